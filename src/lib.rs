@@ -1,5 +1,29 @@
 //! Exact, deterministic pathfinding on changing 2D grids, in parallel batches.
 
+mod cost;
+mod error;
 mod geometry;
+mod grid;
+mod request;
+mod route;
+mod search;
+mod solver;
+mod zone;
 
+pub use error::{Error, Invalid};
 pub use geometry::{Cell, Direction, Rect};
+pub use grid::{
+    Corners, Grid, LayerId, MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT, Metric, Mover, MoverId,
+    RegionId, Revision, Tile,
+};
+pub use request::{Goal, Method, Request, Rule, Step};
+pub use route::{Limit, Route, RouteRef, Routes, Stats, Status};
+pub use solver::{FlowField, FlowRequest, Index, IndexOptions, Solver};
+
+/// Changes whenever the choice among equally cheap paths, or the count of work, does. Peers in a
+/// lockstep game must agree on it. Statuses and costs are the same in every version.
+pub const ALGORITHM_VERSION: u32 = 1;
+
+/// The pages of the manual, so that their Rust samples run as doctests.
+#[cfg(doctest)]
+mod manual {}

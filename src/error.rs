@@ -1,0 +1,99 @@
+//! What a call can refuse, and why.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Cell, Rect};
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A side is longer than [`MAX_SIDE`](crate::MAX_SIDE).
+    #[error("a grid of {width}×{height} cells is too large: a side is at most {}", crate::MAX_SIDE)]
+    GridTooLarge {
+        /// The columns asked for.
+        width: u32,
+        /// The rows asked for.
+        height: u32,
+    },
+    /// Some cells of the rectangle would have no coordinates.
+    #[error("the rectangle {0} reaches past the largest coordinate")]
+    PastLastCoordinate(Rect),
+    /// A slice does not hold one tile for each cell.
+    #[error("{given} tiles were given for {cells} cells")]
+    TileCount {
+        /// The length of the slice.
+        given: usize,
+        /// The cells of the grid.
+        cells: u64,
+    },
+    /// The cell is outside the grid.
+    #[error("the cell {0} is outside the grid")]
+    OutOfBounds(Cell),
+    /// A weight or layer cost is NaN, negative or above [`MAX_WEIGHT`](crate::MAX_WEIGHT).
+    #[error("the weight {0} is not a number from 0 to {max}", max = crate::MAX_WEIGHT)]
+    Weight(f32),
+    /// A unit has no width or no height.
+    #[error("a unit is at least 1×1 cells")]
+    EmptyUnit,
+    /// The grid already has [`MAX_MOVERS`](crate::MAX_MOVERS) movers.
+    #[error("a grid has at most {} different movers", crate::MAX_MOVERS)]
+    TooManyMovers,
+    /// The grid already has [`MAX_LAYERS`](crate::MAX_LAYERS) layers.
+    #[error("a grid has at most {} layers", crate::MAX_LAYERS)]
+    TooManyLayers,
+    /// The index was built for another grid, or before an edit that it cannot survive.
+    #[error("the index does not fit: it is another grid's, or cells have opened or become cheaper")]
+    IndexOutdated,
+    /// A word is none of those allowed.
+    #[error("unknown {what} `{given}`: use {expected}")]
+    UnknownName {
+        /// What the word was to name.
+        what: &'static str,
+        /// The word.
+        given: String,
+        /// The words allowed.
+        expected: &'static str,
+    },
+    /// The operating system would not start the threads.
+    #[error("cannot start the worker threads: {0}")]
+    Threads(String),
+    /// A request, or an id in a call, makes no sense.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+}
+
+/// Why a request makes no sense.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Invalid {
+    #[error("the mover belongs to another grid")]
+    ForeignMover,
+    #[error("the layer belongs to another grid")]
+    ForeignLayer,
+    #[error("a goal's `min` and `max` are numbers from 0 up, and `min` is finite")]
+    Distance,
+    #[error("the goal's `min` is above its `max`")]
+    MinAboveMax,
+    #[error("a predicate goal takes no distance band")]
+    BandOnPredicate,
+    #[error("only a predicate goal takes a hint")]
+    HintWithoutPredicate,
+    #[error("a partial path to a predicate needs a hint to head for")]
+    PartialWithoutHint,
+    #[error("`max_cost` is a number from 0 up")]
+    MaxCost,
+    #[error("the factor of a bounded search is a finite number from 1 up")]
+    Factor,
+    #[error("jumping needs octile step lengths, and no predicate, step rule or avoided layer")]
+    CannotJump,
+    #[error("a Dijkstra search takes no estimate")]
+    EstimateWithDijkstra,
+    #[error("a group gives several routes, so it needs a solver or a queue")]
+    NotOneStart,
+    #[error("a rule was given NaN")]
+    RuleParameter,
+    #[error("a callback returned a negative cost or NaN")]
+    CallbackCost,
+}

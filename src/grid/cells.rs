@@ -1,0 +1,94 @@
+//! What the caller has put on the grid, and what it means to a mover.
+
+use std::sync::Arc;
+
+use super::layer::{Layer, LayerId};
+use super::mover::Mover;
+use super::plane::BitPlane;
+use super::pos::{BLOCK, Frame, Pos, Span, bit_range};
+
+/// A weight for each cell, row by row. It exists only once some weight differs from 1.
+pub(crate) type Weights = Option<Arc<Vec<f32>>>;
+
+/// The planes that everything else is derived from.
+#[derive(Clone, Debug)]
+pub(crate) struct Cells {
+    pub frame: Frame,
+    pub solid: Arc<BitPlane>,
+    pub weights: Weights,
+    pub layers: Vec<Layer>,
+}
+
+impl Cells {
+    pub fn layer(&self, id: LayerId) -> Option<&Layer> {
+        self.layers.get(usize::from(id.index)).filter(|layer| layer.id == id)
+    }
+
+    fn plane(&self, id: LayerId) -> &BitPlane {
+        self.layers[usize::from(id.index)].cells.plane()
+    }
+
+    pub fn weight(&self, pos: Pos) -> f32 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[self.frame.index(pos)])
+    }
+
+    pub fn weights_mut(&mut self) -> &mut [f32] {
+        let cells = self.frame.cell_count();
+        Arc::make_mut(self.weights.get_or_insert_with(|| Arc::new(vec![1.0; cells]))).as_mut_slice()
+    }
+
+    /// A cell's weight times `mover`'s costs for the layers on it.
+    pub fn weight_for(&self, mover: &Mover, pos: Pos) -> f32 {
+        let factors = mover.layer_costs.iter().filter(|&(&id, _)| self.plane(id).get(pos));
+        let product = factors.fold(f64::from(self.weight(pos)), |product, (_, &factor)| {
+            (product * f64::from(factor)).min(f64::MAX)
+        });
+        (product as f32).min(f32::MAX)
+    }
+
+    /// Writes where `mover` can stand within `span`, and says whether that changed.
+    pub fn derive_stand(&self, mover: &Mover, span: Span, stand: &mut BitPlane) -> bool {
+        let height = mover.size.1 as usize;
+        let (mut changed, mut wide_enough) = (false, Vec::new());
+        for block in span.blocks() {
+            let part = span.intersection(block.span());
+            let covered = self.frame.clip(part.covered_by(mover.size));
+            wide_enough.clear();
+            wide_enough.extend(covered.rows().map(|y| self.row_fits(mover, block.x, y)));
+            let mut footprints = wide_enough.windows(height);
+            for y in part.rows() {
+                let fits = footprints.next().map_or(0, |rows| rows.iter().fold(!0, |a, b| a & b));
+                changed |= stand.merge_word(block.x, y, span.columns_in(block), fits);
+            }
+        }
+        changed
+    }
+
+    /// The positions in one word from which a whole row of the unit is passable.
+    fn row_fits(&self, mover: &Mover, mut column: u32, y: u32) -> u64 {
+        let (mut fits, mut width) = (self.passable(mover, column, y), mover.size.0);
+        while width > 1 && fits != 0 {
+            // Each round checks up to 64 more cells of the unit's width, by doubling.
+            let mut run = u128::from(self.passable(mover, column, y))
+                | u128::from(self.passable(mover, column + 1, y)) << 64;
+            let (mut length, wanted) = (1, width.min(BLOCK + 1));
+            while length < wanted {
+                let more = length.min(wanted - length);
+                run &= run >> more;
+                length += more;
+            }
+            fits &= run as u64;
+            (column, width) = (column + 1, width - (wanted - 1));
+        }
+        fits
+    }
+
+    fn passable(&self, mover: &Mover, column: u32, y: u32) -> u64 {
+        let union = |layers: &std::collections::BTreeSet<LayerId>| {
+            layers.iter().fold(0, |word, &id| word | self.plane(id).word(column, y))
+        };
+        let inside = bit_range(0, self.frame.all().right - i64::from(column * BLOCK));
+        let allowed = if mover.confined_to.is_empty() { inside } else { union(&mover.confined_to) };
+        allowed & (!self.solid.word(column, y) | union(&mover.crosses)) & !union(&mover.blocked_by)
+    }
+}

@@ -1,0 +1,67 @@
+//! Revisions, and where a grid has changed since one.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::pos::{Frame, Span};
+use crate::geometry::Rect;
+
+/// Counts a grid's edits. It is only comparable along one grid's history: two clones that are
+/// edited apart reuse the same numbers.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Revision(pub(crate) u64);
+
+impl From<Revision> for u64 {
+    fn from(revision: Revision) -> Self {
+        revision.0
+    }
+}
+
+/// The latest edits exactly, and older ones by block, so memory stays flat.
+#[derive(Clone, Debug)]
+pub(crate) struct Changes {
+    frame: Frame,
+    recent: VecDeque<(Revision, Rect)>,
+    /// The newest edit that `recent` no longer holds.
+    forgotten: Revision,
+    by_block: Vec<Revision>,
+}
+
+impl Changes {
+    const RECENT: usize = 256;
+
+    /// A history in which everything changed at `revision`.
+    pub fn new(frame: Frame, revision: Revision) -> Self {
+        let by_block = vec![revision; frame.block_count()];
+        Self { frame, recent: VecDeque::new(), forgotten: revision, by_block }
+    }
+
+    pub fn latest(&self) -> Revision {
+        self.recent.back().map_or(self.forgotten, |&(revision, _)| revision)
+    }
+
+    pub fn record(&mut self, revision: Revision, span: Span) {
+        if self.recent.len() == Self::RECENT {
+            self.forgotten = self.recent.pop_front().map_or(revision, |(oldest, _)| oldest);
+        }
+        self.recent.push_back((revision, self.frame.rect(span)));
+        for block in span.blocks() {
+            self.by_block[self.frame.block_index(block)] = revision;
+        }
+    }
+
+    pub fn since(&self, revision: Revision) -> Vec<Rect> {
+        if revision >= self.forgotten {
+            let first = self.recent.partition_point(|&(at, _)| at <= revision);
+            return self.recent.range(first..).map(|&(_, rect)| rect).collect();
+        }
+        let frame = self.frame;
+        (frame.all().blocks().zip(&self.by_block))
+            .filter(|&(_, &at)| at > revision)
+            .map(|(block, _)| frame.rect(frame.clip(block.span())))
+            .collect()
+    }
+}

@@ -1,0 +1,137 @@
+//! Changing a grid's cells.
+
+use std::sync::Arc;
+
+use super::plane::BitPlane;
+use super::pos::{Pos, Span};
+use super::terrain::Touched;
+use super::{Grid, LayerId, Mover, Revision, Tile, checked_weight};
+use crate::error::{Error, Invalid};
+use crate::geometry::{Cell, Rect};
+
+/// Edits. A rectangle is clipped to the grid, while a single cell outside it is an error.
+impl Grid {
+    /// Makes one cell solid or open. It keeps its weight.
+    pub fn set_solid(&mut self, cell: impl Into<Cell>, solid: bool) -> Result<(), Error> {
+        self.fill_solid(self.inside(cell.into())?, solid);
+        Ok(())
+    }
+
+    /// Sets one cell's weight, from 0 to [`MAX_WEIGHT`](crate::MAX_WEIGHT).
+    pub fn set_weight(&mut self, cell: impl Into<Cell>, weight: f32) -> Result<(), Error> {
+        self.fill_weight(self.inside(cell.into())?, weight)
+    }
+
+    /// Makes a rectangle solid or open. Its cells keep their weights.
+    pub fn fill_solid(&mut self, rect: Rect, solid: bool) {
+        if let Some(span) = self.clipped(rect) {
+            Arc::make_mut(&mut self.cells.solid).fill(span, solid);
+            self.commit(span, |_| Touched { passage: true, weights: false });
+        }
+    }
+
+    /// Sets the weight of a rectangle, solid cells included.
+    pub fn fill_weight(&mut self, rect: Rect, weight: f32) -> Result<(), Error> {
+        let weight = checked_weight(weight)?;
+        if let Some(span) = self.clipped(rect) {
+            let weights = self.write_weights(span, std::iter::repeat(weight));
+            self.commit(span, |_| Touched { passage: false, weights });
+        }
+        Ok(())
+    }
+
+    /// Replaces the cells of a rectangle, row by row from `tile`, as one edit.
+    pub fn paste(&mut self, rect: Rect, tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
+        let Some(span) = self.clipped(rect) else { return Ok(()) };
+        let mut tiles: Vec<_> = self.gather(span, tile);
+        for tile in &mut tiles {
+            tile.weight = checked_weight(tile.weight)?;
+        }
+        let mut solids = tiles.iter().map(|tile| tile.solid);
+        Arc::make_mut(&mut self.cells.solid).paste(span, |_| solids.next() == Some(true));
+        let weights = self.write_weights(span, tiles.iter().map(|tile| tile.weight));
+        self.commit(span, |_| Touched { passage: true, weights });
+        Ok(())
+    }
+
+    /// Puts a rectangle in a layer, or takes it out.
+    pub fn fill_layer(&mut self, layer: LayerId, rect: Rect, marked: bool) -> Result<(), Error> {
+        self.edit_layer(layer, rect, |plane, span| plane.fill(span, marked))
+    }
+
+    /// Sets which cells of a rectangle are in a layer, row by row from `marked`, as one edit.
+    pub fn paste_layer(
+        &mut self,
+        layer: LayerId,
+        rect: Rect,
+        marked: impl FnMut(Cell) -> bool,
+    ) -> Result<(), Error> {
+        let marks = self.clipped(rect).map(|span| self.gather(span, marked)).unwrap_or_default();
+        let mut marks = marks.into_iter();
+        self.edit_layer(layer, rect, |plane, span| {
+            plane.paste(span, |_| marks.next() == Some(true))
+        })
+    }
+
+    /// Asks the caller about every cell before any is changed, in case the callback panics.
+    fn gather<T>(&self, span: Span, mut value: impl FnMut(Cell) -> T) -> Vec<T> {
+        let frame = self.cells.frame;
+        let mut values = Vec::with_capacity(span.rows().len() * span.columns().len());
+        for y in span.rows() {
+            values.extend(span.columns().map(|x| value(frame.cell(Pos::new(x, y)))));
+        }
+        values
+    }
+
+    fn edit_layer(
+        &mut self,
+        id: LayerId,
+        rect: Rect,
+        edit: impl FnOnce(&mut BitPlane, Span),
+    ) -> Result<(), Error> {
+        self.cells.layer(id).ok_or(Invalid::ForeignLayer)?;
+        if let Some(span) = self.clipped(rect) {
+            let index = usize::from(id.index);
+            Arc::make_mut(&mut self.cells.layers[index].cells)
+                .edit(span, |plane| edit(plane, span));
+            self.commit(span, |mover| Touched {
+                passage: [&mover.blocked_by, &mover.crosses, &mover.confined_to]
+                    .iter()
+                    .any(|set| set.contains(&id)),
+                weights: mover.layer_costs.contains_key(&id),
+            });
+            self.cells.layers[index].revision = self.revision();
+        }
+        Ok(())
+    }
+
+    /// Writes `weights` over `span`, row by row, unless that changes nothing. Says whether it did.
+    fn write_weights(&mut self, span: Span, weights: impl Iterator<Item = f32> + Clone) -> bool {
+        let positions =
+            || span.rows().flat_map(move |y| span.columns().map(move |x| Pos::new(x, y)));
+        let changes =
+            positions().zip(weights.clone()).any(|(pos, weight)| self.cells.weight(pos) != weight);
+        if changes {
+            let (frame, all) = (self.cells.frame, self.cells.weights_mut());
+            positions().zip(weights).for_each(|(pos, weight)| all[frame.index(pos)] = weight);
+        }
+        changes
+    }
+
+    fn commit(&mut self, span: Span, touched: impl Fn(&Mover) -> Touched) {
+        let revision = Revision(self.revision().0 + 1);
+        Arc::make_mut(&mut self.changes).record(revision, span);
+        for terrain in &mut self.terrains {
+            terrain.refresh(&self.cells, span, touched(&terrain.mover), revision);
+        }
+    }
+
+    fn clipped(&self, rect: Rect) -> Option<Span> {
+        let frame = self.cells.frame;
+        Some(frame.clip(frame.span(rect))).filter(|span| !span.is_empty())
+    }
+
+    fn inside(&self, cell: Cell) -> Result<Rect, Error> {
+        if self.bounds().contains(cell) { Ok(cell.into()) } else { Err(Error::OutOfBounds(cell)) }
+    }
+}

@@ -1,0 +1,150 @@
+//! Where a mover's weights vary, and how low they get.
+
+use std::ops::RangeInclusive;
+
+use super::plane::BitPlane;
+use super::pos::{BLOCK, Block, Frame, Pos, Span, ones};
+
+/// Outside these weights, rounding could reorder straight and diagonal steps, or a long jump
+/// could overflow.
+const JUMPABLE: RangeInclusive<f32> = 1e-6..=2e6;
+
+#[derive(Clone, Copy, Debug)]
+struct Summary {
+    least_weight: f32,
+    open: u32,
+    uneven: u32,
+}
+
+impl Summary {
+    const EMPTY: Self = Self { least_weight: f32::INFINITY, open: 0, uneven: 0 };
+}
+
+/// Marks the positions whose weight differs from a neighbour's. Only positions where the mover
+/// can stand count, so the weights under walls never slow a search.
+#[derive(Clone, Debug)]
+pub(crate) struct Evenness {
+    uneven: BitPlane,
+    blocks: Vec<Summary>,
+    total: Summary,
+}
+
+impl Evenness {
+    pub fn new(frame: Frame) -> Self {
+        let blocks = vec![Summary::EMPTY; frame.block_count()];
+        Self { uneven: BitPlane::new(frame), blocks, total: Summary::EMPTY }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.uneven.memory() + size_of_val(&*self.blocks)
+    }
+
+    pub fn uneven(&self) -> &BitPlane {
+        &self.uneven
+    }
+
+    /// The least weight of any position, capped so that an estimate cannot overflow.
+    pub fn least_weight(&self) -> f32 {
+        self.total.least_weight.min(*JUMPABLE.end())
+    }
+
+    pub fn open_count(&self) -> u32 {
+        self.total.open
+    }
+
+    pub fn uneven_count(&self) -> u32 {
+        self.total.uneven
+    }
+
+    /// Brings `span`, which is inside the grid, up to date.
+    pub fn refresh(&mut self, frame: Frame, span: Span, stand: &BitPlane, weights: Option<&[f32]>) {
+        let mut least_may_rise = false;
+        for block in span.blocks() {
+            let ground = weights.map(|weights| Ground { frame, stand, weights });
+            if let Some(ground) = &ground {
+                let part = span.intersection(block.span());
+                for y in part.rows() {
+                    let row = Span { top: y.into(), bottom: y.into(), ..part };
+                    self.uneven.merge_word(
+                        block.x,
+                        y,
+                        span.columns_in(block),
+                        ground.uneven(block, row),
+                    );
+                }
+            }
+            let count =
+                |plane: &BitPlane| plane.block(block).iter().map(|row| row.count_ones()).sum();
+            let open: u32 = count(stand);
+            let new = match ground {
+                _ if open == 0 => Summary::EMPTY,
+                None => Summary { least_weight: 1.0, open, uneven: 0 },
+                Some(ground) => {
+                    Summary { least_weight: ground.least(block), open, uneven: count(&self.uneven) }
+                }
+            };
+            let old = std::mem::replace(&mut self.blocks[frame.block_index(block)], new);
+            least_may_rise |=
+                old.least_weight == self.total.least_weight && new.least_weight > old.least_weight;
+            self.total = Summary {
+                least_weight: self.total.least_weight.min(new.least_weight),
+                open: self.total.open - old.open + new.open,
+                uneven: self.total.uneven - old.uneven + new.uneven,
+            };
+        }
+        if least_may_rise {
+            let weights = self.blocks.iter().map(|block| block.least_weight);
+            self.total.least_weight = weights.fold(f32::INFINITY, f32::min);
+        }
+    }
+}
+
+struct Ground<'a> {
+    frame: Frame,
+    stand: &'a BitPlane,
+    weights: &'a [f32],
+}
+
+impl Ground<'_> {
+    fn row(&self, span: Span, y: u32) -> &[f32] {
+        &self.weights[self.frame.index(Pos::new(span.left as u32, y))..][..span.columns().len()]
+    }
+
+    /// The uneven positions of `row`, part of one row of `block`.
+    fn uneven(&self, block: Block, row: Span) -> u64 {
+        let (y, around) = (row.top as u32, self.frame.clip(row.grown(1)));
+        let first = self.row(row, y)[0];
+        let all_equal =
+            |y| self.row(around, y).iter().fold(true, |all, &weight| all & (weight == first));
+        if JUMPABLE.contains(&first) && around.rows().all(all_equal) {
+            return 0;
+        }
+        ones(self.stand.word(block.x, y) & row.columns_in(block))
+            .filter(|x| self.is_uneven(Pos::new(block.x * BLOCK + x, y)))
+            .fold(0, |word, x| word | 1 << x)
+    }
+
+    fn is_uneven(&self, pos: Pos) -> bool {
+        let (weight, around) =
+            (self.weights[self.frame.index(pos)], self.frame.clip(Span::from(pos).grown(1)));
+        !JUMPABLE.contains(&weight)
+            || around.rows().any(|y| {
+                let mut row = around.columns().zip(self.row(around, y));
+                row.any(|(x, &other)| other != weight && self.stand.get(Pos::new(x, y)))
+            })
+    }
+
+    fn least(&self, block: Block) -> f32 {
+        let span = self.frame.clip(block.span());
+        // Weights are never negative, so their bits order as they do, and integers vectorise.
+        let least = span.rows().fold(u32::MAX, |least, y| {
+            let row = self.row(span, y);
+            if row.iter().fold(u32::MAX, |low, weight| low.min(weight.to_bits())) >= least {
+                return least;
+            }
+            ones(self.stand.word(block.x, y))
+                .fold(least, |low, x| low.min(row[x as usize].to_bits()))
+        });
+        f32::from_bits(least)
+    }
+}

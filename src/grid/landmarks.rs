@@ -1,0 +1,175 @@
+//! Distances from a few far-flung cells, which bound any other distance from below.
+//!
+//! The bound is the triangle inequality. It stays true while every position that is open was
+//! open when the distances were measured, and no cheaper.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::cells::Weights;
+use super::plane::BitPlane;
+use super::pos::{BLOCK, Frame, Pos, Span, ones};
+use crate::cost::Cost;
+
+/// The most landmarks a position has: one vector register, half a cache line.
+pub(crate) const LANES: usize = 16;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct AlignedRow([u16; LANES]);
+
+/// One word of the positions measured, and how many come before it.
+#[derive(Clone, Copy, Debug)]
+struct RankedWord {
+    open: u64,
+    rank: u32,
+}
+
+/// Numbers the open positions row by row, so that walls take no room.
+#[derive(Clone, Debug)]
+pub(crate) struct Ranks {
+    words: Vec<RankedWord>,
+    words_across: u32,
+    count: u32,
+}
+
+impl Ranks {
+    pub fn new(frame: Frame, stand: &BitPlane) -> Self {
+        let (words_across, mut count) = (frame.blocks_across(), 0);
+        let mut words = Vec::with_capacity((words_across * frame.0.height) as usize);
+        for (column, y) in frame.all().rows().flat_map(|y| (0..words_across).map(move |x| (x, y))) {
+            let open = stand.word(column, y);
+            words.push(RankedWord { open, rank: count });
+            count += open.count_ones();
+        }
+        Self { words, words_across, count }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count as usize
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of_val(&*self.words)
+    }
+
+    #[inline]
+    fn word(&self, column: u32, y: u32) -> RankedWord {
+        self.words[(y * self.words_across + column) as usize]
+    }
+
+    #[inline]
+    pub fn of(&self, pos: Pos) -> usize {
+        let RankedWord { open, rank } = self.word(pos.x() / BLOCK, pos.y());
+        (rank + (open & ((1 << (pos.x() % BLOCK)) - 1)).count_ones()) as usize
+    }
+}
+
+/// For each landmark, the least and greatest distance of a set of positions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spread {
+    low: [u16; LANES],
+    high: [u16; LANES],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Landmarks {
+    frame: Frame,
+    ranks: Ranks,
+    /// The weights measured on.
+    weights: Weights,
+    /// `lanes` distances for each open position, in `unit`s rounded down, and a spare row so
+    /// that a full register can be read anywhere.
+    rows: Vec<AlignedRow>,
+    lanes: usize,
+    unit: Cost,
+}
+
+impl Landmarks {
+    /// Takes one column of distances for each landmark.
+    pub fn new(
+        frame: Frame,
+        ranks: Ranks,
+        weights: Weights,
+        columns: &[Vec<u16>],
+        unit: Cost,
+    ) -> Self {
+        let lanes = columns.len();
+        let mut rows = bytemuck::zeroed_vec((ranks.count() * lanes).div_ceil(LANES) + 1);
+        let distances: &mut [u16] = bytemuck::cast_slice_mut(&mut rows);
+        for (rank, row) in distances.chunks_exact_mut(lanes).take(ranks.count()).enumerate() {
+            for (distance, column) in row.iter_mut().zip(columns) {
+                *distance = column[rank];
+            }
+        }
+        Self { frame, ranks, weights, rows, lanes, unit }
+    }
+
+    /// How many landmarks fit in `bytes`.
+    pub fn lanes_within(bytes: usize, ranks: &Ranks, weights: &Weights) -> usize {
+        let fixed = ranks.memory() + weights_memory(weights) + 2 * size_of::<AlignedRow>();
+        (bytes.saturating_sub(fixed) / (2 * ranks.count().max(1))).min(LANES)
+    }
+
+    /// The bytes held, counting the weights, which the grid shares until it changes one.
+    pub fn memory(&self) -> usize {
+        self.ranks.memory() + weights_memory(&self.weights) + size_of_val(&*self.rows)
+    }
+
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    /// Whether the bounds are still true of `span`.
+    pub fn holds(&self, span: Span, stand: &BitPlane, weights: &Weights) -> bool {
+        let weight =
+            |weights: &Weights, pos| weights.as_ref().map_or(1.0, |all| all[self.frame.index(pos)]);
+        let same_weights = weights.as_ref().map(std::sync::Arc::as_ptr)
+            == self.weights.as_ref().map(std::sync::Arc::as_ptr);
+        span.blocks().all(|block| {
+            span.intersection(block.span()).rows().all(|y| {
+                let open = stand.word(block.x, y) & span.columns_in(block);
+                let mut positions = ones(open).map(|x| Pos::new(block.x * BLOCK + x, y));
+                open & !self.ranks.word(block.x, y).open == 0
+                    && (same_weights
+                        || positions.all(|pos| weight(weights, pos) >= weight(&self.weights, pos)))
+            })
+        })
+    }
+
+    #[inline]
+    fn row(&self, pos: Pos) -> &[u16; LANES] {
+        let (distances, first): (&[u16], _) =
+            (bytemuck::cast_slice(&self.rows), self.ranks.of(pos) * self.lanes);
+        distances[first..first + LANES].try_into().expect("a full row")
+    }
+
+    /// The spread of `ends`. Lanes not in use get the widest, which bounds nothing.
+    pub fn spread(&self, ends: impl IntoIterator<Item = Pos>) -> Spread {
+        let mut spread = Spread { low: [u16::MAX; LANES], high: [0; LANES] };
+        for row in ends.into_iter().map(|pos| self.row(pos)) {
+            spread.low = std::array::from_fn(|lane| spread.low[lane].min(row[lane]));
+            spread.high = std::array::from_fn(|lane| spread.high[lane].max(row[lane]));
+        }
+        spread.low[self.lanes..].fill(0);
+        spread.high[self.lanes..].fill(u16::MAX);
+        spread
+    }
+
+    /// At most the cost from `pos` to any of the ends that it can reach.
+    #[inline(always)]
+    pub fn bound(&self, pos: Pos, ends: &Spread) -> Cost {
+        let row = self.row(pos);
+        let mut gap = 0;
+        for (lane, &distance) in row.iter().enumerate() {
+            gap = gap.max(
+                ends.low[lane].saturating_sub(distance) | distance.saturating_sub(ends.high[lane]),
+            );
+        }
+        // Rounding both distances down can widen their gap by almost one unit.
+        self.unit * u32::from(gap.saturating_sub(1))
+    }
+}
+
+fn weights_memory(weights: &Weights) -> usize {
+    weights.as_ref().map_or(0, |weights| size_of_val(weights.as_slice()))
+}

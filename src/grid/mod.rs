@@ -1,0 +1,233 @@
+//! The world: cells, layers and movers, and what is derived from them.
+
+mod cells;
+mod changes;
+mod edit;
+mod evenness;
+mod fingerprint;
+mod landmarks;
+mod layer;
+mod movement;
+mod mover;
+mod moves;
+mod plane;
+mod pos;
+mod questions;
+mod rays;
+mod regions;
+mod terrain;
+mod view;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use self::cells::{Cells, Weights};
+pub(crate) use self::changes::Changes;
+pub use self::changes::Revision;
+pub(crate) use self::landmarks::{Landmarks, Ranks, Spread};
+pub use self::layer::LayerId;
+pub(crate) use self::layer::{Layer, LayerCells};
+pub use self::movement::{Corners, Metric};
+pub use self::mover::{Mover, MoverId};
+pub(crate) use self::moves::{Directions, Moves, Neighbourhood};
+pub(crate) use self::plane::BitPlane;
+pub(crate) use self::pos::{BLOCK, Block, BlockBits, Frame, Pos, Span, bit_range, ones};
+pub(crate) use self::rays::{Cursor, Rays, WINDOW};
+pub use self::regions::RegionId;
+pub(crate) use self::regions::{Labels, Regions};
+pub(crate) use self::terrain::{Planes, Terrain};
+pub(crate) use self::view::{Pinned, View};
+use crate::error::{Error, Invalid};
+use crate::geometry::{Cell, Rect};
+
+/// The most cells along one side of a grid.
+pub const MAX_SIDE: u32 = 16_384;
+/// The greatest weight, and the greatest cost of a layer.
+pub const MAX_WEIGHT: f32 = 1e6;
+/// The most different movers on one grid, the default one included.
+pub const MAX_MOVERS: usize = 64;
+/// The most layers on one grid.
+pub const MAX_LAYERS: usize = 256;
+
+/// What one cell is. A solid cell keeps its weight for when it is opened.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tile {
+    /// Whether it stops movers.
+    pub solid: bool,
+    /// What the length of a step into it is multiplied by.
+    pub weight: f32,
+}
+
+impl Tile {
+    /// Open ground of weight 1.
+    pub const OPEN: Self = Self::weighted(1.0);
+    /// A wall.
+    pub const SOLID: Self = Self { solid: true, weight: 1.0 };
+
+    /// Open ground of this weight.
+    pub const fn weighted(weight: f32) -> Self {
+        Self { solid: false, weight }
+    }
+}
+
+/// A rectangle of cells, the layers over them and the movers on them.
+///
+/// Every edit keeps all derived data true, so there is nothing to rebuild by hand. A clone is
+/// cheap: it shares each plane until one side changes it.
+///
+/// ```
+/// use gridswarm::{Grid, Rect, Status};
+///
+/// let mut grid = Grid::new(32, 32)?;
+/// grid.fill_solid(Rect::new(10, 0, 1, 31), true);
+/// assert_eq!(grid.find_path((0, 0), (20, 0)).status(), Status::Found);
+/// grid.set_solid((10, 31), true)?;
+/// assert_eq!(grid.find_path((0, 0), (20, 0)).status(), Status::Unreachable);
+/// # Ok::<(), gridswarm::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Grid {
+    pub(crate) cells: Cells,
+    pub(crate) terrains: Vec<Terrain>,
+    pub(crate) changes: Arc<Changes>,
+}
+
+impl Grid {
+    /// An open grid whose top-left cell is (0, 0).
+    pub fn new(width: u32, height: u32) -> Result<Self, Error> {
+        Self::with_bounds(Rect::new(0, 0, width, height))
+    }
+
+    /// An open grid over `bounds`, whose origin may be negative.
+    pub fn with_bounds(bounds: Rect) -> Result<Self, Error> {
+        Ok(Self::from_cells(open_cells(bounds)?, Revision::default()))
+    }
+
+    /// A grid over `bounds` whose cells come from `tile`, row by row.
+    pub fn from_fn(bounds: Rect, mut tile: impl FnMut(Cell) -> Tile) -> Result<Self, Error> {
+        let mut cells = open_cells(bounds)?;
+        let (frame, mut solid, mut refused) = (cells.frame, BitPlane::new(cells.frame), Ok(()));
+        solid.paste(frame.all(), |pos| {
+            let Tile { solid, weight } = tile(frame.cell(pos));
+            if weight != 1.0 && refused.is_ok() {
+                refused = checked_weight(weight)
+                    .map(|weight| cells.weights_mut()[frame.index(pos)] = weight);
+            }
+            solid
+        });
+        refused?;
+        Ok(Self::from_cells(Cells { solid: Arc::new(solid), ..cells }, Revision::default()))
+    }
+
+    /// A grid over `bounds` whose cells are `tiles`, row by row.
+    pub fn from_slice(bounds: Rect, tiles: &[Tile]) -> Result<Self, Error> {
+        if tiles.len() as u64 != bounds.area() {
+            return Err(Error::TileCount { given: tiles.len(), cells: bounds.area() });
+        }
+        let mut tiles = tiles.iter().copied();
+        Self::from_fn(bounds, |_| tiles.next().unwrap_or(Tile::OPEN))
+    }
+
+    /// A grid with the default mover alone.
+    pub(crate) fn from_cells(cells: Cells, revision: Revision) -> Self {
+        let terrains = vec![Terrain::new(MoverId::DEFAULT, Mover::new(), &cells, revision)];
+        Self { changes: Arc::new(Changes::new(cells.frame, revision)), cells, terrains }
+    }
+
+    /// The cells it covers.
+    pub fn bounds(&self) -> Rect {
+        self.cells.frame.0
+    }
+
+    /// Rises with every edit that touches a cell.
+    pub fn revision(&self) -> Revision {
+        self.changes.latest()
+    }
+
+    /// Adds an empty layer, or finds the one that has this name.
+    pub fn add_layer(&mut self, name: &str) -> Result<LayerId, Error> {
+        if let Some(id) = self.layer(name) {
+            return Ok(id);
+        }
+        if self.cells.layers.len() == MAX_LAYERS {
+            return Err(Error::TooManyLayers);
+        }
+        let layer = Layer::new(self.cells.layers.len(), name, self.cells.frame);
+        Ok(self.cells.layers.push_mut(layer).id)
+    }
+
+    /// The layer that has this name.
+    pub fn layer(&self, name: &str) -> Option<LayerId> {
+        self.layers().find_map(|(id, other)| (other == name).then_some(id))
+    }
+
+    /// Every layer and its name, oldest first.
+    pub fn layers(&self) -> impl Iterator<Item = (LayerId, &str)> {
+        self.cells.layers.iter().map(|layer| (layer.id, &*layer.name))
+    }
+
+    /// Adds a mover, or finds an equal one. Each costs about 1.5 bytes a cell, 4 more with layer
+    /// costs, and its share of every edit that concerns it.
+    pub fn add_mover(&mut self, mover: Mover) -> Result<MoverId, Error> {
+        if let Some((id, _)) = self.movers().find(|&(_, other)| *other == mover) {
+            return Ok(id);
+        }
+        if mover.size.0 == 0 || mover.size.1 == 0 {
+            return Err(Error::EmptyUnit);
+        }
+        if mover.layers().any(|layer| self.cells.layer(layer).is_none()) {
+            return Err(Invalid::ForeignLayer.into());
+        }
+        mover.layer_costs.values().try_for_each(|&factor| checked_weight(factor).map(drop))?;
+        if self.terrains.len() == MAX_MOVERS {
+            return Err(Error::TooManyMovers);
+        }
+        let id = MoverId::new(self.terrains.len(), &mover);
+        self.terrains.push(Terrain::new(id, mover, &self.cells, self.revision()));
+        Ok(id)
+    }
+
+    /// The definition of a mover of this grid.
+    pub fn mover(&self, id: MoverId) -> Option<&Mover> {
+        self.terrain(id).ok().map(|terrain| &*terrain.mover)
+    }
+
+    /// Every mover, the default one first.
+    pub fn movers(&self) -> impl Iterator<Item = (MoverId, &Mover)> {
+        self.terrains.iter().map(|terrain| (terrain.id, &*terrain.mover))
+    }
+
+    /// The bytes that its planes take, shared or not, without the prepared index.
+    pub fn memory(&self) -> usize {
+        let Cells { solid, weights, layers, .. } = &self.cells;
+        let weights = weights.as_ref().map_or(0, |weights| size_of_val(weights.as_slice()));
+        solid.memory() * (1 + layers.len())
+            + weights
+            + self.terrains.iter().map(Terrain::memory).sum::<usize>()
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Grid").field("bounds", &self.bounds()))
+            .field("revision", &self.revision())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Open cells without layers, or why there can be none over `bounds`.
+pub(crate) fn open_cells(bounds: Rect) -> Result<Cells, Error> {
+    if bounds.width > MAX_SIDE || bounds.height > MAX_SIDE {
+        return Err(Error::GridTooLarge { width: bounds.width, height: bounds.height });
+    }
+    if bounds.right().max(bounds.bottom()) > i64::from(i32::MAX) + 1 {
+        return Err(Error::PastLastCoordinate(bounds));
+    }
+    let frame = Frame(bounds);
+    Ok(Cells { frame, solid: Arc::new(BitPlane::new(frame)), weights: None, layers: Vec::new() })
+}
+
+/// The weight, with −0 turned into 0.
+pub(crate) fn checked_weight(weight: f32) -> Result<f32, Error> {
+    if (0.0..=MAX_WEIGHT).contains(&weight) { Ok(weight + 0.0) } else { Err(Error::Weight(weight)) }
+}

@@ -1,0 +1,129 @@
+//! The two choices that shape a diagonal step: when it is allowed, and how long it is.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+
+/// When a diagonal step may pass between its two side positions.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Corners {
+    /// Both sides are free.
+    #[default]
+    Strict,
+    /// At least one side is free.
+    Relaxed,
+    /// Whatever the sides are.
+    Always,
+    /// There are no diagonal steps.
+    Never,
+}
+
+impl Corners {
+    /// Every rule.
+    pub const ALL: [Self; 4] = [Self::Strict, Self::Relaxed, Self::Always, Self::Never];
+
+    /// Whether a diagonal step may pass sides that are free or not.
+    pub(crate) const fn allows(self, one_side: bool, other_side: bool) -> bool {
+        match self {
+            Self::Strict => one_side && other_side,
+            Self::Relaxed => one_side || other_side,
+            Self::Always => true,
+            Self::Never => false,
+        }
+    }
+
+    const fn name(self) -> &'static str {
+        ["strict", "relaxed", "always", "never"][self as usize]
+    }
+}
+
+impl fmt::Display for Corners {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Corners {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = Self::ALL.into_iter().find(|rule| text.eq_ignore_ascii_case(rule.name()));
+        found.ok_or_else(|| Error::UnknownName {
+            what: "corner rule",
+            given: text.to_owned(),
+            expected: match text.to_ascii_lowercase().as_str() {
+                "true" => "`always` for that (the rules are strict, relaxed, always and never)",
+                "false" => "`never` for that (the rules are strict, relaxed, always and never)",
+                _ => "strict, relaxed, always or never",
+            },
+        })
+    }
+}
+
+/// How long a move is. A straight step is always 1.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    /// A diagonal step is √2, and a smoothed line is as long as the crow flies.
+    #[default]
+    Euclidean,
+    /// A diagonal step is √2, and a smoothed line is as long as its steps.
+    Octile,
+    /// A diagonal step is 2.
+    Manhattan,
+    /// A diagonal step is 1.
+    Chebyshev,
+}
+
+impl Metric {
+    /// Every metric.
+    pub const ALL: [Self; 4] = [Self::Euclidean, Self::Octile, Self::Manhattan, Self::Chebyshev];
+
+    /// The length of a move of `dx` columns and `dy` rows.
+    pub fn length(self, dx: u32, dy: u32) -> f64 {
+        let (long, short) = (f64::from(dx.max(dy)), f64::from(dx.min(dy)));
+        match self {
+            Self::Euclidean => (long * long + short * short).sqrt(),
+            _ => long - short + short * self.diagonal(),
+        }
+    }
+
+    pub(crate) const fn diagonal(self) -> f64 {
+        match self {
+            Self::Euclidean | Self::Octile => std::f64::consts::SQRT_2,
+            Self::Manhattan => 2.0,
+            Self::Chebyshev => 1.0,
+        }
+    }
+
+    const fn name(self) -> &'static str {
+        ["euclidean", "octile", "manhattan", "chebyshev"][self as usize]
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Metric {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = Self::ALL.into_iter().find(|metric| text.eq_ignore_ascii_case(metric.name()));
+        found.ok_or_else(|| Error::UnknownName {
+            what: "metric",
+            given: text.to_owned(),
+            expected: "euclidean, octile, manhattan or chebyshev",
+        })
+    }
+}

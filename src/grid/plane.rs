@@ -1,0 +1,144 @@
+//! One bit for each cell.
+
+use bitvec::prelude::{BitVec, Lsb0};
+
+use super::pos::{BLOCK, Block, BlockBits, Frame, Pos, Span, bit_range};
+
+/// Rows of bits, each a whole number of words. Bits past the grid's edge are always clear.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BitPlane {
+    bits: BitVec<u8, Lsb0>,
+    words_across: u32,
+    height: u32,
+}
+
+impl BitPlane {
+    pub fn new(frame: Frame) -> Self {
+        let (words_across, height) = (frame.blocks_across(), frame.0.height);
+        let bytes = vec![0; words_across as usize * height as usize * 8];
+        Self { bits: BitVec::from_vec(bytes), words_across, height }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.bits.len() / 8
+    }
+
+    #[inline]
+    pub fn get(&self, pos: Pos) -> bool {
+        self.word(pos.x() / BLOCK, pos.y()) >> (pos.x() % BLOCK) & 1 != 0
+    }
+
+    /// The row `y` of the blocks in `column`; clear outside the plane.
+    #[inline]
+    pub fn word(&self, column: u32, y: u32) -> u64 {
+        if column >= self.words_across || y >= self.height {
+            return 0;
+        }
+        let (words, _) = self.bits.as_raw_slice().as_chunks();
+        u64::from_le_bytes(words[(y * self.words_across + column) as usize])
+    }
+
+    /// Replaces the bits of a word that `mask` selects, and says whether any changed.
+    #[inline]
+    pub fn merge_word(&mut self, column: u32, y: u32, mask: u64, bits: u64) -> bool {
+        let (words, _) = self.bits.as_raw_mut_slice().as_chunks_mut();
+        let word = &mut words[(y * self.words_across + column) as usize];
+        let old = u64::from_le_bytes(*word);
+        let new = old & !mask | bits & mask;
+        *word = new.to_le_bytes();
+        new != old
+    }
+
+    pub fn block(&self, block: Block) -> BlockBits {
+        std::array::from_fn(|row| self.word(block.x, block.y * BLOCK + row as u32))
+    }
+
+    /// Sets every bit of `span`, which is inside the plane.
+    pub fn fill(&mut self, span: Span, value: bool) {
+        let columns = span.columns();
+        for y in span.rows() {
+            let row = (y * self.words_across * BLOCK) as usize;
+            self.bits[row + columns.start as usize..row + columns.end as usize].fill(value);
+        }
+    }
+
+    /// Sets the bits of `span`, which is inside the plane, row by row from `bit`.
+    pub fn paste(&mut self, span: Span, mut bit: impl FnMut(Pos) -> bool) {
+        let columns = span.columns();
+        for y in span.rows() {
+            for column in columns.start / BLOCK..columns.end.div_ceil(BLOCK) {
+                let left = column * BLOCK;
+                let word = (columns.start.max(left)..columns.end.min(left + BLOCK))
+                    .fold(0, |word, x| word | u64::from(bit(Pos::new(x, y))) << (x - left));
+                self.merge_word(column, y, span.columns_in(Block { x: column, y: 0 }), word);
+            }
+        }
+    }
+
+    /// Whether any bit of `span`, which is inside the plane, is set.
+    pub fn any(&self, span: Span) -> bool {
+        span.blocks().any(|block| {
+            let columns = span.columns_in(block);
+            span.intersection(block.span()).rows().any(|y| self.word(block.x, y) & columns != 0)
+        })
+    }
+
+    /// The set bit nearest to `from` and the square of its distance. Ties go to the first in
+    /// reading order. Only blocks that are `occupied` are read.
+    pub fn nearest(
+        &self,
+        frame: Frame,
+        from: Span,
+        occupied: impl Fn(Block) -> bool,
+    ) -> Option<(f64, Pos)> {
+        let mut best: Option<(f64, Pos)> = None;
+        let size = (from.right - from.left).max(from.bottom - from.top);
+        for (ring, block) in frame.all().blocks_around(from.left, from.top) {
+            let limit = best.map_or(f64::INFINITY, |(distance, _)| distance);
+            let ring_gap = ((ring - 1) * 64 - size).max(0) as f64;
+            if ring_gap * ring_gap > limit {
+                break;
+            }
+            if !occupied(block) || from.distance_squared(block.span()) > limit {
+                continue;
+            }
+            let split = from.left - block.span().left;
+            let (before, after) = (bit_range(0, split - 1), bit_range(split, 63));
+            for y in block.span().rows() {
+                let word = self.word(block.x, y);
+                let last_before = (word & before).checked_ilog2();
+                let first_after = (word & after != 0).then(|| (word & after).trailing_zeros());
+                for x in [last_before, first_after].into_iter().flatten() {
+                    let pos = Pos::new(block.x * BLOCK + x, y);
+                    let candidate = (from.distance_squared(pos.into()), pos);
+                    if best.is_none_or(|best| candidate < best) {
+                        best = Some(candidate);
+                    }
+                }
+            }
+        }
+        best
+    }
+}
+
+/// Swaps rows and columns by exchanging ever smaller off-diagonal squares.
+pub(crate) fn transpose(bits: &mut BlockBits) {
+    #[inline(always)]
+    fn exchange<const SIDE: usize>(bits: &mut BlockBits) {
+        let low_halves = u64::MAX / ((1 << SIDE) + 1);
+        for pair in bits.chunks_exact_mut(2 * SIDE) {
+            let (upper, lower) = pair.split_at_mut(SIDE);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> SIDE ^ *lower) & low_halves;
+                *upper ^= differing << SIDE;
+                *lower ^= differing;
+            }
+        }
+    }
+    exchange::<32>(bits);
+    exchange::<16>(bits);
+    exchange::<8>(bits);
+    exchange::<4>(bits);
+    exchange::<2>(bits);
+    exchange::<1>(bits);
+}

@@ -1,0 +1,126 @@
+//! The grid as one mover sees it.
+
+use std::sync::Arc;
+
+use super::cells::{Cells, Weights};
+use super::changes::{Changes, Revision};
+use super::evenness::Evenness;
+use super::landmarks::Landmarks;
+use super::movement::Corners;
+use super::mover::{Mover, MoverId};
+use super::plane::BitPlane;
+use super::pos::{Frame, Pos, Span};
+use super::rays::Rays;
+use super::regions::Regions;
+
+/// Everything a search reads besides the weights.
+#[derive(Clone, Debug)]
+pub(crate) struct Planes {
+    pub stand: BitPlane,
+    pub evenness: Evenness,
+    pub rays: Rays,
+}
+
+impl Planes {
+    pub fn derive(frame: Frame, corners: Corners, stand: BitPlane, weights: &Weights) -> Self {
+        let mut planes = Self { stand, evenness: Evenness::new(frame), rays: Rays::new(frame) };
+        planes.refresh(frame, frame.all(), corners, weights);
+        planes
+    }
+
+    /// Follows a change to `stand` or the weights within `span`.
+    fn refresh(&mut self, frame: Frame, span: Span, corners: Corners, weights: &Weights) {
+        let around = frame.clip(span.grown(1));
+        self.evenness.refresh(frame, around, &self.stand, weights.as_deref().map(Vec::as_slice));
+        self.rays.refresh(around, corners, &self.stand, self.evenness.uneven());
+    }
+}
+
+/// What an edit may have changed for a mover.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touched {
+    pub passage: bool,
+    pub weights: bool,
+}
+
+/// A mover and all that is derived for it. Every edit keeps it true.
+#[derive(Clone, Debug)]
+pub(crate) struct Terrain {
+    pub id: MoverId,
+    pub mover: Arc<Mover>,
+    pub planes: Arc<Planes>,
+    /// The weights times the mover's layer costs, if it has any.
+    pub own_weights: Weights,
+    pub regions: Regions,
+    pub landmarks: Option<Arc<Landmarks>>,
+    pub changes: Arc<Changes>,
+}
+
+impl Terrain {
+    pub fn new(id: MoverId, mover: Mover, cells: &Cells, revision: Revision) -> Self {
+        let frame = cells.frame;
+        let (stand, own_weights) = Self::survey(&mover, cells);
+        let weights = if own_weights.is_some() { &own_weights } else { &cells.weights };
+        Self {
+            id,
+            planes: Arc::new(Planes::derive(frame, mover.corners, stand, weights)),
+            own_weights,
+            regions: Regions::new(frame, mover.corners),
+            landmarks: None,
+            changes: Arc::new(Changes::new(frame, revision)),
+            mover: Arc::new(mover),
+        }
+    }
+
+    /// Where `mover` can stand on `cells`, and its own weights if it has layer costs.
+    pub fn survey(mover: &Mover, cells: &Cells) -> (BitPlane, Weights) {
+        let all = cells.frame.all();
+        let mut stand = BitPlane::new(cells.frame);
+        cells.derive_stand(mover, all, &mut stand);
+        let own_weights = (!mover.layer_costs.is_empty()).then(|| {
+            let positions = all.rows().flat_map(|y| all.columns().map(move |x| Pos::new(x, y)));
+            Arc::new(positions.map(|pos| cells.weight_for(mover, pos)).collect())
+        });
+        (stand, own_weights)
+    }
+
+    pub fn weights<'a>(&'a self, cells: &'a Cells) -> &'a Weights {
+        if self.own_weights.is_some() { &self.own_weights } else { &cells.weights }
+    }
+
+    /// Follows an edit to `cells` within `span`.
+    pub fn refresh(&mut self, cells: &Cells, span: Span, touched: Touched, revision: Revision) {
+        if !touched.passage && !touched.weights {
+            return;
+        }
+        let (frame, mover) = (cells.frame, &*self.mover);
+        let positions =
+            if touched.passage { frame.clip(span.overlapped_by(mover.size)) } else { span };
+        let planes = Arc::make_mut(&mut self.planes);
+        if touched.passage && cells.derive_stand(mover, positions, &mut planes.stand) {
+            self.regions.invalidate(positions);
+        } else if !touched.weights {
+            return;
+        }
+        if let Some(own) = self.own_weights.as_mut().filter(|_| touched.weights) {
+            let own = Arc::make_mut(own);
+            for pos in span.rows().flat_map(|y| span.columns().map(move |x| Pos::new(x, y))) {
+                own[frame.index(pos)] = cells.weight_for(mover, pos);
+            }
+        }
+        let weights = if self.own_weights.is_some() { &self.own_weights } else { &cells.weights };
+        planes.refresh(frame, positions, mover.corners, weights);
+        self.landmarks.take_if(|landmarks| !landmarks.holds(positions, &planes.stand, weights));
+        Arc::make_mut(&mut self.changes).record(revision, positions);
+    }
+
+    pub fn memory(&self) -> usize {
+        let Planes { stand, evenness, rays } = &*self.planes;
+        let own_weights = self.own_weights.as_ref().map_or(0, |own| size_of_val(own.as_slice()));
+        stand.memory()
+            + evenness.memory()
+            + rays.memory()
+            + own_weights
+            + self.regions.get(stand).memory()
+    }
+}

@@ -1,0 +1,162 @@
+//! Where a unit wants to be.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::error::Invalid;
+use crate::geometry::{Cell, Rect};
+use crate::grid::{LayerId, View};
+
+pub(crate) type CellTest<'a> = Arc<dyn Fn(Cell) -> bool + Send + Sync + 'a>;
+
+#[derive(Clone)]
+pub(crate) enum Target<'a> {
+    Cell(Cell),
+    /// Distinct, and sorted row by row.
+    Cells(Arc<[Cell]>),
+    Rect(Rect),
+    Layer(LayerId),
+    Predicate {
+        test: CellTest<'a>,
+        next_to: bool,
+    },
+}
+
+/// The positions at which a request is met. The answer is the cheapest path to any of them.
+///
+/// A list, a rectangle or a layer is a *target*, whose cells may be solid or outside the grid. It
+/// is met when the unit overlaps it, or at the distances given by [`within`](Self::within) and
+/// [`at_least`](Self::at_least), measured between the nearest cells of unit and target.
+#[derive(Clone)]
+#[must_use]
+pub struct Goal<'a> {
+    pub(crate) target: Target<'a>,
+    pub(crate) min: Option<f64>,
+    pub(crate) max: Option<f64>,
+    pub(crate) hint: Option<Cell>,
+}
+
+impl<'a> Goal<'a> {
+    pub(crate) fn new(target: Target<'a>) -> Self {
+        Self { target, min: None, max: None, hint: None }
+    }
+
+    /// The unit's position must be this cell. Given a distance, it is a target of one cell.
+    pub fn cell(cell: impl Into<Cell>) -> Self {
+        Self::new(Target::Cell(cell.into()))
+    }
+
+    /// Any of these cells.
+    pub fn cells(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        let mut cells: Vec<Cell> = cells.into_iter().map(Into::into).collect();
+        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        cells.dedup();
+        Self::new(Target::Cells(cells.into()))
+    }
+
+    /// Any cell of a rectangle, such as a building.
+    pub fn rect(rect: Rect) -> Self {
+        Self::new(Target::Rect(rect))
+    }
+
+    /// Any cell of a layer, such as the trees.
+    pub fn layer(layer: LayerId) -> Self {
+        Self::new(Target::Layer(layer))
+    }
+
+    /// Any position that passes `test`, which must give the same answer each time it is asked.
+    /// It is searched for step by step, so a layer is much faster where one will do.
+    pub fn predicate(test: impl Fn(Cell) -> bool + Send + Sync + 'a) -> Self {
+        Self::new(Target::Predicate { test: Arc::new(test), next_to: false })
+    }
+
+    /// Any position where a cell touching the unit passes `test`: solid cells and cells that
+    /// touch at a corner too, but none outside the grid.
+    pub fn next_to(test: impl Fn(Cell) -> bool + Send + Sync + 'a) -> Self {
+        Self::new(Target::Predicate { test: Arc::new(test), next_to: true })
+    }
+
+    /// At most this far from the target. 1.5 is next to it, corners included.
+    pub fn within(mut self, max: f64) -> Self {
+        self.max = Some(max);
+        self
+    }
+
+    /// At least this far from the target. Without [`within`](Self::within), the unit flees.
+    pub fn at_least(mut self, min: f64) -> Self {
+        self.min = Some(min);
+        self
+    }
+
+    /// Where a predicate is thought to hold. It steers an inexact search, breaks ties in an exact
+    /// one, and is what a partial path heads for.
+    pub fn hint(mut self, cell: impl Into<Cell>) -> Self {
+        self.hint = Some(cell.into());
+        self
+    }
+
+    /// The cell, if the unit's position must be exactly that.
+    pub(crate) fn as_position(&self) -> Option<Cell> {
+        match self.target {
+            Target::Cell(cell) if self.min.is_none() && self.max.is_none() => Some(cell),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_predicate(&self) -> bool {
+        matches!(self.target, Target::Predicate { .. })
+    }
+
+    pub(crate) fn target_layer(&self) -> Option<LayerId> {
+        if let Target::Layer(layer) = self.target { Some(layer) } else { None }
+    }
+
+    /// The least and greatest distance at which it is met.
+    pub(crate) fn band(&self) -> (f64, f64) {
+        let max = self.max.unwrap_or(if self.min.is_some() { f64::INFINITY } else { 0.0 });
+        (self.min.unwrap_or(0.0), max)
+    }
+
+    pub(crate) fn check(&self, view: &View) -> Result<(), Invalid> {
+        let (min, max) = self.band();
+        if !(min >= 0.0 && min.is_finite() && max >= 0.0) {
+            Err(Invalid::Distance)
+        } else if min > max {
+            Err(Invalid::MinAboveMax)
+        } else if self.is_predicate() && self.min.or(self.max).is_some() {
+            Err(Invalid::BandOnPredicate)
+        } else if self.hint.is_some() && !self.is_predicate() {
+            Err(Invalid::HintWithoutPredicate)
+        } else {
+            self.target_layer().map_or(Ok(()), |layer| view.layer(layer).map(drop))
+        }
+    }
+}
+
+impl From<Cell> for Goal<'_> {
+    fn from(cell: Cell) -> Self {
+        Self::cell(cell)
+    }
+}
+
+impl From<(i32, i32)> for Goal<'_> {
+    fn from(cell: (i32, i32)) -> Self {
+        Self::cell(cell)
+    }
+}
+
+impl fmt::Debug for Goal<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut goal = f.debug_struct("Goal");
+        match &self.target {
+            Target::Cell(cell) => goal.field("cell", cell),
+            Target::Cells(cells) => goal.field("cells", cells),
+            Target::Rect(rect) => goal.field("rect", rect),
+            Target::Layer(layer) => goal.field("layer", layer),
+            Target::Predicate { next_to, .. } => {
+                goal.field("next_to", next_to).field("hint", &self.hint)
+            }
+        };
+        goal.field("min", &self.min).field("max", &self.max).finish()
+    }
+}

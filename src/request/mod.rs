@@ -1,0 +1,199 @@
+//! Questions for the solver, as plain values.
+
+mod goal;
+mod method;
+mod rule;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::goal::Goal;
+pub(crate) use self::goal::{CellTest, Target};
+pub use self::method::Method;
+pub(crate) use self::rule::Effect;
+pub use self::rule::{Rule, Step};
+use crate::error::{Error, Invalid};
+use crate::geometry::{Cell, Rect};
+use crate::grid::{Grid, LayerId, MoverId, View};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Starts {
+    One(Cell),
+    Group(Arc<[Cell]>),
+}
+
+/// A request's settings that are plain data.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Options {
+    pub mover: MoverId,
+    pub method: Method,
+    pub partial: bool,
+    pub escape: bool,
+    pub max_cost: Option<f64>,
+    pub max_work: Option<u64>,
+    pub max_nodes: Option<u64>,
+    pub area: Option<Rect>,
+}
+
+/// A path that is wanted. The lifetime is that of whatever its callbacks borrow.
+///
+/// ```
+/// use gridswarm::{Goal, Grid, Rect, Request, Status};
+///
+/// let mut grid = Grid::new(64, 64)?;
+/// let barracks = Rect::new(30, 30, 4, 3);
+/// grid.fill_solid(barracks, true);
+/// let route = grid.solve(&Request::new((2, 31), Goal::rect(barracks).within(1.5)));
+/// assert_eq!((route.status(), route.cost()), (Status::Found, Some(27.0)));
+/// # Ok::<(), gridswarm::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Request<'a> {
+    pub(crate) starts: Starts,
+    pub(crate) goal: Goal<'a>,
+    pub(crate) options: Options,
+    pub(crate) rules: Vec<Rule<'a>>,
+}
+
+impl<'a> Request<'a> {
+    /// The cheapest path for the default mover.
+    pub fn new(start: impl Into<Cell>, goal: impl Into<Goal<'a>>) -> Self {
+        Self {
+            starts: Starts::One(start.into()),
+            goal: goal.into(),
+            options: Options::default(),
+            rules: Vec::new(),
+        }
+    }
+
+    /// The cheapest path from each start, found by one shared search. It gives a route for each
+    /// start. Predicates, rules, an area, limits on work or nodes and inexact methods cannot be
+    /// shared: with them each start is searched for alone.
+    pub fn group(
+        starts: impl IntoIterator<Item = impl Into<Cell>>,
+        goal: impl Into<Goal<'a>>,
+    ) -> Self {
+        let starts = Starts::Group(starts.into_iter().map(Into::into).collect());
+        Self { starts, ..Self::new(Cell::default(), goal) }
+    }
+
+    /// The kind of unit.
+    pub fn mover(mut self, mover: MoverId) -> Self {
+        self.options.mover = mover;
+        self
+    }
+
+    /// How to search.
+    pub fn method(mut self, method: Method) -> Self {
+        self.options.method = method;
+        self
+    }
+
+    /// If the goal cannot be met, go to the position nearest to meeting it; of those, the cheapest.
+    pub fn partial(mut self, partial: bool) -> Self {
+        self.options.partial = partial;
+        self
+    }
+
+    /// If the unit cannot stand at its start, let it take one ordinary step to where it can.
+    pub fn escape(mut self, escape: bool) -> Self {
+        self.options.escape = escape;
+        self
+    }
+
+    /// Accept no path that costs more.
+    pub fn max_cost(mut self, cost: f64) -> Self {
+        self.options.max_cost = Some(cost);
+        self
+    }
+
+    /// Give up once this much [work](crate::Route::work) is spent.
+    pub fn max_work(mut self, work: u64) -> Self {
+        self.options.max_work = Some(work);
+        self
+    }
+
+    /// Give up once the search holds more nodes than this, which bounds its memory.
+    pub fn max_nodes(mut self, nodes: u64) -> Self {
+        self.options.max_nodes = Some(nodes);
+        self
+    }
+
+    /// Keep the unit's position inside this rectangle.
+    pub fn area(mut self, area: Rect) -> Self {
+        self.options.area = Some(area);
+        self
+    }
+
+    /// Adds a rule after those it has.
+    pub fn rule(mut self, rule: Rule<'a>) -> Self {
+        self.rules.push(rule);
+        self
+    }
+
+    /// Its starts: one for each route that it gives.
+    pub fn starts(&self) -> &[Cell] {
+        match &self.starts {
+            Starts::One(start) => std::slice::from_ref(start),
+            Starts::Group(starts) => starts,
+        }
+    }
+
+    /// Says why the request would be answered as invalid on `grid`, without searching.
+    pub fn validate(&self, grid: &Grid) -> Result<(), Error> {
+        Ok(self.check(&grid.view(self.options.mover)?)?)
+    }
+
+    pub(crate) fn check(&self, view: &View) -> Result<(), Invalid> {
+        let Options { method, partial, max_cost, .. } = self.options;
+        self.goal.check(view)?;
+        self.avoided().try_for_each(|layer| view.layer(layer).map(drop))?;
+        let refusal = match method {
+            _ if self.has(|effect| matches!(effect, Effect::Nonsense)) => Invalid::RuleParameter,
+            _ if max_cost.is_some_and(|cost| cost.is_nan() || cost < 0.0) => Invalid::MaxCost,
+            _ if partial && self.goal.is_predicate() && self.goal.hint.is_none() => {
+                Invalid::PartialWithoutHint
+            }
+            Method::Bounded(factor) if !(factor >= 1.0 && factor.is_finite()) => Invalid::Factor,
+            Method::Jump if !self.can_jump(view) => Invalid::CannotJump,
+            Method::Dijkstra if self.has_estimate() => Invalid::EstimateWithDijkstra,
+            _ => return Ok(()),
+        };
+        Err(refusal)
+    }
+
+    pub(crate) fn can_jump(&self, view: &View) -> bool {
+        view.mover.has_canonical_paths() && !self.goal.is_predicate() && !self.has_step_rules()
+    }
+
+    pub(crate) fn has(&self, test: impl Fn(&Effect) -> bool) -> bool {
+        self.rules.iter().any(|rule| test(&rule.0))
+    }
+
+    pub(crate) fn has_estimate(&self) -> bool {
+        self.has(|effect| matches!(effect, Effect::Estimate(_)))
+    }
+
+    /// Whether its steps may differ from its mover's.
+    pub(crate) fn has_step_rules(&self) -> bool {
+        self.has(|effect| !matches!(effect, Effect::Estimate(_)))
+    }
+
+    /// Whether it may go where its mover cannot, so that the mover's regions say nothing.
+    pub(crate) fn has_permit(&self) -> bool {
+        self.has(|effect| matches!(effect, Effect::Permit(_)))
+    }
+
+    pub(crate) fn avoided(&self) -> impl Iterator<Item = LayerId> {
+        self.rules
+            .iter()
+            .filter_map(|rule| if let Effect::Avoid(layer) = rule.0 { Some(layer) } else { None })
+    }
+
+    /// The layers that its search reads.
+    pub(crate) fn layers(&self) -> impl Iterator<Item = LayerId> {
+        self.avoided().chain(self.goal.target_layer())
+    }
+}

@@ -1,0 +1,136 @@
+//! Answers.
+
+mod routes;
+mod status;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::routes::Routes;
+pub(crate) use self::routes::{Answer, Answers};
+pub use self::status::{Limit, Stats, Status};
+use crate::cost::Cost;
+use crate::error::Invalid;
+use crate::geometry::{Cell, Direction};
+use crate::grid::Revision;
+
+/// All of an answer but its path.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub status: Status,
+    pub invalid: Option<Invalid>,
+    pub limit: Option<Limit>,
+    pub cost: Option<Cost>,
+    pub target: Option<Cell>,
+    pub revision: Revision,
+    pub stats: Stats,
+}
+
+impl Outcome {
+    /// An outcome without a path.
+    pub fn new(status: Status, revision: Revision) -> Self {
+        Self {
+            status,
+            invalid: None,
+            limit: None,
+            cost: None,
+            target: None,
+            revision,
+            stats: Stats::default(),
+        }
+    }
+
+    pub fn invalid(why: Invalid, revision: Revision) -> Self {
+        Self { invalid: Some(why), ..Self::new(Status::Invalid, revision) }
+    }
+
+    pub fn over_limit(limit: Limit, revision: Revision) -> Self {
+        Self { limit: Some(limit), ..Self::new(Status::OverLimit, revision) }
+    }
+}
+
+/// The answer to one start of a request: a status and perhaps a path.
+///
+/// It owns its waypoints, unless it is a [`RouteRef`] into a batch's results.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route<W = Vec<Cell>> {
+    pub(crate) outcome: Outcome,
+    pub(crate) waypoints: W,
+}
+
+/// A [`Route`] that borrows its waypoints.
+pub type RouteRef<'a> = Route<&'a [Cell]>;
+
+impl<W: AsRef<[Cell]>> Route<W> {
+    /// How the request ended.
+    pub fn status(&self) -> Status {
+        self.outcome.status
+    }
+
+    /// What the path costs, if there is one.
+    pub fn cost(&self) -> Option<f64> {
+        self.outcome.cost.map(Cost::to_f64)
+    }
+
+    /// The start, each turn and the end; none without a path. Each two in a row lie on one
+    /// straight or 45° line.
+    pub fn waypoints(&self) -> &[Cell] {
+        self.waypoints.as_ref()
+    }
+
+    /// Every position on the path, the start included.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let start = self.waypoints().first().copied();
+        let rest = self.steps().scan(start, |at, step| {
+            *at = at.and_then(|cell| cell.step(step));
+            *at
+        });
+        start.into_iter().chain(rest)
+    }
+
+    /// The direction of every step. It is lazy, so the first few cost nothing of the rest.
+    pub fn steps(&self) -> impl Iterator<Item = Direction> {
+        self.waypoints().array_windows().flat_map(|&[from, to]| {
+            let length = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
+            Direction::towards(from, to)
+                .into_iter()
+                .flat_map(move |step| std::iter::repeat_n(step, length as usize))
+        })
+    }
+
+    /// The target cell that was met: the one nearest to the path's end, or the one that passed
+    /// the predicate. Only a found route has one.
+    pub fn target(&self) -> Option<Cell> {
+        self.outcome.target
+    }
+
+    /// The revision of the grid that the answer is right for.
+    pub fn revision(&self) -> Revision {
+        self.outcome.revision
+    }
+
+    /// The effort spent, which follows time but is the same on every machine: one for each node
+    /// generated, one for each expanded, and one for every 128 cells scanned.
+    pub fn work(&self) -> u64 {
+        self.outcome.stats.work()
+    }
+
+    /// What the search did.
+    pub fn stats(&self) -> Stats {
+        self.outcome.stats
+    }
+
+    /// Why the request was invalid, if it was.
+    pub fn invalid(&self) -> Option<Invalid> {
+        self.outcome.invalid
+    }
+
+    /// Which limit stopped the search, if the status is [`Status::OverLimit`].
+    pub fn limit(&self) -> Option<Limit> {
+        self.outcome.limit
+    }
+
+    /// A copy that owns its waypoints.
+    pub fn to_route(&self) -> Route {
+        Route { outcome: self.outcome, waypoints: self.waypoints().to_vec() }
+    }
+}

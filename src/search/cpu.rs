@@ -1,0 +1,26 @@
+//! Picks instructions at run time. This is the crate's only `unsafe`.
+//!
+//! The search loop is compiled twice from one source: for the target's baseline, and with AVX2,
+//! BMI and POPCNT, where a landmark bound is a few instructions on one register and a scan's
+//! shifts and counts are one each. All of it is integer arithmetic or exactly rounded, so both
+//! give the same answers. `docs/performance.md` has the gain.
+
+/// Runs `work`, which must be `#[inline(always)]` down to its hot loops to gain anything.
+#[inline(always)]
+pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(all(target_arch = "x86_64", feature = "simd"))]
+    {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+
+        use std::arch::is_x86_feature_detected as has;
+        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt") {
+            // SAFETY: the processor has every feature that `with_avx2` enables.
+            #[allow(unsafe_code)]
+            return unsafe { with_avx2(work) };
+        }
+    }
+    work()
+}

@@ -1,0 +1,83 @@
+//! Lower bounds on the cost to a goal.
+
+use crate::cost::{Cost, StepCosts};
+use crate::geometry::Direction;
+use crate::grid::{Corners, Landmarks, Pos, Span, Spread, View};
+
+/// The cost over open ground to a rectangle that holds every end, and the landmarks' bound.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Estimate {
+    left: i32,
+    top: i32,
+    right: i32,
+    bottom: i32,
+    /// The least that steps can cost; zero for no estimate.
+    pub least: StepCosts,
+    pub spread: Option<Spread>,
+}
+
+impl Estimate {
+    /// `window` is inside the grid and not empty.
+    pub fn new(window: Span, least: StepCosts) -> Self {
+        let [left, top, right, bottom] =
+            [window.left, window.top, window.right, window.bottom].map(|edge| edge as i32);
+        Self { left, top, right, bottom, least, spread: None }
+    }
+
+    /// The least that a mover's straight step costs, and its cheapest way one cell diagonally.
+    pub fn least_steps(view: &View) -> StepCosts {
+        let StepCosts { straight, diagonal } =
+            StepCosts::new(view.planes.evenness.least_weight(), view.mover.metric.diagonal());
+        let around = straight * 2;
+        StepCosts {
+            straight,
+            diagonal: if view.mover.corners == Corners::Never {
+                around
+            } else {
+                diagonal.min(around)
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn bound(&self, landmarks: Option<&Landmarks>, pos: Pos) -> Cost {
+        let (x, y) = (pos.x() as i32, pos.y() as i32);
+        let dx = (self.left - x).max(x - self.right).max(0);
+        let dy = (self.top - y).max(y - self.bottom).max(0);
+        let open_ground = self.least.across(dx as u32, dy as u32);
+        match (landmarks, &self.spread) {
+            (Some(landmarks), Some(spread)) => open_ground.max(landmarks.bound(pos, spread)),
+            _ => open_ground,
+        }
+    }
+
+    #[inline(always)]
+    fn alignment(&self, pos: Pos) -> (bool, bool) {
+        let within =
+            |at: u32, first: i32, last: i32| at.wrapping_sub(first as u32) <= (last - first) as u32;
+        (within(pos.x(), self.left, self.right), within(pos.y(), self.top, self.bottom))
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, pos: Pos) -> bool {
+        self.alignment(pos) == (true, true)
+    }
+
+    /// Whether `pos` shares a column or a row with the window.
+    #[inline(always)]
+    pub fn lines_up(&self, pos: Pos) -> bool {
+        let (column, row) = self.alignment(pos);
+        column | row
+    }
+
+    /// How many steps in `direction` each bring `pos` nearer to the window on all their axes.
+    #[inline(always)]
+    pub fn steps_towards(&self, pos: Pos, direction: Direction) -> u32 {
+        let ((dx, dy), x, y) = (direction.offset(), pos.x() as i32, pos.y() as i32);
+        let along = |step: i32, at: i32, first: i32, last: i32| match step {
+            0 => i32::MAX,
+            _ => ((first - at) * step).min((last - at) * step),
+        };
+        along(dx, x, self.left, self.right).min(along(dy, y, self.top, self.bottom)).max(0) as u32
+    }
+}

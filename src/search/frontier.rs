@@ -1,0 +1,81 @@
+//! Where successors go.
+
+use super::{Aim, BestCosts, Node, NodeId, Open, Settings, Tally};
+use crate::cost::Cost;
+use crate::geometry::Direction;
+use crate::grid::Pos;
+
+/// How a node's cost so far and its estimate make its key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Order {
+    /// Their sum, as in A*.
+    Cheapest,
+    /// The estimate alone.
+    Nearest,
+    /// Their sum, with the estimate times a factor.
+    Inflated(f64),
+    /// Their sum, with the estimate held down so that the key is at most a factor times the cost.
+    /// A wild estimate then still gives a path within that factor of the cheapest.
+    Steered(f64),
+}
+
+impl Order {
+    #[inline(never)]
+    fn key(self, cost: Cost, estimate: Cost) -> Cost {
+        match self {
+            Self::Cheapest => cost + estimate,
+            Self::Nearest => estimate,
+            Self::Inflated(factor) => cost + Cost::floor(estimate.to_f64() * factor),
+            Self::Steered(factor) => {
+                cost + estimate.min(Cost::floor(cost.to_f64() * (factor - 1.0)))
+            }
+        }
+    }
+}
+
+/// The parts of a running search that an expander works with.
+pub(crate) struct Frontier<'a, C, A> {
+    pub costs: &'a mut C,
+    pub open: &'a mut Open,
+    pub aim: &'a mut A,
+    pub tally: &'a mut Tally,
+    /// The node being expanded.
+    pub parent: NodeId,
+    settings: &'a Settings,
+}
+
+impl<'a, C: BestCosts, A: Aim> Frontier<'a, C, A> {
+    #[inline(always)]
+    pub(super) fn new(
+        costs: &'a mut C,
+        open: &'a mut Open,
+        aim: &'a mut A,
+        settings: &'a Settings,
+        tally: &'a mut Tally,
+    ) -> Self {
+        Self { costs, open, aim, tally, parent: NodeId::NONE, settings }
+    }
+
+    /// Opens a way to `pos` unless one as cheap is known.
+    #[inline(always)]
+    pub fn offer(&mut self, pos: Pos, cost: Cost, arrival: Option<Direction>) {
+        let best = self.costs.slot(pos);
+        if cost >= *best {
+            return;
+        }
+        self.tally.positions += u64::from(*best == Cost::NONE);
+        *best = cost;
+        let Some(estimate) = self.aim.estimate(pos) else { return };
+        let mut key = cost + estimate;
+        if (key >= self.settings.cap) | (self.settings.order != Order::Cheapest) {
+            let least = if self.settings.estimate_is_bound { key } else { cost };
+            if least >= self.settings.cap {
+                self.tally.capped = true;
+                return;
+            }
+            key = self.settings.order.key(cost, estimate);
+        }
+        self.tally.stats.generated += 1;
+        self.open.push(Node { cost, key, pos, parent: self.parent, arrival });
+    }
+}

@@ -1,0 +1,235 @@
+//! The one search loop, and the parts it is put together from.
+//!
+//! An [`Expander`] says what follows a node: steps, jumps or a graph's edges. An [`Aim`] says how
+//! far the goal is and when it is met. All state is in a [`Search`], so a search can stop after
+//! any node and go on later with the same result.
+
+mod best;
+mod cpu;
+mod estimate;
+mod frontier;
+mod jumps;
+mod open;
+mod paged;
+mod path;
+mod ruled;
+mod steps;
+
+pub(crate) use self::best::{BestCosts, Pages, Table};
+pub(crate) use self::cpu::with_best_instructions;
+pub(crate) use self::estimate::Estimate;
+pub(crate) use self::frontier::{Frontier, Order};
+pub(crate) use self::jumps::{Jumps, RayAim};
+pub(crate) use self::open::{Node, NodeId, Open};
+pub(crate) use self::paged::Paged;
+pub(crate) use self::path::append_waypoints;
+pub(crate) use self::ruled::{RuledSteps, StepRules};
+pub(crate) use self::steps::{Charge, Steps};
+use crate::cost::Cost;
+use crate::grid::Pos;
+use crate::route::{Limit, Stats};
+
+/// What a search is looking for.
+pub(crate) trait Aim {
+    /// A guess at the cost from `pos` on, or `None` if the search may not go there.
+    fn estimate(&mut self, pos: Pos) -> Option<Cost>;
+
+    /// Sees a node before it is expanded. A position is seen again only at a lower cost. Effort
+    /// that is worth counting is added to `scanned`.
+    fn visit(&mut self, id: NodeId, node: &Node, scanned: &mut u64) -> Visit;
+}
+
+/// What an [`Aim`] makes of a node.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Visit {
+    Expand,
+    /// The goal is met, and only paths that cost less than this still matter.
+    Met(Cost),
+}
+
+/// Generates successors.
+pub(crate) trait Expander<A> {
+    type Costs: BestCosts;
+
+    fn costs<'a>(table: &'a mut Table, pages: &'a mut Pages) -> &'a mut Self::Costs;
+
+    /// Offers `frontier` each successor of `node`.
+    fn expand(&mut self, node: &Node, frontier: &mut Frontier<Self::Costs, A>);
+}
+
+/// How a search is run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub order: Order,
+    /// Whether a position is expanded again when a cheaper way to it turns up.
+    pub reopen: bool,
+    /// Whether expanded nodes are kept, as tracing a path needs.
+    pub keep_nodes: bool,
+    /// A typical cheapest step, which sizes the buckets; `None` keeps nodes in exact order.
+    pub step: Option<Cost>,
+    /// Paths that must cost this much or more are cut off.
+    pub cap: Cost,
+    /// Whether the estimate is never too high, so that it can show a path will reach the cap.
+    pub estimate_is_bound: bool,
+    pub max_work: u64,
+    pub max_nodes: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            order: Order::Cheapest,
+            reopen: true,
+            keep_nodes: true,
+            step: None,
+            cap: Cost::CEILING,
+            estimate_is_bound: true,
+            max_work: u64::MAX,
+            max_nodes: u64::MAX,
+        }
+    }
+}
+
+/// Why [`Search::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// Nothing is left that could improve on what the aim has seen.
+    Done,
+    /// The work allowed for now is spent.
+    Paused,
+    Over(Limit),
+}
+
+/// What the loop counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    /// Carries on from one search to the next until its owner resets it.
+    pub stats: Stats,
+    /// The distinct positions reached.
+    positions: u64,
+    /// The positions expanded, repeats included.
+    expansions: u64,
+    /// Whether the cap cut off a path.
+    pub capped: bool,
+}
+
+/// A search's state and memory, which the next search reuses.
+#[derive(Debug, Default)]
+pub(crate) struct Search {
+    pub open: Open,
+    pub tally: Tally,
+    table: Table,
+    pages: Pages,
+    settings: Settings,
+    /// Nodes with this key or more no longer matter.
+    cutoff: Cost,
+}
+
+impl Search {
+    /// Node ids are 32 bits, and one expansion adds far fewer than the rest of them.
+    const MAX_NODES: u64 = 1 << 31;
+    /// Buckets this much narrower than a step seldom hold two ways to one position.
+    const BUCKETS_PER_STEP: u64 = 8;
+
+    /// Starts afresh, on positions within `width` columns and `height` rows.
+    pub fn begin(&mut self, settings: Settings, width: u32, height: u32) {
+        self.open.reset(settings.step.map(|step| Cost(step.0 / Self::BUCKETS_PER_STEP)));
+        self.table.reset();
+        self.pages.reset(width, height);
+        self.tally = Tally { stats: self.tally.stats, ..Tally::default() };
+        self.settings = Settings { max_nodes: settings.max_nodes.min(Self::MAX_NODES), ..settings };
+        self.cutoff = Cost::NONE;
+    }
+
+    /// Adds a position where paths begin, at no cost.
+    pub fn seed<E: Expander<A>, A: Aim>(&mut self, _: &E, aim: &mut A, pos: Pos) {
+        let costs = E::costs(&mut self.table, &mut self.pages);
+        Frontier::new(costs, &mut self.open, aim, &self.settings, &mut self.tally).offer(
+            pos,
+            Cost::ZERO,
+            None,
+        );
+    }
+
+    /// Expands nodes until the search ends or its work reaches `pause_at`.
+    #[inline(always)]
+    pub fn run<E: Expander<A>, A: Aim>(
+        &mut self,
+        expander: &mut E,
+        aim: &mut A,
+        pause_at: u64,
+    ) -> Halt {
+        let (settings, mut tally, mut cutoff) = (self.settings, self.tally, self.cutoff);
+        let costs = E::costs(&mut self.table, &mut self.pages);
+        let mut frontier = Frontier::new(costs, &mut self.open, aim, &settings, &mut tally);
+        let stop_at = pause_at.min(settings.max_work);
+        let halt = loop {
+            let work = frontier.tally.stats.work();
+            if work >= stop_at {
+                break if work >= settings.max_work {
+                    Halt::Over(Limit::Work)
+                } else {
+                    Halt::Paused
+                };
+            }
+            if frontier.open.len() as u64 > settings.max_nodes {
+                break Halt::Over(Limit::Nodes);
+            }
+            let Some(id) = frontier.open.pop() else { break Halt::Done };
+            let node = frontier.open.node(id);
+            if !settings.keep_nodes {
+                frontier.open.recycle(id);
+            }
+            if node.key >= cutoff {
+                if frontier.open.floor() >= cutoff {
+                    break Halt::Done;
+                }
+                continue;
+            }
+            let best = frontier.costs.slot(node.pos);
+            if *best != node.cost {
+                continue;
+            }
+            if !settings.reopen {
+                *best = Cost::ZERO;
+            }
+            if let Visit::Met(cost) =
+                frontier.aim.visit(id, &node, &mut frontier.tally.stats.scanned)
+            {
+                cutoff = cutoff.min(cost);
+                if frontier.open.floor() >= cutoff || settings.order != Order::Cheapest {
+                    break Halt::Done;
+                }
+                if node.key >= cutoff {
+                    continue;
+                }
+            }
+            frontier.tally.stats.expanded += 1;
+            frontier.tally.expansions += 1;
+            // Nearly equal weights can put many ways to each position in one bucket.
+            if frontier.tally.expansions > frontier.tally.positions + frontier.tally.positions / 2 {
+                frontier.open.make_exact();
+            }
+            frontier.parent = id;
+            expander.expand(&node, &mut frontier);
+        };
+        (self.tally, self.cutoff) = (tally, cutoff);
+        halt
+    }
+
+    /// The least cost found for `pos` by a search over single steps, or [`Cost::NONE`].
+    pub fn stepped_cost(&self, pos: Pos) -> Cost {
+        self.pages.get(pos).unwrap_or(Cost::NONE)
+    }
+
+    pub fn memory(&self) -> usize {
+        self.open.memory() + self.table.memory() + self.pages.paged.memory()
+    }
+
+    /// Lets only `searches` more searches pass before the stamps wrap round.
+    #[cfg(test)]
+    pub fn age(&mut self, searches: u32) {
+        self.table.age(searches);
+        self.pages.paged.age(searches);
+    }
+}

@@ -1,0 +1,67 @@
+//! A sparse array of pages that is emptied in constant time.
+
+use bytemuck::{Pod, Zeroable};
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Slot {
+    stamp: u32,
+    page: u32,
+}
+
+/// Pages exist only for the slots used since the last reset, so memory follows the area searched.
+#[derive(Clone, Debug)]
+pub(crate) struct Paged<T> {
+    slots: Vec<Slot>,
+    /// A slot is in use when it bears this stamp, which is never 0.
+    stamp: u32,
+    pages: Vec<T>,
+}
+
+impl<T> Default for Paged<T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), stamp: 0, pages: Vec::new() }
+    }
+}
+
+impl<T: Copy> Paged<T> {
+    pub fn reset(&mut self, slots: usize) {
+        self.pages.clear();
+        self.stamp = self.stamp.wrapping_add(1);
+        if self.stamp == 0 || self.slots.len() < slots {
+            self.slots = bytemuck::zeroed_vec(slots);
+            self.stamp = 1;
+        }
+    }
+
+    #[inline]
+    pub fn page(&mut self, slot: usize, make: impl FnOnce() -> T) -> &mut T {
+        if self.slots[slot].stamp != self.stamp {
+            self.add(slot, make);
+        }
+        &mut self.pages[self.slots[slot].page as usize]
+    }
+
+    #[inline]
+    pub fn get(&self, slot: usize) -> Option<&T> {
+        let Slot { stamp, page } = self.slots[slot];
+        (stamp == self.stamp).then(|| &self.pages[page as usize])
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add(&mut self, slot: usize, make: impl FnOnce() -> T) {
+        self.pages.push(make());
+        self.slots[slot] = Slot { stamp: self.stamp, page: self.pages.len() as u32 - 1 };
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of_val(&*self.slots) + self.pages.capacity() * size_of::<T>()
+    }
+
+    /// Lets only `resets` more resets pass before the stamp wraps round.
+    #[cfg(test)]
+    pub fn age(&mut self, resets: u32) {
+        self.stamp = u32::MAX - resets;
+    }
+}

@@ -1,0 +1,133 @@
+//! Many starts answered by one search, run backwards from the goal.
+
+use super::aim::Purpose;
+use super::leg::Leg;
+use super::plan::Plan;
+use super::task::{Job, Task, target_met};
+use crate::geometry::Cell;
+use crate::grid::Pos;
+use crate::request::Request;
+use crate::route::{Outcome, Stats, Status};
+use crate::zone::{Reachable, Zone};
+
+/// A goal with more positions than this is near wherever one starts, so sharing gains little.
+const MOST_SEEDS: usize = 4096;
+
+impl Task {
+    pub(super) fn can_share(request: &Request) -> bool {
+        let options = &request.options;
+        request.starts().len() > 1
+            && options.method.is_exact()
+            && !request.goal.is_predicate()
+            && request.rules.is_empty()
+            && options.area.is_none()
+            && options.max_work.or(options.max_nodes).is_none()
+            && !(options.partial && options.max_cost.is_some())
+    }
+
+    /// Takes on all unanswered starts in the region of `leader`, unless it should go alone.
+    pub(super) fn open_group(&mut self, job: &mut Job, leader: Pos) -> bool {
+        let (view, request) = (job.view, job.request);
+        let zone = Zone::of(&request.goal, &view);
+        let reachable =
+            Reachable::new(&view, leader).filter(|_| view.can_stand(leader) && !zone.is_empty());
+        let Some(reachable) = reachable else { return false };
+        let arena = &mut self.arena;
+        arena.outline.trace(&zone);
+        arena.masks.reset(view.frame);
+        arena.seeds.clear();
+        let scanned = &mut arena.search.tally.stats.scanned;
+        self.shares = arena.masks.gather(
+            &zone,
+            arena.outline.window,
+            &reachable,
+            MOST_SEEDS,
+            &mut arena.seeds,
+            scanned,
+        );
+        if self.shares && self.arena.seeds.is_empty() {
+            if !request.options.partial {
+                return false;
+            }
+            self.shares = self.find_nearest(job, &zone, &reachable);
+            self.arena
+                .seeds
+                .extend(self.arena.positions.iter().filter_map(|&cell| view.frame.pos(cell)));
+        }
+        if !self.shares {
+            return false;
+        }
+        let members = request.starts()[self.current..].iter();
+        let positions = &mut self.arena.positions;
+        positions.clear();
+        positions.extend(
+            members
+                .filter(|&&cell| view.frame.pos(cell).is_some_and(|pos| reachable.contains(pos))),
+        );
+        positions.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        positions.dedup();
+        self.aim_at_positions(job);
+        // The search must not be drawn to the nearest start at the expense of the rest.
+        self.arena.outline.keep_window_alone();
+        let plan = Plan::new(&view, request, request.options.method);
+        self.leg = Some(Leg::begin(Purpose::Starts, leader, &plan, &view, &mut self.arena));
+        true
+    }
+
+    /// Answers the members of the group whose search has ended.
+    pub(super) fn close_group(&mut self, job: &mut Job) {
+        let starts = job.request.starts();
+        let member = |task: &Self, cell: &Cell| {
+            task.arena
+                .positions
+                .binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x))
+                .ok()
+        };
+        let members =
+            starts[self.current..].iter().filter_map(|cell| member(self, cell)).count() as u64;
+        let mut unshared = self.take_stats();
+        let mut members_left = members;
+        for (index, cell) in starts.iter().enumerate().skip(self.current) {
+            let Some(member) = member(self, cell) else { continue };
+            let first = job.answers.waypoints.len();
+            let outcome = match self.arena.findings.ends[member] {
+                Some(end) => {
+                    self.trace(job, end);
+                    let last =
+                        job.answers.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
+                    let met =
+                        last.and_then(|pos| target_met(&job.view, job.request, pos)).is_some();
+                    Self::arrival(job, if met { Status::Found } else { Status::Partial }, end.cost)
+                }
+                // Only an overflow gets here, and what is nearest then differs from start to start.
+                None if job.request.options.partial => {
+                    self.shares = false;
+                    continue;
+                }
+                None => self.failure(job),
+            };
+            let stats = take_share(&mut unshared, members_left);
+            members_left -= 1;
+            self.settle(job, index, Outcome { stats, ..outcome }, first);
+        }
+        self.arena.search.tally.stats = Stats { method: None, ..unshared };
+        self.leg = None;
+    }
+}
+
+/// Takes one of `parts` even shares out of `total`, such that their work adds up.
+fn take_share(total: &mut Stats, parts: u64) -> Stats {
+    let method = total.method;
+    let take = |count: &mut u64, unit: u64| {
+        let share = if parts == 1 { *count } else { *count / unit / parts * unit };
+        *count -= share;
+        share
+    };
+    Stats {
+        method,
+        expanded: take(&mut total.expanded, 1),
+        generated: take(&mut total.generated, 1),
+        scanned: take(&mut total.scanned, Stats::CELLS_PER_WORK),
+        nanos: 0,
+    }
+}

@@ -1,0 +1,191 @@
+//! Answering requests: alone on the calling thread, or in batches on a pool.
+
+mod aim;
+mod direct;
+mod flood;
+mod flow;
+mod group;
+mod leg;
+mod lone;
+mod plan;
+mod prepare;
+mod single;
+mod survey;
+mod task;
+mod workers;
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+pub use self::flow::{FlowField, FlowRequest};
+pub use self::prepare::{Index, IndexOptions};
+pub(crate) use self::task::{Task, target_met};
+use self::workers::Workers;
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::request::Request;
+use crate::route::{Answers, Outcome, Routes};
+
+/// What one worker keeps from batch to batch.
+#[derive(Debug, Default)]
+pub(crate) struct Worker {
+    pub task: Task,
+    pub answers: Answers,
+    /// The requests that it answered, and where their answers are.
+    done: Vec<(usize, Range<usize>)>,
+}
+
+impl Worker {
+    /// Appends the answers to `request`.
+    pub fn answer(&mut self, grid: &Grid, request: &Request) {
+        match grid.view(request.options.mover).and_then(|view| request.check(&view).map(|()| view))
+        {
+            Ok(view) => {
+                self.task.begin(&view, request, &mut self.answers);
+                self.task.advance(view, request, &mut self.answers, u64::MAX);
+            }
+            Err(why) => self
+                .answers
+                .push_pathless(Outcome::invalid(why, grid.revision()), request.starts().len()),
+        }
+    }
+}
+
+/// Answers batches of requests in parallel. Keep one: its workers reuse their memory, so a warm
+/// batch allocates nothing per request.
+///
+/// An answer depends only on its request and the grid, never on the thread count, the order of
+/// the batch or earlier batches.
+///
+/// ```
+/// use gridswarm::{Grid, Request, Solver};
+///
+/// let grid = Grid::new(100, 100)?;
+/// let requests: Vec<_> = (0..100).map(|y| Request::new((0, y), (99, y))).collect();
+/// let mut solver = Solver::new();
+/// assert!(solver.solve(&grid, &requests).iter().all(|route| route.cost() == Some(99.0)));
+/// # Ok::<(), gridswarm::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Solver {
+    pub(crate) workers: Workers<Worker>,
+    routes: Routes,
+    /// For each request of a batch, the worker that answered it and where.
+    places: Vec<(usize, Range<usize>)>,
+    timed: bool,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Solver {
+    /// A solver on rayon's global pool, or on the pool that it is called from.
+    pub fn new() -> Self {
+        Self::on(None)
+    }
+
+    /// A solver that works on this many threads, the calling one included; 0 means one a core.
+    pub fn with_threads(threads: usize) -> Result<Self, Error> {
+        let builder =
+            rayon::ThreadPoolBuilder::new().thread_name(|index| format!("gridswarm-{index}"));
+        let pool = builder
+            .num_threads(threads)
+            .build()
+            .map_err(|error| Error::Threads(error.to_string()))?;
+        Ok(Self::with_pool(Arc::new(pool)))
+    }
+
+    /// A solver on the host's pool. The calling thread stands in for one of the pool's.
+    pub fn with_pool(pool: Arc<rayon::ThreadPool>) -> Self {
+        Self::on(Some(pool))
+    }
+
+    fn on(pool: Option<Arc<rayon::ThreadPool>>) -> Self {
+        Self {
+            workers: Workers::new(pool),
+            routes: Routes::default(),
+            places: Vec::new(),
+            timed: false,
+        }
+    }
+
+    /// How many threads a batch runs on.
+    pub fn threads(&self) -> usize {
+        self.workers.threads()
+    }
+
+    /// Runs `work` on the solver's pool, so that [`Grid::prepare`] uses the same threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.workers.install(work)
+    }
+
+    /// Whether to fill in [`Stats::nanos`](crate::Stats::nanos), which is off at first.
+    pub fn timed(&mut self, timed: bool) {
+        self.timed = timed;
+    }
+
+    /// The bytes that its workers keep for searching.
+    pub fn memory(&self) -> usize {
+        self.workers.states().map(|worker| worker.task.arena.memory()).sum()
+    }
+
+    /// Answers every request. One that is invalid gets that status and does not affect the rest.
+    pub fn solve(&mut self, grid: &Grid, requests: &[Request]) -> &Routes {
+        self.solve_each(requests.len(), |index, worker| worker.answer(grid, &requests[index]))
+    }
+
+    /// Has workers `answer` each index below `count`, and puts the answers in order.
+    pub(crate) fn solve_each(
+        &mut self,
+        count: usize,
+        answer: impl Fn(usize, &mut Worker) + Sync,
+    ) -> &Routes {
+        for worker in self.workers.states_mut() {
+            worker.answers.clear();
+            worker.done.clear();
+        }
+        let timed = self.timed;
+        self.workers.run(count, |index, worker| {
+            let (first, began) = (worker.answers.list.len(), timed.then(Instant::now));
+            answer(index, worker);
+            let answers = &mut worker.answers.list[first..];
+            if let Some(began) = began {
+                let nanos = began.elapsed().as_nanos() as u64 / answers.len().max(1) as u64;
+                answers.iter_mut().for_each(|answer| answer.outcome.stats.nanos = nanos);
+            }
+            worker.done.push((index, first..worker.answers.list.len()));
+        });
+        self.places.clear();
+        self.places.resize(count, (0, 0..0));
+        for (number, worker) in self.workers.states().enumerate() {
+            worker
+                .done
+                .iter()
+                .for_each(|(index, answers)| self.places[*index] = (number, answers.clone()));
+        }
+        self.routes.clear();
+        for (number, answers) in &self.places {
+            self.routes.push_request(self.workers.state(*number).answers.routes(answers.clone()));
+        }
+        &self.routes
+    }
+
+    /// Computes many flow fields in parallel, each as [`Grid::flow_field`] would.
+    pub fn flow_fields(
+        &mut self,
+        grid: &Grid,
+        requests: &[FlowRequest],
+    ) -> Vec<Result<FlowField, Error>> {
+        let fields: Vec<_> = requests.iter().map(|_| OnceLock::new()).collect();
+        self.workers.run(requests.len(), |index, worker| {
+            fields[index].get_or_init(|| {
+                FlowField::compute(grid, &requests[index], &mut worker.task.arena.search)
+            });
+        });
+        fields.into_iter().filter_map(OnceLock::into_inner).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! The planner: which method answers a request, and with what estimate.
+
+use crate::cost::{Cost, StepCosts};
+use crate::grid::View;
+use crate::request::{Effect, Method, Request};
+use crate::search::{Estimate, Order, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Successors {
+    Jumps,
+    /// Steps, pruned on even ground.
+    CanonicalSteps,
+    AllSteps,
+    /// Steps that the request's rules judge one by one.
+    RuledSteps,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    /// What the route reports.
+    pub method: Method,
+    pub successors: Successors,
+    pub settings: Settings,
+    /// The step costs that the estimate assumes; zero for no estimate.
+    pub least: StepCosts,
+    pub landmarks: bool,
+}
+
+impl Plan {
+    /// Jumping pays while at most one position in this many is on uneven ground.
+    const UNEVEN_ONE_IN: u32 = 4;
+
+    /// The plan for `request`, which is valid, by `method`.
+    pub fn new(view: &View, request: &Request, method: Method) -> Self {
+        let evenness = &view.planes.evenness;
+        let jumping_pays = request.can_jump(view)
+            && evenness.uneven_count() <= evenness.open_count() / Self::UNEVEN_ONE_IN;
+        let (predicate, guessed) = (request.goal.is_predicate(), request.has_estimate());
+        // The mover's costs bound nothing once a rule may undercut them.
+        let undercut =
+            request.has(|effect| matches!(effect, Effect::Cost(_))) || request.has_permit();
+        let blind = !guessed
+            && if predicate {
+                request.goal.hint.is_none() || method.is_exact()
+            } else {
+                undercut && method != Method::BestFirst
+            };
+        let method = match method {
+            Method::AStar | Method::Jump => method,
+            _ if blind => Method::Dijkstra,
+            Method::Auto if jumping_pays => Method::Jump,
+            Method::Auto => Method::AStar,
+            _ => method,
+        };
+        let successors = match method {
+            _ if request.has_step_rules() => Successors::RuledSteps,
+            Method::Jump => Successors::Jumps,
+            Method::Bounded(_) if jumping_pays => Successors::Jumps,
+            Method::Bounded(_) | Method::BestFirst => Successors::AllSteps,
+            _ => Successors::CanonicalSteps,
+        };
+        let order = match method {
+            Method::BestFirst => Order::Nearest,
+            Method::Bounded(factor) if predicate => Order::Steered(factor),
+            Method::Bounded(factor) => Order::Inflated(factor),
+            _ => Order::Cheapest,
+        };
+        let steered = matches!(order, Order::Nearest | Order::Steered(_));
+        let least = match method {
+            _ if steered => StepCosts::new(1.0, view.mover.metric.diagonal()),
+            Method::Dijkstra => StepCosts::default(),
+            _ if predicate || undercut => StepCosts::default(),
+            _ => Estimate::least_steps(view),
+        };
+        // An inflated estimate keeps its bound without reopening only if it is consistent, which
+        // neither landmarks nor a caller's guess need be.
+        let reopen = match order {
+            Order::Nearest => false,
+            Order::Inflated(_) => guessed || successors == Successors::Jumps,
+            _ => true,
+        };
+        let options = &request.options;
+        let settings = Settings {
+            order,
+            reopen,
+            keep_nodes: true,
+            step: (order == Order::Cheapest && !guessed).then(|| typical_step(view)),
+            cap: cap(options.max_cost),
+            estimate_is_bound: !steered && !guessed,
+            max_work: options.max_work.unwrap_or(u64::MAX),
+            max_nodes: options.max_nodes.unwrap_or(u64::MAX),
+        };
+        let landmarks = reopen && !steered && !predicate && !undercut && method != Method::Dijkstra;
+        Self { method, successors, settings, least, landmarks }
+    }
+}
+
+/// The cost that buckets are sized by. A few very cheap cells must not make them all tiny.
+pub(super) fn typical_step(view: &View) -> Cost {
+    Cost::round(view.planes.evenness.least_weight().max(0.25).into())
+}
+
+/// The least cost that is over `max_cost`, allowing for rounding in the caller's favour.
+pub(super) fn cap(max_cost: Option<f64>) -> Cost {
+    max_cost.map_or(Cost::CEILING, |most| {
+        (Cost::round(most * (1.0 + 1e-6)) + Cost(1)).min(Cost::CEILING)
+    })
+}

@@ -1,0 +1,144 @@
+//! One request from beginning to end, in as many slices as its owner likes.
+
+use super::aim::{End, Purpose, passing_cell};
+use super::leg::{Arena, Leg};
+use crate::geometry::Cell;
+use crate::grid::{Pos, View};
+use crate::request::{Request, Target};
+use crate::route::{Answer, Answers, Limit, Outcome, Stats, Status};
+use crate::search::append_waypoints;
+use crate::zone::Zone;
+
+/// Marks an answer that is still to come. No search ends this way.
+const UNANSWERED: Status = Status::Cancelled;
+
+/// A request in progress. Every call for one request must be given the same view, request and
+/// answers; how the work is sliced then makes no difference to the result.
+#[derive(Debug, Default)]
+pub(crate) struct Task {
+    pub arena: Arena,
+    pub(super) leg: Option<Leg>,
+    /// Where the request's answers begin.
+    pub(super) first_answer: usize,
+    /// The start in hand. All before it are answered.
+    pub(super) current: usize,
+    /// Whether starts that are left may still share a search.
+    pub(super) shares: bool,
+    /// The work of the answers given.
+    settled_work: u64,
+}
+
+/// What every step of a task is given.
+pub(super) struct Job<'a> {
+    pub view: View<'a>,
+    pub request: &'a Request<'a>,
+    pub answers: &'a mut Answers,
+}
+
+impl Task {
+    /// Takes up a request that is valid for `view`, and makes room for its answers.
+    pub fn begin(&mut self, view: &View, request: &Request, answers: &mut Answers) {
+        (self.leg, self.first_answer, self.current, self.settled_work) =
+            (None, answers.list.len(), 0, 0);
+        self.shares = Self::can_share(request);
+        self.arena.search.tally.stats = Stats::default();
+        answers.push_pathless(Outcome::new(UNANSWERED, view.revision), request.starts().len());
+    }
+
+    /// The work spent on the request so far.
+    pub fn work(&self) -> u64 {
+        self.settled_work + self.arena.search.tally.stats.work()
+    }
+
+    /// Works until the request is answered, which it then reports, or `allowance` is spent. It
+    /// overshoots by at most one expansion or the setting up of one search.
+    pub fn advance(
+        &mut self,
+        view: View,
+        request: &Request,
+        answers: &mut Answers,
+        allowance: u64,
+    ) -> bool {
+        let (pause_at, job) =
+            (self.work().saturating_add(allowance), &mut Job { view, request, answers });
+        loop {
+            while self.current < request.starts().len() && self.is_answered(job, self.current) {
+                self.current += 1;
+            }
+            if self.current == request.starts().len() || self.work() >= pause_at {
+                return self.current == request.starts().len();
+            }
+            match &self.leg {
+                None => self.open_start(job),
+                Some(leg) => {
+                    let halt =
+                        leg.run(view, request, &mut self.arena, pause_at - self.settled_work);
+                    match (leg.purpose, leg.start, halt) {
+                        (_, _, Ok(crate::search::Halt::Paused)) => {}
+                        (Purpose::Starts, ..) => self.close_group(job),
+                        (purpose, start, halt) => self.close_leg(job, purpose, start, halt),
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn is_answered(&self, job: &Job, start: usize) -> bool {
+        job.answers.list[self.first_answer + start].outcome.status != UNANSWERED
+    }
+
+    /// Answers one start, with the waypoints from `first_waypoint` on.
+    pub(super) fn settle(
+        &mut self,
+        job: &mut Job,
+        start: usize,
+        outcome: Outcome,
+        first_waypoint: usize,
+    ) {
+        self.settled_work += outcome.stats.work();
+        let waypoints = first_waypoint..job.answers.waypoints.len();
+        job.answers.list[self.first_answer + start] = Answer { outcome, waypoints };
+        self.leg = None;
+    }
+
+    /// Takes the tally, which the next search then starts without.
+    pub(super) fn take_stats(&mut self) -> Stats {
+        std::mem::take(&mut self.arena.search.tally.stats)
+    }
+
+    /// The outcome of a path that ends with the last waypoint.
+    pub(super) fn arrival(job: &Job, status: Status, end: crate::cost::Cost) -> Outcome {
+        let last = job.answers.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
+        let target = last
+            .filter(|_| status == Status::Found)
+            .and_then(|pos| target_met(&job.view, job.request, pos));
+        Outcome { cost: Some(end), target, ..Outcome::new(status, job.view.revision) }
+    }
+
+    /// Appends the waypoints of `end`, from it back to where its search began.
+    pub(super) fn trace(&self, job: &mut Job, end: End) -> usize {
+        let first = job.answers.waypoints.len();
+        append_waypoints(&self.arena.search.open, end.node, &job.view, &mut job.answers.waypoints);
+        first
+    }
+
+    /// The outcome of a search that ran out of nodes to expand.
+    pub(super) fn failure(&self, job: &Job) -> Outcome {
+        let revision = job.view.revision;
+        let limited = super::plan::cap(job.request.options.max_cost) < crate::cost::Cost::CEILING;
+        match self.arena.search.tally.capped {
+            true => {
+                Outcome::over_limit(if limited { Limit::Cost } else { Limit::Overflow }, revision)
+            }
+            false => Outcome::new(Status::Unreachable, revision),
+        }
+    }
+}
+
+/// The target cell that a unit at `pos` meets, if it meets the request's goal.
+pub(crate) fn target_met(view: &View, request: &Request, pos: Pos) -> Option<Cell> {
+    match &request.goal.target {
+        Target::Predicate { test, next_to } => passing_cell(view, test, *next_to, pos),
+        _ => Zone::of(&request.goal, view).met_at(pos.into()),
+    }
+}

@@ -1,0 +1,86 @@
+//! Sharing jobs out among workers that keep their memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crossbeam::utils::CachePadded;
+use rayon::ThreadPool;
+
+/// One state for each thread of a pool.
+///
+/// A state belongs to a job and not to a thread, so a callback that calls rayon, and has its
+/// thread take up another job meanwhile, never meets a state that is in use.
+#[derive(Debug)]
+pub(crate) struct Workers<S> {
+    /// `None` is the pool of the calling thread, or rayon's global one.
+    pool: Option<Arc<ThreadPool>>,
+    states: Vec<CachePadded<S>>,
+}
+
+impl<S: Default + Send> Workers<S> {
+    pub fn new(pool: Option<Arc<ThreadPool>>) -> Self {
+        Self { pool, states: Vec::new() }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool
+            .as_ref()
+            .map_or_else(rayon::current_num_threads, |pool| pool.current_num_threads())
+    }
+
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = &S> {
+        self.states.iter().map(|state| &**state)
+    }
+
+    pub fn state(&self, index: usize) -> &S {
+        &self.states[index]
+    }
+
+    pub fn states_mut(&mut self) -> impl Iterator<Item = &mut S> {
+        self.states.iter_mut().map(|state| &mut **state)
+    }
+
+    /// Calls `job` once with each index below `count`, in no set order. The calling thread is
+    /// one of the workers, so a lone job never waits for another thread to wake.
+    pub fn run(&mut self, count: usize, job: impl Fn(usize, &mut S) + Sync) {
+        let threads = if count > 1 { self.threads().min(count) } else { 1 };
+        if self.states.len() < threads {
+            self.states.resize_with(threads, Default::default);
+        }
+        let (next, chunk) =
+            (CachePadded::new(AtomicUsize::new(0)), (count / (threads * 256)).clamp(1, 64));
+        let work = |state: &mut S| {
+            while let first = next.fetch_add(chunk, Ordering::Relaxed)
+                && first < count
+            {
+                (first..count.min(first + chunk)).for_each(|index| job(index, state));
+            }
+        };
+        let (own, others) = self.states[..threads].split_first_mut().expect("at least one thread");
+        if others.is_empty() {
+            return work(own);
+        }
+        let work = &work;
+        match &self.pool {
+            Some(pool) => pool.in_place_scope(|scope| share(scope, &mut **own, others, work)),
+            None => rayon::in_place_scope(|scope| share(scope, &mut **own, others, work)),
+        }
+    }
+}
+
+fn share<'a, S: Send>(
+    scope: &rayon::Scope<'a>,
+    own: &mut S,
+    others: &'a mut [CachePadded<S>],
+    work: &'a (impl Fn(&mut S) + Sync),
+) {
+    others.iter_mut().for_each(|state| scope.spawn(|_| work(state)));
+    work(own);
+}

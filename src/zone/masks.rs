@@ -1,0 +1,116 @@
+//! A zone as bits, worked out block by block as a search comes to them.
+
+use super::{Reachable, Zone};
+use crate::geometry::Direction;
+use crate::grid::{BLOCK, Block, BlockBits, Frame, Pos, Span, bit_range};
+use crate::search::Paged;
+
+/// The most effort, in cells scanned, spent on a shortcut before searching instead. It keeps
+/// the part of a request that cannot be paused short.
+pub(super) const SHORTCUT_EFFORT: u64 = 1 << 19;
+
+#[derive(Clone, Copy, Debug)]
+struct Mask {
+    rows: BlockBits,
+    /// The columns that have any bit.
+    columns: u64,
+}
+
+/// The blocks of one zone worked out so far. Working one out adds its effort to `scanned`.
+#[derive(Debug, Default)]
+pub(crate) struct Masks {
+    blocks: Paged<Mask>,
+}
+
+impl Masks {
+    /// Forgets the zone.
+    pub fn reset(&mut self, frame: Frame) {
+        self.blocks.reset(frame.block_count());
+    }
+
+    pub fn memory(&self) -> usize {
+        self.blocks.memory()
+    }
+
+    fn mask(&mut self, zone: &Zone, block: Block, scanned: &mut u64) -> &Mask {
+        self.blocks.page(zone.frame.block_index(block), || {
+            let rows = zone.mask(block, scanned);
+            Mask { rows, columns: rows.iter().fold(0, |all, row| all | row) }
+        })
+    }
+
+    pub fn contains(&mut self, zone: &Zone, pos: Pos, scanned: &mut u64) -> bool {
+        self.mask(zone, pos.block(), scanned).rows[(pos.y() % BLOCK) as usize] >> (pos.x() % BLOCK)
+            & 1
+            != 0
+    }
+
+    /// The first position of `line` in the zone, going in `direction`. The line is part of one
+    /// row or column of the grid.
+    pub fn first_on(
+        &mut self,
+        zone: &Zone,
+        mut line: Span,
+        direction: Direction,
+        scanned: &mut u64,
+    ) -> Option<Pos> {
+        let forwards = matches!(direction, Direction::East | Direction::South);
+        while !line.is_empty() {
+            let (x, y) = if forwards { (line.left, line.top) } else { (line.right, line.bottom) };
+            let block = Pos::new(x as u32, y as u32).block();
+            let (area, mask) = (block.span(), self.mask(zone, block, scanned));
+            let pick = |bits: u64| if forwards { bits.trailing_zeros() } else { bits.ilog2() };
+            if line.top == line.bottom {
+                let bits = mask.rows[y as usize % 64] & line.columns_in(block);
+                if bits != 0 {
+                    return Some(Pos::new(area.left as u32 + pick(bits), y as u32));
+                }
+            } else if mask.columns >> (x % 64) & 1 != 0 {
+                let column = (0..)
+                    .zip(&mask.rows)
+                    .fold(0, |bits, (y, row)| bits | (row >> (x % 64) & 1) << y);
+                let bits = column & bit_range(line.top - area.top, line.bottom - area.top);
+                if bits != 0 {
+                    return Some(Pos::new(x as u32, area.top as u32 + pick(bits)));
+                }
+            }
+            match direction {
+                Direction::East => line.left = area.right + 1,
+                Direction::South => line.top = area.bottom + 1,
+                Direction::West => line.right = area.left - 1,
+                _ => line.bottom = area.top - 1,
+            }
+        }
+        None
+    }
+
+    /// Adds to `ends` the zone's positions among the `reachable`, block by block outwards from
+    /// where they are reached from, until there are `wanted`. Says whether that is all of them:
+    /// it also stops when this takes too long.
+    pub fn gather(
+        &mut self,
+        zone: &Zone,
+        window: Span,
+        reachable: &Reachable,
+        wanted: usize,
+        ends: &mut Vec<Pos>,
+        scanned: &mut u64,
+    ) -> bool {
+        let (give_up, from) = (*scanned + SHORTCUT_EFFORT, reachable.from);
+        for (_, block) in window.blocks_around(from.x().into(), from.y().into()) {
+            if *scanned > give_up {
+                return false;
+            }
+            if let Some(mut bits) = reachable.within(block) {
+                bits.iter_mut()
+                    .zip(&self.mask(zone, block, scanned).rows)
+                    .for_each(|(row, mask)| *row &= mask);
+                ends.extend(block.positions(&bits).take(wanted - ends.len()));
+            }
+            if ends.len() == wanted {
+                return false;
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,121 @@
+//! A target's cells.
+
+use crate::geometry::Cell;
+use crate::grid::{BLOCK, Frame, LayerCells, Span, ones};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Shape<'a> {
+    Span(Span),
+    /// Sorted row by row.
+    Cells(&'a [Cell]),
+    Layer(&'a LayerCells),
+}
+
+impl Shape<'_> {
+    pub fn is_empty(self) -> bool {
+        match self {
+            Self::Span(span) => span.is_empty(),
+            Self::Cells(cells) => cells.is_empty(),
+            Self::Layer(layer) => layer.occupied_count() == 0,
+        }
+    }
+
+    /// Gives `cover` spans that together hold every cell, at most `most` of them, and says
+    /// whether they hold nothing else.
+    pub fn outline(self, frame: Frame, most: usize, mut cover: impl FnMut(Span)) -> bool {
+        match self {
+            Self::Span(span) => cover(span),
+            Self::Cells(cells) => {
+                let spans = cells.iter().map(|&cell| frame.span(cell));
+                if cells.len() > most {
+                    spans.reduce(Span::hull).into_iter().for_each(cover);
+                    return false;
+                }
+                spans.for_each(cover);
+            }
+            Self::Layer(layer) if layer.occupied_count() > most => cover(frame.all()),
+            Self::Layer(layer) => layer.occupied_blocks().for_each(|block| {
+                let (rows, Span { left, top, .. }) = (layer.plane().block(block), block.span());
+                let columns = rows.iter().fold(0, |all, row| all | row);
+                let filled =
+                    (0..).zip(rows).fold(0u64, |all, (y, row)| all | u64::from(row != 0) << y);
+                let ends = |bits: u64, first: i64| {
+                    (first + i64::from(bits.trailing_zeros()), first + i64::from(bits.ilog2()))
+                };
+                let ((left, right), (top, bottom)) = (ends(columns, left), ends(filled, top));
+                cover(Span { left, top, right, bottom });
+            }),
+        }
+        !matches!(self, Self::Layer(_))
+    }
+
+    /// Gives `part` spans of its cells that include all those within `near`.
+    pub fn parts_near(self, frame: Frame, near: Span, mut part: impl FnMut(Span)) {
+        match self {
+            Self::Span(span) => part(span),
+            Self::Cells(cells) => {
+                let first = cells.partition_point(|&cell| frame.span(cell).top < near.top);
+                let spans = cells[first..].iter().map(|&cell| frame.span(cell));
+                spans
+                    .take_while(|span| span.top <= near.bottom)
+                    .filter(|span| span.gaps(near).0 == 0)
+                    .for_each(part);
+            }
+            Self::Layer(layer) => {
+                for block in frame.clip(near).blocks().filter(|&block| layer.is_occupied(block)) {
+                    let (columns, left) = (near.columns_in(block), i64::from(block.x * BLOCK));
+                    for y in near.intersection(block.span()).rows() {
+                        let row = layer.plane().word(block.x, y) & columns;
+                        for (first, last) in ones(row & !(row << 1)).zip(ones(row & !(row >> 1))) {
+                            part(Span {
+                                right: left + i64::from(last),
+                                ..Span::point(left + i64::from(first), y.into())
+                            });
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Its cell nearest to `from`, and the square of the distance. Ties go to the first row by row.
+    pub fn nearest(self, frame: Frame, from: Span) -> Option<(f64, Cell)> {
+        match self {
+            Self::Span(span) if span.is_empty() => None,
+            Self::Span(span) => {
+                let cell = Span::point(
+                    from.left.clamp(span.left, span.right),
+                    from.top.clamp(span.top, span.bottom),
+                );
+                Some((from.distance_squared(span), frame.rect(cell).origin()))
+            }
+            Self::Cells(cells) => {
+                let (above, below) =
+                    cells.split_at(cells.partition_point(|&cell| frame.span(cell).top < from.top));
+                let mut best = (f64::INFINITY, 0, 0);
+                let mut in_reach = |&cell: &Cell| {
+                    let (span, limit) = (frame.span(cell), best.0);
+                    let candidate = (from.distance_squared(span), cell.y, cell.x);
+                    best = if candidate < best { candidate } else { best };
+                    let rows = from.gaps(span).1 as f64;
+                    rows * rows <= limit
+                };
+                below.iter().all(&mut in_reach);
+                above.iter().rev().all(&mut in_reach);
+                (!cells.is_empty()).then_some((best.0, Cell::new(best.2, best.1)))
+            }
+            Self::Layer(layer) => {
+                layer.nearest(from).map(|(distance, pos)| (distance, frame.cell(pos)))
+            }
+        }
+    }
+
+    /// About how long [`Self::nearest`] takes, in cells scanned.
+    pub fn effort(self) -> u64 {
+        match self {
+            Self::Span(_) => 64,
+            Self::Cells(cells) => 64 + 8 * cells.len().isqrt() as u64,
+            Self::Layer(_) => 2048,
+        }
+    }
+}
