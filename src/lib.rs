@@ -10,6 +10,8 @@ mod search;
 mod solver;
 mod zone;
 
+pub mod formats;
+
 pub use error::{Error, Invalid};
 pub use geometry::{Cell, Direction, Rect};
 pub use grid::{
@@ -26,4 +28,7 @@ pub const ALGORITHM_VERSION: u32 = 1;
 
 /// The pages of the manual, so that their Rust samples run as doctests.
 #[cfg(doctest)]
-mod manual {}
+mod manual {
+    #[doc = include_str!("../docs/formats.md")]
+    mod formats {}
+}

@@ -1,1 +1,3 @@
 //! Every integration test, in one crate so that they link once.
+
+mod formats;

@@ -1,0 +1,94 @@
+//! A text file, one non-blank line at a time.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::error::{FormatError, FormatErrorKind, malformed};
+
+/// Far more than the widest map row, so that only a file of another kind reaches it.
+const MAX_LINE_BYTES: u64 = 1 << 20;
+
+pub(super) struct Lines<R> {
+    reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    file: Option<PathBuf>,
+    number: u64,
+    text: String,
+    held: bool,
+}
+
+impl Lines<File> {
+    pub fn open(path: &Path) -> Result<Self, FormatError> {
+        let file = File::open(path).map_err(|error| FormatError::from(error).in_file(path))?;
+        Ok(Self::new(file, Some(path)))
+    }
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(reader: R, file: Option<&Path>) -> Self {
+        let text =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+        Self {
+            reader: BufReader::with_capacity(1 << 16, text),
+            file: file.map(Path::to_owned),
+            number: 0,
+            text: String::new(),
+            held: false,
+        }
+    }
+
+    /// Moves to the next line that is not blank, and says whether there is one.
+    pub fn advance(&mut self) -> Result<bool, FormatError> {
+        if std::mem::take(&mut self.held) {
+            return Ok(true);
+        }
+        loop {
+            self.text.clear();
+            let read = (&mut self.reader).take(MAX_LINE_BYTES).read_line(&mut self.text);
+            if matches!(read, Ok(0)) {
+                return Ok(false);
+            }
+            self.number += 1;
+            if read.map_err(|error| self.error(error))? as u64 == MAX_LINE_BYTES {
+                return Err(self.error(malformed!("the line is longer than 1 MiB")));
+            }
+            if !self.text().is_empty() {
+                return Ok(true);
+            }
+        }
+    }
+
+    /// Makes the next `advance` stay on the present line.
+    pub fn hold(&mut self) {
+        self.held = true;
+    }
+
+    pub fn text(&self) -> &str {
+        self.text.trim()
+    }
+
+    /// The line's first word in lower case, and the rest of it.
+    pub fn key_and_value(&self) -> (String, &str) {
+        let (key, value) = self.text().split_once(char::is_whitespace).unwrap_or((self.text(), ""));
+        (key.to_ascii_lowercase(), value.trim_start())
+    }
+
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// An error on the present line.
+    pub fn error(&self, kind: impl Into<FormatErrorKind>) -> FormatError {
+        self.error_at(self.number, kind)
+    }
+
+    pub fn error_at(&self, line: u64, kind: impl Into<FormatErrorKind>) -> FormatError {
+        let error = FormatError::from(kind).at_line(line);
+        match &self.file {
+            Some(file) => error.in_file(file),
+            None => error,
+        }
+    }
+}
