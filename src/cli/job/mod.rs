@@ -1,0 +1,119 @@
+//! Running a request file against a grid.
+//!
+//! A file is read once to check it, which also finds its layers and movers, and once more for
+//! each pass. So bad input is refused before the first answer, and memory does not grow with the
+//! file's length.
+
+mod pass;
+mod preparing;
+mod tally;
+
+use anyhow::{Context, Result};
+use gridswarm::{Cell, Grid, IndexOptions, RouteRef, Solver};
+
+use super::requests::{Action, Ask, Defaults, GoalSpec, RequestFile, at_line};
+use pass::Pass;
+
+pub use tally::{Difference, Tally};
+
+/// How to run a file.
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub defaults: Defaults,
+    /// Prepare before the first request, and in a dynamic scenario again where that pays.
+    pub prepare: bool,
+    /// Leave published lengths uncompared even where the rules are theirs.
+    pub no_check: bool,
+}
+
+/// What a file holds, known before it runs.
+#[derive(Clone, Copy, Default)]
+pub struct Contents {
+    pub answers: u64,
+    pub has_ids: bool,
+    pub has_targets: bool,
+    pub has_limits: bool,
+    pub has_scenario_rows: bool,
+    pub has_prepare: bool,
+}
+
+/// The result for one start.
+pub struct Answer<'a> {
+    pub line: u64,
+    pub ask: &'a Ask,
+    pub start: Cell,
+    pub route: RouteRef<'a>,
+}
+
+/// Whoever takes a pass's answers, in input order.
+pub trait Listener {
+    fn answer(&mut self, answer: &Answer) -> Result<()>;
+
+    /// Whether someone is watching, so that answers should come in small, steady portions.
+    fn is_impatient(&self) -> bool {
+        false
+    }
+
+    /// Called after each portion of answers.
+    fn pause(&mut self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A checked file, and the grid that each pass starts from.
+pub struct Job<'f> {
+    file: &'f mut RequestFile,
+    grid: Grid,
+    settings: Settings,
+    contents: Contents,
+    /// The index that `Settings::prepare` asks for.
+    index: Option<IndexOptions>,
+}
+
+impl<'f> Job<'f> {
+    /// Checks every line of `file`, and gives `grid` the layers and movers that the lines use.
+    pub fn check(file: &'f mut RequestFile, mut grid: Grid, settings: Settings) -> Result<Self> {
+        let path = file.path().to_owned();
+        let mut contents = Contents::default();
+        file.for_each(&settings.defaults, |step| {
+            at_line(contents.check(&step.action, &mut grid), &path, step.line)
+        })?;
+        let index = settings.prepare.then(|| settings.defaults.index.resolve(&grid));
+        let index = index.transpose().context("--removable")?;
+        Ok(Self { file, grid, settings, contents, index })
+    }
+
+    pub fn contents(&self) -> Contents {
+        self.contents
+    }
+
+    /// Runs the whole file once, from the map as it was loaded.
+    pub fn run(&mut self, solver: &mut Solver, listener: &mut dyn Listener) -> Result<Tally> {
+        let compare =
+            !self.settings.no_check && self.settings.defaults.options.match_published_rules();
+        let mut pass = Pass::new(self.grid.clone(), self.index.as_ref(), compare, solver, listener);
+        self.file.for_each(&self.settings.defaults, |step| pass.take(step))?;
+        pass.finish()
+    }
+}
+
+impl Contents {
+    fn check(&mut self, action: &Action, grid: &mut Grid) -> Result<()> {
+        match action {
+            Action::Ask(ask) => {
+                ask.request(grid)?.validate(grid)?;
+                self.answers += ask.starts().len() as u64;
+                self.has_ids |= ask.id.is_some();
+                self.has_targets |= matches!(ask.goal, GoalSpec::Band(_));
+                self.has_limits |= ask.options.has_limit();
+                self.has_scenario_rows |= ask.query.is_some();
+            }
+            Action::Edit(edit) => edit.check(grid)?,
+            Action::Prepare(index) => {
+                _ = index.resolve(grid)?;
+                self.has_prepare = true;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! The command line: its commands, and how their outcomes become exit statuses.
+
+mod job;
+mod map_args;
+mod options;
+mod output;
+mod progress;
+mod requests;
+mod solve;
+mod summary;
+mod text;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Error, Result};
+use clap::{Args, Parser, Subcommand};
+use gridswarm::Solver;
+use gridswarm::formats::{FormatError, FormatErrorKind};
+
+/// Exact, deterministic pathfinding on changing 2D grids, in parallel batches.
+#[derive(Parser)]
+#[command(name = "gridswarm", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::SolveArgs),
+}
+
+/// The exit status when a cost differs from a published length.
+const DIFFERENCES: u8 = 1;
+/// The exit status for bad input, which is also clap's for bad arguments.
+const BAD_INPUT: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Solve(args) => solve::run(&args),
+    };
+    match outcome {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(&format!("error: {}", explain(&error)));
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+/// The flag that sets how many threads a command uses.
+#[derive(Args)]
+struct ThreadArgs {
+    /// Worker threads [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadArgs {
+    fn solver(&self) -> Result<Solver> {
+        Ok(match self.threads {
+            Some(threads) => Solver::with_threads(threads.into())?,
+            None => Solver::new(),
+        })
+    }
+}
+
+/// Prints a message for people. A closed standard error is no reason to fail.
+fn tell(message: &str) {
+    writeln!(io::stderr(), "{message}").ok();
+}
+
+/// An error with its causes, and the flag that mends it if there is one.
+fn explain(error: &Error) -> String {
+    let advice = match error.downcast_ref::<FormatError>().map(FormatError::kind) {
+        Some(FormatErrorKind::UnknownSymbol { symbol, .. }) if symbol.is_ascii_graphic() => {
+            format!("; give it a meaning with --legend '{symbol}=1' or --legend '{symbol}=solid'")
+        }
+        Some(FormatErrorKind::UnknownSymbol { .. }) => {
+            "; --legend can give a meaning to visible ASCII characters only".into()
+        }
+        Some(FormatErrorKind::MapNotFound(_)) => "; name it with --map".into(),
+        _ => String::new(),
+    };
+    text::printable(&format!("{error:#}{advice}")).into_owned()
+}
+
+fn is_closed_pipe(error: &Error) -> bool {
+    let io_error = match error.downcast_ref::<csv::Error>().map(csv::Error::kind) {
+        Some(csv::ErrorKind::Io(error)) => Some(error),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

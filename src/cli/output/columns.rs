@@ -1,0 +1,161 @@
+//! The columns of a result, and what each holds for an answer.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use gridswarm::{Cell, Limit};
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use crate::cli::job::{Answer, Contents};
+use crate::cli::requests::{GoalSpec, Id};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Column {
+    Id,
+    Status,
+    Cost,
+    Work,
+    Target,
+    Limit,
+    Start,
+    Goal,
+    Bucket,
+    Published,
+    Method,
+    Expanded,
+    Generated,
+    Scanned,
+    Nanoseconds,
+    Path,
+}
+
+/// A column's value in one row. It serializes as JSON, and displays as a field of a table.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Field<'a> {
+    /// The column does not apply to this request, so JSON leaves its key out.
+    Absent,
+    Null,
+    Text(Cow<'a, str>),
+    Count(u64),
+    Number(f64),
+    Cell(Cell),
+    Cells(&'a [Cell]),
+    Goal(&'a GoalSpec),
+    Json(&'a RawValue),
+}
+
+impl Column {
+    /// The columns for a file: only those that one of its requests can fill.
+    pub fn all_for(contents: Contents, stats: bool, paths: bool) -> Vec<Self> {
+        use Column::*;
+        let groups: [(bool, &[Self]); _] = [
+            (contents.has_ids, &[Id]),
+            (true, &[Status, Cost, Work]),
+            (contents.has_targets, &[Target]),
+            (contents.has_limits, &[Limit]),
+            (stats, &[Start, Goal]),
+            (stats && contents.has_scenario_rows, &[Bucket, Published]),
+            (stats, &[Method, Expanded, Generated, Scanned, Nanoseconds]),
+            (paths, &[Path]),
+        ];
+        groups
+            .into_iter()
+            .filter(|(wanted, _)| *wanted)
+            .flat_map(|(_, columns)| columns)
+            .copied()
+            .collect()
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Id => "id",
+            Self::Status => "status",
+            Self::Cost => "cost",
+            Self::Work => "work",
+            Self::Target => "target",
+            Self::Limit => "limit",
+            Self::Start => "start",
+            Self::Goal => "goal",
+            Self::Bucket => "bucket",
+            Self::Published => "published",
+            Self::Method => "method",
+            Self::Expanded => "expanded",
+            Self::Generated => "generated",
+            Self::Scanned => "scanned",
+            Self::Nanoseconds => "nanoseconds",
+            Self::Path => "path",
+        }
+    }
+
+    /// `text` as this column of a table. Widths are fixed, as rows are printed when they come.
+    pub(super) fn pad(self, text: &str) -> String {
+        match self {
+            Self::Id | Self::Status => format!("{text:<13}  "),
+            Self::Target | Self::Limit | Self::Start | Self::Goal | Self::Method | Self::Path => {
+                format!("{text:<11}  ")
+            }
+            _ => format!("{text:>11}  "),
+        }
+    }
+
+    pub(super) fn field<'a>(self, answer: &'a Answer) -> Field<'a> {
+        let Answer { ask, route, .. } = answer;
+        let text = |text: &'a str| Field::Text(text.into());
+        match self {
+            Self::Id => match &ask.id {
+                Some(Id::Text(id)) => text(id),
+                Some(Id::Json(id)) => Field::Json(id),
+                None => Field::Absent,
+            },
+            Self::Status => text(route.status().as_str()),
+            Self::Cost => route.cost().map_or(Field::Null, Field::Number),
+            Self::Work => Field::Count(route.work()),
+            Self::Target => match ask.goal {
+                GoalSpec::Cell(_) => Field::Absent,
+                GoalSpec::Band(_) => route.target().map_or(Field::Null, Field::Cell),
+            },
+            Self::Limit if !ask.options.has_limit() => Field::Absent,
+            Self::Limit => route.limit().map_or(Field::Null, |limit| text(limit_name(limit))),
+            Self::Start => Field::Cell(answer.start),
+            Self::Goal => Field::Goal(&ask.goal),
+            Self::Bucket => {
+                ask.query.map_or(Field::Absent, |query| Field::Count(query.bucket().into()))
+            }
+            Self::Published => match ask.query.and_then(|query| query.published()) {
+                Some(published) => published.length().map_or(Field::Null, Field::Number),
+                None => Field::Absent,
+            },
+            Self::Method => route
+                .stats()
+                .method
+                .map_or(Field::Null, |method| Field::Text(method.to_string().into())),
+            Self::Expanded => Field::Count(route.stats().expanded),
+            Self::Generated => Field::Count(route.stats().generated),
+            Self::Scanned => Field::Count(route.stats().scanned),
+            Self::Nanoseconds => Field::Count(route.stats().nanos),
+            Self::Path => Field::Cells(route.waypoints()),
+        }
+    }
+}
+
+fn limit_name(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Cost => "max_cost",
+        Limit::Work => "max_work",
+        Limit::Nodes => "max_nodes",
+        _ => "overflow",
+    }
+}
+
+impl fmt::Display for Field<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Absent | Self::Null => Ok(()),
+            Self::Text(text) => f.write_str(text),
+            Self::Count(count) => count.fmt(f),
+            other => f.write_str(&serde_json::to_string(other).map_err(|_| fmt::Error)?),
+        }
+    }
+}

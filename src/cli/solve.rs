@@ -1,0 +1,157 @@
+//! `gridswarm solve`: answer every request in a file.
+
+use std::fs;
+use std::io::{self, IsTerminal, StdoutLock};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::job::{Answer, Job, Listener, Settings};
+use super::map_args::MapArgs;
+use super::options::{IndexArgs, Options};
+use super::output::{Column, Format, Rows};
+use super::progress::Progress;
+use super::requests::{Defaults, RequestFile};
+use super::summary::Summary;
+use super::{DIFFERENCES, ThreadArgs, tell};
+
+const EXAMPLES: &str = r#"Examples:
+  gridswarm solve arena.map.scen --prepare
+  gridswarm solve trips.csv --map arena.map --legend 'F=1.5' --format csv
+  echo '{"start": [3, 4], "goal": {"layer": "T", "max": 1.5}}' | gridswarm solve - --map arena.map --paths
+
+Exit status: 0 when every request was answered, 1 when a cost differs from a published length,
+2 for bad input."#;
+
+/// Answer the requests in a scenario, CSV or JSON Lines file
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct SolveArgs {
+    /// A Moving AI scenario (.scen), a CSV or JSON Lines file, or - for standard input
+    requests: PathBuf,
+
+    /// The map [default: the one that the scenario names]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+
+    #[command(flatten)]
+    map_args: MapArgs,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    /// Build an index before the first request, and in a dynamic scenario again where that pays
+    #[arg(long)]
+    prepare: bool,
+
+    /// Do not compare costs with a scenario's published lengths
+    #[arg(long)]
+    no_check: bool,
+
+    /// How to print the results
+    #[arg(long, value_enum, default_value = "table", ignore_case = true)]
+    format: Format,
+
+    /// Print each path's waypoints
+    #[arg(long)]
+    paths: bool,
+
+    /// Print each request's start and goal, and its search's method, counts and time
+    #[arg(long)]
+    stats: bool,
+
+    /// Run everything N times, print the results once and report the fastest pass
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: u32,
+
+    /// Write counts and times to this file, as one JSON object
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+
+    #[command(flatten)]
+    options: Options,
+
+    #[command(flatten)]
+    index: IndexArgs,
+}
+
+pub fn run(args: &SolveArgs) -> Result<ExitCode> {
+    args.options.method()?;
+    let mut solver = args.threads.solver()?;
+    solver.timed(args.stats);
+
+    let mut file = RequestFile::open(&args.requests, &args.map_args)?;
+    let began = Instant::now();
+    let grid = file.grid(args.map.as_deref())?;
+    let load_time = began.elapsed();
+
+    let defaults = Defaults { options: Arc::new(args.options.clone()), index: args.index.clone() };
+    let settings = Settings { defaults, prepare: args.prepare, no_check: args.no_check };
+    let mut job = Job::check(&mut file, grid, settings)?;
+    let contents = job.contents();
+    ensure!(
+        args.prepare || contents.has_prepare || args.index == IndexArgs::default(),
+        "--removable and --max-index-bytes need --prepare, or a `prepare` line in the file"
+    );
+
+    let progress = Progress::new(contents.answers.saturating_mul(args.repeat.into()), "requests");
+    let mut printer = Printer { rows: None, progress: Some(progress), answers: 0 };
+    let mut earlier_best = None;
+    for _ in 1..args.repeat {
+        let tally = job.run(&mut solver, &mut printer)?;
+        earlier_best = Some(tally.or_faster(earlier_best));
+    }
+    // The last pass is the one printed, so that the times in its rows are those of a warm run.
+    printer.print(args.format, Column::all_for(contents, args.stats, args.paths))?;
+    let tally = job.run(&mut solver, &mut printer)?.or_faster(earlier_best);
+    printer.pause()?;
+    drop(printer);
+
+    let summary = Summary { tally, threads: solver.threads(), passes: args.repeat, load_time };
+    tell(&summary.for_people(file.path(), contents.has_scenario_rows));
+    if let Some(path) = &args.summary {
+        fs::write(path, format!("{}\n", summary.to_json()))
+            .with_context(|| format!("--summary {}", path.display()))?;
+    }
+    Ok(if summary.tally.differences == 0 { ExitCode::SUCCESS } else { DIFFERENCES.into() })
+}
+
+struct Printer {
+    rows: Option<Rows<StdoutLock<'static>>>,
+    progress: Option<Progress>,
+    answers: u64,
+}
+
+impl Printer {
+    /// Prints the answers from now on.
+    fn print(&mut self, format: Format, columns: Vec<Column>) -> Result<()> {
+        if io::stdout().is_terminal() {
+            // Rows that scroll past show progress already, and would tear the bar.
+            self.progress = None;
+        }
+        self.rows = Some(Rows::begin(io::stdout().lock(), format, columns)?);
+        Ok(())
+    }
+}
+
+impl Listener for Printer {
+    fn answer(&mut self, answer: &Answer) -> Result<()> {
+        self.answers += 1;
+        self.rows.as_mut().map_or(Ok(()), |rows| rows.write(answer))
+    }
+
+    fn is_impatient(&self) -> bool {
+        self.progress.as_ref().is_none_or(Progress::is_visible)
+    }
+
+    fn pause(&mut self) -> Result<()> {
+        if let Some(progress) = &self.progress {
+            progress.set(self.answers);
+        }
+        self.rows.as_mut().map_or(Ok(()), Rows::flush)
+    }
+}

@@ -1,0 +1,7 @@
+//! The `gridswarm` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}
