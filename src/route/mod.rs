@@ -2,12 +2,14 @@
 
 mod routes;
 mod status;
+mod walk;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::routes::Routes;
 pub(crate) use self::routes::{Answer, Answers};
 pub use self::status::{Limit, Stats, Status};
+pub(crate) use self::walk::first_break;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
