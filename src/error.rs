@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Cell, Rect};
+use crate::layout::Point;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -33,6 +34,15 @@ pub enum Error {
     /// A weight or layer cost is NaN, negative or above [`MAX_WEIGHT`](crate::MAX_WEIGHT).
     #[error("the weight {0} is not a number from 0 to {max}", max = crate::MAX_WEIGHT)]
     Weight(f32),
+    /// A coordinate of a world position is NaN or infinite.
+    #[error("the position {0} is not finite")]
+    NotFinite(Point),
+    /// A side of a layout's cells is not a finite number above 0.
+    #[error("the cell size {0} is not two finite numbers above 0")]
+    CellSize(Point),
+    /// The cell at a world position would have a coordinate that `i32` cannot hold.
+    #[error("the position {0} lies beyond the last cell there can be")]
+    NoSuchCell(Point),
     /// A unit has no width or no height.
     #[error("a unit is at least 1×1 cells")]
     EmptyUnit,

@@ -4,6 +4,7 @@ mod cost;
 mod error;
 mod geometry;
 mod grid;
+mod layout;
 mod request;
 mod route;
 mod search;
@@ -18,6 +19,7 @@ pub use grid::{
     Corners, Grid, LayerId, MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT, Metric, Mover, MoverId,
     RegionId, Revision, Tile,
 };
+pub use layout::{CellShape, Layout, Point};
 pub use request::{Goal, Method, Request, Rule, Step};
 pub use route::{Limit, Route, RouteRef, Routes, Stats, Status};
 pub use solver::{FlowField, FlowRequest, Index, IndexOptions, Solver};

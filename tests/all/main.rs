@@ -11,3 +11,4 @@ mod cli_solve_output;
 #[cfg(feature = "cli")]
 mod cli_solve_scenarios;
 mod formats;
+mod layout;

@@ -1,0 +1,218 @@
+//! World positions, and where the cells of a grid lie among them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::geometry::Cell;
+
+/// A position, size or velocity in the world's own units, such as pixels or metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 2]", into = "[f64; 2]")]
+pub struct Point {
+    /// Grows to the right.
+    pub x: f64,
+    /// Grows downwards.
+    pub y: f64,
+}
+
+impl Point {
+    /// The origin.
+    pub const ZERO: Self = Self::new(0.0, 0.0);
+
+    /// The point at `x` and `y`.
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    /// The length of the straight line to `other`, with the same bits on every platform.
+    #[inline]
+    pub fn distance(self, other: Self) -> f64 {
+        // Not `hypot`, whose rounding is up to the platform's library.
+        let (dx, dy) = (other.x - self.x, other.y - self.y);
+        (dx * dx + dy * dy).sqrt()
+    }
+
+    /// The point itself, unless a coordinate is NaN or infinite.
+    pub(crate) fn finite(self) -> Result<Self, Error> {
+        if self.x.is_finite() && self.y.is_finite() {
+            Ok(self)
+        } else {
+            Err(Error::NotFinite(self))
+        }
+    }
+}
+
+impl From<(f64, f64)> for Point {
+    fn from((x, y): (f64, f64)) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<[f64; 2]> for Point {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Point> for [f64; 2] {
+    fn from(point: Point) -> Self {
+        [point.x, point.y]
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({:?}, {:?})", self.x, self.y)
+    }
+}
+
+/// How cells are drawn in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum CellShape {
+    /// Rectangles: `x` runs right and `y` down.
+    #[default]
+    Square,
+    /// Diamonds: `x` runs up and to the right, `y` down and to the right.
+    IsometricRight,
+    /// Diamonds: `x` runs down and to the right, `y` down and to the left.
+    IsometricDown,
+}
+
+/// Turns cells into world positions and back. The default has square cells of 1×1 and no offset.
+///
+/// In every shape, cell (0, 0) fits the box of one cell size whose top-left corner is the offset.
+/// Godot's point position is the [`corner`](Self::corner) of a square cell and the
+/// [`centre`](Self::centre) of an isometric one.
+///
+/// ```
+/// use gridswarm::{Cell, CellShape, Layout, Point};
+///
+/// let square = Layout::new((64.0, 32.0))?;
+/// assert_eq!(square.corner((2, 1)), Point::new(128.0, 32.0));
+/// assert_eq!(square.cell_at((130.0, 63.9))?, Cell::new(2, 1));
+/// let diamonds = square.with_shape(CellShape::IsometricDown);
+/// assert_eq!(diamonds.centre((2, 1)), Point::new(64.0, 64.0));
+/// # Ok::<(), gridswarm::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "UncheckedLayout")]
+pub struct Layout {
+    cell_size: Point,
+    offset: Point,
+    shape: CellShape,
+}
+
+#[derive(Deserialize)]
+struct UncheckedLayout {
+    cell_size: Point,
+    offset: Point,
+    shape: CellShape,
+}
+
+impl TryFrom<UncheckedLayout> for Layout {
+    type Error = Error;
+
+    fn try_from(stored: UncheckedLayout) -> Result<Self, Error> {
+        Self::new(stored.cell_size)?.with_shape(stored.shape).with_offset(stored.offset)
+    }
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { cell_size: Point::new(1.0, 1.0), offset: Point::ZERO, shape: CellShape::Square }
+    }
+}
+
+impl Layout {
+    /// Square cells of this width and height, which must be finite and above 0.
+    pub fn new(cell_size: impl Into<Point>) -> Result<Self, Error> {
+        let cell_size = cell_size.into();
+        if cell_size.finite().is_err() || cell_size.x <= 0.0 || cell_size.y <= 0.0 {
+            return Err(Error::CellSize(cell_size));
+        }
+        Ok(Self { cell_size, ..Self::default() })
+    }
+
+    /// Moves every cell by `offset`, which must be finite.
+    pub fn with_offset(self, offset: impl Into<Point>) -> Result<Self, Error> {
+        Ok(Self { offset: offset.into().finite()?, ..self })
+    }
+
+    /// Gives the cells another shape.
+    #[must_use]
+    pub fn with_shape(self, shape: CellShape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// The width and height of one cell.
+    pub fn cell_size(&self) -> Point {
+        self.cell_size
+    }
+
+    /// What is added to every world position.
+    pub fn offset(&self) -> Point {
+        self.offset
+    }
+
+    /// The shape of the cells.
+    pub fn shape(&self) -> CellShape {
+        self.shape
+    }
+
+    /// The corner of `cell` towards smaller cell coordinates: the top-left one of a square, the
+    /// left one of an isometric right diamond and the top one of an isometric down diamond.
+    pub fn corner(&self, cell: impl Into<Cell>) -> Point {
+        let cell = cell.into();
+        self.project(f64::from(cell.x), f64::from(cell.y))
+    }
+
+    /// The middle of `cell`.
+    pub fn centre(&self, cell: impl Into<Cell>) -> Point {
+        let cell = cell.into();
+        self.project(f64::from(cell.x) + 0.5, f64::from(cell.y) + 0.5)
+    }
+
+    /// The cell that covers `point`. A border belongs to the cell with the larger coordinate,
+    /// as far as rounding allows. NaN, and a point beyond the last cell there can be, are refused.
+    pub fn cell_at(&self, point: impl Into<Point>) -> Result<Cell, Error> {
+        let point = point.into().finite()?;
+        let across = (point.x - self.offset.x) / self.cell_size.x;
+        let down = (point.y - self.offset.y) / self.cell_size.y;
+        let (x, y) = match self.shape {
+            CellShape::Square => (across, down),
+            CellShape::IsometricRight => (across - down + 0.5, across + down - 0.5),
+            CellShape::IsometricDown => (down + across - 0.5, down - across + 0.5),
+        };
+        let coordinate = |value: f64| {
+            let whole = value.floor();
+            let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&whole);
+            if fits { Ok(whole as i32) } else { Err(Error::NoSuchCell(point)) }
+        };
+        Ok(Cell::new(coordinate(x)?, coordinate(y)?))
+    }
+
+    /// A path in world coordinates, through the middle of each cell. Pass a route's `cells()`,
+    /// or its waypoints for the turns alone.
+    pub fn centres(&self, cells: impl IntoIterator<Item = Cell>) -> impl Iterator<Item = Point> {
+        cells.into_iter().map(|cell| self.centre(cell))
+    }
+
+    /// A path in world coordinates, through the [`corner`](Self::corner) of each cell.
+    pub fn corners(&self, cells: impl IntoIterator<Item = Cell>) -> impl Iterator<Item = Point> {
+        cells.into_iter().map(|cell| self.corner(cell))
+    }
+
+    /// The world position of fractional cell coordinates.
+    fn project(&self, x: f64, y: f64) -> Point {
+        let (across, down) = match self.shape {
+            CellShape::Square => (x, y),
+            CellShape::IsometricRight => ((x + y) / 2.0, (y - x + 1.0) / 2.0),
+            CellShape::IsometricDown => ((x - y + 1.0) / 2.0, (x + y) / 2.0),
+        };
+        let Self { cell_size, offset, .. } = self;
+        Point::new(offset.x + across * cell_size.x, offset.y + down * cell_size.y)
+    }
+}
