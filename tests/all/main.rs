@@ -12,3 +12,6 @@ mod cli_solve_output;
 mod cli_solve_scenarios;
 mod formats;
 mod layout;
+
+mod reference;
+mod search;

@@ -1,0 +1,241 @@
+//! What the right answer to a question is, and whether a route is one.
+
+use gridswarm::{Cell, Limit, Method, Route, Status};
+
+use super::walker::{STEPS, walk};
+use super::{Aim, Costs, Law, Question, Scene, Shape, Walker, close};
+
+/// A question and what the model knows about it.
+pub struct Judge<'a> {
+    scene: &'a Scene,
+    question: &'a Question,
+    walker: Walker,
+    /// The target's cells, or those that pass the predicate.
+    targets: Vec<Cell>,
+    /// The status, if it is decided before any search.
+    refusal: Option<Status>,
+    /// Where a path may end, cheapest first.
+    ends: Vec<(Cell, f64)>,
+}
+
+impl Question {
+    pub fn judge<'a>(&'a self, scene: &'a Scene) -> Judge<'a> {
+        let (world, start, mut walker) = (&scene.world, self.start, scene.walker(self.unit));
+        let (stands, size) = (walker.stands(start), walker.unit.size);
+        for law in &self.laws {
+            if let &Law::Avoid(layer) = law {
+                walker.avoid(world, |cell| {
+                    world.in_layer(layer, cell) && distance(start, size, cell) > 0.0
+                });
+            }
+        }
+        let targets = match &self.aim {
+            Aim::Cell(cell) => vec![*cell],
+            Aim::Target { shape: Shape::Cells(cells), .. } => cells.clone(),
+            Aim::Target { shape: Shape::Rect(rect), .. } => rect.cells().collect(),
+            Aim::Target { shape: Shape::Layer(layer), .. } => {
+                world.cells().filter(|&cell| world.in_layer(*layer, cell)).collect()
+            }
+            Aim::Predicate { passing, .. } => {
+                passing.iter().copied().filter(|&cell| world.index(cell).is_some()).collect()
+            }
+        };
+        let mut judge =
+            Judge { scene, question: self, walker, targets, refusal: None, ends: vec![] };
+        let can_escape =
+            || self.escape && STEPS.iter().any(|&(dx, dy)| judge.step(start, dx, dy).is_some());
+        if !judge.inside(start) || matches!(self.aim, Aim::Cell(cell) if !judge.inside(cell)) {
+            judge.refusal = Some(Status::OutOfBounds);
+        } else if !stands && !can_escape() {
+            judge.refusal = Some(Status::StartBlocked);
+        } else {
+            let costs = Costs::spread(world.bounds, [start], |at, dx, dy| judge.step(at, dx, dy));
+            judge.ends = costs.reached.into_iter().skip(usize::from(!stands)).collect();
+        }
+        judge
+    }
+
+    /// Asks the scene's grid by every method, and panics unless each answer is right and the
+    /// exact ones cost the very same. Returns the default method's.
+    pub fn check(&self, scene: &Scene) -> Route {
+        let (judge, request) = (self.judge(scene), self.request(scene));
+        let default = scene.grid.solve(&request);
+        for method in self.methods(scene) {
+            let route = scene.grid.solve(&request.clone().method(method));
+            judge.check(method, &route);
+            if method.is_exact() {
+                assert_eq!(route.cost(), default.cost(), "{method} on {self:?}");
+            }
+        }
+        default
+    }
+}
+
+impl Judge<'_> {
+    /// Panics unless `route` is an answer that `method` may give.
+    pub fn check<W: AsRef<[Cell]>>(&self, method: Method, route: &Route<W>) {
+        // A cost within rounding of `max_cost` may fall on either side of it.
+        let cap = self.question.max_cost.unwrap_or(f64::INFINITY);
+        let verdict = |cap| self.verdict(method, &route.to_route(), cap);
+        if let Err(fault) = verdict(cap).or_else(|_| verdict(cap * (1.0 + 1e-5) + 1e-5)) {
+            let (question, unit, bounds) =
+                (self.question, &self.walker.unit, self.scene.world.bounds);
+            panic!("{fault}\n{method} on {bounds}\n{question:?}\n{unit:?}\n{:?}", route.to_route());
+        }
+    }
+
+    pub fn meets(&self, at: Cell) -> bool {
+        match self.question.aim {
+            Aim::Predicate { .. } => self.targets.iter().any(|&cell| self.passes(at, cell)),
+            _ => self.shortfall(at) == 0.0,
+        }
+    }
+
+    fn passes(&self, at: Cell, cell: Cell) -> bool {
+        match self.question.aim {
+            Aim::Predicate { next_to: true, .. } => {
+                (1.0..1.5).contains(&distance(at, self.walker.unit.size, cell))
+            }
+            _ => at == cell,
+        }
+    }
+
+    fn to_target(&self, at: Cell) -> f64 {
+        let distances = self.targets.iter().map(|&cell| distance(at, self.walker.unit.size, cell));
+        distances.fold(f64::INFINITY, f64::min)
+    }
+
+    /// What a partial path makes as small as it can.
+    fn shortfall(&self, at: Cell) -> f64 {
+        match self.question.aim {
+            Aim::Cell(cell) | Aim::Predicate { hint: Some(cell), .. } => distance(at, (1, 1), cell),
+            Aim::Target { min, max, .. } if !self.targets.is_empty() => {
+                let max = max.unwrap_or(if min.is_some() { f64::INFINITY } else { 0.0 });
+                let distance = self.to_target(at);
+                (min.unwrap_or(0.0) - distance).max(distance - max).max(0.0)
+            }
+            _ => f64::INFINITY,
+        }
+    }
+
+    fn inside(&self, cell: Cell) -> bool {
+        self.scene.world.index(cell).is_some()
+            && self.question.area.is_none_or(|area| area.contains(cell))
+    }
+
+    fn step(&self, from: Cell, dx: i32, dy: i32) -> Option<f64> {
+        let mut cost = self.walker.price(from, dx, dy)?;
+        let (to, mut allowed) =
+            (Cell::new(from.x + dx, from.y + dy), self.walker.allows(from, dx, dy));
+        for &law in &self.question.laws {
+            match law {
+                Law::Avoid(_) => {}
+                Law::Filter(salt) => allowed &= Law::roll(salt, from, to) < 0.8,
+                Law::Permit(salt) => allowed |= Law::roll(salt, from, to) < 0.3,
+                Law::Cost(salt) => cost = cost * Law::roll(salt, from, to) + 0.125,
+                Law::Height(salt) => {
+                    let (here, there) = (Law::level(salt, from), Law::level(salt, to));
+                    allowed &= there >= 1.0 && (here - there).abs() <= 6.0;
+                }
+                Law::Occupation(salt) => allowed &= Law::level(salt, to) <= 7.0,
+            }
+        }
+        (allowed && self.inside(to)).then_some(cost)
+    }
+
+    /// The least shortfall within `cap`, and the least cost of an end that has it.
+    fn nearest(&self, cap: f64) -> Option<(f64, f64)> {
+        let within = self.ends.iter().filter(|&&(_, cost)| cost <= cap);
+        let ends = within.map(|&(at, cost)| (self.shortfall(at), cost));
+        let nearest = ends.reduce(|best, end| if end.0 < best.0 - 1e-9 { end } else { best });
+        nearest.filter(|end| end.0.is_finite() && self.question.partial)
+    }
+
+    fn verdict(&self, method: Method, route: &Route, cap: f64) -> Result<(), String> {
+        let (status, revision) = (route.status(), self.scene.grid.revision());
+        let factor = match method {
+            Method::BestFirst => f64::INFINITY,
+            Method::Bounded(factor) => factor,
+            _ => 1.0,
+        };
+        let allowed = |least: f64| if factor.is_finite() { least * factor } else { factor };
+        let cheapest = self.ends.iter().find(|&&(at, _)| self.meets(at)).map(|end| end.1);
+        // An inexact search may miss the goal when the path it is allowed would be over the cap.
+        let found = cheapest
+            .filter(|&least| allowed(least) <= cap || (least <= cap && status == Status::Found));
+        let nearest = if found.is_none() { self.nearest(cap) } else { None };
+        let right = match self.refusal {
+            Some(refusal) => refusal,
+            None if found.is_some() => Status::Found,
+            None if nearest.is_some() => Status::Partial,
+            None if cheapest.is_some() => Status::OverLimit,
+            None if cap.is_finite() && status == Status::OverLimit => status,
+            None => Status::Unreachable,
+        };
+        ensure(status == right, || format!("{right} is right, at {found:?} or {nearest:?}"))?;
+        ensure(route.revision() == revision, || format!("the revision is {revision:?}"))?;
+        let limit = (status == Status::OverLimit).then_some(Limit::Cost);
+        ensure(route.limit() == limit, || format!("the limit is {limit:?}"))?;
+        let Some(least) = found.or(nearest.map(|end| end.1)) else {
+            let bare = route.waypoints().is_empty() && route.cost().is_none();
+            return ensure(bare && route.target().is_none(), || "a failure has a path".into());
+        };
+        let (end, cost) = self.follow(route)?;
+        let most = allowed(least).min(cap);
+        ensure(cost <= most || close(cost, most), || format!("the cheapest costs {least}"))?;
+        if let Some((shortfall, _)) = nearest {
+            let is_nearest = (self.shortfall(end) - shortfall).abs() <= 1e-9;
+            return ensure(is_nearest && route.target().is_none(), || {
+                format!("{shortfall} is nearest")
+            });
+        }
+        ensure(self.meets(end), || "the end does not meet the goal".into())?;
+        let names_target = route.target().is_some_and(|cell| {
+            self.targets.contains(&cell)
+                && match self.question.aim {
+                    Aim::Target { .. } => {
+                        distance(end, self.walker.unit.size, cell) == self.to_target(end)
+                    }
+                    _ => self.passes(end, cell),
+                }
+        });
+        ensure(names_target, || "that is not the target met".into())
+    }
+
+    /// Walks a path, and returns its end and its cost.
+    fn follow(&self, route: &Route) -> Result<(Cell, f64), String> {
+        let (mut cells, mut heading) = (vec![self.question.start], None);
+        ensure(route.waypoints().first() == cells.first(), || "the start is elsewhere".into())?;
+        for &[from, to] in route.waypoints().array_windows() {
+            let (run, rise) = (to.x - from.x, to.y - from.y);
+            let (dx, dy, length) = (run.signum(), rise.signum(), run.abs().max(rise.abs()));
+            let turns = heading.replace((dx, dy)) != Some((dx, dy)) && length > 0;
+            ensure(turns && (dx * length, dy * length) == (run, rise), || {
+                format!("the leg to {to}")
+            })?;
+            cells.extend((1..=length).map(|n| Cell::new(from.x + n * dx, from.y + n * dy)));
+        }
+        ensure(route.cells().eq(cells.iter().copied()), || "cells and waypoints differ".into())?;
+        let cost =
+            walk(&cells, |at, dx, dy| self.step(at, dx, dy)).ok_or("a step is not allowed")?;
+        let reported = route.cost().is_some_and(|reported| close(reported, cost));
+        ensure(reported, || format!("the path costs {cost}"))?;
+        let end = cells[cells.len() - 1];
+        ensure(self.ends.iter().any(|&(at, _)| at == end), || "no path may end there".into())?;
+        Ok((end, cost))
+    }
+}
+
+fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault()) }
+}
+
+/// From the nearest cell of a unit at `at` to `cell`.
+fn distance(at: Cell, (width, height): (u32, u32), cell: Cell) -> f64 {
+    let gap = |first: i32, count: u32, to: i32| {
+        let past = to as f64 - first as f64;
+        if past < 0.0 { past } else { (past - (count as f64 - 1.0)).max(0.0) }
+    };
+    let (dx, dy) = (gap(at.x, width, cell.x), gap(at.y, height, cell.y));
+    (dx * dx + dy * dy).sqrt()
+}

@@ -1,0 +1,195 @@
+//! Steps, and Dijkstra's algorithm over them.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use gridswarm::{Cell, Corners, Metric, Rect};
+
+use super::world::{Unit, World, index_in};
+
+pub(super) const STEPS: [(i32, i32); 8] =
+    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+/// Whether a cost is right, give or take the rounding of a few hundred steps.
+pub fn close(cost: f64, exact: f64) -> bool {
+    (cost - exact).abs() <= 2e-5 + 2e-7 * exact
+}
+
+/// One kind of unit on one world, as it was when this was made.
+#[derive(Clone)]
+pub struct Walker {
+    pub unit: Unit,
+    bounds: Rect,
+    stands: Vec<bool>,
+    weights: Vec<f64>,
+}
+
+impl Walker {
+    pub fn new(world: &World, unit: &Unit) -> Self {
+        let cells = || world.tiles.iter().zip(&world.marks);
+        let passes: Vec<_> = cells().map(|(&tile, &marks)| unit.passes(tile, marks)).collect();
+        let weights = cells().map(|(&tile, &marks)| unit.weight(tile, marks)).collect();
+        let fits = |at| {
+            footprint(at, unit.size)
+                .all(|(x, y)| index_in(world.bounds, x, y).is_some_and(|index| passes[index]))
+        };
+        let stands = world.cells().map(fits).collect();
+        Self { unit: unit.clone(), bounds: world.bounds, stands, weights }
+    }
+
+    fn index(&self, at: Cell, dx: i32, dy: i32) -> Option<usize> {
+        index_in(self.bounds, at.x as i64 + dx as i64, at.y as i64 + dy as i64)
+    }
+
+    fn stands_beside(&self, at: Cell, dx: i32, dy: i32) -> bool {
+        matches!(self.index(at, dx, dy), Some(index) if self.stands[index])
+    }
+
+    pub fn stands(&self, at: Cell) -> bool {
+        self.stands_beside(at, 0, 0)
+    }
+
+    pub fn weight(&self, at: Cell) -> f64 {
+        self.weights[self.index(at, 0, 0).unwrap()]
+    }
+
+    /// Whether a step is allowed, wherever it is from.
+    pub fn allows(&self, from: Cell, dx: i32, dy: i32) -> bool {
+        let sides_needed = match self.unit.corners {
+            _ if dx == 0 || dy == 0 => return self.stands_beside(from, dx, dy),
+            Corners::Always => 0,
+            Corners::Relaxed => 1,
+            Corners::Strict => 2,
+            Corners::Never => return false,
+        };
+        self.stands_beside(from, dx, dy)
+            && self.stands_beside(from, dx, 0) as u8 + self.stands_beside(from, 0, dy) as u8
+                >= sides_needed
+    }
+
+    /// What a step costs, allowed or not; `None` if it leaves part of the unit off the grid.
+    pub(super) fn price(&self, from: Cell, dx: i32, dy: i32) -> Option<f64> {
+        let (width, height) = self.unit.size;
+        self.index(from, dx + width as i32 - 1, dy + height as i32 - 1)?;
+        let length = match self.unit.metric {
+            _ if dx == 0 || dy == 0 => 1.0,
+            Metric::Euclidean | Metric::Octile => std::f64::consts::SQRT_2,
+            Metric::Manhattan => 2.0,
+            Metric::Chebyshev => 1.0,
+        };
+        Some(length * self.weights[self.index(from, dx, dy)?])
+    }
+
+    /// What a step costs, if it is allowed.
+    pub fn step(&self, from: Cell, dx: i32, dy: i32) -> Option<f64> {
+        if self.allows(from, dx, dy) { self.price(from, dx, dy) } else { None }
+    }
+
+    /// What a path of single steps costs, if each is allowed.
+    pub fn walk(&self, cells: &[Cell]) -> Option<f64> {
+        walk(cells, |from, dx, dy| self.step(from, dx, dy))
+    }
+
+    /// The cheapest cost from `start` to every position.
+    pub fn costs_from(&self, start: Cell) -> Costs {
+        Costs::spread(self.bounds, [start], |from, dx, dy| self.step(from, dx, dy))
+    }
+
+    /// The cheapest cost from every position to any of `ends`.
+    pub fn costs_to(&self, ends: impl IntoIterator<Item = Cell>) -> Costs {
+        Costs::spread(self.bounds, ends, |to, dx, dy| {
+            self.stands_beside(to, dx, dy).then_some(())?;
+            self.step(Cell::new(to.x + dx, to.y + dy), -dx, -dy)
+        })
+    }
+
+    /// For each position, row by row, the first position that it is connected to.
+    pub fn regions(&self) -> Vec<Option<usize>> {
+        let mut regions = vec![None; self.stands.len()];
+        let (Rect { x, y, .. }, width) = (self.bounds, self.bounds.width as usize);
+        for first in 0..regions.len() {
+            let mut stack = vec![first];
+            while let Some(index) = stack.pop() {
+                if self.stands[index] && regions[index].is_none() {
+                    regions[index] = Some(first);
+                    let at = Cell::new(x + (index % width) as i32, y + (index / width) as i32);
+                    for (dx, dy) in STEPS {
+                        if let Some(next) = self.index(at, dx, dy)
+                            && regions[next].is_none()
+                            && self.allows(at, dx, dy)
+                        {
+                            stack.push(next);
+                        }
+                    }
+                }
+            }
+        }
+        regions
+    }
+
+    /// Takes away the positions that cover a cell of `walls`.
+    pub(super) fn avoid(&mut self, world: &World, walls: impl Fn(Cell) -> bool) {
+        for (stands, at) in self.stands.iter_mut().zip(world.cells()) {
+            *stands = *stands
+                && !footprint(at, self.unit.size)
+                    .any(|(x, y)| walls(Cell::new(x as i32, y as i32)));
+        }
+    }
+}
+
+fn footprint(at: Cell, (width, height): (u32, u32)) -> impl Iterator<Item = (i64, i64)> {
+    let (x, y) = (i64::from(at.x), i64::from(at.y));
+    (y..y + i64::from(height)).flat_map(move |y| (x..x + i64::from(width)).map(move |x| (x, y)))
+}
+
+pub(super) fn walk(cells: &[Cell], step: impl Fn(Cell, i32, i32) -> Option<f64>) -> Option<f64> {
+    let costs = cells.array_windows().map(|&[from, to]| {
+        let offset = (to.x - from.x, to.y - from.y);
+        STEPS.contains(&offset).then(|| step(from, offset.0, offset.1))?
+    });
+    costs.sum()
+}
+
+/// A cost for each position that was reached.
+pub struct Costs {
+    bounds: Rect,
+    costs: Vec<Option<f64>>,
+    /// The positions reached, cheapest first.
+    pub reached: Vec<(Cell, f64)>,
+}
+
+impl Costs {
+    pub(super) fn spread(
+        bounds: Rect,
+        sources: impl IntoIterator<Item = Cell>,
+        step: impl Fn(Cell, i32, i32) -> Option<f64>,
+    ) -> Self {
+        let mut costs = vec![None; bounds.width as usize * bounds.height as usize];
+        let (mut offered, mut reached) = (vec![f64::INFINITY; costs.len()], Vec::new());
+        let place = |x, y| index_in(bounds, x as i64, y as i64).unwrap();
+        // The bits of numbers that are not negative order as the numbers do.
+        let mut heap: BinaryHeap<_> =
+            sources.into_iter().map(|at| (Reverse(0.0_f64.to_bits()), at.x, at.y)).collect();
+        while let Some((Reverse(bits), x, y)) = heap.pop() {
+            let (at, cost) = (Cell::new(x, y), f64::from_bits(bits));
+            if costs[place(x, y)].is_some() {
+                continue;
+            }
+            costs[place(x, y)] = Some(cost);
+            reached.push((at, cost));
+            for (dx, dy) in STEPS {
+                if let Some(step) = step(at, dx, dy)
+                    && cost + step < offered[place(x + dx, y + dy)]
+                {
+                    offered[place(x + dx, y + dy)] = cost + step;
+                    heap.push((Reverse((cost + step).to_bits()), x + dx, y + dy));
+                }
+            }
+        }
+        Self { bounds, costs, reached }
+    }
+
+    pub fn get(&self, at: Cell) -> Option<f64> {
+        self.costs[index_in(self.bounds, at.x.into(), at.y.into())?]
+    }
+}
