@@ -1,5 +1,7 @@
 //! The command line: its commands, and how their outcomes become exit statuses.
 
+mod files;
+mod generate;
 mod job;
 mod map_args;
 mod options;
@@ -29,6 +31,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::SolveArgs),
+    Generate(generate::GenerateArgs),
 }
 
 /// The exit status when a cost differs from a published length.
@@ -39,6 +42,7 @@ const BAD_INPUT: u8 = 2;
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Solve(args) => solve::run(&args),
+        Command::Generate(args) => generate::run(&args),
     };
     match outcome {
         Ok(status) => status,
