@@ -119,7 +119,15 @@ impl Grid {
     }
 
     fn commit(&mut self, span: Span, touched: impl Fn(&Mover) -> Touched) {
-        let revision = Revision(self.revision().0 + 1);
+        self.commit_as(Revision(self.revision().0 + 1), span, touched);
+    }
+
+    pub(super) fn commit_as(
+        &mut self,
+        revision: Revision,
+        span: Span,
+        touched: impl Fn(&Mover) -> Touched,
+    ) {
         Arc::make_mut(&mut self.changes).record(revision, span);
         for terrain in &mut self.terrains {
             terrain.refresh(&self.cells, span, touched(&terrain.mover), revision);

@@ -17,6 +17,7 @@ mod rays;
 mod regions;
 mod terrain;
 mod view;
+mod window;
 
 use std::fmt;
 use std::sync::Arc;
@@ -37,6 +38,7 @@ pub use self::regions::RegionId;
 pub(crate) use self::regions::{Labels, Regions};
 pub(crate) use self::terrain::{Planes, Terrain};
 pub(crate) use self::view::{Pinned, View};
+pub(crate) use self::window::Window;
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
 
@@ -90,6 +92,8 @@ pub struct Grid {
     pub(crate) cells: Cells,
     pub(crate) terrains: Vec<Terrain>,
     pub(crate) changes: Arc<Changes>,
+    /// Only the grids of a chunked world have one.
+    pub(crate) window: Option<Arc<Window>>,
 }
 
 impl Grid {
@@ -131,7 +135,12 @@ impl Grid {
     /// A grid with the default mover alone.
     pub(crate) fn from_cells(cells: Cells, revision: Revision) -> Self {
         let terrains = vec![Terrain::new(MoverId::DEFAULT, Mover::new(), &cells, revision)];
-        Self { changes: Arc::new(Changes::new(cells.frame, revision)), cells, terrains }
+        Self {
+            changes: Arc::new(Changes::new(cells.frame, revision)),
+            cells,
+            terrains,
+            window: None,
+        }
     }
 
     /// The cells it covers.

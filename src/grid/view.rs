@@ -7,10 +7,10 @@ use super::changes::Revision;
 use super::layer::{Layer, LayerCells, LayerId};
 use super::mover::{Mover, MoverId};
 use super::moves::{Directions, Moves};
-use super::pos::{Frame, Pos};
+use super::pos::{Frame, Pos, Span};
 use super::regions::{Labels, Regions};
 use super::terrain::{Planes, Terrain};
-use super::{Landmarks, Weights};
+use super::{Landmarks, Weights, Window};
 use crate::cost::StepCosts;
 use crate::error::Invalid;
 
@@ -25,6 +25,7 @@ pub(crate) struct View<'a> {
     pub landmarks: Option<&'a Landmarks>,
     pub regions: &'a Regions,
     pub layers: &'a [Layer],
+    pub window: Option<&'a Window>,
 }
 
 impl<'a> View<'a> {
@@ -34,6 +35,7 @@ impl<'a> View<'a> {
         terrain: &'a Terrain,
         weights: &'a Weights,
         layers: &'a [Layer],
+        window: Option<&'a Window>,
     ) -> Self {
         Self {
             frame,
@@ -44,6 +46,7 @@ impl<'a> View<'a> {
             landmarks: terrain.landmarks.as_deref(),
             regions: &terrain.regions,
             layers,
+            window,
         }
     }
 
@@ -54,6 +57,11 @@ impl<'a> View<'a> {
     pub fn layer(&self, id: LayerId) -> Result<&'a LayerCells, Invalid> {
         let layer = self.layers.iter().find(|layer| layer.id == id);
         layer.map(|layer| &*layer.cells).ok_or(Invalid::ForeignLayer)
+    }
+
+    /// Whether every cell of `span` is inside the grid and loaded.
+    pub fn covers(&self, span: Span) -> bool {
+        self.frame.clip(span) == span && self.window.is_none_or(|window| window.shows(span))
     }
 
     #[inline]
@@ -86,11 +94,19 @@ pub(crate) struct Pinned {
     terrain: Terrain,
     weights: Weights,
     layers: Vec<Layer>,
+    window: Option<Arc<Window>>,
 }
 
 impl Pinned {
     pub fn view(&self) -> View<'_> {
-        View::new(self.frame, self.revision, &self.terrain, &self.weights, &self.layers)
+        View::new(
+            self.frame,
+            self.revision,
+            &self.terrain,
+            &self.weights,
+            &self.layers,
+            self.window.as_deref(),
+        )
     }
 }
 
@@ -102,7 +118,8 @@ impl Grid {
 
     pub(crate) fn view(&self, mover: MoverId) -> Result<View<'_>, Invalid> {
         let (terrain, cells) = (self.terrain(mover)?, &self.cells);
-        Ok(View::new(cells.frame, self.revision(), terrain, terrain.weights(cells), &cells.layers))
+        let (weights, window) = (terrain.weights(cells), self.window.as_deref());
+        Ok(View::new(cells.frame, self.revision(), terrain, weights, &cells.layers, window))
     }
 
     /// Keeps the present view of `mover`, with `layers` alone.
@@ -119,6 +136,7 @@ impl Grid {
             terrain: terrain.clone(),
             weights: terrain.weights(&self.cells).as_ref().map(Arc::clone),
             layers: layers.into_iter().filter_map(|id| self.cells.layer(id).cloned()).collect(),
+            window: self.window.clone(),
         })
     }
 }

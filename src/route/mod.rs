@@ -25,6 +25,7 @@ pub(crate) struct Outcome {
     pub target: Option<Cell>,
     pub revision: Revision,
     pub stats: Stats,
+    pub touches_unloaded: bool,
 }
 
 impl Outcome {
@@ -38,6 +39,7 @@ impl Outcome {
             target: None,
             revision,
             stats: Stats::default(),
+            touches_unloaded: false,
         }
     }
 
@@ -129,6 +131,12 @@ impl<W: AsRef<[Cell]>> Route<W> {
     /// Which limit stopped the search, if the status is [`Status::OverLimit`].
     pub fn limit(&self) -> Option<Limit> {
         self.outcome.limit
+    }
+
+    /// Whether, in a chunked world, a route that did not meet its goal began in an unloaded chunk
+    /// or in a region next to one. If not, loading more chunks opens no new way.
+    pub fn touches_unloaded(&self) -> bool {
+        self.outcome.touches_unloaded
     }
 
     /// A copy that owns its waypoints.

@@ -54,7 +54,7 @@ impl<'a> StepRules<'a> {
             (self.view.frame, from.ahead(direction, 1), moves.contains(direction));
         // A step off the top or left edge wraps to a position far past the other edge.
         let covered = Span::from(to).covered_by(self.view.mover.size);
-        if frame.clip(covered) != covered {
+        if !self.view.covers(covered) {
             return Ok(None);
         }
         let step = Step { from: frame.cell(from), to: frame.cell(to), direction };

@@ -186,11 +186,13 @@ impl Task {
 pub(super) fn admit(job: &Job, start: Cell) -> Result<Pos, Outcome> {
     let (view, request) = (job.view, job.request);
     let refusal = |status| Outcome::new(status, view.revision);
-    let inside = |cell: Cell| {
-        view.frame.pos(cell).filter(|_| request.options.area.is_none_or(|area| area.contains(cell)))
-    };
+    let in_area = |cell: Cell| request.options.area.is_none_or(|area| area.contains(cell));
+    let inside = |cell: Cell| view.frame.pos(cell).filter(|_| in_area(cell));
+    // An endless world has every goal in it, loaded or not.
+    let exists = |goal: Cell| in_area(goal) && (view.window.is_some() || inside(goal).is_some());
     let start = inside(start)
-        .filter(|_| request.goal.as_position().is_none_or(|goal| inside(goal).is_some()));
+        .filter(|&start| view.window.is_none_or(|window| window.shows(start.into())))
+        .filter(|_| request.goal.as_position().is_none_or(exists));
     let start = start.ok_or(refusal(Status::OutOfBounds))?;
     if view.can_stand(start) {
         return Ok(start);

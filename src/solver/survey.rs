@@ -51,6 +51,7 @@ pub(crate) fn survey(
         landmarks: None,
         regions: &regions,
         layers: &[],
+        window: None,
     };
     let ranks = Ranks::new(frame, &planes.stand);
     let mut regions = candidates(&view, ranks.count());

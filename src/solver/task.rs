@@ -3,11 +3,11 @@
 use super::aim::{End, Purpose, passing_cell};
 use super::leg::{Arena, Leg};
 use crate::geometry::Cell;
-use crate::grid::{Pos, View};
+use crate::grid::{Pos, Span, View};
 use crate::request::{Request, Target};
 use crate::route::{Answer, Answers, Limit, Outcome, Stats, Status};
 use crate::search::append_waypoints;
-use crate::zone::Zone;
+use crate::zone::{Reachable, Zone};
 
 /// Marks an answer that is still to come. No search ends this way.
 const UNANSWERED: Status = Status::Cancelled;
@@ -92,9 +92,12 @@ impl Task {
         &mut self,
         job: &mut Job,
         start: usize,
-        outcome: Outcome,
+        mut outcome: Outcome,
         first_waypoint: usize,
     ) {
+        if job.view.window.is_some() && !matches!(outcome.status, Status::Found | Status::Invalid) {
+            outcome.touches_unloaded = touches_unloaded(job, job.request.starts()[start]);
+        }
         self.settled_work += outcome.stats.work();
         let waypoints = first_waypoint..job.answers.waypoints.len();
         job.answers.list[self.first_answer + start] = Answer { outcome, waypoints };
@@ -133,6 +136,19 @@ impl Task {
             false => Outcome::new(Status::Unreachable, revision),
         }
     }
+}
+
+/// Whether `start` is not loaded, or a unit from there can get next to a cell that is not.
+fn touches_unloaded(Job { view, request, .. }: &Job, start: Cell) -> bool {
+    let Some(start) = view.frame.pos(start).filter(|&start| view.covers(start.into())) else {
+        return true;
+    };
+    let reachable =
+        Reachable::new(view, start).filter(|_| view.can_stand(start) || request.options.escape);
+    reachable.zip(view.window).is_some_and(|(reachable, window)| {
+        let positions = |cells: &Span| view.frame.clip(cells.overlapped_by(view.mover.size));
+        window.rim.iter().map(positions).any(|span| reachable.any_in(span))
+    })
 }
 
 /// The target cell that a unit at `pos` meets, if it meets the request's goal.

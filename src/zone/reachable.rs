@@ -1,6 +1,6 @@
 //! Where a unit can get to, going by the region labels.
 
-use crate::grid::{Block, BlockBits, Labels, Pos, RegionId, View};
+use crate::grid::{Block, BlockBits, Labels, Pos, RegionId, Span, View};
 
 /// The region of a start or, for a unit that escapes from it, those one step away.
 pub(crate) struct Reachable<'a> {
@@ -25,6 +25,15 @@ impl<'a> Reachable<'a> {
 
     pub fn contains(&self, pos: Pos) -> bool {
         self.labels.region(pos).is_some_and(|region| self.regions.contains(&region))
+    }
+
+    /// Whether any position of `span`, which is inside the grid, is reachable.
+    pub fn any_in(&self, span: Span) -> bool {
+        span.blocks().any(|block| {
+            let (columns, part) = (span.columns_in(block), span.intersection(block.span()));
+            let any = |bits: BlockBits| part.rows().any(|y| bits[y as usize % 64] & columns != 0);
+            self.within(block).is_some_and(any)
+        })
     }
 
     /// The reachable positions of `block`, or `None` if there are none.
