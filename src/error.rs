@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Cell, Rect};
+use crate::graph::PointId;
 use crate::layout::Point;
 
 /// Why a call was refused. A refused call changes nothing.
@@ -43,6 +44,15 @@ pub enum Error {
     /// The cell at a world position would have a coordinate that `i32` cannot hold.
     #[error("the position {0} lies beyond the last cell there can be")]
     NoSuchCell(Point),
+    /// A coordinate is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    #[error("the position {0} is too far out: a coordinate is within ±{max:e}", max = crate::MAX_COORDINATE)]
+    TooFar(Point),
+    /// The graph has no point with this id.
+    #[error("the graph has no point {0}")]
+    UnknownPoint(PointId),
+    /// Both ends of a link are the same point.
+    #[error("the point {0} cannot be linked to itself")]
+    LinkToItself(PointId),
     /// A unit has no width or no height.
     #[error("a unit is at least 1×1 cells")]
     EmptyUnit,

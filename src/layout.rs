@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::geometry::Cell;
 
+/// The farthest that a point of a graph, or an agent, can be from the origin along either axis.
+pub const MAX_COORDINATE: f64 = 1e15;
+
 /// A position, size or velocity in the world's own units, such as pixels or metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
@@ -32,6 +35,12 @@ impl Point {
         // Not `hypot`, whose rounding is up to the platform's library.
         let (dx, dy) = (other.x - self.x, other.y - self.y);
         (dx * dx + dy * dy).sqrt()
+    }
+
+    /// The point itself, if distances between it and others like it cannot overflow.
+    pub(crate) fn in_range(self) -> Result<Self, Error> {
+        let farthest = self.finite()?.x.abs().max(self.y.abs());
+        if farthest <= MAX_COORDINATE { Ok(self) } else { Err(Error::TooFar(self)) }
     }
 
     /// The point itself, unless a coordinate is NaN or infinite.

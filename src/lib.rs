@@ -3,6 +3,7 @@
 mod cost;
 mod error;
 mod geometry;
+mod graph;
 mod grid;
 mod layout;
 mod request;
@@ -15,11 +16,12 @@ pub mod formats;
 
 pub use error::{Error, Invalid};
 pub use geometry::{Cell, Direction, Rect};
+pub use graph::{Graph, GraphRoute, PointId};
 pub use grid::{
     Corners, Grid, LayerId, MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT, Metric, Mover, MoverId,
     RegionId, Revision, Tile,
 };
-pub use layout::{CellShape, Layout, Point};
+pub use layout::{CellShape, Layout, MAX_COORDINATE, Point};
 pub use request::{Goal, Method, Request, Rule, Step};
 pub use route::{Limit, Route, RouteRef, Routes, Stats, Status};
 pub use solver::{FlowField, FlowRequest, Index, IndexOptions, Solver};
@@ -33,4 +35,6 @@ pub const ALGORITHM_VERSION: u32 = 1;
 mod manual {
     #[doc = include_str!("../docs/formats.md")]
     mod formats {}
+    #[doc = include_str!("../docs/graph.md")]
+    mod graph {}
 }

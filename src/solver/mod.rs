@@ -19,6 +19,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 pub use self::flow::{FlowField, FlowRequest};
+pub(crate) use self::lone::with_worker;
 pub use self::prepare::{Index, IndexOptions};
 pub(crate) use self::task::{Task, target_met};
 use self::workers::Workers;
@@ -26,6 +27,7 @@ use crate::error::Error;
 use crate::grid::Grid;
 use crate::request::Request;
 use crate::route::{Answers, Outcome, Routes};
+use crate::search::Search;
 
 /// What one worker keeps from batch to batch.
 #[derive(Debug, Default)]
@@ -180,12 +182,19 @@ impl Solver {
         grid: &Grid,
         requests: &[FlowRequest],
     ) -> Vec<Result<FlowField, Error>> {
-        let fields: Vec<_> = requests.iter().map(|_| OnceLock::new()).collect();
-        self.workers.run(requests.len(), |index, worker| {
-            fields[index].get_or_init(|| {
-                FlowField::compute(grid, &requests[index], &mut worker.task.arena.search)
-            });
+        self.map(requests, |request, search| FlowField::compute(grid, request, search))
+    }
+
+    /// What `job` makes of each item with a worker's search, in order.
+    pub(crate) fn map<I: Sync, T: Send + Sync>(
+        &mut self,
+        items: &[I],
+        job: impl Fn(&I, &mut Search) -> T + Sync,
+    ) -> Vec<T> {
+        let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+        self.workers.run(items.len(), |index, worker| {
+            results[index].get_or_init(|| job(&items[index], &mut worker.task.arena.search));
         });
-        fields.into_iter().filter_map(OnceLock::into_inner).collect()
+        results.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 }

@@ -11,6 +11,7 @@ mod cli_solve_output;
 #[cfg(feature = "cli")]
 mod cli_solve_scenarios;
 mod formats;
+mod graph;
 mod layout;
 
 mod reference;

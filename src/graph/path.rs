@@ -1,0 +1,183 @@
+//! Paths through a graph, on the engine's search loop. A node's `Pos` holds a point's slot.
+
+use super::{Graph, PointId, Slot, Waypoint};
+use crate::cost::Cost;
+use crate::error::Error;
+use crate::grid::Pos;
+use crate::layout::Point;
+use crate::route::Status;
+use crate::search::{
+    Aim, BestCosts, Expander, Frontier, Halt, Node, NodeId, Paged, Pages, Search, Settings, Table,
+    Visit,
+};
+use crate::solver::{Solver, with_worker};
+
+/// The answer to a search of a [`Graph`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct GraphRoute {
+    status: Status,
+    cost: Option<Cost>,
+    work: u64,
+    ids: Vec<PointId>,
+    points: Vec<Point>,
+}
+
+impl GraphRoute {
+    /// [`Found`](Status::Found) or [`Unreachable`](Status::Unreachable), or
+    /// [`OverLimit`](Status::OverLimit) if any path would cost 2³⁸ or more.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// What the path costs, if there is one.
+    pub fn cost(&self) -> Option<f64> {
+        self.cost.map(Cost::to_f64)
+    }
+
+    /// The points on the path, both ends included; none without a path.
+    pub fn ids(&self) -> &[PointId] {
+        &self.ids
+    }
+
+    /// The positions of those points.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// The effort spent, counted as for a [`Route`](crate::Route::work).
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+}
+
+impl Graph {
+    /// The cheapest path between two points, searched for on the calling thread. A disabled start
+    /// can be left, and a disabled goal is unreachable. An unknown id is an error.
+    pub fn find_path(
+        &self,
+        from: impl Into<PointId>,
+        to: impl Into<PointId>,
+    ) -> Result<GraphRoute, Error> {
+        let (from, to) = (from.into(), to.into());
+        with_worker(|worker| self.search(&mut worker.task.arena.search, from, to))
+    }
+
+    fn search(&self, search: &mut Search, from: PointId, to: PointId) -> Result<GraphRoute, Error> {
+        let (start, goal) = (self.slot(from)?, self.slot(to)?);
+        let (ids, points) = (Vec::new(), Vec::new());
+        let mut route =
+            GraphRoute { status: Status::Unreachable, cost: None, work: 0, ids, points };
+        if self.points[goal.index()].disabled {
+            return Ok(route);
+        }
+        let mut aim = TowardsPoint {
+            points: &self.points,
+            start,
+            goal,
+            position: self.points[goal.index()].position,
+            rate: f64::from(self.least_weight()) * TowardsPoint::MARGIN,
+            best: None,
+        };
+        let step = Cost(self.links.typical_cost().0 / NARROWING);
+        let rows = self.points.len().div_ceil(PAGE_WIDTH as usize) as u32;
+        search.tally.stats = Default::default();
+        search.begin(Settings { step: Some(step), ..Settings::default() }, PAGE_WIDTH, rows);
+        let mut successors = Successors(self);
+        search.seed(&successors, &mut aim, Pos(start.0));
+        let halt = search.run(&mut successors, &mut aim, u64::MAX);
+        route.work = search.tally.stats.work();
+        match aim.best {
+            Some((cost, last)) if halt == Halt::Done => {
+                let path = search.open.ancestry(last).map(|node| &self.points[node.pos.0 as usize]);
+                (route.ids, route.points) = path.map(|point| (point.id, point.position)).unzip();
+                route.ids.reverse();
+                route.points.reverse();
+                (route.status, route.cost) = (Status::Found, Some(cost));
+            }
+            _ if search.tally.capped || halt != Halt::Done => route.status = Status::OverLimit,
+            _ => {}
+        }
+        Ok(route)
+    }
+}
+
+impl Solver {
+    /// Searches a graph for many pairs of start and goal in parallel, each as
+    /// [`Graph::find_path`] would.
+    pub fn solve_graph(
+        &mut self,
+        graph: &Graph,
+        pairs: &[(PointId, PointId)],
+    ) -> Vec<Result<GraphRoute, Error>> {
+        self.map(pairs, |&(from, to), search| graph.search(search, from, to))
+    }
+}
+
+/// Two ways to a point differ by far less than a link costs, where on a grid they differ by a
+/// good part of a step, so buckets are this much narrower.
+const NARROWING: u64 = 8;
+
+/// A search of an area this wide has one page for every [`PAGE_SLOTS`] positions.
+const PAGE_WIDTH: u32 = 16;
+const PAGE_SLOTS: usize = 256;
+
+/// The pages of a search as runs of slots, instead of squares of cells.
+type SlotCosts = Paged<[Cost; PAGE_SLOTS]>;
+
+impl BestCosts for SlotCosts {
+    #[inline(always)]
+    fn slot(&mut self, pos: Pos) -> &mut Cost {
+        let slot = pos.0 as usize;
+        &mut self.page(slot / PAGE_SLOTS, || [Cost::NONE; _])[slot % PAGE_SLOTS]
+    }
+}
+
+struct Successors<'a>(&'a Graph);
+
+impl<A: Aim> Expander<A> for Successors<'_> {
+    type Costs = SlotCosts;
+
+    fn costs<'a>(_: &'a mut Table, pages: &'a mut Pages) -> &'a mut SlotCosts {
+        &mut pages.paged
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, node: &Node, frontier: &mut Frontier<SlotCosts, A>) {
+        for link in self.0.links.leaving(Slot(node.pos.0)) {
+            frontier.offer(Pos(link.to.0), node.cost + link.cost, None);
+        }
+    }
+}
+
+struct TowardsPoint<'a> {
+    points: &'a [Waypoint],
+    start: Slot,
+    goal: Slot,
+    position: Point,
+    /// The least that a unit of length can cost.
+    rate: f64,
+    best: Option<(Cost, NodeId)>,
+}
+
+impl TowardsPoint<'_> {
+    /// Keeps the estimate a lower bound however lengths are rounded.
+    const MARGIN: f64 = 1.0 - 16.0 * f64::EPSILON;
+}
+
+impl Aim for TowardsPoint<'_> {
+    #[inline(always)]
+    fn estimate(&mut self, pos: Pos) -> Option<Cost> {
+        let point = &self.points[pos.0 as usize];
+        let allowed = !point.disabled || Slot(pos.0) == self.start;
+        allowed.then(|| Cost::floor(point.position.distance(self.position) * self.rate))
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, id: NodeId, node: &Node, _: &mut u64) -> Visit {
+        if Slot(node.pos.0) != self.goal {
+            return Visit::Expand;
+        }
+        self.best = Some((node.cost, id));
+        Visit::Met(node.cost)
+    }
+}
