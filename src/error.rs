@@ -78,12 +78,34 @@ pub enum Error {
     /// The operating system would not start the threads.
     #[error("cannot start the worker threads: {0}")]
     Threads(String),
+    /// Every slot of a queue is taken.
+    #[error("all {slots} slots of the queue are taken")]
+    QueueFull {
+        /// The slots that it has.
+        slots: u32,
+    },
+    /// A request that is to wait has closures of its own.
+    #[error("a queued request cannot have closures: its predicate and rules come from a `Context`")]
+    QueuedClosure,
+    /// A [`Submitter`](crate::Submitter) has outlived its queue.
+    #[error("the queue no longer exists")]
+    QueueDropped,
+    /// The ticket's request was taken, cancelled, released or replaced.
+    #[error("the ticket's request is no longer in the queue")]
+    StaleTicket,
+    /// Ticks without a budget would never finish a request.
+    #[error("a budget of 0 never finishes a request")]
+    NoBudget,
+    /// Bytes cannot be restored.
+    #[error(transparent)]
+    Snapshot(#[from] crate::SnapshotError),
     /// A request, or an id in a call, makes no sense.
     #[error(transparent)]
     Invalid(#[from] Invalid),
 }
 
 /// Why a request makes no sense.
+// Snapshots store a variant by its place, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -116,4 +138,8 @@ pub enum Invalid {
     RuleParameter,
     #[error("a callback returned a negative cost or NaN")]
     CallbackCost,
+    #[error("only a queue has a context to take a predicate from")]
+    NoContext,
+    #[error("the tick was given no grid of the request's number")]
+    NoSuchGrid,
 }

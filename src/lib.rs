@@ -6,9 +6,11 @@ mod geometry;
 mod graph;
 mod grid;
 mod layout;
+mod queue;
 mod request;
 mod route;
 mod search;
+mod snapshot;
 mod solver;
 mod zone;
 
@@ -22,8 +24,13 @@ pub use grid::{
     RegionId, Revision, Tile,
 };
 pub use layout::{CellShape, Layout, MAX_COORDINATE, Point};
+pub use queue::{
+    Budget, Context, Finished, Grids, Priority, Progress, QueueOptions, QueueStats, RequestQueue,
+    Submission, Submitter, TickReport, Ticket,
+};
 pub use request::{Goal, Method, Request, Rule, Step};
 pub use route::{Limit, Route, RouteRef, Routes, Stats, Status};
+pub use snapshot::{SNAPSHOT_VERSION, SnapshotError};
 pub use solver::{FlowField, FlowRequest, Index, IndexOptions, Solver};
 
 /// Changes whenever the choice among equally cheap paths, or the count of work, does. Peers in a

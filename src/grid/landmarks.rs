@@ -119,6 +119,12 @@ impl Landmarks {
         self.frame
     }
 
+    /// What they can be measured from again: the words of the open positions, the weights and
+    /// the count of landmarks.
+    pub fn basis(&self) -> (impl Iterator<Item = u64>, &Weights, usize) {
+        (self.ranks.words.iter().map(|word| word.open), &self.weights, self.lanes)
+    }
+
     /// Whether the bounds are still true of `span`.
     pub fn holds(&self, span: Span, stand: &BitPlane, weights: &Weights) -> bool {
         let weight =

@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub(crate) use self::cells::{Cells, Weights};
 pub(crate) use self::changes::Changes;
 pub use self::changes::Revision;
-pub(crate) use self::landmarks::{Landmarks, Ranks, Spread};
+pub(crate) use self::landmarks::{LANES, Landmarks, Ranks, Spread};
 pub use self::layer::LayerId;
 pub(crate) use self::layer::{Layer, LayerCells};
 pub use self::movement::{Corners, Metric};

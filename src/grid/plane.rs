@@ -19,6 +19,23 @@ impl BitPlane {
         Self { bits: BitVec::from_vec(bytes), words_across, height }
     }
 
+    /// The plane that has these [bytes](Self::as_bytes), if one over `frame` can.
+    pub fn from_bytes(frame: Frame, bytes: &[u8]) -> Option<Self> {
+        let (words_across, height) = (frame.blocks_across(), frame.0.height);
+        if bytes.len() as u64 != u64::from(words_across) * u64::from(height) * 8 {
+            return None;
+        }
+        let plane = Self { bits: BitVec::from_slice(bytes), words_across, height };
+        let used = frame.0.width % BLOCK;
+        (used == 0 || (0..height).all(|y| plane.word(words_across - 1, y) >> used == 0))
+            .then_some(plane)
+    }
+
+    /// Its words in little-endian order, row by row, as snapshots store them.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.bits.as_raw_slice()
+    }
+
     pub fn memory(&self) -> usize {
         self.bits.len() / 8
     }

@@ -34,11 +34,13 @@ pub struct Goal<'a> {
     pub(crate) min: Option<f64>,
     pub(crate) max: Option<f64>,
     pub(crate) hint: Option<Cell>,
+    /// Whether its predicate only stands in for that of a queue's context.
+    pub(crate) from_context: bool,
 }
 
 impl<'a> Goal<'a> {
     pub(crate) fn new(target: Target<'a>) -> Self {
-        Self { target, min: None, max: None, hint: None }
+        Self { target, min: None, max: None, hint: None, from_context: false }
     }
 
     /// The unit's position must be this cell. Given a distance, it is a target of one cell.
@@ -74,6 +76,17 @@ impl<'a> Goal<'a> {
     /// touch at a corner too, but none outside the grid.
     pub fn next_to(test: impl Fn(Cell) -> bool + Send + Sync + 'a) -> Self {
         Self::new(Target::Predicate { test: Arc::new(test), next_to: true })
+    }
+
+    /// A [`predicate`](Self::predicate) for a queued request, whose test is
+    /// [`Context::is_goal`](crate::Context::is_goal). Outside a queue it is invalid.
+    pub fn context_predicate() -> Self {
+        Self { from_context: true, ..Self::predicate(|_| false) }
+    }
+
+    /// The same for [`next_to`](Self::next_to).
+    pub fn context_next_to() -> Self {
+        Self { from_context: true, ..Self::next_to(|_| false) }
     }
 
     /// At most this far from the target. 1.5 is next to it, corners included.
@@ -127,6 +140,8 @@ impl<'a> Goal<'a> {
             Err(Invalid::BandOnPredicate)
         } else if self.hint.is_some() && !self.is_predicate() {
             Err(Invalid::HintWithoutPredicate)
+        } else if self.from_context {
+            Err(Invalid::NoContext)
         } else {
             self.target_layer().map_or(Ok(()), |layer| view.layer(layer).map(drop))
         }

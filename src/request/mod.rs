@@ -17,7 +17,7 @@ use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
 use crate::grid::{Grid, LayerId, MoverId, View};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Starts {
     One(Cell),
     Group(Arc<[Cell]>),

@@ -21,6 +21,7 @@ use std::time::Instant;
 pub use self::flow::{FlowField, FlowRequest};
 pub(crate) use self::lone::with_worker;
 pub use self::prepare::{Index, IndexOptions};
+pub(crate) use self::survey::survey;
 pub(crate) use self::task::{Task, target_met};
 use self::workers::Workers;
 use crate::error::Error;

@@ -50,6 +50,11 @@ impl Task {
         self.settled_work + self.arena.search.tally.stats.work()
     }
 
+    /// The nodes of the search in progress.
+    pub fn nodes(&self) -> u64 {
+        if self.leg.is_some() { self.arena.search.open.len() as u64 } else { 0 }
+    }
+
     /// Works until the request is answered, which it then reports, or `allowance` is spent. It
     /// overshoots by at most one expansion or the setting up of one search.
     pub fn advance(

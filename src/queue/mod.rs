@@ -1,0 +1,232 @@
+//! Requests that wait their turn, and ticks that spend a budget on them.
+
+mod backlog;
+mod check;
+mod context;
+mod inbox;
+mod plain;
+mod report;
+mod round;
+mod settings;
+mod slice;
+mod stored;
+mod submission;
+mod tick;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use self::backlog::Backlog;
+pub use self::context::{Context, Grids};
+use self::inbox::Inbox;
+pub use self::inbox::Submitter;
+pub(crate) use self::plain::PlainRequest;
+pub use self::report::{Finished, Progress, QueueStats, TickReport, Ticket};
+pub use self::settings::{Budget, QueueOptions};
+use self::submission::{Arrival, Pending};
+pub use self::submission::{Priority, Submission};
+use crate::error::Error;
+use crate::grid::Revision;
+use crate::route::{Outcome, Route, Status};
+
+/// Answers requests a budget at a time, with the same results on the same ticks at any thread
+/// count.
+///
+/// Higher priority runs first; then the earlier tick; then the lower key; then the order of
+/// submission. A request holds a slot until its result is taken or it is withdrawn.
+///
+/// ```
+/// use gridswarm::{Budget, Grid, Priority, Request, RequestQueue, Solver, Submission};
+///
+/// let (grid, mut solver, mut queue) = (Grid::new(64, 64)?, Solver::new(), RequestQueue::new());
+/// queue.submit(Request::new((0, 0), (9, 0)))?;
+/// queue.submit(Submission::new(Request::new((0, 5), (3, 5))).priority(Priority(20)).key(7))?;
+///
+/// queue.tick(&mut solver, &grid, &(), Budget::work(50_000));
+/// let costs: Vec<_> = queue.drain().map(|done| (done.key(), done.routes()[0].cost())).collect();
+/// assert_eq!(costs, [(7, Some(3.0)), (0, Some(9.0))]);
+/// # Ok::<(), gridswarm::Error>(())
+/// ```
+pub struct RequestQueue {
+    inbox: Arc<Mutex<Inbox>>,
+    backlog: Backlog,
+    /// Each with the number of its delivery.
+    finished: BTreeMap<Ticket, (u64, Finished)>,
+    deliveries: u64,
+    work: u64,
+    /// Carried from one tick's [account](round::Account) to the next.
+    short_lead: i64,
+}
+
+impl Default for RequestQueue {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl RequestQueue {
+    /// An empty queue with the default options.
+    pub fn new() -> Self {
+        Self::with_options(QueueOptions::new())
+    }
+
+    /// An empty queue.
+    pub fn with_options(options: QueueOptions) -> Self {
+        Self {
+            inbox: Arc::new(Mutex::new(Inbox { slots: options.slots, ..Inbox::default() })),
+            backlog: Backlog::new(options),
+            finished: BTreeMap::new(),
+            deliveries: 0,
+            work: 0,
+            short_lead: 0,
+        }
+    }
+
+    /// Gives a [`Request`](crate::Request) or a [`Submission`] a slot. It is refused if there is
+    /// none, or if it has closures. One that makes no sense for its grid is answered as invalid.
+    pub fn submit<'a>(&mut self, submission: impl Into<Submission<'a>>) -> Result<Ticket, Error> {
+        let arrival = submission.into().accept()?;
+        self.admit_arrivals();
+        let freed = self.replaced_by(&arrival).count();
+        let ticket = self.inbox.lock().issue(arrival.key, freed)?;
+        self.admit(ticket, arrival);
+        Ok(ticket)
+    }
+
+    /// A handle that submits from other threads.
+    pub fn submitter(&self) -> Submitter {
+        Submitter(Arc::downgrade(&self.inbox))
+    }
+
+    /// How far a request has come.
+    pub fn poll(&self, ticket: Ticket) -> Progress<'_> {
+        if let Some((_, result)) = self.finished.get(&ticket) {
+            return Progress::Finished(result);
+        }
+        let inbox = self.inbox.lock();
+        let arrivals = inbox.arrivals.iter().filter(|(other, _)| other.key == ticket.key);
+        if arrivals.clone().any(|(other, arrival)| arrival.replace && *other > ticket) {
+            return Progress::Gone;
+        }
+        let rank = self.backlog.requests.get(&ticket).map(|at| self.backlog.rank(ticket, at));
+        match rank {
+            Some(rank) if self.backlog.searches.contains_key(&rank) => Progress::Searching,
+            None if arrivals.into_iter().all(|(other, _)| *other != ticket) => Progress::Gone,
+            _ => Progress::Waiting,
+        }
+    }
+
+    /// Takes a request's result if it is ready, which frees its slot.
+    pub fn take(&mut self, ticket: Ticket) -> Option<Finished> {
+        let (_, result) = self.finished.remove(&ticket)?;
+        self.free(1);
+        Some(result)
+    }
+
+    /// Takes every result that is ready, in the order of delivery, and frees their slots.
+    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Finished> + use<> {
+        let mut results: Vec<_> = std::mem::take(&mut self.finished).into_values().collect();
+        results.sort_unstable_by_key(|&(number, _)| number);
+        self.free(results.len());
+        results.into_iter().map(|(_, result)| result)
+    }
+
+    /// Withdraws a pending request, frees its slot and returns its result, which is
+    /// [`Cancelled`](Status::Cancelled). A request that is finished is left as it is.
+    pub fn cancel(&mut self, ticket: Ticket) -> Option<Finished> {
+        self.admit_arrivals();
+        let result = self.withdraw(ticket)?;
+        self.free(1);
+        Some(result)
+    }
+
+    /// Forgets a request, pending or finished, and frees its slot. Says whether there was one.
+    pub fn release(&mut self, ticket: Ticket) -> bool {
+        self.cancel(ticket).or_else(|| self.take(ticket)).is_some()
+    }
+
+    /// Finishes every pending request as [`Cancelled`](Status::Cancelled), as for a change of
+    /// scene, and says how many there were. The results are taken like any others.
+    pub fn cancel_all(&mut self) -> usize {
+        self.admit_arrivals();
+        let count = self.backlog.requests.len();
+        while let Some(&ticket) = self.backlog.requests.keys().next()
+            && let Some(result) = self.withdraw(ticket)
+        {
+            self.deliver(result);
+        }
+        count
+    }
+
+    /// Its depth, waiting time and work. This takes time in proportion to the depth.
+    pub fn stats(&self) -> QueueStats {
+        let inbox = self.inbox.lock();
+        let pending = self.all_pending(&inbox);
+        QueueStats {
+            ticks: inbox.tick,
+            work: self.work,
+            pending: pending.len(),
+            finished: self.finished.len(),
+            longest_wait: pending.keys().map(|ticket| inbox.tick - ticket.tick).max().unwrap_or(0),
+            suspended: self.backlog.searches.len(),
+            suspended_bytes: self.backlog.suspended_bytes(),
+        }
+    }
+
+    /// The backlog as it will be once the arrivals are admitted.
+    fn all_pending<'a>(&'a self, inbox: &'a Inbox) -> BTreeMap<Ticket, &'a Pending> {
+        let admitted = self.backlog.requests.iter();
+        let mut all: BTreeMap<_, _> =
+            admitted.map(|(&ticket, pending)| (ticket, pending)).collect();
+        for (ticket, arrival) in &inbox.arrivals {
+            if arrival.replace {
+                all.extract_if(Ticket::all_with(ticket.key), |_, _| true).for_each(drop);
+            }
+            all.insert(*ticket, &arrival.pending);
+        }
+        all
+    }
+
+    fn admit_arrivals(&mut self) {
+        let arrivals = std::mem::take(&mut self.inbox.lock().arrivals);
+        arrivals.into_iter().for_each(|(ticket, arrival)| self.admit(ticket, arrival));
+    }
+
+    fn admit(&mut self, ticket: Ticket, arrival: Arrival) {
+        for replaced in self.replaced_by(&arrival).collect::<Vec<_>>() {
+            self.backlog.remove(replaced);
+            self.free(1);
+        }
+        self.backlog.insert(ticket, arrival.pending);
+    }
+
+    fn replaced_by(&self, arrival: &Arrival) -> impl Iterator<Item = Ticket> {
+        let same_key = || self.backlog.requests.range(Ticket::all_with(arrival.key));
+        arrival.replace.then(same_key).into_iter().flatten().map(|(&ticket, _)| ticket)
+    }
+
+    fn withdraw(&mut self, ticket: Ticket) -> Option<Finished> {
+        let Pending { request, tag, .. } = self.backlog.remove(ticket)?;
+        let outcome = Outcome::new(Status::Cancelled, Revision::default());
+        let routes = vec![Route { outcome, waypoints: Vec::new() }; request.route_count()];
+        Some(Finished { ticket, tag, tick: self.inbox.lock().tick, routes })
+    }
+
+    fn deliver(&mut self, result: Finished) {
+        self.deliveries += 1;
+        self.finished.insert(result.ticket, (self.deliveries, result));
+    }
+
+    fn free(&self, slots: usize) {
+        self.inbox.lock().taken -= slots;
+    }
+}
+
+impl fmt::Debug for RequestQueue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("RequestQueue").field(&self.stats()).finish()
+    }
+}

@@ -1,0 +1,125 @@
+//! Which requests are worked on next, and for how long.
+//!
+//! A tick is a series of rounds. A round's members and their allowances follow from the queue's
+//! state alone, they run in parallel, and their results are merged in order. So the thread count
+//! has no say. Short and long requests have a lane each, and where neither lane outranks the
+//! other they get equal work.
+
+use super::Budget;
+use super::backlog::{Backlog, Rank};
+use super::submission::{Lane, Pending};
+
+/// A request is long once this much work has not finished it.
+pub(super) const SHORT_WORK: u64 = 2048;
+/// A long search is not resumed for less, if there is that much to spend.
+const LEAST_SLICE: u64 = 1024;
+/// A round may have this many short requests even if there is no room to suspend them all.
+const LEAST_ROUND: usize = 16;
+
+/// The most work in one expansion, and in one shortcut of setting a search up.
+const EXPANSION: u64 = 3000;
+const SHORTCUT: u64 = Budget::OVERSHOOT / 4;
+
+/// The requests of one round, each with its allowance.
+pub(super) type Members = Vec<(Rank, u64)>;
+
+/// One tick's account.
+pub(super) struct Account {
+    pub now: u64,
+    pub budget: u64,
+    pub left: u64,
+    /// How much more work the short lane has had than the long one, since both had requests.
+    pub short_lead: i64,
+}
+
+pub(super) struct Round {
+    pub members: Members,
+    /// Its lane, if the other is waiting for its turn.
+    contested: Option<Lane>,
+}
+
+impl Account {
+    pub fn new(now: u64, Budget(budget): Budget, short_lead: i64) -> Self {
+        // A lead that was built up under a larger budget must not stall a lane for long.
+        let most = i64::try_from(budget.max(1)).unwrap_or(i64::MAX);
+        Self { now, budget, left: budget, short_lead: short_lead.clamp(-most, most) }
+    }
+
+    pub fn next_round(&self, backlog: &Backlog) -> Option<Round> {
+        if self.left == 0 || backlog.requests.is_empty() {
+            return None;
+        }
+        let [short, long] = [Lane::Short, Lane::Long].map(|lane| backlog.lane(lane));
+        if self.budget == Budget::UNLIMITED.0 {
+            let members = short.union(long).map(|&rank| (rank, u64::MAX)).collect();
+            return Some(Round { members, contested: None });
+        }
+        let heads = [short.first().copied(), long.first().copied()];
+        let due =
+            |&rank: &Rank| !heads.iter().flatten().any(|&at| backlog.outranks(at, rank, self.now));
+        let (lane, contested) = match heads.map(|head| head.as_ref().is_some_and(due)) {
+            [true, true] => (if self.short_lead <= 0 { Lane::Short } else { Lane::Long }, true),
+            [true, false] => (Lane::Short, false),
+            _ => (Lane::Long, false),
+        };
+        let pot = if contested { self.left.min(self.budget.div_ceil(2)) } else { self.left };
+        let ranks = backlog.lane(lane).iter().copied().take_while(due);
+        let members = match lane {
+            Lane::Short => short_round(backlog, ranks, pot),
+            Lane::Long => long_round(backlog, ranks, pot),
+        };
+        Some(Round { members, contested: contested.then_some(lane) })
+    }
+
+    pub fn charge(&mut self, round: &Round, work: u64) {
+        self.left = self.left.saturating_sub(work);
+        self.short_lead = match round.contested {
+            Some(Lane::Short) => self.short_lead.saturating_add_unsigned(work),
+            Some(Lane::Long) => self.short_lead.saturating_sub_unsigned(work),
+            None => 0,
+        };
+    }
+}
+
+/// The most that a slice spends beyond its allowance.
+fn overshoot(pending: &Pending) -> u64 {
+    EXPANSION.max(SHORTCUT * pending.request.shortcuts())
+}
+
+/// The first requests in order, each allowed enough to prove long, or more if the pot is ample.
+fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) -> Members {
+    let room = backlog.options.places().saturating_sub(backlog.searches.len());
+    let share = pot / backlog.lane(Lane::Short).len() as u64;
+    let allowance = share.saturating_sub(EXPANSION).max(SHORT_WORK).min(pot);
+    fill(backlog, ranks.take(room.max(LEAST_ROUND)), allowance, pot)
+}
+
+/// The long requests that have a place take turns, with equal allowances.
+fn long_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) -> Members {
+    // Searches are begun only well below the limit, or they would soon be dropped again.
+    let roomy = backlog.suspended_bytes() < backlog.options.max_suspended_bytes / 2;
+    let placed = ranks.take(backlog.options.places() - 1).enumerate();
+    let mut ranks: Vec<_> = placed
+        .filter(|(place, rank)| roomy || *place == 0 || backlog.searches.contains_key(rank))
+        .map(|(_, rank)| rank)
+        .collect();
+    ranks.sort_by_key(|rank| backlog.searches.get(rank).map(|search| search.turn));
+    let share = pot / ranks.len() as u64;
+    let allowance = match ranks.len() {
+        1 => pot,
+        _ => share.saturating_sub(EXPANSION).max(share / 2).max(LEAST_SLICE).min(pot),
+    };
+    fill(backlog, ranks.into_iter(), allowance, pot)
+}
+
+/// As many requests as `pot` can pay for at their worst, but for the first one's overshoot.
+fn fill(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, allowance: u64, pot: u64) -> Members {
+    let (mut members, mut left) = (Vec::new(), pot);
+    for rank in ranks {
+        let reserve = if members.is_empty() { 0 } else { overshoot(backlog.pending(rank)) };
+        let Some(rest) = left.checked_sub(allowance.saturating_add(reserve)) else { break };
+        members.push((rank, allowance));
+        left = rest;
+    }
+    members
+}

@@ -1,0 +1,131 @@
+//! Spending a budget.
+
+use parking_lot::Mutex;
+
+use super::backlog::Rank;
+use super::round::{Account, Members, SHORT_WORK};
+use super::slice::{End, Scene, Suspended};
+use super::submission::Lane;
+use super::{Budget, Context, Finished, Grids, Progress, RequestQueue, TickReport, Ticket};
+use crate::error::Error;
+use crate::solver::Solver;
+
+/// What a worker takes for one member of a round, and what it leaves.
+struct Handover {
+    search: Option<Suspended>,
+    end: Option<(End, u64)>,
+}
+
+/// Ticks.
+impl RequestQueue {
+    /// Works on the pending requests, on all the solver's threads, until none is left or the
+    /// budget is spent, which it may pass by [`Budget::OVERSHOOT`].
+    ///
+    /// A search that runs out is suspended, and goes on later over the grid as it was when it
+    /// began. Its path is then checked against the grid as it is. A broken one is searched for
+    /// once more, and if that breaks too the route is [`Stale`](crate::Status::Stale).
+    ///
+    /// If a callback panics, every request of its round stays pending.
+    pub fn tick(
+        &mut self,
+        solver: &mut Solver,
+        grids: &(impl Grids + ?Sized),
+        context: &(impl Context + ?Sized),
+        budget: Budget,
+    ) -> TickReport {
+        self.spend(solver, &grids, &context, budget)
+    }
+
+    /// Ticks until the request is finished, and takes its result. Others are served as usual.
+    pub fn run_until(
+        &mut self,
+        ticket: Ticket,
+        solver: &mut Solver,
+        grids: &(impl Grids + ?Sized),
+        context: &(impl Context + ?Sized),
+        budget: Budget,
+    ) -> Result<Finished, Error> {
+        while let Progress::Waiting | Progress::Searching = self.poll(ticket) {
+            if budget == Budget::work(0) {
+                return Err(Error::NoBudget);
+            }
+            self.tick(solver, grids, context, budget);
+        }
+        self.take(ticket).ok_or(Error::StaleTicket)
+    }
+
+    fn spend(
+        &mut self,
+        solver: &mut Solver,
+        grids: &dyn Grids,
+        context: &dyn Context,
+        budget: Budget,
+    ) -> TickReport {
+        // One lock covers both, so that a ticket names the first tick that sees its request.
+        let (now, arrivals) = {
+            let mut inbox = self.inbox.lock();
+            inbox.tick += 1;
+            inbox.issued.clear();
+            (inbox.tick - 1, std::mem::take(&mut inbox.arrivals))
+        };
+        arrivals.into_iter().for_each(|(ticket, arrival)| self.admit(ticket, arrival));
+        let (scene, work_before, finished_before) =
+            (Scene { grids, context, now }, self.work, self.finished.len());
+        let mut account = Account::new(now, budget, self.short_lead);
+        while let Some(round) = account.next_round(&self.backlog) {
+            let before = self.work;
+            let ends = self.run(&round.members, solver, &scene);
+            for (&(rank, _), (end, work)) in round.members.iter().zip(ends) {
+                self.work += work;
+                self.merge(rank, end, now);
+            }
+            self.backlog.shed();
+            account.charge(&round, self.work - before);
+            self.short_lead = account.short_lead;
+        }
+        TickReport {
+            work: self.work - work_before,
+            delivered: self.finished.len() - finished_before,
+            pending: self.backlog.requests.len(),
+        }
+    }
+
+    /// Gives each member its slice, and returns how they ended, in order.
+    fn run(
+        &mut self,
+        members: &Members,
+        solver: &mut Solver,
+        scene: &Scene,
+    ) -> impl Iterator<Item = (End, u64)> + use<> {
+        let handovers: Vec<_> = (members.iter())
+            .map(|(rank, _)| Handover { search: self.backlog.searches.remove(rank), end: None })
+            .map(Mutex::new)
+            .collect();
+        let backlog = &self.backlog;
+        solver.workers.run(members.len(), |index, worker| {
+            let ((rank, allowance), mut handover) = (members[index], handovers[index].lock());
+            let (pending, search) = (backlog.pending(rank), handover.search.take());
+            handover.end = Some(scene.slice(pending, search, allowance, worker, &backlog.spares));
+        });
+        handovers.into_iter().filter_map(|handover| handover.into_inner().end)
+    }
+
+    fn merge(&mut self, rank: Rank, end: End, now: u64) {
+        let ticket = rank.ticket;
+        match end {
+            End::Suspended(mut search) => {
+                if search.work() >= SHORT_WORK && self.backlog.pending(rank).lane == Lane::Short {
+                    self.backlog.amend(ticket, |pending| pending.lane = Lane::Long);
+                }
+                search.turn = self.work;
+                self.backlog.searches.insert(rank, search);
+            }
+            End::Broken => self.backlog.amend(ticket, |pending| pending.searched_again = true),
+            End::Answered(routes) => {
+                let tag = self.backlog.pending(rank).tag;
+                self.backlog.remove(ticket);
+                self.deliver(Finished { ticket, tag, tick: now, routes });
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! A grid's stored form: its cells and what its index was built from, and nothing derived.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Kind, MAX_COUNT, SnapshotError, ensure};
+use crate::error::Error;
+use crate::geometry::Rect;
+use crate::grid::{
+    BitPlane, Cells, Frame, Grid, LANES, MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT, Mover, Revision,
+    Weights, open_cells,
+};
+use crate::solver::survey;
+
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    bounds: Rect,
+    revision: Revision,
+    #[serde(borrow)]
+    solid: Bytes<'a>,
+    /// The distinct planes of weights, which the cells and the indexes mostly share.
+    weight_planes: Vec<Bytes<'a>>,
+    weights: Option<PlaneNumber>,
+    layers: Vec<(&'a str, Bytes<'a>)>,
+    movers: Vec<(Cow<'a, Mover>, Option<Basis<'a>>)>,
+}
+
+/// A place in [`Stored::weight_planes`].
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct PlaneNumber(u8);
+
+/// What one mover's landmarks were measured on.
+#[derive(Serialize, Deserialize)]
+struct Basis<'a> {
+    #[serde(borrow)]
+    stand: Bytes<'a>,
+    weights: Option<PlaneNumber>,
+    lanes: u8,
+}
+
+/// A plane, written and read in one piece.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Bytes<'a>(#[serde(borrow, serialize_with = "whole")] Cow<'a, [u8]>);
+
+fn whole<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
+}
+
+impl<'a> Bytes<'a> {
+    fn of_bits(plane: &'a BitPlane) -> Self {
+        Self(plane.as_bytes().into())
+    }
+
+    fn of_weights(weights: &'a [f32]) -> Self {
+        Self(match cfg!(target_endian = "little") {
+            true => bytemuck::cast_slice(weights).into(),
+            false => weights.iter().flat_map(|weight| weight.to_le_bytes()).collect(),
+        })
+    }
+
+    fn bits(&self, frame: Frame) -> Result<BitPlane, SnapshotError> {
+        BitPlane::from_bytes(frame, &self.0).ok_or(MISFIT)
+    }
+
+    fn weights(&self, frame: Frame) -> Result<Arc<Vec<f32>>, SnapshotError> {
+        let (words, []) = self.0.as_chunks() else { return Err(MISFIT) };
+        if words.len() != frame.cell_count() {
+            return Err(MISFIT);
+        }
+        let weights: Vec<_> = words.iter().map(|&word| f32::from_le_bytes(word)).collect();
+        let sound = |weight: &f32| weight.is_finite() && weight.is_sign_positive();
+        ensure(weights.iter().all(sound), "a weight is negative or not a number")?;
+        Ok(Arc::new(weights))
+    }
+}
+
+const MISFIT: SnapshotError = SnapshotError::Malformed("a plane does not fit the grid");
+
+/// Saving, for a player who rejoins.
+impl Grid {
+    /// The grid as bytes that any machine, and any later release, can [`restore`](Self::restore).
+    pub fn save(&self) -> Vec<u8> {
+        super::seal(Kind::Grid, &Stored::of(self))
+    }
+
+    /// The grid that was saved: it has the same ids and revision, and gives the same answers. An
+    /// index that was in use is built again, on the current rayon pool. The record of edits is not
+    /// kept, so [`changes_since`](Self::changes_since) an earlier revision covers the whole grid.
+    pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(super::open::<Stored>(Kind::Grid, bytes)?.restore()?)
+    }
+
+    /// A hash of all that [`save`](Self::save) stores, for peers to compare. It reads each plane
+    /// once.
+    pub fn digest(&self) -> u64 {
+        super::digest(&Stored::of(self))
+    }
+}
+
+impl<'a> Stored<'a> {
+    fn of(grid: &'a Grid) -> Self {
+        let (cells, mut weight_planes) = (&grid.cells, Vec::<Bytes>::new());
+        let mut number = |weights: &'a Weights| {
+            let plane = Bytes::of_weights(weights.as_ref()?);
+            let same = |other: &Bytes| std::ptr::eq(&*other.0, &*plane.0) || *other == plane;
+            let place = weight_planes.iter().position(same).unwrap_or_else(|| {
+                weight_planes.push(plane);
+                weight_planes.len() - 1
+            });
+            Some(PlaneNumber(place as u8))
+        };
+        let weights = number(&cells.weights);
+        let movers = grid.terrains.iter().map(|terrain| {
+            let basis = terrain.landmarks.as_ref().map(|landmarks| {
+                let (stand, weights, lanes) = landmarks.basis();
+                let stand = Bytes(stand.flat_map(u64::to_le_bytes).collect());
+                Basis { stand, weights: number(weights), lanes: lanes as u8 }
+            });
+            (Cow::Borrowed(&*terrain.mover), basis)
+        });
+        let layers = cells.layers.iter();
+        Self {
+            bounds: grid.bounds(),
+            revision: grid.revision(),
+            solid: Bytes::of_bits(&cells.solid),
+            weights,
+            layers: layers
+                .map(|layer| (&*layer.name, Bytes::of_bits(layer.cells.plane())))
+                .collect(),
+            movers: movers.collect(),
+            weight_planes,
+        }
+    }
+
+    fn restore(&self) -> Result<Grid, SnapshotError> {
+        let frame = Frame(self.bounds);
+        ensure(self.revision.0 <= MAX_COUNT, "the revision is too large")?;
+        ensure(self.layers.len() <= MAX_LAYERS, "there are too many layers")?;
+        ensure((1..=MAX_MOVERS).contains(&self.movers.len()), "the count of movers is wrong")?;
+        // Nothing of the size that is claimed is allocated before bytes are seen to fill it.
+        let solid = Arc::new(self.solid.bits(frame)?);
+        let open = open_cells(self.bounds)
+            .map_err(|_| SnapshotError::Malformed("no grid has its bounds"))?;
+        let planes = self.weight_planes.iter().map(|plane| plane.weights(frame));
+        let planes = planes.collect::<Result<Vec<_>, _>>()?;
+        let plane = |number: Option<PlaneNumber>| {
+            let found = number.map(|number| planes.get(usize::from(number.0)).cloned());
+            let missing = SnapshotError::Malformed("a plane of weights is missing");
+            found.map(|plane| plane.ok_or(missing)).transpose()
+        };
+        let weights = plane(self.weights)?;
+        let in_range = weights.iter().flat_map(|all| all.iter()).all(|&one| one <= MAX_WEIGHT);
+        ensure(in_range, "a weight is too large")?;
+        let mut grid = Grid::from_cells(Cells { solid, weights, ..open }, self.revision);
+        for (index, (name, bits)) in self.layers.iter().enumerate() {
+            let added = grid.add_layer(name).is_ok_and(|id| usize::from(id.index) == index);
+            ensure(added, "two layers have one name")?;
+            let (bits, layer) = (bits.bits(frame)?, &mut grid.cells.layers[index]);
+            layer.revision = self.revision;
+            Arc::make_mut(&mut layer.cells).edit(frame.all(), |plane| *plane = bits);
+        }
+        for (index, (mover, basis)) in self.movers.iter().enumerate() {
+            let id = grid.add_mover(Mover::clone(mover));
+            ensure(id.is_ok_and(|id| usize::from(id.index) == index), "a mover makes no sense")?;
+            let Some(Basis { stand, weights, lanes }) = basis else { continue };
+            let (terrain, lanes) = (&mut grid.terrains[index], usize::from(*lanes));
+            ensure((1..=LANES).contains(&lanes), "the count of landmarks is wrong")?;
+            let landmarks = survey(frame, mover, stand.bits(frame)?, plane(*weights)?, lanes);
+            let present = terrain.weights(&grid.cells);
+            let holds = landmarks.holds(frame.all(), &terrain.planes.stand, present);
+            ensure(holds, "the index is not true of the cells")?;
+            terrain.landmarks = Some(Arc::new(landmarks));
+        }
+        Ok(grid)
+    }
+}

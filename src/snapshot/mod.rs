@@ -1,0 +1,147 @@
+//! The envelope round saved state, and digests of that state.
+//!
+//! A snapshot is a magic word, the format version, the kind, the body's length, the body in
+//! postcard, and a checksum of all that. Postcard stores fields and enum variants by their order,
+//! so reordering any stored type changes the format. The files under `tests/data` pin it.
+
+mod grid;
+
+use std::hash::Hasher;
+
+use postcard::ser_flavors::Flavor;
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_64;
+
+/// The format that this release writes, and the newest that it reads.
+pub const SNAPSHOT_VERSION: u16 = 1;
+
+/// No stored count of ticks, edits or work is above this, so none overflows later.
+pub(crate) const MAX_COUNT: u64 = 1 << 60;
+
+const MAGIC: [u8; 8] = *b"GRIDSWRM";
+const LENGTH_AT: usize = MAGIC.len() + 2 + 1;
+const BODY_AT: usize = LENGTH_AT + 8;
+
+/// Why bytes cannot be restored.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// They do not begin as a snapshot does.
+    #[error("the bytes are not a gridswarm snapshot")]
+    NotSnapshot,
+    /// A later release wrote them.
+    #[error("the snapshot is of format {0}, and this release reads up to {SNAPSHOT_VERSION}")]
+    Newer(u16),
+    /// They hold something else, such as a queue where a grid was asked for.
+    #[error("the snapshot holds {found}, not {wanted}")]
+    WrongKind {
+        /// What they hold.
+        found: &'static str,
+        /// What was to be restored.
+        wanted: &'static str,
+    },
+    /// Their end is missing.
+    #[error("the snapshot is cut short")]
+    Truncated,
+    /// More bytes follow their end.
+    #[error("the snapshot is followed by {0} more bytes")]
+    Trailing(u64),
+    /// They have changed since they were saved.
+    #[error("the snapshot is damaged: its checksum does not match")]
+    Checksum,
+    /// Their checksum matches, but no save gives what they hold.
+    #[error("the snapshot is damaged: {0}")]
+    Malformed(&'static str),
+}
+
+/// What a snapshot holds. The numbers are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Grid = 0,
+    Queue = 1,
+    Agents = 2,
+}
+
+impl Kind {
+    fn name(number: u8) -> &'static str {
+        let known = [(Self::Grid, "a grid"), (Self::Queue, "a queue"), (Self::Agents, "agents")];
+        known.iter().find(|(kind, _)| *kind as u8 == number).map_or("something new", |kind| kind.1)
+    }
+}
+
+/// Puts `body` in an envelope.
+pub(crate) fn seal(kind: Kind, body: &impl Serialize) -> Vec<u8> {
+    let header = [&MAGIC[..], &SNAPSHOT_VERSION.to_le_bytes(), &[kind as u8], &[0; 8]].concat();
+    let mut bytes = postcard::to_io(body, header).expect("plain data always serializes");
+    let length = (bytes.len() - BODY_AT) as u64;
+    bytes[LENGTH_AT..BODY_AT].copy_from_slice(&length.to_le_bytes());
+    bytes.extend(XxHash3_64::oneshot(&bytes).to_le_bytes());
+    bytes
+}
+
+/// Takes a body out of its envelope. Its values are as yet unchecked, but no list in it is longer
+/// than the bytes that hold it.
+pub(crate) fn open<'a, T: Deserialize<'a>>(
+    kind: Kind,
+    bytes: &'a [u8],
+) -> Result<T, SnapshotError> {
+    let mut rest = bytes.strip_prefix(&MAGIC).ok_or(SnapshotError::NotSnapshot)?;
+    let version = u16::from_le_bytes(take(&mut rest)?);
+    if version > SNAPSHOT_VERSION {
+        return Err(SnapshotError::Newer(version));
+    }
+    let ([found], length) = (take(&mut rest)?, u64::from_le_bytes(take(&mut rest)?));
+    let body = usize::try_from(length).ok().and_then(|length| rest.split_off(..length));
+    let (body, checksum) = (body.ok_or(SnapshotError::Truncated)?, take(&mut rest)?);
+    if u64::from_le_bytes(checksum) != XxHash3_64::oneshot(&bytes[..BODY_AT + body.len()]) {
+        return Err(SnapshotError::Checksum);
+    }
+    if !rest.is_empty() {
+        return Err(SnapshotError::Trailing(rest.len() as u64));
+    }
+    if found != kind as u8 {
+        let (found, wanted) = (Kind::name(found), Kind::name(kind as u8));
+        return Err(SnapshotError::WrongKind { found, wanted });
+    }
+    match postcard::take_from_bytes(body) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(SnapshotError::Malformed("its body cannot be decoded")),
+    }
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], SnapshotError> {
+    let (first, rest) = bytes.split_first_chunk().ok_or(SnapshotError::Truncated)?;
+    *bytes = rest;
+    Ok(*first)
+}
+
+/// Refuses a body of which `fault` is true unless it is `sound`.
+pub(crate) fn ensure(sound: bool, fault: &'static str) -> Result<(), SnapshotError> {
+    if sound { Ok(()) } else { Err(SnapshotError::Malformed(fault)) }
+}
+
+/// A hash of the stored form of `state`. Peers whose algorithms differ are bound to drift apart,
+/// so their digests differ from the start.
+pub(crate) fn digest(state: &impl Serialize) -> u64 {
+    let hashing = Hashing(XxHash3_64::with_seed(crate::ALGORITHM_VERSION.into()));
+    postcard::serialize_with_flavor(state, hashing).expect("plain data always serializes")
+}
+
+struct Hashing(XxHash3_64);
+
+impl Flavor for Hashing {
+    type Output = u64;
+
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.0.write(bytes);
+        Ok(())
+    }
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    fn finalize(self) -> postcard::Result<u64> {
+        Ok(self.0.finish())
+    }
+}
