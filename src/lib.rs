@@ -29,7 +29,7 @@ pub use queue::{
     Submission, Submitter, TickReport, Ticket,
 };
 pub use request::{Goal, Method, Request, Rule, Step};
-pub use route::{Limit, Route, RouteRef, Routes, Stats, Status};
+pub use route::{Limit, Route, RouteRef, Routes, SmoothPath, Stats, Status};
 pub use snapshot::{SNAPSHOT_VERSION, SnapshotError};
 pub use solver::{FlowField, FlowRequest, Index, IndexOptions, Solver};
 
@@ -42,6 +42,8 @@ pub const ALGORITHM_VERSION: u32 = 1;
 mod manual {
     #[doc = include_str!("../docs/formats.md")]
     mod formats {}
+    #[doc = include_str!("../docs/goals-and-movers.md")]
+    mod goals_and_movers {}
     #[doc = include_str!("../docs/graph.md")]
     mod graph {}
 }

@@ -1,6 +1,8 @@
 //! Answers.
 
 mod routes;
+mod sight;
+mod smooth;
 mod status;
 mod walk;
 
@@ -8,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::routes::Routes;
 pub(crate) use self::routes::{Answer, Answers};
+pub use self::smooth::SmoothPath;
 pub use self::status::{Limit, Stats, Status};
 pub(crate) use self::walk::first_break;
 use crate::cost::Cost;
