@@ -12,6 +12,8 @@ mod prepare;
 mod single;
 mod survey;
 mod task;
+#[cfg(test)]
+mod tests;
 mod workers;
 
 use std::ops::Range;

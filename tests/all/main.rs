@@ -14,5 +14,12 @@ mod formats;
 mod graph;
 mod layout;
 
+mod batches;
+mod cases;
+mod extremes;
+mod flow;
+mod grid;
+mod prepared;
 mod reference;
+mod routes;
 mod search;

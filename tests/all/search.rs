@@ -179,3 +179,22 @@ fn a_hint_breaks_ties_and_never_costs_an_exact_search_anything() {
     let aim = Aim::Predicate { passing, next_to: true, hint: None };
     assert_eq!(Question::new(Cell::new(5, 0), aim, 0).check(&scene).cost(), Some(1.0));
 }
+
+#[test]
+fn the_model_refuses_wrong_answers() {
+    let scene = Scene::new(World::parse("...../..#../....."));
+    let question = Question::new(Cell::new(0, 1), Aim::Cell(Cell::new(4, 1)), 0);
+    let (judge, request) = (question.judge(&scene), question.request(&scene));
+    let wrong = [
+        request.clone().rule(Rule::permit(|_| true)),
+        request.clone().rule(Rule::filter(|step| !step.direction.is_diagonal())),
+        request.clone().rule(Rule::cost(|_, cost| cost * 0.9999)),
+        request.clone().max_cost(3.0),
+        gridswarm::Request::new((0, 1), (4, 0)),
+    ];
+    judge.check(Method::Auto, &scene.grid.solve(&request));
+    for route in wrong.map(|request| scene.grid.solve(&request)) {
+        let check = std::panic::AssertUnwindSafe(|| judge.check(Method::Auto, &route));
+        assert!(std::panic::catch_unwind(check).is_err(), "{route:?}");
+    }
+}

@@ -1,0 +1,124 @@
+//! The prepared index: exact answers, and when it stays in use.
+
+use gridswarm::{Error, Grid, IndexOptions, Method, Mover, MoverId, Rect, Request, Solver};
+
+use crate::reference::{Law, Question, Random, Scene, Unit, World, seeds};
+
+#[test]
+fn answers_stay_exact_through_any_edits() {
+    let mut prepared = 0;
+    for mut random in seeds(50) {
+        let mut scene = Scene::random(&mut random);
+        let units = [0, scene.add_random(&mut random)];
+        let mut options = IndexOptions::new();
+        if random.chance(0.5) {
+            options = options.removable(random.pick(&scene.layers));
+        }
+        if random.chance(0.3) {
+            options = options.max_bytes(random.below(40 * scene.world.tiles.len()));
+        }
+        let index = scene.grid.build_index(&options).unwrap();
+        scene.grid.install_index(index.clone()).unwrap();
+        for _ in 0..6 {
+            let unit = random.pick(&units);
+            let mut question = Question::random(&mut random, &scene, unit);
+            question.laws.extend(random.chance(0.2).then(|| Law::random(&mut random)));
+            question.check(&scene);
+            Question::plain(&mut random, &scene, unit).check(&scene);
+            prepared += usize::from(scene.grid.is_prepared(scene.mover(unit)));
+            scene.edit(&mut random);
+            if random.chance(0.3) && scene.grid.install_index(index.clone()).is_err() {
+                scene.grid.prepare();
+            }
+        }
+    }
+    assert!(prepared > 150);
+}
+
+/// Walls with a gap at alternate ends, which mislead an estimate by distance. They are layer 0.
+fn switchbacks() -> Scene {
+    let mut scene = Scene::new(World::open(Rect::new(0, 0, 80, 60)));
+    for wall in 1..8 {
+        let rect = Rect::new(10 * wall, 3 * (wall % 2), 1, 57);
+        scene.fill_solid(rect, true);
+        scene.fill_layer(0, rect, true);
+    }
+    scene
+}
+
+#[test]
+fn an_index_saves_work_and_survives_building_and_demolition() {
+    let (mut scene, mut random) = (switchbacks(), Random::new(1));
+    let request = Request::new((1, 30), (78, 30)).method(Method::AStar);
+    let before = scene.grid.solve(&request);
+    scene.grid.prepare();
+    let after = scene.grid.solve(&request);
+    assert!(after.cost() == before.cost() && after.work() < before.work());
+    let site = Rect::new(22, 20, 6, 6);
+    for (solid, weight) in [(true, 1.0), (false, 1.0), (false, 9.0), (false, 1.0)] {
+        scene.fill_solid(site, solid);
+        scene.fill_weight(site, weight);
+        assert!(scene.grid.is_prepared(MoverId::DEFAULT));
+        Question::plain(&mut random, &scene, 0).check(&scene);
+    }
+    assert_eq!(scene.grid.solve(&request).stats(), after.stats());
+}
+
+#[test]
+fn an_opening_or_a_lower_weight_switches_it_off_and_outdates_it() {
+    let edits: [fn(&mut Grid) -> _; 2] =
+        [|grid| grid.set_solid((10, 30), false), |grid| grid.set_weight((5, 5), 0.5)];
+    for edit in edits {
+        let mut grid = switchbacks().grid;
+        let index = grid.build_index(&IndexOptions::new()).unwrap();
+        grid.install_index(index.clone()).unwrap();
+        let untouched = grid.clone();
+        edit(&mut grid).unwrap();
+        assert!(!grid.is_prepared(MoverId::DEFAULT) && untouched.is_prepared(MoverId::DEFAULT));
+        assert_eq!(grid.install_index(index.clone()), Err(Error::IndexOutdated));
+        assert_eq!(Grid::new(9, 9).unwrap().install_index(index), Err(Error::IndexOutdated));
+        assert_eq!(grid.index_memory(), 0);
+    }
+}
+
+#[test]
+fn clearing_a_removable_layer_keeps_it_in_use() {
+    let (mut scene, mut random) = (switchbacks(), Random::new(2));
+    let unit = scene.add(Unit { size: (2, 2), blocked_by: vec![0], ..Unit::default() });
+    let index = scene.grid.build_index(&IndexOptions::new().removable(scene.layers[0])).unwrap();
+    scene.grid.install_index(index).unwrap();
+    for wall in 1..4 {
+        let gap = Rect::new(20 * wall, 30, 1, 2);
+        scene.fill_solid(gap, false);
+        scene.fill_layer(0, gap, false);
+        for unit in [0, unit] {
+            assert!(scene.grid.is_prepared(scene.mover(unit)));
+            Question::plain(&mut random, &scene, unit).check(&scene);
+        }
+    }
+}
+
+#[test]
+fn it_keeps_to_its_memory_cap_and_to_movers_that_want_it() {
+    let mut grid = switchbacks().grid;
+    let unwanted = grid.add_mover(Mover::new().size(2, 1).prepared(false)).unwrap();
+    for (cap, fits) in [(0, false), (5_000, false), (30_000, true), (usize::MAX, true)] {
+        grid.install_index(grid.build_index(&IndexOptions::new().max_bytes(cap)).unwrap()).unwrap();
+        assert_eq!((grid.is_prepared(MoverId::DEFAULT), grid.is_prepared(unwanted)), (fits, false));
+        assert!(grid.index_memory() <= cap.min(32 * 80 * 60));
+    }
+}
+
+#[test]
+fn it_is_the_same_on_any_number_of_threads() {
+    let mut random = Random::new(5);
+    let scene = Scene::sized(&mut random, 90, 70);
+    let request = |_| Question::plain(&mut random, &scene, 0).request(&scene).method(Method::AStar);
+    let requests: Vec<_> = (0..30).map(request).collect();
+    let answers = [1, 2, 3, 8].map(|threads| {
+        let (mut solver, mut grid) = (Solver::with_threads(threads).unwrap(), scene.grid.clone());
+        solver.install(|| grid.prepare());
+        (grid.index_memory(), solver.solve(&grid, &requests).clone())
+    });
+    assert!(answers.iter().all(|answer| *answer == answers[0] && answer.0 > 0));
+}

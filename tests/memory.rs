@@ -1,0 +1,106 @@
+//! What the engine allocates. The allocator counts for the whole process, so these tests have a
+//! binary of their own and take turns.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use gridswarm::{Cell, Goal, Grid, Method, Rect, Request, Rule, Solver, Tile};
+use parking_lot::Mutex;
+
+static CALLS: AtomicUsize = AtomicUsize::new(0);
+static HELD: AtomicUsize = AtomicUsize::new(0);
+static TURN: Mutex<()> = Mutex::new(());
+
+struct Counting;
+
+// SAFETY: every call is passed on to the system's allocator unchanged.
+#[allow(unsafe_code)]
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        CALLS.fetch_add(1, Relaxed);
+        HELD.fetch_add(layout.size(), Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HELD.fetch_sub(layout.size(), Relaxed);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// How much `counter` rose during `work`, and the result.
+fn rise<T>(counter: &AtomicUsize, work: impl FnOnce() -> T) -> (usize, T) {
+    let (before, result) = (counter.load(Relaxed), work());
+    (counter.load(Relaxed).saturating_sub(before), result)
+}
+
+fn pillars(side: u32) -> Grid {
+    let mut grid = Grid::new(side, side).unwrap();
+    let pillar = |Cell { x, y }| Tile { solid: x % 7 == 3 && y % 5 < 3, weight: 1.0 };
+    grid.paste(grid.bounds(), pillar).unwrap();
+    grid
+}
+
+/// Short trips all over a map, with goals, options and methods of every kind.
+fn trips(side: u32, count: i32) -> Vec<Request<'static>> {
+    let trip = |n: i32| {
+        let [x, y] = [7919, 104_729].map(|prime| n * prime % (side as i32 - 30));
+        let (start, end) = ((x, y), Cell::new(x + n % 23, y + n % 19));
+        match n % 8 {
+            0 => Request::new(start, end).method(Method::AStar),
+            1 => Request::new(start, Goal::rect(Rect::new(end.x, end.y, 3, 2)).within(1.5)),
+            2 => Request::new(start, end).partial(true).escape(true),
+            3 => Request::group([start, (x + 1, y), (x, y + 1)], end),
+            4 => Request::new(start, Goal::predicate(move |at| at.x == end.x)),
+            5 => Request::new(start, end)
+                .rule(Rule::filter(|step| step.to.y % 5 != 0 || step.to.x % 3 != 0))
+                .max_cost(40.0),
+            _ => Request::new(start, end),
+        }
+    };
+    (0..count).map(trip).collect()
+}
+
+#[test]
+fn a_warm_batch_allocates_nothing_per_request() {
+    let _turn = TURN.lock();
+    let (mut grid, requests) = (pillars(200), trips(200, 1000));
+    grid.fill_weight(Rect::new(50, 50, 30, 30), 3.0).unwrap();
+    for threads in [1, 2] {
+        let mut solver = Solver::with_threads(threads).unwrap();
+        assert!(rise(&CALLS, || solver.solve(&grid, &requests).len()).0 > 0);
+        // The test harness allocates now and then, and a second worker's share varies.
+        let warm = (0..4).map(|_| rise(&CALLS, || solver.solve(&grid, &requests).len()).0).min();
+        assert!(warm <= Some(10 * (threads - 1)), "{warm:?} allocations on {threads} threads");
+        grid.prepare();
+    }
+}
+
+#[test]
+fn a_grid_takes_four_bytes_a_cell_and_a_clone_next_to_nothing() {
+    let _turn = TURN.lock();
+    let (held, (grid, reported)) = rise(&HELD, || {
+        let grid = pillars(1024);
+        let reported = grid.memory();
+        (grid, reported)
+    });
+    assert!(held <= 4 << 20 && held.abs_diff(reported) < held / 20, "{held}, {reported} reported");
+    assert!(rise(&HELD, || grid.clone()).0 < 20_000);
+}
+
+#[test]
+fn short_requests_on_a_huge_map_keep_a_worker_small() {
+    let _turn = TURN.lock();
+    let (mut grid, requests) = (Grid::new(4096, 4096).unwrap(), trips(4096, 1000));
+    for request in &requests {
+        let Cell { x, y } = request.starts()[0];
+        grid.fill_solid(Rect::new(x + 2, y, 1, 4), true);
+    }
+    assert!(grid.memory() <= 4 * 4096 * 4096);
+    let mut solver = Solver::with_threads(1).unwrap();
+    let (held, _) = rise(&HELD, || solver.solve(&grid, &requests).len());
+    assert!(held <= 8_000_000 && solver.memory() <= held, "{held} bytes");
+}
