@@ -65,6 +65,12 @@ pub enum Error {
     /// The index was built for another grid, or before an edit that it cannot survive.
     #[error("the index does not fit: it is another grid's, or cells have opened or become cheaper")]
     IndexOutdated,
+    /// The geometry of an [`AStarGrid2D`](crate::AStarGrid2D) has changed since its last update.
+    #[error("the region, cell size, offset or cell shape has changed: call `update` first")]
+    Dirty,
+    /// An [`AStarGrid2D`](crate::AStarGrid2D) has a path, but its cost is too large to hold.
+    #[error("every path costs 2³⁸ or more, which is too much to hold")]
+    PathTooDear,
     /// A word is none of those allowed.
     #[error("unknown {what} `{given}`: use {expected}")]
     UnknownName {
@@ -142,4 +148,6 @@ pub enum Invalid {
     NoContext,
     #[error("the tick was given no grid of the request's number")]
     NoSuchGrid,
+    #[error("a cost override returned infinity: make a cell solid to forbid it")]
+    InfiniteCost,
 }

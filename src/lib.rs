@@ -1,5 +1,6 @@
 //! Exact, deterministic pathfinding on changing 2D grids, in parallel batches.
 
+mod astar_grid;
 mod cost;
 mod error;
 mod geometry;
@@ -16,6 +17,7 @@ mod zone;
 
 pub mod formats;
 
+pub use astar_grid::{AStarGrid2D, DiagonalMode, PointData};
 pub use error::{Error, Invalid};
 pub use geometry::{Cell, Direction, Rect};
 pub use graph::{Graph, GraphRoute, PointId};
@@ -40,6 +42,8 @@ pub const ALGORITHM_VERSION: u32 = 1;
 /// The pages of the manual, so that their Rust samples run as doctests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../docs/godot.md")]
+    mod godot {}
     #[doc = include_str!("../docs/formats.md")]
     mod formats {}
     #[doc = include_str!("../docs/goals-and-movers.md")]

@@ -1,5 +1,7 @@
 //! Every integration test, in one crate so that they link once.
 
+mod astar_grid;
+mod astar_grid_paths;
 #[cfg(feature = "cli")]
 mod cli_folder;
 #[cfg(feature = "cli")]
