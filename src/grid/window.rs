@@ -13,7 +13,7 @@ use crate::geometry::Rect;
 /// stand on one, and count as outside the grid.
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
-    loaded: BitPlane,
+    pub loaded: BitPlane,
     /// The loaded cells that are next to an unloaded one, inside the grid or not.
     pub rim: Vec<Span>,
 }

@@ -7,6 +7,7 @@
 
 use super::Budget;
 use super::backlog::{Backlog, Rank};
+use super::slice::Suspended;
 use super::submission::{Lane, Pending};
 
 /// A request is long once this much work has not finished it.
@@ -90,7 +91,10 @@ fn overshoot(pending: &Pending) -> u64 {
 fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) -> Members {
     let room = backlog.options.places().saturating_sub(backlog.searches.len());
     let share = pot / backlog.lane(Lane::Short).len() as u64;
-    let allowance = share.saturating_sub(EXPANSION).max(SHORT_WORK).min(pot);
+    let allowance = |rank| {
+        let spent = backlog.searches.get(&rank).map_or(0, Suspended::work);
+        share.saturating_sub(EXPANSION).max(SHORT_WORK - spent)
+    };
     fill(backlog, ranks.take(room.max(LEAST_ROUND)), allowance, pot)
 }
 
@@ -107,15 +111,21 @@ fn long_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) ->
     let share = pot / ranks.len() as u64;
     let allowance = match ranks.len() {
         1 => pot,
-        _ => share.saturating_sub(EXPANSION).max(share / 2).max(LEAST_SLICE).min(pot),
+        _ => share.saturating_sub(EXPANSION).max(share / 2).max(LEAST_SLICE),
     };
-    fill(backlog, ranks.into_iter(), allowance, pot)
+    fill(backlog, ranks.into_iter(), |_| allowance, pot)
 }
 
 /// As many requests as `pot` can pay for at their worst, but for the first one's overshoot.
-fn fill(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, allowance: u64, pot: u64) -> Members {
+fn fill(
+    backlog: &Backlog,
+    ranks: impl Iterator<Item = Rank>,
+    allowance: impl Fn(Rank) -> u64,
+    pot: u64,
+) -> Members {
     let (mut members, mut left) = (Vec::new(), pot);
     for rank in ranks {
+        let allowance = allowance(rank).min(pot);
         let reserve = if members.is_empty() { 0 } else { overshoot(backlog.pending(rank)) };
         let Some(rest) = left.checked_sub(allowance.saturating_add(reserve)) else { break };
         members.push((rank, allowance));

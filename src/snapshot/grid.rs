@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::geometry::Rect;
 use crate::grid::{
     BitPlane, Cells, Frame, Grid, LANES, MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT, Mover, Revision,
-    Weights, open_cells,
+    Weights, Window, open_cells,
 };
 use crate::solver::survey;
 
@@ -25,6 +25,8 @@ struct Stored<'a> {
     weights: Option<PlaneNumber>,
     layers: Vec<(&'a str, Bytes<'a>)>,
     movers: Vec<(Cow<'a, Mover>, Option<Basis<'a>>)>,
+    /// For a grid of a chunked world, the loaded cells and their rim.
+    window: Option<(Bytes<'a>, Vec<Rect>)>,
 }
 
 /// A place in [`Stored::weight_planes`].
@@ -131,6 +133,10 @@ impl<'a> Stored<'a> {
                 .collect(),
             movers: movers.collect(),
             weight_planes,
+            window: grid.window.as_ref().map(|window| {
+                let rim = window.rim.iter().map(|&span| cells.frame.rect(span));
+                (Bytes::of_bits(&window.loaded), rim.collect())
+            }),
         }
     }
 
@@ -172,6 +178,12 @@ impl<'a> Stored<'a> {
             let holds = landmarks.holds(frame.all(), &terrain.planes.stand, present);
             ensure(holds, "the index is not true of the cells")?;
             terrain.landmarks = Some(Arc::new(landmarks));
+        }
+        if let Some((loaded, rim)) = &self.window {
+            let rim: Vec<_> = rim.iter().map(|&rect| frame.span(rect)).collect();
+            let inside = rim.iter().all(|&span| !span.is_empty() && frame.clip(span) == span);
+            ensure(inside, "the rim of the loaded cells is outside the grid")?;
+            grid.window = Some(Arc::new(Window { loaded: loaded.bits(frame)?, rim }));
         }
         Ok(grid)
     }

@@ -22,6 +22,8 @@ mod extremes;
 mod flow;
 mod grid;
 mod prepared;
+mod queue;
 mod reference;
 mod routes;
 mod search;
+mod snapshot;

@@ -99,7 +99,7 @@ impl Law {
         Random::at(salt, cell).below(10) as f64
     }
 
-    fn rule(self, scene: &Scene) -> Rule<'static> {
+    pub fn rule(self, scene: &Scene) -> Rule<'static> {
         let roll = |salt, step: Step| {
             assert_eq!(step.from.step(step.direction), Some(step.to));
             Self::roll(salt, step.from, step.to)
@@ -171,7 +171,7 @@ impl Question {
         self.with_options(Request::group(starts.iter().copied(), self.aim.goal(scene)), scene)
     }
 
-    fn with_options(&self, request: Request<'static>, scene: &Scene) -> Request<'static> {
+    pub fn with_options(&self, request: Request<'static>, scene: &Scene) -> Request<'static> {
         let request =
             request.mover(scene.mover(self.unit)).partial(self.partial).escape(self.escape);
         let request = self.max_cost.into_iter().fold(request, Request::max_cost);

@@ -1,0 +1,257 @@
+//! Saving, restoring and digests of grids and queues.
+
+use std::path::PathBuf;
+
+use gridswarm::{
+    Budget, Corners, Error, Goal, Grid, Limit, Method, Metric, Mover, MoverId, Priority,
+    QueueOptions, Rect, Request, RequestQueue, Rule, SNAPSHOT_VERSION, SnapshotError, Solver,
+    Status, Submission,
+};
+use twox_hash::XxHash3_64;
+
+use crate::reference::{Question, Scene, seeds};
+
+const BODY_AT: usize = 19;
+
+/// A small grid with a little of everything that is stored.
+fn sample_grid() -> Grid {
+    let mut grid = Grid::with_bounds(Rect::new(-2, -1, 12, 5)).unwrap();
+    let [water, trees] = ["water", "trees"].map(|name| grid.add_layer(name).unwrap());
+    grid.fill_layer(water, Rect::new(-2, 2, 12, 2), true).unwrap();
+    grid.fill_layer(trees, Rect::new(9, -1, 1, 1), true).unwrap();
+    let boat = Mover::new().size(2, 1).corners(Corners::Relaxed).metric(Metric::Chebyshev);
+    grid.add_mover(boat.confined_to(water).layer_cost(water, 0.5)).unwrap();
+    grid.add_mover(Mover::new().blocked_by(water).crosses(trees).prepared(false)).unwrap();
+    grid.set_weight((1, -1), 2.0).unwrap();
+    grid.prepare();
+    grid.set_weight((2, -1), 4.0).unwrap();
+    grid.fill_solid(Rect::new(-2, 0, 12, 1), true);
+    grid
+}
+
+/// A queue for that grid, with two results and a pending request for each kind of goal.
+fn sample_queue(grid: &Grid) -> RequestQueue {
+    let mut queue = RequestQueue::with_options(QueueOptions::new().slots(7).ageing(3));
+    let (trees, start) = (grid.layer("trees").unwrap(), (0, -1));
+    queue.submit(Submission::new(Request::new(start, (3, -1))).key(1).tag(11)).unwrap();
+    queue.submit(Submission::new(Request::new(start, (9, -1)).max_cost(2.0)).key(2)).unwrap();
+    queue.tick(&mut Solver::new(), grid, &(), Budget::UNLIMITED);
+    let requests = [
+        Request::new(start, (5, 3)).partial(true).rule(Rule::avoid(trees)),
+        Request::group([(-2, -1), start], Goal::cells([(4, -1), (5, -1)])),
+        Request::new(start, Goal::rect(Rect::new(0, 0, 1, 1)).at_least(2.0).within(3.0)),
+        Request::new(start, Goal::layer(trees).within(1.0)).method(Method::Bounded(1.5)),
+        Request::new(start, Goal::context_next_to().hint((1, 1))).area(grid.bounds()).max_work(3),
+    ];
+    for (key, request) in (3..).zip(requests) {
+        queue
+            .submit(Submission::new(request).key(key).priority(Priority(20 - key as i32)))
+            .unwrap();
+    }
+    queue
+}
+
+fn kept(version: u16, kind: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("tests/data/{kind}-v{version}.snapshot"))
+}
+
+#[test]
+#[ignore = "adds files to the repository: run it once for each new format version"]
+fn keep_files_of_this_format() {
+    let grid = sample_grid();
+    for (kind, bytes) in [("grid", grid.save()), ("queue", sample_queue(&grid).save())] {
+        let mut file = std::fs::File::create_new(kept(SNAPSHOT_VERSION, kind)).unwrap();
+        std::io::Write::write_all(&mut file, &bytes).unwrap();
+    }
+}
+
+#[test]
+fn files_of_format_1_are_still_read() {
+    let [grid_bytes, queue_bytes] =
+        ["grid", "queue"].map(|kind| std::fs::read(kept(1, kind)).unwrap());
+    let (grid, sample) = (Grid::restore(&grid_bytes).unwrap(), sample_grid());
+    assert_eq!((grid.bounds(), grid.revision()), (sample.bounds(), sample.revision()));
+    assert!(grid.layers().eq(sample.layers()) && grid.movers().eq(sample.movers()));
+    assert!(grid.bounds().cells().all(|cell| grid.tile(cell) == sample.tile(cell)));
+    assert!(grid.movers().map(|(id, _)| grid.is_prepared(id)).eq([true, true, false]));
+    let mut queue = RequestQueue::restore(&queue_bytes).unwrap();
+    assert_eq!((grid.save(), queue.save()), (grid_bytes, queue_bytes));
+    assert_eq!(queue.submit(Request::new((0, 0), (0, 0))), Err(Error::QueueFull { slots: 7 }));
+    queue.tick(&mut Solver::new(), &grid, &(), Budget::UNLIMITED);
+    let mut results = Vec::new();
+    for done in queue.drain() {
+        results
+            .extend(done.routes().iter().map(|route| (done.key(), route.status(), route.cost())));
+    }
+    let expected = [
+        (1, Status::Found, Some(7.0)),
+        (2, Status::OverLimit, None),
+        (3, Status::Partial, Some(9.0)),
+        (4, Status::Found, Some(10.0)),
+        (4, Status::Found, Some(8.0)),
+        (5, Status::Found, Some(2.0)),
+        (6, Status::Found, Some(12.0)),
+        (7, Status::OverLimit, None),
+    ];
+    assert_eq!(results, expected);
+}
+
+#[test]
+fn stored_variants_keep_their_places() {
+    fn in_order<T: serde::Serialize>(variants: &[T]) {
+        for (place, variant) in (0..).zip(variants) {
+            assert_eq!(postcard::to_stdvec(variant).unwrap()[0], place);
+        }
+    }
+    use {Corners::*, Limit::*, Method::*, Metric::*, Status::*, gridswarm::Invalid::*};
+    in_order(&[Strict, Relaxed, Always, Never]);
+    in_order(&[Euclidean, Octile, Manhattan, Chebyshev]);
+    in_order(&[Auto, AStar, Jump, Dijkstra, BestFirst, Bounded(1.0)]);
+    in_order(&[Cost, Work, Nodes, Overflow]);
+    let (ends, queued) = ([OutOfBounds, StartBlocked, OverLimit, Unreachable], [Cancelled, Stale]);
+    in_order(&[&[Found, Partial, Status::Invalid][..], &ends, &queued].concat());
+    let goals = [Distance, MinAboveMax, BandOnPredicate, HintWithoutPredicate, PartialWithoutHint];
+    let options = [MaxCost, Factor, CannotJump, EstimateWithDijkstra, NotOneStart];
+    let callbacks = [RuleParameter, CallbackCost, NoContext, NoSuchGrid];
+    in_order(&[&[ForeignMover, ForeignLayer][..], &goals, &options, &callbacks].concat());
+}
+
+#[test]
+fn a_restored_grid_answers_and_is_edited_like_the_original() {
+    for mut random in seeds(30) {
+        let mut scene = Scene::random(&mut random);
+        let unit = scene.add_random(&mut random);
+        scene.grid.prepare();
+        scene.fill_solid(random.rect(scene.world.bounds, 4), true);
+        let mut twin = Scene { grid: Grid::restore(&scene.grid.save()).unwrap(), ..scene.clone() };
+        for _ in 0..6 {
+            assert_eq!(twin.grid.digest(), scene.grid.digest());
+            for ask in [Question::plain, Question::random] {
+                let question = ask(&mut random, &scene, unit);
+                assert_eq!(question.check(&twin), scene.grid.solve(&question.request(&scene)));
+            }
+            twin.edit(&mut random.clone());
+            scene.edit(&mut random);
+        }
+    }
+}
+
+#[test]
+fn grids_without_cells_are_restored() {
+    for (width, height) in [(0, 0), (0, 5), (70, 0)] {
+        let mut grid = Grid::new(width, height).unwrap();
+        grid.add_layer("").unwrap();
+        grid.prepare();
+        assert_eq!(Grid::restore(&grid.save()).unwrap().digest(), grid.digest());
+    }
+}
+
+#[test]
+fn grids_of_one_revision_differ_in_digest_if_they_differ_at_all() {
+    let spot = Rect::new(3, 3, 1, 1);
+    let edits: [&dyn Fn(&mut Grid); 4] = [
+        &|grid| grid.fill_solid(spot, false),
+        &|grid| grid.fill_solid(spot, true),
+        &|grid| grid.fill_weight(spot, 1.5).unwrap(),
+        &|grid| grid.fill_layer(grid.layer("trees").unwrap(), spot, true).unwrap(),
+    ];
+    let mut digests = std::collections::BTreeSet::new();
+    for edit in edits {
+        let mut grid = sample_grid();
+        edit(&mut grid);
+        digests.insert(grid.digest());
+        grid.prepare();
+        digests.insert(grid.digest());
+        grid.add_mover(Mover::new().size(3, 3)).unwrap();
+        digests.insert(grid.digest());
+    }
+    assert_eq!(digests.len(), 12);
+}
+
+fn refusal(bytes: &[u8]) -> SnapshotError {
+    match Grid::restore(bytes) {
+        Err(Error::Snapshot(why)) => why,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Wraps `body` in the envelope of `like`, with the right length and checksum.
+fn sealed(like: &[u8], body: &[u8]) -> Vec<u8> {
+    let mut bytes = [&like[..BODY_AT - 8], &(body.len() as u64).to_le_bytes(), body].concat();
+    bytes.extend(XxHash3_64::oneshot(&bytes).to_le_bytes());
+    bytes
+}
+
+#[test]
+fn damaged_and_newer_bytes_are_refused_with_the_cause() {
+    let (grid, bytes) = (sample_grid(), sample_grid().save());
+    assert_eq!(refusal(b"type octile\nheight 1\n"), SnapshotError::NotSnapshot);
+    assert_eq!(refusal(&[]), SnapshotError::NotSnapshot);
+    assert_eq!(refusal(&[&bytes[..], b"\r\n"].concat()), SnapshotError::Trailing(2));
+    let wrong = refusal(&sample_queue(&grid).save());
+    assert_eq!(wrong.to_string(), "the snapshot holds a queue, not a grid");
+    let newer = [&bytes[..8], &(SNAPSHOT_VERSION + 1).to_le_bytes()].concat();
+    assert_eq!(refusal(&newer), SnapshotError::Newer(SNAPSHOT_VERSION + 1));
+    for at in 8..bytes.len() {
+        assert_eq!(refusal(&bytes[..at]), SnapshotError::Truncated);
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 1 << (at % 8);
+        assert!(refusal(&flipped) == SnapshotError::Checksum || at < BODY_AT);
+    }
+}
+
+#[test]
+fn claimed_sizes_are_checked_against_the_bytes() {
+    let like = sample_grid().save();
+    for side in [gridswarm::MAX_SIDE, u32::MAX] {
+        // Bounds, a revision, no cells, weights or layers, the default mover, and no window.
+        let claim = (Rect::new(0, 0, side, side), [0_u8; 5], 1_u8, Mover::new(), [0_u8; 2]);
+        let bytes = sealed(&like, &postcard::to_stdvec(&claim).unwrap());
+        assert_eq!(refusal(&bytes), SnapshotError::Malformed("a plane does not fit the grid"));
+    }
+    let endless = postcard::to_stdvec(&(Rect::new(0, 0, 0, 0), [0_u8; 2], u64::MAX >> 8)).unwrap();
+    let undecodable = SnapshotError::Malformed("its body cannot be decoded");
+    assert_eq!(refusal(&sealed(&like, &endless)), undecodable);
+}
+
+/// Damage that the checksum does not show gives an error or a value that works.
+#[test]
+fn no_body_causes_a_panic() {
+    let (grid, mut solver) = (sample_grid(), Solver::with_threads(1).unwrap());
+    let (mut accepted, mut refused) = (0, 0);
+    for bytes in [grid.save(), sample_queue(&grid).save()] {
+        for mut random in seeds(1500) {
+            let mut body = bytes[BODY_AT..bytes.len() - 8].to_vec();
+            for _ in 0..random.between(1, 2) {
+                let at = random.below(body.len());
+                match random.below(4) {
+                    0 => drop(body.splice(at..=at, [0xff; 9].into_iter().chain([1]))),
+                    1 => drop(body.splice(at..=at, [0xff; 4].into_iter().chain([15]))),
+                    _ => {
+                        body[at] = random.clone().pick(&[0, 1, 2, 0x7f, 0xff, random.bits() as u8])
+                    }
+                }
+            }
+            let bytes = sealed(&bytes, &body);
+            let (mut grid, mut queue) = match (Grid::restore(&bytes), RequestQueue::restore(&bytes))
+            {
+                (Ok(other), _) => (other, sample_queue(&grid)),
+                (_, Ok(other)) => (grid.clone(), other),
+                _ => {
+                    refused += 1;
+                    continue;
+                }
+            };
+            accepted += 1;
+            for budget in [Budget::work(5), Budget::UNLIMITED] {
+                queue.tick(&mut solver, &grid, &(), budget);
+                grid.fill_solid(Rect::new(0, 0, 2, 1), false);
+            }
+            assert_eq!(queue.stats().pending, 0);
+            for route in queue.drain().flat_map(|done| done.into_routes()) {
+                std::hint::black_box((route.work(), route.first_break(&grid, MoverId::DEFAULT, 0)));
+            }
+        }
+    }
+    assert!(accepted > 300 && refused > 300, "{accepted} accepted, {refused} refused");
+}
