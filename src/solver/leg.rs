@@ -127,7 +127,11 @@ fn drive<'a, 'b, E: Expander<GridAim<'a, 'b>>>(
     seeds: &mut Vec<Pos>,
     pause_at: u64,
 ) -> Halt {
+    // Landmarks hold no distances for a start that the unit cannot stand on.
+    let landmarks = aim.landmarks;
+    aim.landmarks = landmarks.filter(|_| aim.details.escaping.is_none());
     seeds.drain(..).for_each(|seed| search.seed(&expander, &mut aim, seed));
+    aim.landmarks = landmarks;
     with_best_instructions(
         #[inline(always)]
         move || search.run(&mut { expander }, &mut { aim }, pause_at),

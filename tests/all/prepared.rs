@@ -1,8 +1,10 @@
 //! The prepared index: exact answers, and when it stays in use.
 
-use gridswarm::{Error, Grid, IndexOptions, Method, Mover, MoverId, Rect, Request, Solver};
+use gridswarm::{
+    Cell, Corners, Error, Grid, IndexOptions, Method, Mover, MoverId, Rect, Request, Solver,
+};
 
-use crate::reference::{Law, Question, Random, Scene, Unit, World, seeds};
+use crate::reference::{Aim, Law, Question, Random, Scene, Unit, World, seeds};
 
 #[test]
 fn answers_stay_exact_through_any_edits() {
@@ -121,4 +123,18 @@ fn it_is_the_same_on_any_number_of_threads() {
         (grid.index_memory(), solver.solve(&grid, &requests).clone())
     });
     assert!(answers.iter().all(|answer| *answer == answers[0] && answer.0 > 0));
+}
+
+#[test]
+fn an_escape_from_a_cell_that_was_never_measured_is_exact() {
+    for mut random in seeds(6) {
+        let mut scene = switchbacks();
+        let unit = scene.add(Unit { corners: random.pick(&Corners::ALL), ..Unit::default() });
+        scene.grid.prepare();
+        let (start, goal) = (Cell::new(10, random.between(4, 58)), Cell::new(3, 30));
+        let (question, near) = (Question::new(start, Aim::Cell(goal), unit), Some(45.0));
+        for max_cost in [None, near] {
+            Question { escape: true, max_cost, ..question.clone() }.check(&scene);
+        }
+    }
 }
