@@ -9,14 +9,19 @@ use gridswarm::formats::{Legend, MapOptions, load_map};
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct MapArgs {
-    /// Meanings of map symbols, such as 'F=1.5,W=solid'; wins over NAME.legend beside NAME.map
+    /// Meanings of map symbols or PNG colours, such as 'F=1.5,W=solid' or '#40a040=2'; wins over NAME.legend beside NAME.map
     #[arg(long, value_name = "LEGEND", allow_hyphen_values = true)]
     legend: Option<Legend>,
+
+    /// The layer, or group of layers, whose tiles are solid in a Tiled map (repeatable)
+    #[arg(long, value_name = "NAME")]
+    solid_layer: Vec<String>,
 }
 
 impl MapArgs {
     pub fn options(&self) -> MapOptions {
-        MapOptions::new().legend(self.legend.clone().unwrap_or_default())
+        let options = MapOptions::new().legend(self.legend.clone().unwrap_or_default());
+        self.solid_layer.iter().fold(options, MapOptions::solid_layer)
     }
 
     pub fn load(&self, path: &Path) -> Result<Grid> {

@@ -85,6 +85,10 @@ fn explain(error: &Error) -> String {
         Some(FormatErrorKind::UnknownSymbol { .. }) => {
             "; --legend can give a meaning to visible ASCII characters only".into()
         }
+        Some(FormatErrorKind::UnknownColour { .. }) => {
+            "; once --legend names colours, it must name all but black and white".into()
+        }
+        Some(FormatErrorKind::SolidLayer { .. }) => "; name one with --solid-layer".into(),
         Some(FormatErrorKind::MapNotFound(_)) => "; name it with --map".into(),
         _ => String::new(),
     };

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use crate::MAX_SIDE;
+use super::legend::Colour;
+use crate::{Cell, MAX_SIDE};
 
 /// Why a file was refused. It displays as `file:line: cause`.
 #[derive(Debug)]
@@ -37,6 +38,22 @@ pub enum FormatErrorKind {
         /// Its column, counted from 0.
         x: usize,
     },
+    /// A pixel whose colour the legend gives no meaning.
+    #[error("unknown colour {} at {cell}", Colour(*colour))]
+    UnknownColour {
+        /// Its red, green and blue.
+        colour: [u8; 3],
+        /// The first pixel that has it.
+        cell: Cell,
+    },
+    /// No layer of a Tiled map was named as solid, or one that it does not have.
+    #[error("{}; the tile layers and their groups are {layers:?}", no_layer(given.as_deref()))]
+    SolidLayer {
+        /// The name that matches nothing, if one was given.
+        given: Option<String>,
+        /// The names that would match.
+        layers: Vec<String>,
+    },
     /// A scenario's map is at none of these paths.
     #[error("the map was not found as {}", either(.0))]
     MapNotFound(Vec<PathBuf>),
@@ -60,6 +77,12 @@ pub enum FormatErrorKind {
 
 fn either(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" or ")
+}
+
+fn no_layer(given: Option<&str>) -> String {
+    given.map_or("no layer is named as solid".into(), |name| {
+        format!("no tile layer is called {name:?}")
+    })
 }
 
 impl FormatError {

@@ -1,4 +1,4 @@
-//! What each symbol of a map means.
+//! What each symbol or colour of a map means.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,6 +14,9 @@ use crate::{MAX_WEIGHT, Tile};
 /// Unless a legend says otherwise, `.`, `G` and `S` weigh 1, and `@`, `O`, `T` and `W` are solid.
 /// A symbol is one visible ASCII character.
 ///
+/// For a PNG map the entries are colours, as in `#40a040=1.5,#2050c0=solid`. White weighs 1 and
+/// black is solid, unless the legend says otherwise.
+///
 /// ```
 /// use gridswarm::{Tile, formats::Legend};
 ///
@@ -25,8 +28,18 @@ use crate::{MAX_WEIGHT, Tile};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Legend {
-    given: BTreeMap<char, Tile>,
+    given: BTreeMap<Key, Tile>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Symbol(char),
+    Colour(Colour),
+}
+
+/// Red, green and blue. It displays as `#rrggbb`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Colour(pub [u8; 3]);
 
 /// A legend as a look-up by byte.
 pub(super) type SymbolTable = [Option<Tile>; 256];
@@ -39,10 +52,28 @@ impl Legend {
 
     /// The tile that `symbol` stands for, if it has a meaning.
     pub fn tile(&self, symbol: char) -> Option<Tile> {
-        self.given.get(&symbol).copied().or(match symbol {
+        self.given.get(&Key::Symbol(symbol)).copied().or(match symbol {
             '.' | 'G' | 'S' => Some(Tile::OPEN),
             '@' | 'O' | 'T' | 'W' => Some(Tile::SOLID),
             _ => None,
+        })
+    }
+
+    #[cfg(feature = "png")]
+    pub(super) fn colour_tile(&self, colour: Colour) -> Option<Tile> {
+        self.given.get(&Key::Colour(colour)).copied().or(match colour.0 {
+            [255, 255, 255] => Some(Tile::OPEN),
+            [0, 0, 0] => Some(Tile::SOLID),
+            _ => None,
+        })
+    }
+
+    /// The colours that it names.
+    #[cfg(feature = "png")]
+    pub(super) fn colours(&self) -> impl Iterator<Item = Colour> {
+        self.given.keys().filter_map(|key| match *key {
+            Key::Colour(colour) => Some(colour),
+            Key::Symbol(_) => None,
         })
     }
 
@@ -66,20 +97,22 @@ impl Legend {
 
     /// The symbol is taken before any separator is looked for, so `,` and `=` can be symbols.
     fn read_entries(&mut self, mut text: &str) -> Result<(), FormatErrorKind> {
-        while let Some(symbol) = text.chars().next() {
-            let Some(rest) = text[symbol.len_utf8()..].trim_start().strip_prefix('=') else {
+        while let Some((key, rest)) = Key::split_from(text) {
+            let Some(rest) = rest.trim_start().strip_prefix('=') else {
                 let found = quoted(text);
                 return Err(malformed!(
-                    "expected one symbol, `=` and a weight or `solid` at {found}"
+                    "expected one symbol or a colour (#rrggbb), `=` and a weight or `solid` at {found}"
                 ));
             };
-            if !symbol.is_ascii_graphic() {
+            if let Key::Symbol(symbol) = key
+                && !symbol.is_ascii_graphic()
+            {
                 return Err(malformed!("the symbol {symbol:?} is no visible ASCII character"));
             }
             let (meaning, rest) = rest.split_once(',').unwrap_or((rest, ""));
-            let tile = read_meaning(symbol, meaning.trim())?;
-            if self.given.insert(symbol, tile).is_some_and(|earlier| earlier != tile) {
-                return Err(malformed!("the symbol {symbol:?} is given two meanings"));
+            let tile = read_meaning(key, meaning.trim())?;
+            if self.given.insert(key, tile).is_some_and(|earlier| earlier != tile) {
+                return Err(malformed!("'{key}' is given two meanings"));
             }
             text = rest.trim_start();
         }
@@ -87,12 +120,42 @@ impl Legend {
     }
 }
 
-fn read_meaning(symbol: char, meaning: &str) -> Result<Tile, FormatErrorKind> {
+impl Key {
+    /// The key that `text` begins with, and the rest of it.
+    fn split_from(text: &str) -> Option<(Self, &str)> {
+        let digits = text.strip_prefix('#').and_then(|rest| rest.get(..6));
+        if let Some(digits) = digits.filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))
+        {
+            let [_, colour @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+            return Some((Self::Colour(Colour(colour)), &text[7..]));
+        }
+        let symbol = text.chars().next()?;
+        Some((Self::Symbol(symbol), &text[symbol.len_utf8()..]))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Symbol(symbol) => symbol.fmt(f),
+            Self::Colour(colour) => colour.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+fn read_meaning(key: Key, meaning: &str) -> Result<Tile, FormatErrorKind> {
     match meaning.parse::<f32>() {
         Ok(weight) if (0.0..=MAX_WEIGHT).contains(&weight) => Ok(Tile::weighted(weight)),
         _ if meaning.eq_ignore_ascii_case("solid") => Ok(Tile::SOLID),
         _ => Err(malformed!(
-            "{symbol:?} must be `solid` or a weight from 0 to {MAX_WEIGHT}, not {}",
+            "'{key}' must be `solid` or a weight from 0 to {MAX_WEIGHT}, not {}",
             quoted(meaning)
         )),
     }
@@ -114,12 +177,12 @@ impl FromStr for Legend {
 /// The text that parses back to this legend: empty for the standard symbols alone.
 impl fmt::Display for Legend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, (symbol, tile)) in self.given.iter().enumerate() {
+        for (index, (key, tile)) in self.given.iter().enumerate() {
             let separator = if index == 0 { "" } else { "," };
             if tile.solid {
-                write!(f, "{separator}{symbol}=solid")?;
+                write!(f, "{separator}{key}=solid")?;
             } else {
-                write!(f, "{separator}{symbol}={}", tile.weight)?;
+                write!(f, "{separator}{key}={}", tile.weight)?;
             }
         }
         Ok(())
