@@ -26,3 +26,8 @@ pub fn ensure_distinct(output: &Path, input: &Path) -> Result<()> {
     );
     Ok(())
 }
+
+/// Whether the name ends in one of `extensions`, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
+}

@@ -15,7 +15,7 @@ use clap::{Args, Subcommand, value_parser};
 use gridswarm::MAX_SIDE;
 use gridswarm::formats::{Legend, SymbolMap, write_scenario};
 
-use super::files::{ensure_distinct, write_file};
+use super::files::{ensure_distinct, has_extension, write_file};
 use super::map_args::MapArgs;
 use super::text::{counted, printable};
 use super::{ThreadArgs, tell};
@@ -28,6 +28,8 @@ const EXAMPLES: &str = "Examples:
   gridswarm generate scenario valley.map --queries 2000 -o valley.map.scen
 
 The same flags give the same files on every machine.";
+
+const QUERIES_WORTH_AN_INDEX: u32 = 100;
 
 /// Make a seeded map, or a scenario for any map, in Moving AI format
 #[derive(Args)]
@@ -106,6 +108,10 @@ struct NewScenario {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=10_000_000))]
     queries: u32,
 
+    /// Start every query from one of this many cells, as orders from a few bases do
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    starts: Option<u32>,
+
     /// Another seed gives other queries
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -137,7 +143,7 @@ pub fn run(args: &GenerateArgs) -> Result<ExitCode> {
 impl NewMap {
     fn write(&self, legend: &Legend, draw: impl FnOnce(&mut Sketch, &mut Dice)) -> Result<()> {
         ensure!(
-            self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map")),
+            has_extension(&self.output, &["map"]),
             "{}: the map is written in Moving AI format, so its name ends in .map",
             self.output.display()
         );
@@ -159,11 +165,15 @@ impl NewMap {
 impl NewScenario {
     fn write(&self) -> Result<()> {
         ensure_distinct(&self.output, &self.map)?;
-        let grid = self.map_args.load(&self.map)?;
+        let mut grid = self.map_args.load(&self.map)?;
         let name = name_from(&self.output, &self.map)?;
         let (mut solver, mut dice) = (self.threads.solver()?, Dice::new(self.seed));
-        let queries = queries::draw(&grid, self.queries as usize, &mut solver, &mut dice)
-            .with_context(|| self.map.display().to_string())?;
+        if self.queries >= QUERIES_WORTH_AN_INDEX {
+            solver.install(|| grid.prepare());
+        }
+        let queries =
+            queries::draw(&grid, self.queries as usize, self.starts, &mut solver, &mut dice)
+                .with_context(|| self.map.display().to_string())?;
         let size = (grid.bounds().width, grid.bounds().height);
         write_file(&self.output, |out| Ok(write_scenario(out, &name, size, queries)?))?;
         report(&self.output, &counted(self.queries.into(), "row"));

@@ -19,9 +19,18 @@ const BATCH: usize = 1024;
 const SAMPLE: usize = 1 << 20;
 
 /// `count` queries in order of bucket, with as equal a number in each as the map allows.
-pub fn draw(grid: &Grid, count: usize, solver: &mut Solver, dice: &mut Dice) -> Result<Vec<Query>> {
-    let ends = Ends::of(grid, dice);
+pub fn draw(
+    grid: &Grid,
+    count: usize,
+    starts: Option<u32>,
+    solver: &mut Solver,
+    dice: &mut Dice,
+) -> Result<Vec<Query>> {
+    let mut ends = Ends::of(grid, dice);
     ensure!(!ends.starts.is_empty(), "no two open cells are connected, so there is nothing to ask");
+    if let Some(starts) = starts {
+        ends.starts = (0..starts).filter_map(|_| dice.pick(&ends.starts).copied()).collect();
+    }
     let wanted = count * TRIED_PER_KEPT;
     let progress = Progress::new(wanted as u64, "paths");
     let (mut buckets, mut found) = (BTreeMap::<u32, Vec<Query>>::new(), 0);
