@@ -1,12 +1,18 @@
 //! The command line: its commands, and how their outcomes become exit statuses.
 
+mod analyze;
 mod files;
+mod flamegraph;
 mod generate;
 mod job;
 mod map_args;
 mod options;
 mod output;
+mod path;
+mod picture;
 mod progress;
+mod regions;
+mod render;
 mod requests;
 mod solve;
 mod summary;
@@ -14,6 +20,7 @@ mod text;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Error, Result};
 use clap::{Args, Parser, Subcommand};
@@ -31,6 +38,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::SolveArgs),
+    Path(path::PathArgs),
+    Analyze(analyze::AnalyzeArgs),
+    Render(render::RenderArgs),
     Generate(generate::GenerateArgs),
 }
 
@@ -41,7 +51,10 @@ const BAD_INPUT: u8 = 2;
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        Command::Solve(args) => solve::run(&args),
+        Command::Solve(args) => args.flamegraph.record(|| solve::run(&args)),
+        Command::Path(args) => path::run(&args),
+        Command::Analyze(args) => args.flamegraph.record(|| analyze::run(&args)),
+        Command::Render(args) => render::run(&args),
         Command::Generate(args) => generate::run(&args),
     };
     match outcome {
@@ -68,6 +81,12 @@ impl ThreadArgs {
             Some(threads) => Solver::with_threads(threads.into())?,
             None => Solver::new(),
         })
+    }
+
+    /// A pool for several solvers to share.
+    fn pool(&self) -> Result<Arc<rayon::ThreadPool>> {
+        let threads = self.threads.map_or(0, usize::from);
+        Ok(Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?))
     }
 }
 

@@ -10,6 +10,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
+use super::flamegraph::FlamegraphArgs;
 use super::job::{Answer, Job, Listener, Settings};
 use super::map_args::MapArgs;
 use super::options::{IndexArgs, Options};
@@ -71,6 +72,9 @@ pub struct SolveArgs {
     /// Write counts and times to this file, as one JSON object
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub flamegraph: FlamegraphArgs,
 
     #[command(flatten)]
     options: Options,

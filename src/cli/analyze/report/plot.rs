@@ -1,0 +1,125 @@
+//! The report's plots, as inline SVG. They hold no text from a file.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use crate::cli::analyze::tables::time;
+use crate::cli::analyze::trial::Trial;
+use crate::cli::picture::Colour;
+
+const WIDTH: f64 = 600.0;
+const HEIGHT: f64 = 290.0;
+/// The edges of the area inside the axes.
+const LEFT: f64 = 56.0;
+const RIGHT: f64 = WIDTH - 20.0;
+const TOP: f64 = 30.0;
+const BOTTOM: f64 = HEIGHT - 42.0;
+/// Queries are grouped into this many spans of length.
+const SPANS: f64 = 32.0;
+
+/// The times of the queries whose paths are about `length` long, in nanoseconds.
+struct Point {
+    length: f64,
+    median: f64,
+    p90: f64,
+}
+
+/// A line for each run, on a logarithmic axis of time.
+pub fn time_against_length(out: &mut impl Write, trials: &[Trial]) -> io::Result<()> {
+    let costs = trials.iter().flat_map(|trial| &trial.samples).filter_map(|sample| sample.cost);
+    let Some(longest) = costs.reduce(f64::max).map(|cost| cost.max(1.0)) else { return Ok(()) };
+    let lines: Vec<_> = trials.iter().map(|trial| points(trial, longest)).collect();
+    let all = lines.iter().flatten();
+    let low = all.clone().map(|point| point.median.log10()).fold(f64::MAX, f64::min).floor();
+    let high = all.map(|point| point.p90.log10()).fold(low + 1.0, f64::max).ceil();
+    let x = |length: f64| LEFT + (RIGHT - LEFT) * length / longest;
+    let y = |nanos: f64| BOTTOM - (BOTTOM - TOP) * (nanos.log10() - low) / (high - low);
+
+    open(out, HEIGHT, "Time against path length")?;
+    for nanos in (low as u32..=high as u32).map(|power| 10_u64.pow(power)) {
+        let (y, label) = (y(nanos as f64), Duration::from_nanos(nanos));
+        write!(out, r#"<line x1="{LEFT}" x2="{RIGHT}" y1="{y:.1}" y2="{y:.1}"/>"#)?;
+        text(out, (LEFT - 6.0, y + 4.0), "end", &format!("{label:?}"))?;
+    }
+    let step = round_step(longest);
+    for length in (0..=(longest / step) as u32).map(|tick| f64::from(tick) * step) {
+        let x = x(length);
+        write!(out, r#"<line x1="{x:.1}" x2="{x:.1}" y1="{TOP}" y2="{BOTTOM}"/>"#)?;
+        text(out, (x, BOTTOM + 16.0), "middle", &length.to_string())?;
+    }
+    text(out, ((LEFT + RIGHT) / 2.0, HEIGHT - 8.0), "middle", "cost of the path")?;
+
+    let place = |length, nanos| format!("{:.1},{:.1} ", x(length), y(nanos));
+    for (index, line) in lines.iter().enumerate() {
+        let colour = Colour::distinct(index);
+        let medians: String = line.iter().map(|point| place(point.length, point.median)).collect();
+        let back: String = line.iter().rev().map(|point| place(point.length, point.p90)).collect();
+        write!(out, r#"<polygon fill="{colour}" points="{medians}{back}"/>"#)?;
+        write!(out, r#"<polyline stroke="{colour}" points="{medians}"/>"#)?;
+        if let [only] = &line[..] {
+            let (x, y) = (x(only.length), y(only.median));
+            write!(out, r#"<circle fill="{colour}" cx="{x:.1}" cy="{y:.1}" r="3"/>"#)?;
+        }
+    }
+    writeln!(out, "</svg>")
+}
+
+/// Bars of mean time and mean work. Their colours are the key to the lines.
+pub fn side_by_side(out: &mut impl Write, trials: &[Trial]) -> io::Result<()> {
+    const ROW: f64 = 22.0;
+    let mean = |trial: &Trial, total: u64| total as f64 / trial.samples.len().max(1) as f64;
+    let nanos = |trial: &Trial| mean(trial, trial.samples.iter().map(|sample| sample.nanos).sum());
+    let work = |trial: &Trial| mean(trial, trial.summary.all.work);
+    let rows = || {
+        trials.iter().enumerate().map(|(row, trial)| (row, TOP + 18.0 + ROW * row as f64, trial))
+    };
+
+    open(out, TOP + 24.0 + ROW * trials.len() as f64, "Methods side by side")?;
+    for (_, y, trial) in rows() {
+        text(out, (0.0, y + 12.0), "start", &trial.summary.label())?;
+    }
+    let mut bars = |left: f64, heading, value: &dyn Fn(&Trial) -> f64, label: fn(f64) -> String| {
+        text(out, (left, TOP + 10.0), "start", heading)?;
+        let most = trials.iter().map(value).fold(1.0, f64::max);
+        rows().try_for_each(|(row, y, trial)| {
+            let (width, colour) = (4.0 + 140.0 * value(trial) / most, Colour::distinct(row));
+            write!(
+                out,
+                r#"<rect fill="{colour}" x="{left}" y="{y}" width="{width:.1}" height="16"/>"#
+            )?;
+            text(out, (left + width + 5.0, y + 12.0), "start", &label(value(trial)))
+        })
+    };
+    bars(150.0, "mean time", &nanos, |nanos| time(Duration::from_nanos(nanos as u64)))?;
+    bars(375.0, "mean work", &work, |work| (work as u64).to_string())?;
+    writeln!(out, "</svg>")
+}
+
+fn points(trial: &Trial, longest: f64) -> Vec<Point> {
+    let groups =
+        trial.grouped_by(|sample| Some((sample.cost? / longest * SPANS).min(SPANS - 1.0) as u32));
+    (groups.into_iter())
+        .filter_map(|(_, group)| {
+            let [median, p90, ..] = group.times?.map(|time| time.as_nanos().max(1) as f64);
+            Some(Point { length: group.mean_cost?, median, p90 })
+        })
+        .collect()
+}
+
+/// 1, 2 or 5 times a power of ten, such that at most eight steps reach `end`.
+fn round_step(end: f64) -> f64 {
+    let steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+    steps.into_iter().find(|step| end / step <= 8.0).unwrap_or(end)
+}
+
+fn open(out: &mut impl Write, height: f64, title: &str) -> io::Result<()> {
+    write!(
+        out,
+        r#"<svg width="{WIDTH}" viewBox="0 0 {WIDTH} {height}" role="img" aria-label="{title}">"#
+    )?;
+    write!(out, r#"<text class="title" y="14">{title}</text>"#)
+}
+
+fn text(out: &mut impl Write, (x, y): (f64, f64), anchor: &str, text: &str) -> io::Result<()> {
+    write!(out, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
+}

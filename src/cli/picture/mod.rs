@@ -1,0 +1,117 @@
+//! Pictures of maps.
+
+mod colour;
+
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use gridswarm::{Cell, MAX_SIDE, Rect};
+use rayon::prelude::*;
+
+pub use colour::{Colour, Terrain};
+
+/// How cells become pixels. At most one of the two is above 1.
+#[derive(Clone, Copy)]
+pub struct Zoom {
+    pixels_per_cell: u32,
+    cells_per_pixel: u32,
+}
+
+impl Zoom {
+    /// Enlarges a small map up to `least` pixels a side, and shrinks a large one to `most`.
+    pub fn between(least: u32, most: u32, bounds: Rect) -> Self {
+        let side = bounds.width.max(bounds.height).max(1);
+        Self { pixels_per_cell: (least / side).clamp(1, 32), cells_per_pixel: side.div_ceil(most) }
+    }
+
+    pub fn exactly(pixels_per_cell: u32, bounds: Rect) -> Result<Self> {
+        let side = u64::from(bounds.width.max(bounds.height)) * u64::from(pixels_per_cell);
+        ensure!(side <= MAX_SIDE.into(), "a side of {side} pixels is past the limit of {MAX_SIDE}");
+        Ok(Self { pixels_per_cell, cells_per_pixel: 1 })
+    }
+
+    fn pixels(self, cells: u32) -> u32 {
+        (cells * self.pixels_per_cell).div_ceil(self.cells_per_pixel)
+    }
+}
+
+pub struct Picture {
+    bounds: Rect,
+    zoom: Zoom,
+    frame: Rect,
+    pixels: Vec<Colour>,
+}
+
+impl Picture {
+    /// A picture in which each pixel has the mean colour of its cells.
+    pub fn of(bounds: Rect, zoom: Zoom, colour: impl Fn(Cell) -> Colour + Sync) -> Self {
+        let frame = Rect::new(0, 0, zoom.pixels(bounds.width), zoom.pixels(bounds.height));
+        let (scale, shrink) = (zoom.pixels_per_cell as usize, zoom.cells_per_pixel);
+        let width = frame.width as usize;
+        let mut pixels = vec![Colour::WHITE; frame.area() as usize];
+        pixels.par_chunks_mut(width * scale).enumerate().for_each(|(row, band)| {
+            for (column, run) in band[..width].chunks_mut(scale).enumerate() {
+                let [x, y] = [column, row].map(|place| place as i32 * shrink as i32);
+                let cells = Rect::new(bounds.x + x, bounds.y + y, shrink, shrink);
+                run.fill(Colour::mean(cells.intersection(bounds).cells().map(&colour)));
+            }
+            (1..scale).for_each(|copy| band.copy_within(..width, copy * width));
+        });
+        Self { bounds, zoom, frame, pixels }
+    }
+
+    /// Draws a line through each list of waypoints, with a dot on its start and a ring on its end.
+    pub fn routes(&mut self, routes: &[Vec<Cell>]) {
+        // A white edge keeps a line visible on ground of its own colour.
+        routes.iter().for_each(|route| self.route(route, 1.2, Colour::WHITE));
+        for (index, route) in routes.iter().enumerate() {
+            self.route(route, 0.0, Colour::distinct(index));
+        }
+    }
+
+    fn route(&mut self, waypoints: &[Cell], edge: f32, colour: Colour) {
+        let radius = (self.zoom.pixels_per_cell as f32 * 0.2).max(0.9);
+        for &[from, to] in waypoints.array_windows() {
+            let ((x0, y0), (x1, y1)) = (self.centre(from), self.centre(to));
+            let steps = ((x1 - x0).abs().max((y1 - y0).abs()) / radius * 2.0).ceil().max(1.0);
+            for along in (0..=steps as u32).map(|step| step as f32 / steps) {
+                self.disc((x0 + (x1 - x0) * along, y0 + (y1 - y0) * along), radius + edge, colour);
+            }
+        }
+        if let (Some(&start), Some(&end)) = (waypoints.first(), waypoints.last()) {
+            let marker = radius * 1.5 + 3.0;
+            self.disc(self.centre(start), marker + edge, colour);
+            self.disc(self.centre(end), marker + 1.0 + edge, colour);
+            self.disc(self.centre(end), marker * 0.6, Colour::WHITE);
+        }
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        (self.frame.width, self.frame.height)
+    }
+
+    pub fn write_png(&self, out: impl Write) -> Result<()> {
+        let mut encoder = png::Encoder::new(out, self.frame.width, self.frame.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(bytemuck::cast_slice(&self.pixels))?;
+        Ok(writer.finish()?)
+    }
+
+    fn centre(&self, cell: Cell) -> (f32, f32) {
+        let scale = self.zoom.pixels_per_cell as f32 / self.zoom.cells_per_pixel as f32;
+        let along = |at: i32, origin: i32| (at.abs_diff(origin) as f32 + 0.5) * scale;
+        (along(cell.x, self.bounds.x), along(cell.y, self.bounds.y))
+    }
+
+    fn disc(&mut self, (x, y): (f32, f32), radius: f32, colour: Colour) {
+        let side = (2.0 * radius) as u32 + 4;
+        let square = Rect::new((x - radius) as i32 - 1, (y - radius) as i32 - 1, side, side);
+        for pixel in square.intersection(self.frame).cells() {
+            let (dx, dy) = (pixel.x as f32 + 0.5 - x, pixel.y as f32 + 0.5 - y);
+            let cover = radius + 0.5 - (dx * dx + dy * dy).sqrt();
+            let index = pixel.y as usize * self.frame.width as usize + pixel.x as usize;
+            self.pixels[index] = self.pixels[index].towards(colour, cover);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! `gridswarm render`: a picture of a map, and of what searches do on it.
+
+mod overlay;
+mod trips;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{ArgGroup, Args, value_parser};
+use gridswarm::{Cell, FlowRequest, Grid, MoverId};
+
+use super::files::{ensure_distinct, has_extension, write_file};
+use super::map_args::MapArgs;
+use super::options::Options;
+use super::path::{ask, cell, describe};
+use super::picture::{Picture, Terrain, Zoom};
+use super::requests::{Defaults, RequestFile};
+use super::text::printable;
+use super::{ThreadArgs, tell};
+use overlay::{Counts, Overlay};
+use trips::Trips;
+
+const EXAMPLES: &str = "Examples:
+  gridswarm render rts.map -o terrain.png
+  gridswarm render rts.map --from 30,30 --to 225,225 --explored --algorithm astar -o search.png
+  gridswarm render rts.map --regions --size 3 -o regions.png
+  gridswarm render rts.map --cost-field --to 30,30 -o field.png
+  gridswarm render rts.map.scen --traffic -o choke-points.png";
+
+/// Draw a map as a PNG, with routes, searched cells, regions, a cost field or traffic
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = ArgGroup::new("overlay").args(["explored", "regions", "cost_field", "traffic"]))]
+pub struct RenderArgs {
+    /// A map (.map, .png or .tmx), a scenario, or a request file with --map
+    input: PathBuf,
+
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+
+    /// The map of a request file [default: the one that the scenario names]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+
+    /// Pixels along a cell's side [default: about 1,024 pixels in all, and at most 4,096]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    scale: Option<u32>,
+
+    /// Draw the route from this cell to --to (repeatable)
+    #[arg(long, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
+    from: Vec<Cell>,
+
+    /// The goal of the routes
+    #[arg(long, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
+    to: Option<Cell>,
+
+    /// Draw the route of every request in the file
+    #[arg(long)]
+    routes: bool,
+
+    /// Shade the cells that the searches from --from to --to made nodes for
+    #[arg(long, requires_all = ["from", "to"])]
+    explored: bool,
+
+    /// Give each connected region a colour
+    #[arg(long)]
+    regions: bool,
+
+    /// Colour each cell by the cost from there to --to, or else from --from to there
+    #[arg(long)]
+    cost_field: bool,
+
+    /// Colour each cell by how many of the file's routes cross it
+    #[arg(long)]
+    traffic: bool,
+
+    #[command(flatten)]
+    map_args: MapArgs,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(args: &RenderArgs) -> Result<ExitCode> {
+    let mut file = args.request_file()?;
+    let mut grid = match &mut file {
+        Some(file) => file.grid(args.map.as_deref())?,
+        None => args.map_args.load(&args.input)?,
+    };
+    let bounds = grid.bounds();
+    let zoom = match args.scale {
+        Some(scale) => Zoom::exactly(scale, bounds).context("--scale")?,
+        None => Zoom::between(1024, 4096, bounds),
+    };
+
+    let mut solver = args.threads.solver()?;
+    let mut trips = Trips::new(args.routes, args.traffic.then(|| Counts::new(bounds)));
+    if let Some(file) = &mut file {
+        let defaults = Defaults { options: Arc::new(args.options.clone()), ..Defaults::default() };
+        trips.play(file, &defaults, &mut grid, &mut solver)?;
+    }
+    let mut explored = args.explored.then(|| Counts::new(bounds));
+    for (&start, goal) in args.from.iter().zip(args.to.into_iter().cycle()) {
+        let request = ask(start, goal, &args.options, &mut grid)?;
+        let (route, touched) = grid.explore(&request);
+        tell(&format!("{start} to {goal}: {}", describe(&route)));
+        explored.iter_mut().for_each(|counts| counts.add(touched.iter().copied()));
+        trips.routes.push(route.waypoints().to_vec());
+    }
+
+    let mover = grid.add_mover(args.options.mover(&grid)?)?;
+    let overlay = match (trips.traffic, explored) {
+        (Some(traffic), _) => Some(Overlay::traffic(traffic)),
+        (_, Some(explored)) => Some(Overlay::explored(explored)),
+        _ if args.regions => Some(Overlay::regions(&grid, mover)),
+        _ if args.cost_field => Some(args.cost_field(&grid, mover)?),
+        _ => None,
+    };
+    let terrain = Terrain::of(&grid);
+    let colour = |cell| {
+        let ground = terrain.colour(cell);
+        overlay.as_ref().map_or(ground, |overlay| overlay.over(ground, cell))
+    };
+    let mut picture = solver.install(|| Picture::of(bounds, zoom, colour));
+    picture.routes(&trips.routes);
+
+    write_file(&args.output, |out| picture.write_png(out))?;
+    overlay.inspect(|overlay| tell(overlay.key()));
+    let ((width, height), name) = (picture.size(), args.output.to_string_lossy());
+    tell(&format!("wrote {}: {width}×{height} pixels", printable(&name)));
+    Ok(ExitCode::SUCCESS)
+}
+
+impl RenderArgs {
+    /// Checks that the flags go together, and opens the input unless it is a map.
+    fn request_file(&self) -> Result<Option<RequestFile>> {
+        ensure!(has_extension(&self.output, &["png"]), "the picture's name must end in .png");
+        for input in [&self.input].into_iter().chain(&self.map) {
+            ensure_distinct(&self.output, input)?;
+        }
+        ensure!(
+            self.cost_field || self.from.is_empty() == self.to.is_none(),
+            "a route needs both --from and --to"
+        );
+        if self.map.is_some() || has_extension(&self.input, &["scen", "csv", "jsonl"]) {
+            return RequestFile::open(&self.input, &self.map_args).map(Some);
+        }
+        ensure!(
+            !self.routes && !self.traffic,
+            "--routes and --traffic need a scenario, or a request file with --map"
+        );
+        Ok(None)
+    }
+
+    fn cost_field(&self, grid: &Grid, mover: MoverId) -> Result<Overlay<'static>> {
+        let (source, request) = match (self.to, &self.from[..]) {
+            (Some(goal), _) => (goal, FlowRequest::towards(goal)),
+            (None, &[start]) => (start, FlowRequest::from_start(start)),
+            _ => bail!("--cost-field needs --to, or one --from"),
+        };
+        let Options { avoid, area, max_cost, .. } = &self.options;
+        ensure!(avoid.is_empty() && area.is_none(), "a cost field takes no --avoid or --area");
+        let request = max_cost.iter().copied().fold(request.mover(mover), FlowRequest::max_cost);
+        let field = grid.flow_field(&request)?;
+        ensure!(field.cost(source).is_some(), "the unit cannot stand at {source}");
+        Ok(Overlay::costs(field))
+    }
+}
