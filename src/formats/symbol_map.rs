@@ -11,6 +11,9 @@ use super::legend::{Legend, SymbolTable};
 use super::lines::Lines;
 use crate::{Cell, Error, Grid, Rect, Tile};
 
+/// The side of the squares in which a layer is built. The count of a row's cells fits a byte.
+const PIECE: u32 = 64;
+
 /// A Moving AI map: a rectangle of symbols, each with a meaning in a [`Legend`].
 ///
 /// It displays as the text of a `.map` file.
@@ -87,9 +90,26 @@ impl SymbolMap {
     fn add_layer(&self, grid: &mut Grid, symbol: u8) -> Result<(), Error> {
         let name = char::from(symbol);
         let layer = grid.add_layer(&name.to_string())?;
-        // Most symbols of a legend do not occur, and finding that out is far cheaper than pasting.
-        if self.symbols.contains(name) {
-            grid.paste_layer(layer, self.bounds(), |cell| self.byte(cell) == symbol)?;
+        // Looking for a symbol is far cheaper than pasting, so only mixed pieces are pasted.
+        if !self.symbols.contains(name) {
+            return Ok(());
+        }
+        let (bytes, width) = (self.symbols.as_bytes(), self.width as usize);
+        for top in (0..self.height).step_by(PIECE as usize) {
+            for left in (0..self.width).step_by(PIECE as usize) {
+                let piece =
+                    Rect::new(left as i32, top as i32, PIECE, PIECE).intersection(self.bounds());
+                let row = |y| &bytes[y as usize * width + left as usize..][..piece.width as usize];
+                let count =
+                    |row: &[u8]| row.iter().map(|&byte| u8::from(byte == symbol)).sum::<u8>();
+                match (top..top + piece.height).map(|y| u64::from(count(row(y)))).sum() {
+                    0 => {}
+                    all if all == piece.area() => grid.fill_layer(layer, piece, true)?,
+                    _ => grid.paste_layer(layer, piece, move |cell| {
+                        bytes[cell.y as usize * width + cell.x as usize] == symbol
+                    })?,
+                }
+            }
         }
         Ok(())
     }
