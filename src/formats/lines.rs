@@ -54,6 +54,11 @@ impl<R: Read> Lines<R> {
             if read.map_err(|error| self.error(error))? as u64 == MAX_LINE_BYTES {
                 return Err(self.error(malformed!("the line is longer than 1 MiB")));
             }
+            if self.number == 1 && self.text().contains('\r') {
+                return Err(
+                    self.error(malformed!("lines end in CR alone; save the file with LF or CRLF"))
+                );
+            }
             if !self.text().is_empty() {
                 return Ok(true);
             }

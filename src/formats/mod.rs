@@ -1,7 +1,7 @@
 //! Maps and scenarios in the Moving AI benchmark formats, and maps from PNG and Tiled files.
 //!
 //! [`load_map`] turns a map file into a [`Grid`], and a [`Scenario`] reads the queries and edits
-//! that go with one. Every reader takes files as people save them (any line ending, a byte-order
+//! that go with one. Every reader takes files as people save them (CRLF, a byte-order
 //! mark, blank lines, headers in any order or letter case) and names the file, line and cause of
 //! what it refuses.
 

@@ -22,7 +22,8 @@ fn saved_csv_files_give_the_clean_result() {
         clean.replace(',', ";"),
         clean.replace(',', "\t"),
         clean.replace(',', " , ").replace('\n', ",\n"),
-        "Goal Y,GOAL_X,start-y,\"start_x\",ID\r\n1.0,3,1,0,\"é\"\r\n0,2,0,1,\"b\"".to_owned(),
+        "Goal Y,GOAL_X,start-y,\"start_x\",ID\r\n1.0,3.00e+00,1,0,\"é\"\r\n0,2,0,1,\"b\""
+            .to_owned(),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         folder.write("r.csv", &bytes);
@@ -39,7 +40,7 @@ fn saved_csv_files_give_the_clean_result() {
 
 #[test]
 fn saved_json_lines_give_the_clean_result() {
-    let text = "\u{feff}\r\n  { \"goal\" : [ 2, 0 ], \"start\": [0,0] }  \r\n\r\n{\"start\":[0,0],\"goal\":[1,0]}";
+    let text = "\u{feff}\r\n  { \"goal\" : [ 2.0, 0 ], \"start\": [0,0.0], \"max_work\": 1e6 }  \r\n\r\n{\"start\":[0,0],\"goal\":[1,0]}";
     assert_eq!(outcomes(&Folder::with_map("...").solve("", text)), ["found 2", "found 1"]);
 }
 
@@ -54,6 +55,7 @@ fn a_bad_csv_row_is_named_by_its_line() {
         (format!("{HEADER},Goal_X\n"), "r.csv:1:", "given twice"),
         (format!("{HEADER}\n\n\n0,0,1"), "r.csv:4:", "goal_y is missing"),
         (format!("{HEADER}\r\n0,0,1,0\r\n\r\n0,0,1.5,0\r\n"), "r.csv:4:", "\"1.5\""),
+        (format!("{HEADER}\n0,0,1.000,0\n"), "r.csv:2:", "whole number"),
         (format!("{HEADER}\n0,0,1,0,7\n"), "r.csv:2:", "field 5"),
         (format!("{HEADER}\n0,0,4294967296,0\n"), "r.csv:2:", "32 bits"),
         (format!("{HEADER}\r0,0,1,0\r0,x,1,0"), "r.csv:3:", "start_y"),
@@ -79,6 +81,8 @@ fn a_bad_json_line_is_refused_before_any_answer() {
         (r#"{"start": [0, 0]}"#.into(), "needs a `goal`"),
         (request(r#""gaol": [1, 0]"#), "unknown key `gaol`"),
         (request(r#""goal": [1, 0, 0]"#), "`goal` must be [x, y]"),
+        (request(r#""goal": [0.5, 0]"#), "whole numbers"),
+        (request(r#""goal": [1e30, 0]"#), "32 bits"),
         (request(r#""goal": {"max": 1}"#), "exactly one of"),
         (request(r#""goal": {"layer": "T", "near": 1}"#), "unknown key `near`"),
         (request(r#""goal": {"layer": "T", "min": 3, "max": 1}"#), "`min` is above"),

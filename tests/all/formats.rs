@@ -92,6 +92,25 @@ fn symbols_become_tiles_and_layers() {
 }
 
 #[test]
+fn layers_of_a_large_map_hold_exactly_their_symbols() {
+    let symbol = |Cell { x, y }| match (x, y) {
+        (..70, ..66) | (128.., 128..) => 'W',
+        _ if x * y % 7 == 1 => 'T',
+        _ => '.',
+    };
+    let grid = SymbolMap::from_fn(131, 129, &Legend::new(), symbol).unwrap().to_grid().unwrap();
+    for (layer, name) in grid.layers() {
+        for cell in grid.bounds().cells() {
+            assert_eq!(
+                grid.in_layer(layer, cell),
+                name.starts_with(symbol(cell)),
+                "{name} at {cell}"
+            );
+        }
+    }
+}
+
+#[test]
 fn legends_round_trip_and_refuse_what_is_unclear() {
     let legend: Legend = ",=0,==1000000,W=solid,f=0.1".parse().unwrap();
     assert_eq!([',', '='].map(|symbol| legend.tile(symbol).unwrap().weight), [0.0, 1e6]);
@@ -118,6 +137,7 @@ fn saved_files_give_the_clean_result() {
 fn bad_maps_are_refused_at_their_line() {
     for (from, to, line, cause) in [
         ("octile", "octile-corner", 1, "another format"),
+        ("\n", "\r", 1, "CR alone"),
         ("height 2", "height two", 2, "whole number"),
         ("height 2", "height 0", 2, "at least 1"),
         ("width 3", "width 1000000000", 3, "16384"),

@@ -117,7 +117,16 @@ fn field(row: &ByteRecord, at: usize) -> Result<&str> {
 
 fn coordinate(name: &str, text: &str) -> Result<i32> {
     ensure!(!text.is_empty(), "{name} is missing");
-    // Data frames write a column of whole numbers as `3.0`.
-    let whole = text.strip_suffix(".0").unwrap_or(text).parse();
-    whole.map_err(|_| anyhow!("{name} must be a whole number of 32 bits, not {:?}", excerpt(text)))
+    // Data frames write whole numbers as `3.0` or `3.00e+00`. `1.000` may mean a thousand.
+    let as_float = || {
+        let number = text
+            .parse::<f64>()
+            .ok()
+            .filter(|_| text.ends_with(".0") || text.contains(['e', 'E']))?;
+        Some(number as i32).filter(|&whole| f64::from(whole) == number)
+    };
+    let whole = text.parse().ok().or_else(as_float);
+    whole.with_context(|| {
+        format!("{name} must be a whole number of 32 bits, not {:?}", excerpt(text))
+    })
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::json_object::JsonObject;
+use super::json_object::{JsonObject, read_value};
 use super::{Action, Ask, Band, Defaults, Edit, GoalSpec, Id, Starts, Step, Target, at_line};
 use crate::cli::options::{IndexArgs, Options};
 use crate::cli::text::excerpt;
@@ -91,7 +91,7 @@ fn ask(mut object: JsonObject, defaults: &Defaults) -> Result<Ask> {
 
 fn goal_spec(text: &str) -> Result<GoalSpec> {
     if !text.starts_with('{') {
-        let cell = serde_json::from_str(text).ok().map(GoalSpec::Cell);
+        let cell = read_value(text).map(GoalSpec::Cell);
         return cell
             .with_context(|| format!("`goal` must be {CELL} or an object, not {}", excerpt(text)));
     }

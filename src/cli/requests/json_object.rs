@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, Value};
 
 use crate::cli::text::excerpt;
 
@@ -48,9 +48,9 @@ impl<'a> JsonObject<'a> {
         if self.has(key) {
             bail!("`{key}` is given twice");
         }
-        match serde_json::from_str(text) {
-            Ok(value) => Ok(Some(value)),
-            Err(_) => bail!("`{key}` must be {expected}, not {}", excerpt(text)),
+        match read_value(text) {
+            Some(value) => Ok(Some(value)),
+            None => bail!("`{key}` must be {expected}, not {}", excerpt(text)),
         }
     }
 
@@ -73,6 +73,22 @@ impl<'a> JsonObject<'a> {
             Some((key, _)) => bail!("unknown key `{}`; {known}", excerpt(&key.0)),
             None => Ok(()),
         }
+    }
+}
+
+/// Reads a JSON value. Whole numbers may be written `3.0` or `1e6`, as some languages must.
+pub fn read_value<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
+    let with_integers = || T::deserialize(integers(serde_json::from_str(text).ok()?)).ok();
+    serde_json::from_str(text).ok().or_else(with_integers)
+}
+
+fn integers(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(integers).collect(),
+        _ if let Some(number) = value.as_f64().filter(|number| number.fract() == 0.0) => {
+            (number as i64).into()
+        }
+        _ => value,
     }
 }
 
