@@ -7,7 +7,7 @@ use super::pos::{BLOCK, Block, Frame, Pos, Span, ones};
 
 /// Outside these weights, rounding could reorder straight and diagonal steps, or a long jump
 /// could overflow.
-const JUMPABLE: RangeInclusive<f32> = 1e-6..=2e6;
+pub(crate) const JUMPABLE: RangeInclusive<f32> = 1e-6..=2e6;
 
 #[derive(Clone, Copy, Debug)]
 struct Summary {
@@ -48,12 +48,9 @@ impl Evenness {
         self.total.least_weight.min(*JUMPABLE.end())
     }
 
-    pub fn open_count(&self) -> u32 {
-        self.total.open
-    }
-
-    pub fn uneven_count(&self) -> u32 {
-        self.total.uneven
+    /// Whether uneven ground is rare enough for long scans to pay.
+    pub fn is_mostly_even(&self) -> bool {
+        self.total.uneven <= self.total.open / 256
     }
 
     /// Brings `span`, which is inside the grid, up to date.

@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::cells::Weights;
 use super::plane::BitPlane;
 use super::pos::{BLOCK, Frame, Pos, Span, ones};
+use super::ranks::Ranks;
 use crate::cost::Cost;
 
 /// The most landmarks a position has: one vector register, half a cache line.
@@ -16,53 +17,6 @@ pub(crate) const LANES: usize = 16;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(32))]
 struct AlignedRow([u16; LANES]);
-
-/// One word of the positions measured, and how many come before it.
-#[derive(Clone, Copy, Debug)]
-struct RankedWord {
-    open: u64,
-    rank: u32,
-}
-
-/// Numbers the open positions row by row, so that walls take no room.
-#[derive(Clone, Debug)]
-pub(crate) struct Ranks {
-    words: Vec<RankedWord>,
-    words_across: u32,
-    count: u32,
-}
-
-impl Ranks {
-    pub fn new(frame: Frame, stand: &BitPlane) -> Self {
-        let (words_across, mut count) = (frame.blocks_across(), 0);
-        let mut words = Vec::with_capacity((words_across * frame.0.height) as usize);
-        for (column, y) in frame.all().rows().flat_map(|y| (0..words_across).map(move |x| (x, y))) {
-            let open = stand.word(column, y);
-            words.push(RankedWord { open, rank: count });
-            count += open.count_ones();
-        }
-        Self { words, words_across, count }
-    }
-
-    pub fn count(&self) -> usize {
-        self.count as usize
-    }
-
-    pub fn memory(&self) -> usize {
-        size_of_val(&*self.words)
-    }
-
-    #[inline]
-    fn word(&self, column: u32, y: u32) -> RankedWord {
-        self.words[(y * self.words_across + column) as usize]
-    }
-
-    #[inline]
-    pub fn of(&self, pos: Pos) -> usize {
-        let RankedWord { open, rank } = self.word(pos.x() / BLOCK, pos.y());
-        (rank + (open & ((1 << (pos.x() % BLOCK)) - 1)).count_ones()) as usize
-    }
-}
 
 /// For each landmark, the least and greatest distance of a set of positions.
 #[derive(Clone, Copy, Debug)]
@@ -104,15 +58,15 @@ impl Landmarks {
         Self { frame, ranks, weights, rows, lanes, unit }
     }
 
-    /// How many landmarks fit in `bytes`.
-    pub fn lanes_within(bytes: usize, ranks: &Ranks, weights: &Weights) -> usize {
-        let fixed = ranks.memory() + weights_memory(weights) + 2 * size_of::<AlignedRow>();
-        (bytes.saturating_sub(fixed) / (2 * ranks.count().max(1))).min(LANES)
+    /// How many landmarks fit in `bytes`, with so many `open` positions.
+    pub fn lanes_within(bytes: usize, frame: Frame, open: usize, weights: &Weights) -> usize {
+        let fixed = Ranks::memory(frame) + weights_memory(weights) + 2 * size_of::<AlignedRow>();
+        (bytes.saturating_sub(fixed) / (2 * open.max(1))).min(LANES)
     }
 
     /// The bytes held, counting the weights, which the grid shares until it changes one.
     pub fn memory(&self) -> usize {
-        self.ranks.memory() + weights_memory(&self.weights) + size_of_val(&*self.rows)
+        Ranks::memory(self.frame) + weights_memory(&self.weights) + size_of_val(&*self.rows)
     }
 
     pub fn frame(&self) -> Frame {
@@ -122,7 +76,9 @@ impl Landmarks {
     /// What they can be measured from again: the words of the open positions, the weights and
     /// the count of landmarks.
     pub fn basis(&self) -> (impl Iterator<Item = u64>, &Weights, usize) {
-        (self.ranks.words.iter().map(|word| word.open), &self.weights, self.lanes)
+        let row =
+            move |y| (0..self.frame.blocks_across()).map(move |column| self.ranks.open(column, y));
+        (self.frame.all().rows().flat_map(row), &self.weights, self.lanes)
     }
 
     /// Whether the bounds are still true of `span`.
@@ -135,7 +91,7 @@ impl Landmarks {
             span.intersection(block.span()).rows().all(|y| {
                 let open = stand.word(block.x, y) & span.columns_in(block);
                 let mut positions = ones(open).map(|x| Pos::new(block.x * BLOCK + x, y));
-                open & !self.ranks.word(block.x, y).open == 0
+                open & !self.ranks.open(block.x, y) == 0
                     && (same_weights
                         || positions.all(|pos| weight(weights, pos) >= weight(&self.weights, pos)))
             })

@@ -40,6 +40,10 @@ impl BitPlane {
         self.bits.len() / 8
     }
 
+    pub fn count(&self) -> usize {
+        self.bits.count_ones()
+    }
+
     #[inline]
     pub fn get(&self, pos: Pos) -> bool {
         self.word(pos.x() / BLOCK, pos.y()) >> (pos.x() % BLOCK) & 1 != 0

@@ -9,6 +9,7 @@ use super::movement::Corners;
 use super::moves::Neighbourhood;
 use super::plane::{BitPlane, transpose};
 use super::pos::{BLOCK, Block, Frame, Pos, Span, bit_range};
+use super::surroundings::Surroundings;
 use crate::geometry::Direction;
 
 /// The cells beyond its own that one load at a cursor is sure to cover.
@@ -20,19 +21,10 @@ pub(crate) struct Cursor(u32);
 
 impl Cursor {
     #[inline]
-    pub fn moved(self, by: Stride) -> Self {
-        Self(self.0.wrapping_add(by.0))
-    }
-
-    #[inline]
     pub fn next_window(self) -> Self {
         Self(self.0 + WINDOW)
     }
 }
-
-/// What a step adds to a cursor.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stride(u32);
 
 /// Where one direction's copy lies. Negative strides are held wrapped.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,8 +38,8 @@ struct Copy {
 pub(crate) struct Rays {
     bytes: Vec<u8>,
     copies: [Copy; 4],
-    /// The bytes from an `open` bit to its `pass` bit, for rows and for columns.
-    pass_offsets: [usize; 2],
+    /// The bits from an `open` bit to its `pass` bit, for rows and for columns.
+    pass_offsets: [u32; 2],
 }
 
 impl Rays {
@@ -65,7 +57,7 @@ impl Rays {
             *copy = Copy { origin: (end + line).wrapping_add(first), per_x, per_y };
             end += (lines[axis] + 2) * line;
         }
-        let pass_offsets = words.map(|words| (words as usize + 1) * 8);
+        let pass_offsets = words.map(|words| (words + 1) * BLOCK);
         Self { bytes: vec![0; end as usize / 8 + 8], copies, pass_offsets }
     }
 
@@ -84,12 +76,37 @@ impl Rays {
         )
     }
 
-    /// What a `step` adds to a cursor for scans in `direction`.
+    /// The words of a line in `direction`, without its padding.
     #[inline]
-    pub fn stride(&self, direction: Direction, step: Direction) -> Stride {
-        let (Copy { per_x, per_y, .. }, (dx, dy)) =
-            (self.copies[direction as usize % 4], step.offset());
-        Stride(per_x.wrapping_mul(dx as u32).wrapping_add(per_y.wrapping_mul(dy as u32)))
+    pub fn words_along(&self, direction: Direction) -> u32 {
+        self.pass_offsets[direction as usize % 2] / BLOCK - 1
+    }
+
+    /// How far a ray from `from` gets, and whether it ends on an open position and not a wall. It
+    /// is cut at the end of the first window that reaches `limit`.
+    #[inline(always)]
+    pub fn cast(&self, from: Pos, direction: Direction, limit: u32) -> (u32, bool) {
+        let (passed, at, length) = self.scan(from, direction, limit);
+        (passed + length, self.open(at) >> length & 1 != 0)
+    }
+
+    /// The length of a ray that is known not to end at a wall.
+    #[inline(always)]
+    pub fn cast_live(&self, from: Pos, direction: Direction, limit: u32) -> u32 {
+        let (passed, _, length) = self.scan(from, direction, limit);
+        passed + length
+    }
+
+    /// The cells before a ray's last window, that window, and the cells into it.
+    #[inline(always)]
+    fn scan(&self, from: Pos, direction: Direction, limit: u32) -> (u32, Cursor, u32) {
+        let (mut at, mut passed) = (self.cursor(direction, from), 0);
+        let mut length = (self.pass(direction, at) | 1).trailing_ones();
+        while length > WINDOW {
+            (at, passed) = (at.next_window(), passed + WINDOW);
+            length = if passed < limit { self.pass(direction, at).trailing_ones() } else { 0 };
+        }
+        (passed, at, length)
     }
 
     /// The `open` bits from a cursor on, its own lowest.
@@ -101,7 +118,7 @@ impl Rays {
     /// The `pass` bits from a cursor on, its own lowest.
     #[inline]
     pub fn pass(&self, direction: Direction, at: Cursor) -> u64 {
-        self.load(at.0 as usize / 8 + self.pass_offsets[direction as usize % 2]) >> (at.0 % 8)
+        self.open(Cursor(at.0 + self.pass_offsets[direction as usize % 2]))
     }
 
     #[inline]
@@ -122,20 +139,19 @@ impl Rays {
         for block in span.blocks() {
             let part = span.intersection(block.span());
             let mut columns = [[0; BLOCK as usize]; 3];
-            let mut above = Row::of(stand, block.x, (part.top as u32).wrapping_sub(1));
-            let mut here = Row::of(stand, block.x, part.top as u32);
             for y in part.rows() {
-                let below = Row::of(stand, block.x, y + 1);
-                let even = here.centre & !uneven.word(block.x, y);
-                let [east, south, west, north] =
-                    forced_turns(corners, above, here, below).map(|turns| even & !turns);
+                let around = Surroundings::of(stand, block.x, y);
+                let open = around.free(0, 0);
+                let pass =
+                    |direction| open & !uneven.word(block.x, y) & !around.stops(corners, direction);
+                let (east, south) = (pass(Direction::East), pass(Direction::South));
+                let (west, north) = (pass(Direction::West), pass(Direction::North));
                 let first = Pos::new(block.x * BLOCK, y);
-                self.store(Direction::East, first, u64::MAX, here.centre, east);
-                self.store(Direction::West, first, u64::MAX, here.centre, west);
-                for (plane, word) in columns.iter_mut().zip([here.centre, south, north]) {
+                self.store(Direction::East, first, u64::MAX, open, east);
+                self.store(Direction::West, first, u64::MAX, open, west);
+                for (plane, word) in columns.iter_mut().zip([open, south, north]) {
                     plane[(y % BLOCK) as usize] = word;
                 }
-                (above, here) = (here, below);
             }
             self.store_columns(block, part, columns);
         }
@@ -160,52 +176,11 @@ impl Rays {
         let orient = |word: u64| if mirrored { word.reverse_bits() } else { word };
         let byte = (self.cursor(direction, first).0 / BLOCK * 8) as usize;
         let mask = orient(mask);
-        for (byte, bits) in [(byte, open), (byte + self.pass_offsets[direction as usize % 2], pass)]
+        for (byte, bits) in
+            [(byte, open), (byte + self.pass_offsets[direction as usize % 2] as usize / 8, pass)]
         {
             let word = self.load(byte) & !mask | orient(bits) & mask;
             self.bytes[byte..byte + 8].copy_from_slice(&word.to_le_bytes());
         }
     }
-}
-
-/// For 64 cells of a row: whether each is free, and whether its west and east neighbours are.
-#[derive(Clone, Copy)]
-struct Row {
-    west: u64,
-    centre: u64,
-    east: u64,
-}
-
-impl Row {
-    fn of(stand: &BitPlane, column: u32, y: u32) -> Self {
-        let centre = stand.word(column, y);
-        Self {
-            west: centre << 1 | stand.word(column.wrapping_sub(1), y) >> 63,
-            centre,
-            east: centre >> 1 | stand.word(column + 1, y) << 63,
-        }
-    }
-}
-
-/// The cells at which a path going east, south, west and north may have to turn.
-fn forced_turns(corners: Corners, above: Row, here: Row, below: Row) -> [u64; 4] {
-    // A side is the three cells along it, from behind to ahead.
-    let turn = |ahead: u64, sides: [[u64; 3]; 2]| {
-        let [one, other] = sides.map(|[behind, beside, onward]| match corners {
-            Corners::Strict | Corners::Never => beside & !behind,
-            Corners::Relaxed => onward & !beside & ahead,
-            Corners::Always => onward & !beside,
-        });
-        one | other
-    };
-    let eastward = [above, below].map(|row| [row.west, row.centre, row.east]);
-    let southward = [[above.west, here.west, below.west], [above.east, here.east, below.east]];
-    let reversed =
-        |sides: [[u64; 3]; 2]| sides.map(|[behind, beside, onward]| [onward, beside, behind]);
-    [
-        turn(here.east, eastward),
-        turn(below.centre, southward),
-        turn(here.west, reversed(eastward)),
-        turn(above.centre, reversed(southward)),
-    ]
 }

@@ -12,6 +12,9 @@ use super::plane::BitPlane;
 use super::pos::{Frame, Pos, Span};
 use super::rays::Rays;
 use super::regions::Regions;
+use super::surroundings::Surroundings;
+use super::sweeps::Sweeps;
+use crate::geometry::Direction;
 
 /// Everything a search reads besides the weights.
 #[derive(Clone, Debug)]
@@ -19,11 +22,17 @@ pub(crate) struct Planes {
     pub stand: BitPlane,
     pub evenness: Evenness,
     pub rays: Rays,
+    pub sweeps: Sweeps,
 }
 
 impl Planes {
     pub fn derive(frame: Frame, corners: Corners, stand: BitPlane, weights: &Weights) -> Self {
-        let mut planes = Self { stand, evenness: Evenness::new(frame), rays: Rays::new(frame) };
+        let mut planes = Self {
+            stand,
+            evenness: Evenness::new(frame),
+            rays: Rays::new(frame),
+            sweeps: Sweeps::new(frame),
+        };
         planes.refresh(frame, frame.all(), corners, weights);
         planes
     }
@@ -33,6 +42,16 @@ impl Planes {
         let around = frame.clip(span.grown(1));
         self.evenness.refresh(frame, around, &self.stand, weights.as_deref().map(Vec::as_slice));
         self.rays.refresh(around, corners, &self.stand, self.evenness.uneven());
+        self.sweeps.refresh(around, corners, &self.stand, self.evenness.uneven(), &self.rays);
+    }
+
+    /// The positions of one word that searches make nodes of: corners and uneven ground.
+    pub fn turning_points(&self, corners: Corners, column: u32, y: u32) -> u64 {
+        let around = Surroundings::of(&self.stand, column, y);
+        let turns = Direction::ALL[..4]
+            .iter()
+            .fold(0, |all, &direction| all | around.stops(corners, direction));
+        around.free(0, 0) & (turns | self.evenness.uneven().word(column, y))
     }
 }
 
@@ -115,11 +134,12 @@ impl Terrain {
     }
 
     pub fn memory(&self) -> usize {
-        let Planes { stand, evenness, rays } = &*self.planes;
+        let Planes { stand, evenness, rays, sweeps } = &*self.planes;
         let own_weights = self.own_weights.as_ref().map_or(0, |own| size_of_val(own.as_slice()));
         stand.memory()
             + evenness.memory()
             + rays.memory()
+            + sweeps.memory()
             + own_weights
             + self.regions.get(stand).memory()
     }

@@ -2,7 +2,7 @@
 
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
-use crate::grid::{Corners, Landmarks, Pos, Span, Spread, View};
+use crate::grid::{Corners, Landmarks, Pos, Span, Spread, View, bit_range};
 
 /// The cost over open ground to a rectangle that holds every end, and the landmarks' bound.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,6 +68,34 @@ impl Estimate {
     pub fn lines_up(&self, pos: Pos) -> bool {
         let (column, row) = self.alignment(pos);
         column | row
+    }
+
+    /// Whether the line between two positions shares any column with the window, and any row.
+    #[inline(always)]
+    pub fn overlap(&self, one: Pos, other: Pos) -> (bool, bool) {
+        let crosses = |one: u32, other: u32, first: i32, last: i32| {
+            (one.min(other) as i32 <= last) & (one.max(other) as i32 >= first)
+        };
+        (
+            crosses(one.x(), other.x(), self.left, self.right),
+            crosses(one.y(), other.y(), self.top, self.bottom),
+        )
+    }
+
+    /// The steps from `pos` in `direction` that are in the window's columns, and in its rows. Bit
+    /// `i` is step `i + 1`.
+    pub fn aligned_steps(&self, pos: Pos, direction: Direction) -> (u64, u64) {
+        let steps = |step: i32, at: u32, first: i32, last: i32| {
+            let (first, last) = (i64::from(first - at as i32), i64::from(last - at as i32));
+            match step {
+                1 => bit_range(first - 1, last - 1),
+                -1 => bit_range(-last - 1, -first - 1),
+                _ if first <= 0 && last >= 0 => u64::MAX,
+                _ => 0,
+            }
+        };
+        let (dx, dy) = direction.offset();
+        (steps(dx, pos.x(), self.left, self.right), steps(dy, pos.y(), self.top, self.bottom))
     }
 
     /// How many steps in `direction` each bring `pos` nearer to the window on all their axes.

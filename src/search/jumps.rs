@@ -8,7 +8,7 @@
 use super::{Aim, Charge, Estimate, Expander, Frontier, Node, Pages, Steps, Table};
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
-use crate::grid::{Corners, Cursor, Directions, Pos, Rays, View, WINDOW};
+use crate::grid::{Corners, Directions, MAX_SWEEP, Planes, Pos, Sweep, View, WINDOW, ones};
 
 /// An aim that scans can find without visiting every position.
 pub(crate) trait RayAim: Aim {
@@ -26,15 +26,16 @@ pub(crate) trait RayAim: Aim {
     ) -> Option<u32>;
 }
 
-const MAX_RAY_WINDOWS: u32 = 8;
-const MAX_SWEEP: u32 = 64;
+/// The cells after which the longest ray is cut.
+const MAX_RAY: u32 = 8 * WINDOW;
 
 pub(crate) struct Jumps<'a> {
     steps: Steps<'a>,
-    rays: &'a Rays,
-    corners: Corners,
+    planes: &'a Planes,
     /// The directions that are swept; the others are rays.
     swept: Directions,
+    /// Whether a sweep can end at anything but a wall.
+    sweeps_stop: bool,
     /// Turns a key into about as many cells.
     key_shift: u32,
 }
@@ -43,69 +44,40 @@ pub(crate) struct Jumps<'a> {
 #[derive(Clone, Copy)]
 struct Scan {
     costs: StepCosts,
-    /// The cells after which a ray is cut.
-    ray_limit: u32,
-    /// The steps that a sweep may take past its nearest approach to the goal.
-    detour: u32,
+    /// About how many cells the whole path is. A short trip gets short scans, so that its cost
+    /// does not depend on the map's size.
+    trip: u32,
 }
 
 impl<'a> Jumps<'a> {
     pub fn new(view: View<'a>, charge: Charge) -> Self {
         let corners = view.mover.corners;
-        let vertical = 1 << Direction::South as u8 | 1 << Direction::North as u8;
         Self {
             steps: Steps::new(view, charge, true),
-            rays: &view.planes.rays,
-            corners,
-            swept: Directions(if corners == Corners::Never { vertical } else { 0xf0 }),
+            planes: view.planes,
+            swept: Directions::swept(corners),
+            sweeps_stop: matches!(corners, Corners::Relaxed | Corners::Always)
+                || view.weights.is_some(),
             key_shift: Estimate::least_steps(&view).straight.0.max(1).ilog2(),
         }
     }
 
-    /// How far a ray from `at` gets, and whether it ends on an open position and not a wall.
-    /// `open` is the window there.
+    /// Casts a ray from `from`, which costs `cost`, and offers where it stops. Only one that
+    /// `lines_up` with the goal's window looks for the goal.
     #[inline(always)]
-    fn cast(&self, direction: Direction, mut at: Cursor, open: u64, limit: u32) -> (u32, bool) {
-        let length = (self.rays.pass(direction, at) | 1).trailing_ones();
-        if length <= WINDOW {
-            return (length, open >> length & 1 != 0);
-        }
-        let mut passed = WINDOW;
-        while passed < limit {
-            at = at.next_window();
-            let length = self.rays.pass(direction, at).trailing_ones();
-            if length <= WINDOW {
-                return (passed + length, self.rays.open(at) >> length & 1 != 0);
-            }
-            passed += WINDOW;
-        }
-        (passed, true)
-    }
-
-    /// Casts a ray from `from`, which costs `cost`, and offers where it stops.
-    #[inline(always)]
-    #[allow(clippy::too_many_arguments)]
     fn ray<A: RayAim>(
         &self,
-        scan: &Scan,
-        from: Pos,
-        cost: Cost,
+        scan: Scan,
+        (from, cost): (Pos, Cost),
         direction: Direction,
-        at: Cursor,
-        open: u64,
         lines_up: bool,
         frontier: &mut Frontier<Table, A>,
     ) {
-        let (mut length, mut live) = self.cast(direction, at, open, scan.ray_limit);
-        frontier.tally.stats.scanned += u64::from(length);
+        let (mut length, mut live) = self.planes.rays.cast(from, direction, 2 * scan.trip);
+        let scanned = &mut frontier.tally.stats.scanned;
+        *scanned += u64::from(length);
         if lines_up
-            && let Some(hit) = frontier.aim.first_hit(
-                from,
-                direction,
-                1,
-                length - 1,
-                &mut frontier.tally.stats.scanned,
-            )
+            && let Some(hit) = frontier.aim.first_hit(from, direction, 1, length - 1, scanned)
         {
             (length, live) = (hit, true);
         }
@@ -121,67 +93,67 @@ impl<'a> Jumps<'a> {
     #[inline(always)]
     fn sweep<A: RayAim>(
         &self,
-        scan: &Scan,
+        scan: Scan,
         node: &Node,
         direction: Direction,
         frontier: &mut Frontier<Table, A>,
     ) {
-        use Direction::{East, North, South, West};
-        const SIDES: [[Direction; 2]; 8] = [
-            [East, West],
-            [East, West],
-            [East, West],
-            [East, West],
-            [East, South],
-            [West, South],
-            [West, North],
-            [East, North],
-        ];
-        let (rays, [one, other], diagonal) =
-            (self.rays, SIDES[direction as usize], direction.is_diagonal());
-        let (stride_one, stride_other) =
-            (rays.stride(one, direction), rays.stride(other, direction));
-        let (mut at_one, mut at_other) = (rays.cursor(one, node.pos), rays.cursor(other, node.pos));
-        let (mut pos, mut cost, step) = (node.pos, node.cost, scan.costs.of(diagonal));
-        // Bit 1 of a window is the side that the next diagonal step passes.
-        let side_bit = u64::from(diagonal) << 1;
-        let mut brushed_wall = self.corners != Corners::Strict
-            && !(rays.open(at_one) & rays.open(at_other)) & side_bit != 0;
-        let mut left =
-            (frontier.aim.window().steps_towards(pos, direction) + scan.detour).min(MAX_SWEEP);
-        loop {
-            (at_one, at_other) = (at_one.moved(stride_one), at_other.moved(stride_other));
-            let (open_one, open_other) = (rays.open(at_one), rays.open(at_other));
-            if open_one & 1 == 0 {
-                return;
+        let window = frontier.aim.window();
+        let limit = (window.steps_towards(node.pos, direction) + 3 + scan.trip / 8).min(MAX_SWEEP);
+        let mut sweep = self.planes.sweeps.look(node.pos, direction, limit);
+        // Whether the step after the sweep's last gets a node.
+        let mut goes_on = sweep.length == limit;
+        sweep.length -= u32::from(goes_on);
+        let last = node.pos.ahead(direction, sweep.length);
+        if self.sweeps_stop && !goes_on {
+            goes_on =
+                self.steps.moves.legal(self.planes.rays.neighbourhood(last)).contains(direction);
+        }
+        let step = scan.costs.of(direction.is_diagonal());
+        let along = |steps| (node.pos.ahead(direction, steps), node.cost + step * steps);
+        if window.overlap(node.pos, last) != (false, false) {
+            goes_on |= Self::watch_for_goal(&mut sweep, node.pos, direction, frontier);
+            for (steps, side) in sweep.rays(direction) {
+                let (from, cost) = along(steps);
+                self.ray(scan, (from, cost), side, frontier.aim.window().lines_up(from), frontier);
             }
-            (pos, cost, left) = (pos.ahead(direction, 1), cost + step, left - 1);
-            let lines_up = frontier.aim.window().lines_up(pos);
-            if left == 0
-                || (lines_up
-                    && frontier
-                        .aim
-                        .first_hit(pos, direction, 0, 0, &mut frontier.tally.stats.scanned)
-                        .is_some())
-                || (self.steps.view.weights.is_some()
-                    && self.steps.view.planes.evenness.uneven().get(pos))
-                || (brushed_wall && self.may_turn_back(pos, direction))
-            {
-                return frontier.offer(pos, cost, Some(direction));
+        } else {
+            for (steps, side) in sweep.rays(direction) {
+                let (from, cost) = along(steps);
+                let length = self.planes.rays.cast_live(from, side, 2 * scan.trip);
+                frontier.tally.stats.scanned += u64::from(length);
+                frontier.offer(
+                    from.ahead(side, length),
+                    cost + scan.costs.straight * length,
+                    Some(side),
+                );
             }
-            self.ray(scan, pos, cost, one, at_one, open_one, lines_up, frontier);
-            self.ray(scan, pos, cost, other, at_other, open_other, lines_up, frontier);
-            brushed_wall = !(open_one & open_other) & side_bit != 0;
-            if brushed_wall && !self.corners.allows(open_one & 2 != 0, open_other & 2 != 0) {
-                return;
-            }
+        }
+        frontier.tally.stats.scanned += u64::from(sweep.length);
+        if goes_on {
+            let (pos, cost) = along(sweep.length + 1);
+            frontier.offer(pos, cost, Some(direction));
         }
     }
 
-    /// Whether a path that has just cut a corner diagonally may have to go round it.
-    fn may_turn_back(&self, pos: Pos, arrival: Direction) -> bool {
-        let onward = self.steps.moves.canonical(Some(arrival), self.rays.neighbourhood(pos));
-        onward.0 & self.swept.0 & !(1 << arrival as u8) != 0
+    /// Has `sweep` cast the rays that may meet the goal too. If it meets the goal itself, ends it
+    /// just before, and says so.
+    #[inline(always)]
+    fn watch_for_goal<A: RayAim>(
+        sweep: &mut Sweep,
+        from: Pos,
+        direction: Direction,
+        frontier: &mut Frontier<Table, A>,
+    ) -> bool {
+        let (columns, rows) = frontier.aim.window().aligned_steps(from, direction);
+        sweep.live[0] |= rows;
+        sweep.live[1] |= if direction.is_diagonal() { columns } else { rows };
+        let scanned = &mut frontier.tally.stats.scanned;
+        let hit = ones(rows & columns & ((1 << sweep.length) - 1)).find(|before| {
+            frontier.aim.first_hit(from, direction, before + 1, before + 1, scanned).is_some()
+        });
+        sweep.length = hit.unwrap_or(sweep.length);
+        hit.is_some()
     }
 }
 
@@ -194,34 +166,15 @@ impl<A: RayAim> Expander<A> for Jumps<'_> {
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Table, A>) {
-        let around = self.rays.neighbourhood(node.pos);
-        let Some(costs) = self.steps.even_costs(node.pos, around) else {
-            return self.steps.expand_uneven(node, around, frontier);
-        };
-        // A short trip gets short scans, so that its cost does not depend on the map's size.
-        let trip = (node.key.0 >> self.key_shift).min(1024) as u32;
-        let scan = Scan {
-            costs,
-            ray_limit: (2 * trip).min(MAX_RAY_WINDOWS * WINDOW),
-            detour: 3 + (trip / 4).min(21),
-        };
-        let directions = self.steps.moves.canonical(node.arrival, around);
+        let (directions, costs) = self.steps.split(node, frontier);
+        let scan =
+            Scan { costs, trip: (node.key.0 >> self.key_shift).min(u64::from(MAX_RAY / 2)) as u32 };
         let lines_up = frontier.aim.window().lines_up(node.pos);
         for direction in Directions(directions.0 & !self.swept.0).iter() {
-            let at = self.rays.cursor(direction, node.pos);
-            self.ray(
-                &scan,
-                node.pos,
-                node.cost,
-                direction,
-                at,
-                self.rays.open(at),
-                lines_up,
-                frontier,
-            );
+            self.ray(scan, (node.pos, node.cost), direction, lines_up, frontier);
         }
         for direction in Directions(directions.0 & self.swept.0).iter() {
-            self.sweep(&scan, node, direction, frontier);
+            self.sweep(scan, node, direction, frontier);
         }
     }
 }

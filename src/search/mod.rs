@@ -13,6 +13,7 @@ mod open;
 mod paged;
 mod path;
 mod ruled;
+mod runs;
 mod steps;
 
 pub(crate) use self::best::{BestCosts, Pages, Table};
@@ -24,6 +25,7 @@ pub(crate) use self::open::{Node, NodeId, Open};
 pub(crate) use self::paged::Paged;
 pub(crate) use self::path::append_waypoints;
 pub(crate) use self::ruled::{RuledSteps, StepRules};
+pub(crate) use self::runs::{RunAim, Runs};
 pub(crate) use self::steps::{Charge, Steps};
 use crate::cost::Cost;
 use crate::grid::Pos;
@@ -111,6 +113,15 @@ pub(crate) struct Tally {
     expansions: u64,
     /// Whether the cap cut off a path.
     pub capped: bool,
+}
+
+impl Tally {
+    /// Counts positions that were reached without a node, each at so much `effort`.
+    #[inline(always)]
+    fn count_passed(&mut self, positions: u32, effort: u64) {
+        self.positions += u64::from(positions);
+        self.stats.scanned += u64::from(positions) * effort;
+    }
 }
 
 /// A search's state and memory, which the next search reuses.

@@ -34,9 +34,8 @@ impl<'a> StepRules<'a> {
         let mut around = self.view.planes.rays.neighbourhood(pos);
         if self.request.avoided().next().is_some() {
             for direction in Direction::ALL {
-                let (dx, dy) = direction.offset();
-                if around.is_free(dx, dy) && self.avoids(pos.ahead(direction, 1)) {
-                    around = Neighbourhood(around.0 & !(1 << (4 + 3 * dy + dx)));
+                if around.contains(direction.offset()) && self.avoids(pos.ahead(direction, 1)) {
+                    around = Neighbourhood(around.0 & !Neighbourhood::bit(direction.offset()));
                 }
             }
         }

@@ -2,7 +2,8 @@
 
 use super::{Aim, BestCosts, Expander, Frontier, Node, Pages, Table};
 use crate::cost::{Cost, StepCosts};
-use crate::grid::{Moves, Neighbourhood, Pos, View};
+use crate::geometry::Direction;
+use crate::grid::{Directions, JUMPABLE, Moves, Neighbourhood, View};
 
 /// Which of its two positions a step is priced by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,44 +42,77 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// What steps round `pos` cost, if they all cost the same and the mover can stand there.
+    /// Offers the steps from `node` that change weight, and returns the other directions that are
+    /// worth taking and what their steps cost.
     #[inline(always)]
-    pub(super) fn even_costs(&mut self, pos: Pos, around: Neighbourhood) -> Option<StepCosts> {
+    pub(super) fn split<C: BestCosts, A: Aim>(
+        &mut self,
+        node: &Node,
+        frontier: &mut Frontier<C, A>,
+    ) -> (Directions, StepCosts) {
+        let free = self.view.planes.rays.neighbourhood(node.pos);
+        let (legal, arrival) = (self.moves.legal(free), node.arrival.filter(|_| self.canonical));
         if let Some(weights) = self.view.weights {
-            if self.view.planes.evenness.uneven().get(pos) {
-                return None;
+            let index = self.view.frame.index(node.pos);
+            if weights[index] != self.priced.0 {
+                self.priced =
+                    (weights[index], StepCosts::new(weights[index], self.diagonal_length));
             }
-            let weight = weights[self.view.frame.index(pos)];
-            if weight != self.priced.0 {
-                self.priced = (weight, StepCosts::new(weight, self.diagonal_length));
+            if self.view.planes.evenness.uneven().get(node.pos) || !free.contains((0, 0)) {
+                return (
+                    self.split_uneven(node, arrival, free, (weights, index), frontier),
+                    self.priced.1,
+                );
             }
         }
-        around.is_free(0, 0).then_some(self.priced.1)
+        (legal.without(self.moves.needless(arrival, free)), self.priced.1)
     }
 
-    /// Offers every legal step, each at its own price.
     #[inline(always)]
-    pub(super) fn expand_uneven<C: BestCosts, A: Aim>(
+    fn split_uneven<C: BestCosts, A: Aim>(
         &self,
         node: &Node,
-        around: Neighbourhood,
+        arrival: Option<Direction>,
+        free: Neighbourhood,
+        (weights, index): (&[f32], usize),
         frontier: &mut Frontier<C, A>,
-    ) {
-        let here = self.view.weight(node.pos);
-        for direction in self.moves.legal(around).iter() {
-            let to = node.pos.ahead(direction, 1);
+    ) -> Directions {
+        let (here, width) = (self.priced.0, self.view.frame.0.width as isize);
+        // Past the grid's edge this reads some other cell or none, but no step leads there.
+        let around = Direction::ALL.map(|direction| {
+            let (dx, dy) = direction.offset();
+            weights
+                .get(index.wrapping_add_signed(dy as isize * width + dx as isize))
+                .copied()
+                .unwrap_or(here)
+        });
+        let (mut wanted, mut same) = (self.moves.legal(free), Directions(0));
+        if JUMPABLE.contains(&here) {
+            let mut level = Neighbourhood::bit((0, 0));
+            for (direction, weight) in Direction::ALL.into_iter().zip(around) {
+                same.0 |= u8::from(weight == here) << direction as u8;
+                level |= u16::from(weight == here) * Neighbourhood::bit(direction.offset());
+            }
+            wanted = wanted.without(self.moves.needless(arrival, Neighbourhood(level & free.0)));
+            if self.charge != Charge::Lesser {
+                wanted = wanted.without(self.moves.backwards(arrival));
+            }
+        }
+        let changing = wanted.without(same);
+        for direction in changing.iter() {
             let weight = match self.charge {
-                Charge::Entered => self.view.weight(to),
+                Charge::Entered => around[direction as usize],
                 Charge::Left => here,
-                Charge::Lesser => self.view.weight(to).min(here),
+                Charge::Lesser => around[direction as usize].min(here),
             };
             let length = [1.0, self.diagonal_length][usize::from(direction.is_diagonal())];
             frontier.offer(
-                to,
+                node.pos.ahead(direction, 1),
                 node.cost + Cost::round(f64::from(weight) * length),
                 Some(direction),
             );
         }
+        wanted.without(changing)
     }
 }
 
@@ -91,13 +125,8 @@ impl<A: Aim> Expander<A> for Steps<'_> {
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Pages, A>) {
-        let around = self.view.planes.rays.neighbourhood(node.pos);
-        let Some(costs) = self.even_costs(node.pos, around) else {
-            return self.expand_uneven(node, around, frontier);
-        };
-        for direction in
-            self.moves.canonical(node.arrival.filter(|_| self.canonical), around).iter()
-        {
+        let (directions, costs) = self.split(node, frontier);
+        for direction in directions.iter() {
             let cost = node.cost + costs.of(direction.is_diagonal());
             frontier.offer(node.pos.ahead(direction, 1), cost, Some(direction));
         }

@@ -5,7 +5,7 @@ use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
 use crate::grid::{Landmarks, Pos, Span, View};
 use crate::request::{CellTest, Effect, Request, Target};
-use crate::search::{Aim, Estimate, Node, NodeId, RayAim, Visit};
+use crate::search::{Aim, Estimate, Node, NodeId, RayAim, RunAim, Visit};
 use crate::zone::{Masks, Outline, Zone};
 
 /// The purpose of one search. A request may need several in turn.
@@ -115,6 +115,16 @@ impl RayAim for GridAim<'_, '_> {
     ) -> Option<u32> {
         self.details.first_hit(from, direction, first, last, scanned)
     }
+}
+
+impl RunAim for GridAim<'_, '_> {
+    #[inline(always)]
+    fn may_lie_between(&self, one: Pos, other: Pos) -> bool {
+        self.estimate.overlap(one, other) == (true, true)
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, _: Pos, _: Cost, _: Direction) {}
 }
 
 impl Details<'_> {

@@ -83,11 +83,18 @@ impl FlowField {
         directions.reset(width, height);
         let charge = if *outwards { Charge::Entered } else { Charge::Left };
         let (sources, window) = sources(&view, &request.goal);
-        flood(search, view, sources, charge, cap(request.options.max_cost), |node| {
-            *costs.entry(node.pos, Cost::NONE) = node.cost;
-            *directions.entry(node.pos, None) = node.arrival.map(Direction::opposite);
-            reached = Some(reached.map_or(node.pos.into(), |span| span.hull(node.pos.into())));
-        });
+        flood(
+            search,
+            view,
+            sources,
+            charge,
+            cap(request.options.max_cost),
+            |pos, cost, arrival| {
+                *costs.entry(pos, Cost::NONE) = cost;
+                *directions.entry(pos, None) = arrival.map(Direction::opposite);
+                reached = Some(reached.map_or(pos.into(), |span| span.hull(pos.into())));
+            },
+        );
         let watched = reached.map_or(window, |span| span.grown(1).hull(window));
         let layer = request.goal.target_layer();
         Ok(Self {

@@ -7,7 +7,7 @@ use crate::geometry::Cell;
 use crate::grid::{Pos, View};
 use crate::request::Request;
 use crate::search::{
-    Charge, Estimate, Expander, Halt, Jumps, RuledSteps, Search, StepRules, Steps,
+    Charge, Estimate, Expander, Halt, Jumps, RuledSteps, Runs, Search, StepRules, Steps,
     with_best_instructions,
 };
 use crate::zone::{Masks, Outline, Zone};
@@ -103,6 +103,7 @@ impl Leg {
         let mut fault = None;
         let halt = match self.successors {
             Successors::Jumps => drive(search, Jumps::new(view, charge), aim, seeds, pause_at),
+            Successors::Runs => drive(search, Runs::new(view, charge), aim, seeds, pause_at),
             Successors::CanonicalSteps | Successors::AllSteps => {
                 let steps = Steps::new(view, charge, self.successors == Successors::CanonicalSteps);
                 drive(search, steps, aim, seeds, pause_at)

@@ -8,6 +8,8 @@ use crate::search::{Estimate, Order, Settings};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Successors {
     Jumps,
+    /// Short jumps, for ground that is often uneven.
+    Runs,
     /// Steps, pruned on even ground.
     CanonicalSteps,
     AllSteps,
@@ -27,14 +29,9 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Jumping pays while at most one position in this many is on uneven ground.
-    const UNEVEN_ONE_IN: u32 = 4;
-
     /// The plan for `request`, which is valid, by `method`.
     pub fn new(view: &View, request: &Request, method: Method) -> Self {
-        let evenness = &view.planes.evenness;
-        let jumping_pays = request.can_jump(view)
-            && evenness.uneven_count() <= evenness.open_count() / Self::UNEVEN_ONE_IN;
+        let (can_jump, even) = (request.can_jump(view), view.planes.evenness.is_mostly_even());
         let (predicate, guessed) = (request.goal.is_predicate(), request.has_estimate());
         // The mover's costs bound nothing once a rule may undercut them.
         let undercut =
@@ -48,14 +45,15 @@ impl Plan {
         let method = match method {
             Method::AStar | Method::Jump => method,
             _ if blind => Method::Dijkstra,
-            Method::Auto if jumping_pays => Method::Jump,
+            Method::Auto if can_jump => Method::Jump,
             Method::Auto => Method::AStar,
             _ => method,
         };
         let successors = match method {
             _ if request.has_step_rules() => Successors::RuledSteps,
-            Method::Jump => Successors::Jumps,
-            Method::Bounded(_) if jumping_pays => Successors::Jumps,
+            Method::Jump if even => Successors::Jumps,
+            Method::Jump => Successors::Runs,
+            Method::Bounded(_) if can_jump && even => Successors::Jumps,
             Method::Bounded(_) | Method::BestFirst => Successors::AllSteps,
             _ => Successors::CanonicalSteps,
         };

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::survey::survey;
 use crate::error::{Error, Invalid};
-use crate::grid::{Grid, Landmarks, LayerId, Mover, MoverId, Ranks, Terrain};
+use crate::grid::{Grid, Landmarks, LayerId, Mover, MoverId, Terrain};
 
 /// What an [`Index`] is to survive, and how large it may be.
 #[derive(Clone, Debug, Default)]
@@ -124,7 +124,7 @@ impl Grid {
             let weights = own_weights
                 .or_else(|| self.cells.weights.clone())
                 .filter(|weights| weights.iter().any(|&weight| weight != 1.0));
-            let lanes = Landmarks::lanes_within(bytes, &Ranks::new(frame, &stand), &weights);
+            let lanes = Landmarks::lanes_within(bytes, frame, stand.count(), &weights);
             (lanes > 0).then(|| {
                 (terrain.id, Arc::new(survey(frame, &terrain.mover, stand, weights, lanes)))
             })

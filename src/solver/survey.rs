@@ -8,8 +8,7 @@ use rayon::prelude::*;
 use super::flood::flood;
 use crate::cost::Cost;
 use crate::grid::{
-    BLOCK, BitPlane, Frame, Landmarks, Mover, Planes, Pos, Ranks, Regions, Revision, View, Weights,
-    ones,
+    BitPlane, Frame, Landmarks, Mover, Planes, Pos, Ranks, Regions, Revision, View, Weights,
 };
 use crate::search::{Charge, Estimate, Search};
 
@@ -53,8 +52,8 @@ pub(crate) fn survey(
         layers: &[],
         window: None,
     };
-    let ranks = Ranks::new(frame, &planes.stand);
-    let mut regions = candidates(&view, ranks.count());
+    let ranks = Ranks::new(frame, mover.corners, &planes);
+    let mut regions = candidates(&view, &ranks);
     let mut search = Search::default();
     let unit = take_bearings(&view, &mut regions, &mut search);
     let spare_searches = SegQueue::new();
@@ -71,11 +70,11 @@ pub(crate) fn survey(
                 chosen.iter().map(|landmarks| landmarks[lane]),
                 Charge::Lesser,
                 Cost::CEILING,
-                |_| {},
+                |_, _, _| {},
             );
-            let mut column = Vec::with_capacity(ranks.count());
-            for_each_open(&view, |pos| {
-                column.push((search.stepped_cost(pos).0 / unit.0).min(u16::MAX.into()) as u16)
+            let mut column = vec![0; ranks.count()];
+            ranks.for_each(|pos, rank| {
+                column[rank] = (search.stepped_cost(pos).0 / unit.0).min(u16::MAX.into()) as u16
             });
             spare_searches.push(search);
             column
@@ -93,22 +92,12 @@ pub(crate) fn survey(
     Landmarks::new(frame, ranks, weights.clone(), &columns, unit)
 }
 
-/// Visits the positions where the mover can stand, in the order of their ranks.
-fn for_each_open(view: &View, mut visit: impl FnMut(Pos)) {
-    for y in view.frame.all().rows() {
-        for column in 0..view.frame.blocks_across() {
-            ones(view.planes.stand.word(column, y))
-                .for_each(|x| visit(Pos::new(column * BLOCK + x, y)));
-        }
-    }
-}
-
-/// An even sample of the `open` positions, for each region that is worth landmarks.
-fn candidates(view: &View, open: usize) -> Vec<Vec<Candidate>> {
+/// An even sample of the open positions, for each region that is worth landmarks.
+fn candidates(view: &View, ranks: &Ranks) -> Vec<Vec<Candidate>> {
     let (mut regions, mut seen) = (BTreeMap::<_, Vec<_>>::new(), 0);
     // An odd stride does not fall in step with the usual widths.
-    let stride = (open / CANDIDATES) | 1;
-    for_each_open(view, |pos| {
+    let stride = (ranks.count() / CANDIDATES) | 1;
+    ranks.for_each(|pos, _| {
         if seen % stride == 0 {
             let candidate = Candidate { pos, distances: Vec::new(), remoteness: Cost::ZERO };
             regions.entry(view.labels().region(pos)).or_default().push(candidate);
@@ -122,7 +111,7 @@ fn candidates(view: &View, open: usize) -> Vec<Vec<Candidate>> {
 /// bits span it. The farthest hundredth may saturate, so that a few dear cells do not coarsen it.
 fn take_bearings(view: &View, regions: &mut [Vec<Candidate>], search: &mut Search) -> Cost {
     let middles = regions.iter().map(|region| region[region.len() / 2].pos);
-    flood(search, *view, middles, Charge::Lesser, Cost::CEILING, |_| {});
+    flood(search, *view, middles, Charge::Lesser, Cost::CEILING, |_, _, _| {});
     let mut distances = Vec::new();
     for candidate in regions.iter_mut().flatten() {
         candidate.remoteness = search.stepped_cost(candidate.pos).min(Cost::CEILING);

@@ -1,0 +1,127 @@
+//! Short jumps that write down the cost of every position they pass.
+//!
+//! Where weights change often, long scans from neighbouring nodes cover the same ground again and
+//! again. A run instead ends as soon as it fails to improve on what is known, and still needs a
+//! node only where a path may turn. A flood, which wants every cost, is made of runs too.
+
+use super::{Aim, BestCosts, Charge, Expander, Frontier, Node, Pages, Steps, Table};
+use crate::cost::Cost;
+use crate::geometry::Direction;
+use crate::grid::{Directions, Pos, View, WINDOW, sides};
+
+/// A step of a run takes about as long as scanning this many cells.
+const STEP_EFFORT: u64 = 8;
+
+/// An aim that lets positions go by without a node.
+pub(crate) trait RunAim: Aim {
+    /// Whether any position on the line between two might meet the goal.
+    fn may_lie_between(&self, one: Pos, other: Pos) -> bool;
+
+    /// Hears of a position that gets no node.
+    fn pass(&mut self, pos: Pos, cost: Cost, arrival: Direction);
+}
+
+pub(crate) struct Runs<'a> {
+    steps: Steps<'a>,
+    swept: Directions,
+    /// The steps after which a ray and a sweep leave a node.
+    ray_limit: u32,
+    sweep_limit: u32,
+}
+
+impl<'a> Runs<'a> {
+    pub fn new(view: View<'a>, charge: Charge) -> Self {
+        // A run that goes far ahead of the search is written over where weights bend paths.
+        let (ray_limit, sweep_limit) = match view.planes.evenness.is_mostly_even() {
+            _ if !view.mover.has_canonical_paths() => (1, 1),
+            true => (WINDOW, 24),
+            false => (32, 3),
+        };
+        Self {
+            steps: Steps::new(view, charge, true),
+            swept: Directions::swept(view.mover.corners),
+            ray_limit,
+            sweep_limit,
+        }
+    }
+
+    /// Takes one `step` from `at`, and says whether that was an improvement.
+    #[inline(always)]
+    fn advance<A: RunAim>(
+        at: &mut (Pos, Cost),
+        direction: Direction,
+        step: Cost,
+        frontier: &mut Frontier<Pages, A>,
+    ) -> bool {
+        let (pos, cost) = (at.0.ahead(direction, 1), at.1 + step);
+        let best = frontier.costs.slot(pos);
+        if cost >= *best {
+            return false;
+        }
+        (*best, *at) = (cost, (pos, cost));
+        frontier.aim.pass(pos, cost, direction);
+        true
+    }
+
+    #[inline(always)]
+    fn ray<A: RunAim>(
+        &self,
+        mut at: (Pos, Cost),
+        direction: Direction,
+        step: Cost,
+        frontier: &mut Frontier<Pages, A>,
+    ) {
+        let (mut length, mut live) = self.steps.view.planes.rays.cast(at.0, direction, 0);
+        if length > self.ray_limit {
+            (length, live) = (self.ray_limit, true);
+        }
+        if length > 1 && frontier.aim.may_lie_between(at.0, at.0.ahead(direction, length - 1)) {
+            (length, live) = (1, true);
+        }
+        let passed = (1..length)
+            .take_while(|_| Self::advance(&mut at, direction, step, frontier))
+            .count() as u32;
+        frontier.tally.count_passed(passed, STEP_EFFORT);
+        if live && passed + 1 == length {
+            frontier.offer(at.0.ahead(direction, 1), at.1 + step, Some(direction));
+        }
+    }
+}
+
+impl<A: RunAim> Expander<A> for Runs<'_> {
+    type Costs = Pages;
+
+    fn costs<'a>(_: &'a mut Table, pages: &'a mut Pages) -> &'a mut Pages {
+        pages
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, node: &Node, frontier: &mut Frontier<Pages, A>) {
+        let (directions, costs) = self.steps.split(node, frontier);
+        for direction in directions.without(self.swept).iter() {
+            self.ray((node.pos, node.cost), direction, costs.straight, frontier);
+        }
+        let planes = self.steps.view.planes;
+        'sweeps: for direction in Directions(directions.0 & self.swept.0).iter() {
+            let (mut at, step) = ((node.pos, node.cost), costs.of(direction.is_diagonal()));
+            let mut length = planes.sweeps.look(node.pos, direction, self.sweep_limit - 1).length;
+            if frontier.aim.may_lie_between(node.pos, node.pos.ahead(direction, length)) {
+                length = 0;
+            }
+            for _ in 0..length {
+                if !Self::advance(&mut at, direction, step, frontier) {
+                    continue 'sweeps;
+                }
+                frontier.tally.count_passed(1, STEP_EFFORT);
+                for side in sides(direction) {
+                    self.ray(at, side, costs.straight, frontier);
+                }
+            }
+            if length == 0
+                || self.steps.moves.legal(planes.rays.neighbourhood(at.0)).contains(direction)
+            {
+                frontier.offer(at.0.ahead(direction, 1), at.1 + step, Some(direction));
+            }
+        }
+    }
+}
