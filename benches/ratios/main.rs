@@ -1,0 +1,91 @@
+//! Each kind of work against a yardstick on the same map, side by side in one run.
+//!
+//! Arguments pick the sections to run by name; without any, all run.
+
+mod changing;
+#[path = "../common/mod.rs"]
+mod common;
+mod goals;
+mod plain;
+
+use common::Case;
+use gridswarm::{Cell, Grid, Request, Solver};
+
+const ROUNDS: usize = 7;
+
+type Section = fn(&Case);
+
+const SECTIONS: [(&str, Section); 9] = [
+    ("baseline", plain::baseline),
+    ("threads", plain::threads),
+    ("goals", goals::kinds),
+    ("trees", goals::trees),
+    ("group", goals::group),
+    ("buildings", changing::buildings),
+    ("swamp", changing::swamp),
+    ("edit", changing::edit),
+    ("memory", plain::memory),
+];
+
+fn main() {
+    let names: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+    for case in common::cases() {
+        println!("{}", case.name);
+        SECTIONS.iter().filter(|(name, _)| wanted(name)).for_each(|(_, section)| section(&case));
+    }
+    if wanted("short") {
+        println!("open ground");
+        plain::short_trips();
+    }
+}
+
+/// Prints two times and their ratio.
+fn report(what: &str, seconds: f64, yardstick: f64) {
+    println!(
+        "  {what:<58} {:>11.2} µs / {:>10.2} µs = {:>7.3}",
+        seconds * 1e6,
+        yardstick * 1e6,
+        seconds / yardstick
+    );
+}
+
+/// The mean seconds a route of each batch takes on one thread.
+fn race<const N: usize>(batches: [(&Grid, &[Request]); N]) -> [f64; N] {
+    let mut runs = batches.map(|(grid, requests)| {
+        let mut solver = Solver::with_threads(1).expect("a thread");
+        move || _ = solver.solve(grid, requests)
+    });
+    let best = common::fastest(ROUNDS, runs.each_mut().map(|run| run as &mut dyn FnMut()));
+    let routes = batches
+        .map(|(_, requests)| requests.iter().map(|request| request.starts().len()).sum::<usize>());
+    std::array::from_fn(|index| best[index] / routes[index] as f64)
+}
+
+fn prepared(grid: &Grid) -> Grid {
+    let mut grid = grid.clone();
+    grid.prepare();
+    grid
+}
+
+/// Seeded numbers, by SplitMix64.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: u32) -> u32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((mixed ^ mixed >> 31) % u64::from(limit)) as u32
+    }
+
+    fn open_cell(&mut self, grid: &Grid) -> Cell {
+        let bounds = grid.bounds();
+        loop {
+            let cell = Cell::new(self.below(bounds.width) as i32, self.below(bounds.height) as i32);
+            if !grid.is_solid(cell) {
+                return cell;
+            }
+        }
+    }
+}
