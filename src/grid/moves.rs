@@ -127,6 +127,12 @@ impl Moves {
         self.needless[arrival.map_or(8, |arrival| arrival as usize)][usize::from(level.0 % 512)]
     }
 
+    /// The steps that continue a canonical path over even ground; all legal ones where it begins.
+    #[inline]
+    pub fn canonical(&self, arrival: Option<Direction>, free: Neighbourhood) -> Directions {
+        self.legal(free).without(self.needless(arrival, free))
+    }
+
     /// The steps after `arrival` that lead back to the predecessor or straight beside it.
     #[inline]
     pub fn backwards(&self, arrival: Option<Direction>) -> Directions {

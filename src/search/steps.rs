@@ -51,7 +51,7 @@ impl<'a> Steps<'a> {
         frontier: &mut Frontier<C, A>,
     ) -> (Directions, StepCosts) {
         let free = self.view.planes.rays.neighbourhood(node.pos);
-        let (legal, arrival) = (self.moves.legal(free), node.arrival.filter(|_| self.canonical));
+        let arrival = node.arrival.filter(|_| self.canonical);
         if let Some(weights) = self.view.weights {
             let index = self.view.frame.index(node.pos);
             if weights[index] != self.priced.0 {
@@ -65,7 +65,7 @@ impl<'a> Steps<'a> {
                 );
             }
         }
-        (legal.without(self.moves.needless(arrival, free)), self.priced.1)
+        (self.moves.canonical(arrival, free), self.priced.1)
     }
 
     #[inline(always)]
