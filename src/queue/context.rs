@@ -54,6 +54,13 @@ impl Context for () {}
 pub trait Grids: Sync {
     /// The grid that has this number.
     fn grid(&self, number: u32) -> Option<&Grid>;
+
+    /// The grid that a start is searched on, where one number stands for several grids, as in a
+    /// [chunked world](crate::chunks::ChunkWorld). It is asked again on every tick.
+    fn grid_for(&self, number: u32, start: Cell) -> Option<&Grid> {
+        let _ = start;
+        self.grid(number)
+    }
 }
 
 impl Grids for Grid {
@@ -83,6 +90,10 @@ impl<G: Borrow<Grid> + Sync> Grids for Vec<G> {
 impl<G: Grids + ?Sized> Grids for &G {
     fn grid(&self, number: u32) -> Option<&Grid> {
         G::grid(self, number)
+    }
+
+    fn grid_for(&self, number: u32, start: Cell) -> Option<&Grid> {
+        G::grid_for(self, number, start)
     }
 }
 

@@ -8,7 +8,8 @@ use super::check::Delivery;
 use super::submission::Pending;
 use super::{Context, Grids, QueueOptions};
 use crate::error::Invalid;
-use crate::grid::{Grid, LayerId, MoverId, Pinned, Revision};
+use crate::geometry::Cell;
+use crate::grid::{Grid, LayerId, MoverId, Pinned, Revision, View};
 use crate::request::{Effect, Request};
 use crate::route::{Outcome, Route};
 use crate::solver::Worker;
@@ -25,6 +26,8 @@ pub(super) struct Suspended {
     ground: Ground,
     began: u64,
     rules: Vec<RuleKind>,
+    /// For a group that lies on several grids, the routes from those searched so far.
+    answered: Vec<Option<Route>>,
     /// When it was last worked on, as the queue's total work.
     pub turn: u64,
 }
@@ -129,8 +132,10 @@ impl Scene<'_> {
         worker: &mut Worker,
         spares: &Spares,
     ) -> (End, u64) {
-        let (request, grid) =
-            (pending.request.bind(self.context, pending.tag), self.grids.grid(pending.grid));
+        let request = pending.request.bind(self.context, pending.tag);
+        let first = request.starts().first();
+        let grid = first.and_then(|&start| self.grids.grid_for(pending.grid, start));
+        let grid = grid.or_else(|| self.grids.grid(pending.grid));
         let refusal = |why, revision| {
             let route = Route { outcome: Outcome::invalid(why, revision), waypoints: Vec::new() };
             (End::Answered(vec![route; request.starts().len()]), 0)
@@ -169,7 +174,8 @@ impl Scene<'_> {
         worker.task.begin(&view, request, &mut worker.answers);
         let done = worker.task.advance(view, request, &mut worker.answers, allowance);
         let work = worker.task.work();
-        if done {
+        let elsewhere = |&start| self.other_grid(grid_number, &view, start).is_some();
+        if done && !request.starts().iter().any(elsewhere) {
             return Ok((End::Answered(routes(worker)), work));
         }
         let mut taken = spares.workers.pop().unwrap_or_default();
@@ -180,6 +186,7 @@ impl Scene<'_> {
             ground: (grid_number, mover, grid.revision()),
             began: self.now,
             rules: rule_kinds(request),
+            answered: vec![None; request.starts().len()],
             turn: 0,
         };
         Ok((End::Suspended(search), work))
@@ -199,15 +206,55 @@ impl Scene<'_> {
         if !done {
             return (End::Suspended(search), work);
         }
+        if self.move_on(&mut search, delivery.request) {
+            return (End::Suspended(search), work);
+        }
         // Nothing changes during a tick, so only a search that outlived one needs checking.
-        let (mut routes, outlived) = (routes(&search.worker), search.began != self.now);
+        let outlived = search.began != self.now;
+        let mut routes: Vec<_> = search.answered.drain(..).flatten().collect();
         spares.keep(search);
         let mut broken = false;
-        for route in routes.iter_mut().filter(|route| outlived && !delivery.holds(route)) {
-            broken = true;
-            delivery.cut_back(route);
+        for (route, &start) in routes.iter_mut().zip(delivery.request.starts()).filter(|_| outlived)
+        {
+            let grid = self.grids.grid_for(pending.grid, start).unwrap_or(delivery.grid);
+            let delivery = Delivery { grid, ..delivery };
+            if !delivery.holds(route) {
+                broken = true;
+                delivery.cut_back(route);
+            }
         }
         (if broken && !pending.searched_again { End::Broken } else { End::Answered(routes) }, work)
+    }
+
+    /// Keeps the routes of a search that has ended. If starts are left that lie on another grid,
+    /// begins again there and says so.
+    fn move_on(&self, search: &mut Suspended, request: &Request) -> bool {
+        let (number, mover, searched) =
+            (search.ground.0, request.options.mover, search.pinned.view());
+        let mut next = None;
+        let members = search.answered.iter_mut().zip(routes(&search.worker)).zip(request.starts());
+        for ((kept, route), &start) in members.filter(|((kept, _), _)| kept.is_none()) {
+            let other = self.other_grid(number, &searched, start);
+            match other.filter(|grid| request.validate(grid).is_ok()) {
+                Some(grid) => next = next.or(Some(grid)),
+                None => *kept = Some(route),
+            }
+        }
+        let Some(pinned) = next.and_then(|grid| grid.pin(mover, request.layers()).ok()) else {
+            return false;
+        };
+        let Worker { task, answers, .. } = &mut *search.worker;
+        answers.clear();
+        task.begin(&pinned.view(), request, answers);
+        (search.ground.2, search.pinned) = (pinned.view().revision, pinned);
+        true
+    }
+
+    /// The grid that holds `start`, if `view` does not.
+    fn other_grid(&self, number: u32, view: &View, start: Cell) -> Option<&Grid> {
+        let holds = |view: &View| view.covers(view.frame.span(start));
+        let other = if holds(view) { None } else { self.grids.grid_for(number, start) };
+        other.filter(|grid| grid.view(MoverId::DEFAULT).is_ok_and(|view| holds(&view)))
     }
 }
 
