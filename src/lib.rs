@@ -15,6 +15,7 @@ mod snapshot;
 mod solver;
 mod zone;
 
+pub mod chunks;
 pub mod formats;
 
 pub use astar_grid::{AStarGrid2D, DiagonalMode, PointData};

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::Tile;
 use super::layer::{Layer, LayerId};
 use super::mover::Mover;
 use super::plane::BitPlane;
 use super::pos::{BLOCK, Frame, Pos, Span, bit_range};
+use crate::geometry::Cell;
 
 /// A weight for each cell, row by row. It exists only once some weight differs from 1.
 pub(crate) type Weights = Option<Arc<Vec<f32>>>;
@@ -26,6 +28,16 @@ impl Cells {
 
     fn plane(&self, id: LayerId) -> &BitPlane {
         self.layers[usize::from(id.index)].cells.plane()
+    }
+
+    pub fn tile(&self, cell: Cell) -> Option<Tile> {
+        let pos = self.frame.pos(cell)?;
+        Some(Tile { solid: self.solid.get(pos), weight: self.weight(pos) })
+    }
+
+    pub fn in_layer(&self, id: LayerId, cell: Cell) -> bool {
+        let (layer, pos) = (self.layer(id), self.frame.pos(cell));
+        layer.zip(pos).is_some_and(|(layer, pos)| layer.cells.plane().get(pos))
     }
 
     pub fn weight(&self, pos: Pos) -> f32 {

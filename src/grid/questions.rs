@@ -7,8 +7,7 @@ use crate::geometry::{Cell, Direction, Rect};
 impl Grid {
     /// What a cell is, or `None` outside the grid.
     pub fn tile(&self, cell: impl Into<Cell>) -> Option<Tile> {
-        let pos = self.cells.frame.pos(cell.into())?;
-        Some(Tile { solid: self.cells.solid.get(pos), weight: self.cells.weight(pos) })
+        self.cells.tile(cell.into())
     }
 
     /// Whether a cell is solid or outside the grid.
@@ -18,8 +17,7 @@ impl Grid {
 
     /// Whether a cell is in a layer.
     pub fn in_layer(&self, layer: LayerId, cell: impl Into<Cell>) -> bool {
-        let (layer, pos) = (self.cells.layer(layer), self.cells.frame.pos(cell.into()));
-        layer.zip(pos).is_some_and(|(layer, pos)| layer.cells.plane().get(pos))
+        self.cells.in_layer(layer, cell.into())
     }
 
     /// Whether a mover fits with its top-left cell at `position`.

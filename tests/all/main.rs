@@ -2,6 +2,10 @@
 
 mod astar_grid;
 mod astar_grid_paths;
+mod chunk_definition;
+mod chunk_flat;
+mod chunk_leases;
+mod chunk_world;
 #[cfg(feature = "cli")]
 mod cli_folder;
 #[cfg(feature = "cli")]

@@ -1,0 +1,85 @@
+//! One chunk's cells, on their way between a source and a world.
+
+use std::sync::Arc;
+
+use super::ChunkCoord;
+use crate::error::{Error, Invalid};
+use crate::geometry::{Cell, Rect};
+use crate::grid::{Cells, LayerId, Tile, checked_weight};
+
+/// The tiles and layers of one chunk, addressed by the world's own cells. A clone is cheap.
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    pub(super) coord: ChunkCoord,
+    pub(super) cells: Cells,
+    pub(super) edited: bool,
+}
+
+impl Chunk {
+    /// Which chunk it is.
+    pub fn coord(&self) -> ChunkCoord {
+        self.coord
+    }
+
+    /// The cells it covers.
+    pub fn bounds(&self) -> Rect {
+        self.cells.frame.0
+    }
+
+    /// Whether an edit to the world has covered any of its cells since it was last loaded.
+    pub fn is_edited(&self) -> bool {
+        self.edited
+    }
+
+    /// What a cell is, or `None` outside the chunk.
+    pub fn tile(&self, cell: impl Into<Cell>) -> Option<Tile> {
+        self.cells.tile(cell.into())
+    }
+
+    /// Every layer of the world, and its name.
+    pub fn layers(&self) -> impl Iterator<Item = (LayerId, &str)> {
+        self.cells.layers.iter().map(|layer| (layer.id, &*layer.name))
+    }
+
+    /// The layer that has this name.
+    pub fn layer(&self, name: &str) -> Option<LayerId> {
+        self.layers().find(|&(_, other)| other == name).map(|(id, _)| id)
+    }
+
+    /// Whether a cell is in the chunk and in a layer.
+    pub fn in_layer(&self, layer: LayerId, cell: impl Into<Cell>) -> bool {
+        self.cells.in_layer(layer, cell.into())
+    }
+
+    /// Replaces every tile, row by row from `tile`.
+    pub fn paste(&mut self, mut tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
+        let frame = self.cells.frame;
+        let (mut solid, mut weights) =
+            (Arc::clone(&self.cells.solid), Vec::with_capacity(frame.cell_count()));
+        Arc::make_mut(&mut solid).paste(frame.all(), |pos| {
+            let tile = tile(frame.cell(pos));
+            weights.push(tile.weight);
+            tile.solid
+        });
+        let weighted = weights.iter().any(|&weight| weight != 1.0);
+        for weight in weights.iter_mut().filter(|_| weighted) {
+            *weight = checked_weight(*weight)?;
+        }
+        (self.cells.solid, self.cells.weights) = (solid, weighted.then(|| Arc::new(weights)));
+        Ok(())
+    }
+
+    /// Sets which cells are in a layer, row by row from `marked`.
+    pub fn paste_layer(
+        &mut self,
+        layer: LayerId,
+        mut marked: impl FnMut(Cell) -> bool,
+    ) -> Result<(), Error> {
+        let frame = self.cells.frame;
+        let mut marks = Arc::clone(&self.cells.layer(layer).ok_or(Invalid::ForeignLayer)?.cells);
+        Arc::make_mut(&mut marks)
+            .edit(frame.all(), |plane| plane.paste(frame.all(), |pos| marked(frame.cell(pos))));
+        self.cells.layers[usize::from(layer.index)].cells = marks;
+        Ok(())
+    }
+}
