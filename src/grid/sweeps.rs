@@ -8,6 +8,7 @@
 //! a mask picks its diagonal. Clear padding surrounds the grid.
 
 use super::movement::Corners;
+use super::moves::Directions;
 use super::plane::BitPlane;
 use super::pos::{BLOCK, Frame, Pos, Span};
 use super::rays::Rays;
@@ -110,6 +111,12 @@ impl Sweeps {
     #[inline(always)]
     fn load(&self, byte: usize) -> u64 {
         u64::from_le_bytes(self.bytes[byte..byte + 8].try_into().expect("eight bytes"))
+    }
+
+    /// The straight directions in which a ray from `pos` is live.
+    #[inline(always)]
+    pub fn live(&self, pos: Pos) -> Directions {
+        Directions((0..4).map(|plane| u8::from(self.bit(plane, pos)) << plane).sum())
     }
 
     /// Looks along a sweep from `from` for up to `limit` steps, at most [`MAX_SWEEP`].

@@ -62,26 +62,42 @@ impl<'a> Jumps<'a> {
         }
     }
 
-    /// Casts a ray from `from`, which costs `cost`, and offers where it stops. Only one that
-    /// `lines_up` with the goal's window looks for the goal.
+    /// Casts a live ray from `from`, which costs `cost`, and offers where it stops.
     #[inline(always)]
     fn ray<A: RayAim>(
         &self,
         scan: Scan,
         (from, cost): (Pos, Cost),
         direction: Direction,
-        lines_up: bool,
         frontier: &mut Frontier<Table, A>,
     ) {
-        let (mut length, mut live) = self.planes.rays.cast(from, direction, 2 * scan.trip);
+        let length = self.planes.rays.cast_live(from, direction, 2 * scan.trip);
+        frontier.tally.stats.scanned += u64::from(length);
+        frontier.offer(
+            from.ahead(direction, length),
+            cost + scan.costs.straight * length,
+            Some(direction),
+        );
+    }
+
+    /// Casts a ray that may meet the goal, and so matters even if it ends at a wall.
+    #[inline(always)]
+    fn watchful_ray<A: RayAim>(
+        &self,
+        scan: Scan,
+        (from, cost): (Pos, Cost),
+        direction: Direction,
+        frontier: &mut Frontier<Table, A>,
+    ) {
+        let (length, live) = self.planes.rays.cast(from, direction, 2 * scan.trip);
         let scanned = &mut frontier.tally.stats.scanned;
         *scanned += u64::from(length);
-        if lines_up
-            && let Some(hit) = frontier.aim.first_hit(from, direction, 1, length - 1, scanned)
-        {
-            (length, live) = (hit, true);
-        }
-        if live {
+        let hit = frontier
+            .aim
+            .window()
+            .lines_up(from)
+            .then(|| frontier.aim.first_hit(from, direction, 1, length - 1, scanned));
+        if let Some(length) = hit.flatten().or(live.then_some(length)) {
             frontier.offer(
                 from.ahead(direction, length),
                 cost + scan.costs.straight * length,
@@ -114,19 +130,11 @@ impl<'a> Jumps<'a> {
         if window.overlap(node.pos, last) != (false, false) {
             goes_on |= Self::watch_for_goal(&mut sweep, node.pos, direction, frontier);
             for (steps, side) in sweep.rays(direction) {
-                let (from, cost) = along(steps);
-                self.ray(scan, (from, cost), side, frontier.aim.window().lines_up(from), frontier);
+                self.watchful_ray(scan, along(steps), side, frontier);
             }
         } else {
             for (steps, side) in sweep.rays(direction) {
-                let (from, cost) = along(steps);
-                let length = self.planes.rays.cast_live(from, side, 2 * scan.trip);
-                frontier.tally.stats.scanned += u64::from(length);
-                frontier.offer(
-                    from.ahead(side, length),
-                    cost + scan.costs.straight * length,
-                    Some(side),
-                );
+                self.ray(scan, along(steps), side, frontier);
             }
         }
         frontier.tally.stats.scanned += u64::from(sweep.length);
@@ -169,9 +177,15 @@ impl<A: RayAim> Expander<A> for Jumps<'_> {
         let (directions, costs) = self.steps.split(node, frontier);
         let scan =
             Scan { costs, trip: (node.key.0 >> self.key_shift).min(u64::from(MAX_RAY / 2)) as u32 };
-        let lines_up = frontier.aim.window().lines_up(node.pos);
-        for direction in Directions(directions.0 & !self.swept.0).iter() {
-            self.ray(scan, (node.pos, node.cost), direction, lines_up, frontier);
+        let (rays, here) = (directions.without(self.swept), (node.pos, node.cost));
+        if frontier.aim.window().lines_up(node.pos) {
+            for direction in rays.iter() {
+                self.watchful_ray(scan, here, direction, frontier);
+            }
+        } else {
+            for direction in Directions(rays.0 & self.planes.sweeps.live(node.pos).0).iter() {
+                self.ray(scan, here, direction, frontier);
+            }
         }
         for direction in Directions(directions.0 & self.swept.0).iter() {
             self.sweep(scan, node, direction, frontier);
