@@ -43,6 +43,8 @@ pub const ALGORITHM_VERSION: u32 = 1;
 /// The pages of the manual, so that their Rust samples run as doctests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../docs/chunks.md")]
+    mod chunks {}
     #[doc = include_str!("../docs/godot.md")]
     mod godot {}
     #[doc = include_str!("../docs/formats.md")]
