@@ -64,13 +64,13 @@ impl Grid {
         &mut self,
         layer: LayerId,
         rect: Rect,
-        marked: impl FnMut(Cell) -> bool,
+        mut marked: impl FnMut(Cell) -> bool,
     ) -> Result<(), Error> {
-        let marks = self.clipped(rect).map(|span| self.gather(span, marked)).unwrap_or_default();
-        let mut marks = marks.into_iter();
-        self.edit_layer(layer, rect, |plane, span| {
-            plane.paste(span, |_| marks.next() == Some(true))
-        })
+        // Packed before any cell is changed, in case the callback panics.
+        let frame = self.cells.frame;
+        let pack = move |span| BitPlane::pack(span, move |pos| marked(frame.cell(pos))).collect();
+        let words: Vec<_> = self.clipped(rect).map(pack).unwrap_or_default();
+        self.edit_layer(layer, rect, |plane, span| plane.paste_words(span, words))
     }
 
     /// Asks the caller about every cell before any is changed, in case the callback panics.

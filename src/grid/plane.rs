@@ -84,16 +84,31 @@ impl BitPlane {
     }
 
     /// Sets the bits of `span`, which is inside the plane, row by row from `bit`.
-    pub fn paste(&mut self, span: Span, mut bit: impl FnMut(Pos) -> bool) {
+    pub fn paste(&mut self, span: Span, bit: impl FnMut(Pos) -> bool) {
+        self.paste_words(span, Self::pack(span, bit));
+    }
+
+    /// The bits of `span` in the words that hold them, row by row.
+    pub fn pack(span: Span, mut bit: impl FnMut(Pos) -> bool) -> impl Iterator<Item = u64> {
         let columns = span.columns();
-        for y in span.rows() {
-            for column in columns.start / BLOCK..columns.end.div_ceil(BLOCK) {
-                let left = column * BLOCK;
-                let word = (columns.start.max(left)..columns.end.min(left + BLOCK))
-                    .fold(0, |word, x| word | u64::from(bit(Pos::new(x, y))) << (x - left));
-                self.merge_word(column, y, span.columns_in(Block { x: column, y: 0 }), word);
-            }
+        Self::word_places(span).map(move |(column, y)| {
+            let left = column * BLOCK;
+            (columns.start.max(left)..columns.end.min(left + BLOCK))
+                .fold(0, |word, x| word | u64::from(bit(Pos::new(x, y))) << (x - left))
+        })
+    }
+
+    /// Writes what `pack` gave for `span`.
+    pub fn paste_words(&mut self, span: Span, words: impl IntoIterator<Item = u64>) {
+        for ((column, y), word) in Self::word_places(span).zip(words) {
+            self.merge_word(column, y, span.columns_in(Block { x: column, y: 0 }), word);
         }
+    }
+
+    fn word_places(span: Span) -> impl Iterator<Item = (u32, u32)> {
+        let columns = span.columns();
+        let words = columns.start / BLOCK..columns.end.div_ceil(BLOCK);
+        span.rows().flat_map(move |y| words.clone().map(move |column| (column, y)))
     }
 
     /// Whether any bit of `span`, which is inside the plane, is set.
