@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::cost::Cost;
 use crate::geometry::Direction;
-use crate::grid::Pos;
+use crate::grid::{Pos, ones};
 
 /// Names a node for as long as its search lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,9 +95,21 @@ impl Open {
         self.reach = if width.is_some() { BUCKETS as u64 } else { 0 };
     }
 
-    /// Keeps all nodes from now on in exact order.
+    /// Keeps all nodes from now on in exact order. Those in the ring move to the heap too, or
+    /// each in its turn could send a wave of lower costs over the same ground.
+    #[cold]
     pub fn make_exact(&mut self) {
         self.reach = 0;
+        for word in ones(std::mem::take(&mut self.filled_words)) {
+            for bit in ones(std::mem::take(&mut self.filled[word as usize])) {
+                let mut id = self.tops[(word * 64 + bit) as usize];
+                while id != NodeId::NONE {
+                    let Linked { key, next, .. } = self.nodes[id.0 as usize];
+                    self.defer(key, id);
+                    id = next;
+                }
+            }
+        }
     }
 
     /// If keys never fall from parent to child, none that is left is below this.

@@ -198,3 +198,17 @@ fn the_model_refuses_wrong_answers() {
         assert!(std::panic::catch_unwind(check).is_err(), "{route:?}");
     }
 }
+
+/// The judge also refuses a search that expands its cells over and over.
+#[test]
+fn steps_far_cheaper_than_usual_are_not_searched_over_and_over() {
+    for (weight, mut random) in [1e-7, 1e-4].into_iter().cycle().zip(seeds(4)) {
+        let mut world = World::open(Rect::new(0, 0, 60, 40));
+        for tile in &mut world.tiles {
+            (tile.solid, tile.weight) =
+                (random.chance(0.1), weight * random.pick(&[1.0, 1.0, 3.0]));
+        }
+        let scene = Scene::new(world);
+        Question::plain(&mut random, &scene, 0).check(&scene);
+    }
+}

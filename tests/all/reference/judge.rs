@@ -174,6 +174,8 @@ impl Judge<'_> {
         };
         ensure(status == right, || format!("{right} is right, at {found:?} or {nearest:?}"))?;
         ensure(route.revision() == revision, || format!("the revision is {revision:?}"))?;
+        let expansions = route.stats().expanded / self.scene.world.tiles.len() as u64;
+        ensure(expansions < 8, || format!("each cell was expanded {expansions} times"))?;
         let limit = (status == Status::OverLimit).then_some(Limit::Cost);
         ensure(route.limit() == limit, || format!("the limit is {limit:?}"))?;
         let Some(least) = found.or(nearest.map(|end| end.1)) else {
