@@ -33,7 +33,11 @@ impl Planes {
             rays: Rays::new(frame),
             sweeps: Sweeps::new(frame),
         };
-        planes.refresh(frame, frame.all(), corners, weights);
+        // New planes are right for solid ground, which is most of a chunk cluster's grid.
+        let blocks = frame.all().blocks().map(|block| frame.clip(block.span()));
+        if let Some(open) = blocks.filter(|&span| planes.stand.any(span)).reduce(Span::hull) {
+            planes.refresh(frame, open, corners, weights);
+        }
         planes
     }
 
