@@ -104,7 +104,9 @@ fn pawns_far_apart_cost_no_more_than_their_own_chunks() {
     let ends = [(ChunkCoord::MIN, ChunkCoord::MIN), (ChunkCoord::MAX, ChunkCoord::MAX)];
     hold(&mut world, ends);
     assert_eq!(world.grids().len(), 3);
-    assert!(world.memory() < 3 << 20, "{}", world.memory());
+    let mut near = bare_world((1024, 4));
+    hold(&mut near, [(-16, -16), (15, 15)]);
+    assert!(world.memory() < 2 * near.memory());
     for (x, z) in ends {
         let request = Request::new((x * 1024, z * 4), (x * 1024 + 1023, z * 4));
         assert_eq!(world.solve(&request).cost(), Some(1023.0));
