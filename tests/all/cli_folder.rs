@@ -48,6 +48,10 @@ impl Folder {
         fs::write(path, content).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
     pub fn json(&self, name: &str) -> Value {
         serde_json::from_slice(&fs::read(self.path().join(name)).unwrap()).unwrap()
     }

@@ -7,7 +7,13 @@ mod chunk_flat;
 mod chunk_leases;
 mod chunk_world;
 #[cfg(feature = "cli")]
+mod cli_analyze;
+#[cfg(feature = "cli")]
 mod cli_folder;
+#[cfg(feature = "cli")]
+mod cli_generate;
+#[cfg(feature = "cli")]
+mod cli_pictures;
 #[cfg(feature = "cli")]
 mod cli_solve;
 #[cfg(feature = "cli")]
@@ -16,6 +22,9 @@ mod cli_solve_input;
 mod cli_solve_output;
 #[cfg(feature = "cli")]
 mod cli_solve_scenarios;
+mod datasets;
+#[cfg(feature = "cli")]
+mod drawn_maps;
 mod formats;
 mod graph;
 mod layout;

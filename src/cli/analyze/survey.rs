@@ -17,7 +17,6 @@ pub struct Survey {
 
 /// The regions of a square unit.
 pub struct Regions {
-    pub side: u32,
     pub count: u64,
     /// The positions in all of them.
     pub positions: u64,
@@ -33,12 +32,7 @@ impl Survey {
             let mover = grid.add_mover(Mover::new().size(side, side).corners(corners))?;
             let sizes = region_sizes(&grid, mover);
             let largest = sizes.values().copied().max().unwrap_or(0);
-            Ok(Regions {
-                side,
-                count: sizes.len() as u64,
-                positions: sizes.values().sum(),
-                largest,
-            })
+            Ok(Regions { count: sizes.len() as u64, positions: sizes.values().sum(), largest })
         };
         Ok(Self {
             path: path.to_owned(),
