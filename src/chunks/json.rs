@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChunkCoord, ChunkError, ChunkGridDefinition};
+use super::{ChunkError, ChunkGridDefinition};
 
 #[derive(Serialize, Deserialize)]
 struct Payload {
@@ -10,15 +10,29 @@ struct Payload {
     #[serde(default)]
     planar: bool,
     #[serde(default)]
-    ring: i32,
+    ring: Whole,
     #[serde(default)]
     retire: f64,
     #[serde(default)]
-    anchor: ChunkCoord,
+    anchor: [Whole; 3],
     #[serde(default, skip_serializing_if = "is_off")]
     lead: f64,
     #[serde(default, skip_serializing_if = "is_off")]
     reach: f64,
+}
+
+/// An integer, which some writers spell `3.0`.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(i32);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let whole = Some(number as i32).filter(|&whole| f64::from(whole) == number);
+        whole.map(Self).ok_or_else(|| format!("{number:?} is not a whole number of 32 bits"))
+    }
 }
 
 fn is_off(amount: &f64) -> bool {
@@ -31,9 +45,9 @@ impl ChunkGridDefinition {
         let payload = Payload {
             cell: self.cell_size,
             planar: self.planar,
-            ring: self.ring,
+            ring: Whole(self.ring),
             retire: self.retire_seconds,
-            anchor: self.anchor,
+            anchor: self.anchor.axes().map(Whole),
             lead: self.lead_seconds,
             reach: self.reach,
         };
@@ -53,9 +67,9 @@ impl ChunkGridDefinition {
         let definition = Self {
             cell_size: payload.cell,
             planar: payload.planar,
-            ring: payload.ring,
+            ring: payload.ring.0,
             retire_seconds: payload.retire,
-            anchor: payload.anchor,
+            anchor: payload.anchor.map(|Whole(at)| at).into(),
             lead_seconds: payload.lead,
             reach: payload.reach,
         };

@@ -51,6 +51,12 @@ fn missing_keys_are_false_or_zero_and_unknown_ones_are_ignored() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    let json = FULL_JSON.replace(":3,", ":3.0,").replace("[-1,7,2]", "[-1.0,7.0,2e0]");
+    assert_eq!(Definition::from_json(&json).unwrap(), full());
+}
+
+#[test]
 fn other_texts_are_no_definition_and_the_error_says_why() {
     let cases = [
         ("", "not a JSON object"),
@@ -60,7 +66,8 @@ fn other_texts_are_no_definition_and_the_error_says_why() {
         (r#"{"cell":[1,1]}"#, "length 2"),
         (r#"{"cell":[1,0,1]}"#, "not positive"),
         (r#"{"cell":[1,1,-1]}"#, "not positive"),
-        (r#"{"cell":[1,1,1],"ring":1.5}"#, "1.5"),
+        (r#"{"cell":[1,1,1],"ring":1.5}"#, "1.5 is not a whole number"),
+        (r#"{"cell":[1,1,1],"anchor":[0,3e9,0]}"#, "not a whole number of 32 bits"),
         (r#"{"cell":[1,1,1]"#, "line 1"),
     ];
     for (json, cause) in cases {
