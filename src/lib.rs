@@ -1,4 +1,29 @@
 //! Exact, deterministic pathfinding on changing 2D grids, in parallel batches.
+//!
+//! A path is exactly the cheapest unless its request asks otherwise. An answer depends only on the
+//! request, the grid's cells and the index in use: never on the thread count, the order of a batch
+//! or the machine. Calls return typed errors, and do not panic on a caller's data.
+//!
+//! ```
+//! use gridswarm::{Grid, Rect};
+//!
+//! let mut grid = Grid::new(64, 64)?;
+//! grid.fill_solid(Rect::new(10, 0, 1, 5), true);
+//! let route = grid.find_path((9, 0), (11, 0));
+//! assert_eq!(route.cost(), Some(12.0));
+//! # Ok::<(), gridswarm::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | Hold and edit a map | [`Grid`], [`Mover`], [`formats`] |
+//! | Ask for paths | [`Request`], [`Goal`], [`Rule`], [`Route`] |
+//! | Answer many at once | [`Solver`], [`Request::group`], [`FlowField`], [`Grid::prepare`] |
+//! | Spread them over ticks | [`RequestQueue`] |
+//! | Move units | [`Agents`], [`Layout`] |
+//! | Search other worlds | [`Graph`], [`chunks`], [`AStarGrid2D`] |
+//!
+//! The manual is in the `docs` folder of the package.
 
 mod astar_grid;
 mod cost;
@@ -43,8 +68,12 @@ pub const ALGORITHM_VERSION: u32 = 1;
 /// The pages of the manual, so that their Rust samples run as doctests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
     #[doc = include_str!("../docs/chunks.md")]
     mod chunks {}
+    #[doc = include_str!("../docs/guide.md")]
+    mod guide {}
     #[doc = include_str!("../docs/godot.md")]
     mod godot {}
     #[doc = include_str!("../docs/formats.md")]

@@ -48,9 +48,9 @@ impl Evenness {
         self.total.least_weight.min(*JUMPABLE.end())
     }
 
-    /// Whether uneven ground is rare enough for long scans to pay.
-    pub fn is_mostly_even(&self) -> bool {
-        self.total.uneven <= self.total.open / 256
+    /// Whether at most one position in so `many` is uneven.
+    pub fn is_uneven_at_most_one_in(&self, many: u32) -> bool {
+        self.total.uneven <= self.total.open / many
     }
 
     /// Brings `span`, which is inside the grid, up to date.

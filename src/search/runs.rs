@@ -32,7 +32,7 @@ pub(crate) struct Runs<'a> {
 impl<'a> Runs<'a> {
     pub fn new(view: View<'a>, charge: Charge) -> Self {
         // A run that goes far ahead of the search is written over where weights bend paths.
-        let (ray_limit, sweep_limit) = match view.planes.evenness.is_mostly_even() {
+        let (ray_limit, sweep_limit) = match view.planes.evenness.is_uneven_at_most_one_in(256) {
             _ if !view.mover.has_canonical_paths() => (1, 1),
             true => (WINDOW, 24),
             false => (32, 3),

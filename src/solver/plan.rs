@@ -29,9 +29,13 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// Long jumps beat runs while at most one position in this many is uneven.
+    const RARELY: u32 = 32;
+
     /// The plan for `request`, which is valid, by `method`.
     pub fn new(view: &View, request: &Request, method: Method) -> Self {
-        let (can_jump, even) = (request.can_jump(view), view.planes.evenness.is_mostly_even());
+        let (can_jump, even) =
+            (request.can_jump(view), view.planes.evenness.is_uneven_at_most_one_in(Self::RARELY));
         let (predicate, guessed) = (request.goal.is_predicate(), request.has_estimate());
         // The mover's costs bound nothing once a rule may undercut them.
         let undercut =
