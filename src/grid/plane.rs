@@ -120,17 +120,19 @@ impl BitPlane {
     }
 
     /// The set bit nearest to `from` and the square of its distance. Ties go to the first in
-    /// reading order. Only blocks that are `occupied` are read.
+    /// reading order. Only blocks that are `occupied` are read, and a bit that is not `within` this
+    /// distance may be missed.
     pub fn nearest(
         &self,
         frame: Frame,
         from: Span,
+        within: f64,
         occupied: impl Fn(Block) -> bool,
     ) -> Option<(f64, Pos)> {
         let mut best: Option<(f64, Pos)> = None;
         let size = (from.right - from.left).max(from.bottom - from.top);
         for (ring, block) in frame.all().blocks_around(from.left, from.top) {
-            let limit = best.map_or(f64::INFINITY, |(distance, _)| distance);
+            let limit = best.map_or(within * within + 1.0, |(distance, _)| distance);
             let ring_gap = ((ring - 1) * 64 - size).max(0) as f64;
             if ring_gap * ring_gap > limit {
                 break;
@@ -140,7 +142,9 @@ impl BitPlane {
             }
             let split = from.left - block.span().left;
             let (before, after) = (bit_range(0, split - 1), bit_range(split, 63));
-            for y in block.span().rows() {
+            for y in
+                block.span().intersection(from.grown((limit.sqrt() as i64).min(1 << 34))).rows()
+            {
                 let word = self.word(block.x, y);
                 let last_before = (word & before).checked_ilog2();
                 let first_after = (word & after != 0).then(|| (word & after).trailing_zeros());

@@ -53,7 +53,8 @@ impl Grid {
     /// be outside the grid. Ties go to the topmost, then the leftmost.
     pub fn nearest_free(&self, mover: MoverId, cell: impl Into<Cell>) -> Option<Cell> {
         let View { frame, planes, .. } = self.view(mover).ok()?;
-        let (_, pos) = planes.stand.nearest(frame, frame.span(cell.into()), |_| true)?;
+        let (_, pos) =
+            planes.stand.nearest(frame, frame.span(cell.into()), f64::INFINITY, |_| true)?;
         Some(frame.cell(pos))
     }
 

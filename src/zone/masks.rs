@@ -2,7 +2,7 @@
 
 use super::{Reachable, Zone};
 use crate::geometry::Direction;
-use crate::grid::{BLOCK, Block, BlockBits, Frame, Pos, Span, bit_range};
+use crate::grid::{BLOCK, Block, BlockBits, Frame, Pos, Span};
 use crate::search::Paged;
 
 /// The most effort, in cells scanned, spent on a shortcut before searching instead. It keeps
@@ -59,19 +59,19 @@ impl Masks {
             let (x, y) = if forwards { (line.left, line.top) } else { (line.right, line.bottom) };
             let block = Pos::new(x as u32, y as u32).block();
             let (area, mask) = (block.span(), self.mask(zone, block, scanned));
-            let pick = |bits: u64| if forwards { bits.trailing_zeros() } else { bits.ilog2() };
             if line.top == line.bottom {
                 let bits = mask.rows[y as usize % 64] & line.columns_in(block);
                 if bits != 0 {
-                    return Some(Pos::new(area.left as u32 + pick(bits), y as u32));
+                    let column = if forwards { bits.trailing_zeros() } else { bits.ilog2() };
+                    return Some(Pos::new(area.left as u32 + column, y as u32));
                 }
             } else if mask.columns >> (x % 64) & 1 != 0 {
-                let column = (0..)
-                    .zip(&mask.rows)
-                    .fold(0, |bits, (y, row)| bits | (row >> (x % 64) & 1) << y);
-                let bits = column & bit_range(line.top - area.top, line.bottom - area.top);
-                if bits != 0 {
-                    return Some(Pos::new(x as u32, area.top as u32 + pick(bits)));
+                let mut hits = line
+                    .intersection(area)
+                    .rows()
+                    .filter(|&y| mask.rows[y as usize % 64] >> (x % 64) & 1 != 0);
+                if let Some(y) = if forwards { hits.next() } else { hits.next_back() } {
+                    return Some(Pos::new(x as u32, y));
                 }
             }
             match direction {

@@ -79,7 +79,8 @@ impl Shape<'_> {
     }
 
     /// Its cell nearest to `from`, and the square of the distance. Ties go to the first row by row.
-    pub fn nearest(self, frame: Frame, from: Span) -> Option<(f64, Cell)> {
+    /// One that is not `within` this distance may be missed.
+    pub fn nearest(self, frame: Frame, from: Span, within: f64) -> Option<(f64, Cell)> {
         match self {
             Self::Span(span) if span.is_empty() => None,
             Self::Span(span) => {
@@ -105,7 +106,7 @@ impl Shape<'_> {
                 (!cells.is_empty()).then_some((best.0, Cell::new(best.2, best.1)))
             }
             Self::Layer(layer) => {
-                layer.nearest(from).map(|(distance, pos)| (distance, frame.cell(pos)))
+                layer.nearest(from, within).map(|(distance, pos)| (distance, frame.cell(pos)))
             }
         }
     }
