@@ -33,6 +33,7 @@ mod batches;
 mod cases;
 mod extremes;
 mod flow;
+mod golden;
 mod grid;
 mod prepared;
 mod queue;

@@ -1,0 +1,99 @@
+//! Pins every answer, path and count of work, so that no build, processor or thread count can
+//! change one unnoticed. A deliberate change needs a new `ALGORITHM_VERSION` and digest.
+
+use gridswarm::{
+    ALGORITHM_VERSION, Cell, Corners, FlowRequest, Goal, Grid, LayerId, Method, Mover, MoverId,
+    Rect, Request, Rule, Solver,
+};
+
+use crate::reference::Random;
+
+const PINNED: (u32, u64) = (1, 12_899_950_657_405_666_480);
+
+const BOUNDS: Rect = Rect::new(-70, -20, 200, 150);
+
+struct Digest(u64);
+
+impl Digest {
+    fn add(&mut self, value: u64) {
+        self.0 = Random::new(self.0 ^ value).bits();
+    }
+
+    fn add_cell(&mut self, cell: Cell) {
+        self.add(u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32));
+    }
+}
+
+fn cell(random: &mut Random) -> Cell {
+    Cell::new(random.between(-70, 129), random.between(-20, 129))
+}
+
+fn rect(random: &mut Random, most: i32) -> Rect {
+    let corner = cell(random);
+    Rect::new(corner.x, corner.y, random.between(1, most) as u32, random.between(1, most) as u32)
+}
+
+fn request(random: &mut Random, movers: &[MoverId], trees: LayerId) -> Request<'static> {
+    let goal = match random.below(10) {
+        0 => Goal::rect(rect(random, 6)).within(1.5),
+        1 => Goal::layer(trees).within(1.0),
+        2 => Goal::cells([cell(random), cell(random)]).at_least(2.0).within(4.5),
+        3 => Goal::next_to(|cell| cell.x % 31 == 0 && cell.y % 29 == 0).hint(cell(random)),
+        _ => Goal::cell(cell(random)),
+    };
+    let request = match random.below(10) {
+        0 => Request::group(rect(random, 3).cells(), goal),
+        1 => Request::new(cell(random), goal).rule(Rule::avoid(trees)).max_cost(40.0),
+        2 => Request::new(cell(random), goal).method(random.pick(&[
+            Method::AStar,
+            Method::BestFirst,
+            Method::Bounded(1.5),
+        ])),
+        _ => Request::new(cell(random), goal),
+    };
+    request.mover(random.pick(movers)).partial(random.chance(0.5)).escape(random.chance(0.5))
+}
+
+/// The digest of batches on one grid as it gains walls, one swamp, many swamps and an index.
+fn digest(threads: usize) -> u64 {
+    let (mut random, mut digest) = (Random::new(7), Digest(0));
+    let (mut grid, mut solver) =
+        (Grid::with_bounds(BOUNDS).unwrap(), Solver::with_threads(threads).unwrap());
+    let trees = grid.add_layer("trees").unwrap();
+    let kinds = Corners::ALL
+        .map(|corners| Mover::new().corners(corners))
+        .into_iter()
+        .chain([Mover::new().size(2, 3)]);
+    let movers: Vec<_> = kinds.map(|mover| grid.add_mover(mover).unwrap()).collect();
+    for (swamps, prepare) in [(0, false), (0, true), (1, false), (40, false), (0, true)] {
+        for _ in 0..30 {
+            grid.fill_solid(rect(&mut random, 12), true);
+            grid.fill_layer(trees, rect(&mut random, 1), true).unwrap();
+        }
+        for _ in 0..swamps {
+            grid.fill_weight(rect(&mut random, 20), random.pick(&[0.5, 1.3, 7.25])).unwrap();
+        }
+        if prepare {
+            solver.install(|| grid.prepare());
+        }
+        let requests: Vec<_> = (0..60).map(|_| request(&mut random, &movers, trees)).collect();
+        for route in solver.solve(&grid, &requests).iter() {
+            route.status().as_str().bytes().for_each(|byte| digest.add(byte.into()));
+            digest.add(route.cost().map_or(u64::MAX, f64::to_bits));
+            digest.add(route.work());
+            route.waypoints().iter().chain(&route.target()).for_each(|&cell| digest.add_cell(cell));
+        }
+        let field = grid.flow_field(&FlowRequest::towards(Goal::layer(trees))).unwrap();
+        BOUNDS
+            .cells()
+            .for_each(|cell| digest.add(field.direction(cell).map_or(8, |step| step as u64)));
+    }
+    digest.0
+}
+
+#[test]
+fn answers_are_those_of_this_algorithm_version() {
+    for threads in [1, 2, 3, 8] {
+        assert_eq!((ALGORITHM_VERSION, digest(threads)), PINNED, "on {threads} threads");
+    }
+}
