@@ -6,7 +6,7 @@ use gridswarm::formats::Patch;
 use gridswarm::{Grid, Rect};
 
 /// What preparing costs, in the units of a search's work.
-const WORK_PER_OPEN_CELL: f64 = 300.0 / 16.0;
+const WORK_PER_OPEN_CELL: f64 = 5.0;
 /// The share of a search's work that an index saves.
 const SAVED_SHARE: f64 = 2.0 / 3.0;
 
