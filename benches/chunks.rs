@@ -60,10 +60,10 @@ fn search(case: &Case, side: u32) {
     let costs =
         |routes: &gridswarm::Routes| routes.iter().map(|route| route.cost()).collect::<Vec<_>>();
     assert_eq!(
-        costs(world.solve_batch(&mut one, &requests)),
+        costs(one.solve_world(&world, &requests)),
         costs(other.solve(&case.grid, &requests))
     );
-    let mut chunked = || _ = world.solve_batch(&mut one, &requests);
+    let mut chunked = || _ = one.solve_world(&world, &requests);
     let mut flat = || _ = other.solve(&case.grid, &requests);
     let times = fastest(ROUNDS, [&mut chunked, &mut flat]);
     let what = format!("a search in chunks of {side} / on the flat grid");

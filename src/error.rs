@@ -70,7 +70,7 @@ pub enum Error {
     Dirty,
     /// An [`AStarGrid2D`](crate::AStarGrid2D) has a path, but its cost is too large to hold.
     #[error("every path costs 2³⁸ or more, which is too much to hold")]
-    PathTooDear,
+    CostOverflow,
     /// A word is none of those allowed.
     #[error("unknown {what} `{given}`: use {expected}")]
     UnknownName {

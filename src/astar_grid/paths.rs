@@ -54,7 +54,7 @@ impl AStarGrid2D {
         match route.status() {
             Status::Found if self.policy.jumping => Ok(route.waypoints),
             Status::Found => Ok(route.cells().collect()),
-            _ => Err(Error::PathTooDear),
+            _ => Err(Error::CostOverflow),
         }
     }
 

@@ -38,7 +38,7 @@ impl Query<'_> {
             search.seed(&moves, &mut aim, start);
             search.run(&mut moves, &mut aim, u64::MAX);
             aim.fault.map_or(Ok(()), Err)?;
-            let (_, end) = aim.cheapest.ok_or(Error::PathTooDear)?;
+            let (_, end) = aim.cheapest.ok_or(Error::CostOverflow)?;
             let mut path: Vec<_> =
                 search.open.ancestry(end).map(|node| view.frame.cell(node.pos)).collect();
             path.reverse();

@@ -52,7 +52,7 @@ impl ChunkWorld {
     }
 
     /// Hands `source` every loaded chunk and keeps them all loaded, as before shutting down.
-    pub fn save(&self, source: &mut (impl ChunkSource + ?Sized)) -> Result<(), ChunkError> {
+    pub fn store_all(&self, source: &mut (impl ChunkSource + ?Sized)) -> Result<(), ChunkError> {
         self.places.keys().try_for_each(|&chunk| self.store(chunk, source))
     }
 

@@ -19,15 +19,6 @@ impl ChunkWorld {
         self.ground(request.starts().first()).solve(request)
     }
 
-    /// Answers a batch in parallel, as [`Solver::solve`] does. Its requests, and the starts of a
-    /// group, may lie anywhere.
-    pub fn solve_batch<'s>(&self, solver: &'s mut Solver, requests: &[Request]) -> &'s Routes {
-        solver.solve_each(requests.len(), |index, worker| match requests[index].starts() {
-            starts @ ([] | [_]) => worker.answer(self.ground(starts.first()), &requests[index]),
-            _ => self.answer_group(&requests[index], worker),
-        })
-    }
-
     /// The template answers for starts that are not loaded: it tells invalid from out of bounds.
     fn ground(&self, start: Option<&Cell>) -> &Grid {
         start.and_then(|&start| self.grid_at(start)).unwrap_or(&self.template)
@@ -51,6 +42,17 @@ impl ChunkWorld {
         for (member, answer) in parts.into_values().flatten().zip(answers) {
             worker.answers.list[first + member] = answer;
         }
+    }
+}
+
+impl Solver {
+    /// Answers a batch in a chunked world, as [`solve`](Self::solve) does on a grid. Its requests,
+    /// and the starts of a group, may lie anywhere.
+    pub fn solve_world(&mut self, world: &ChunkWorld, requests: &[Request]) -> &Routes {
+        self.solve_each(requests.len(), |index, worker| match requests[index].starts() {
+            starts @ ([] | [_]) => worker.answer(world.ground(starts.first()), &requests[index]),
+            _ => world.answer_group(&requests[index], worker),
+        })
     }
 }
 

@@ -126,7 +126,7 @@ impl Options {
     }
 
     pub fn mover(&self, grid: &Grid) -> Result<Mover> {
-        let mut mover = Mover::new().size(self.size.0, self.size.1).prepared(self.indexed);
+        let mut mover = Mover::new().size(self.size.0, self.size.1).indexed(self.indexed);
         mover = mover.corners(self.corners).metric(self.metric);
         for name in &self.blocked_by {
             mover = mover.blocked_by(layer(grid, name)?);

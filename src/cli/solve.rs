@@ -86,7 +86,7 @@ pub struct SolveArgs {
 pub fn run(args: &SolveArgs) -> Result<ExitCode> {
     args.options.method()?;
     let mut solver = args.threads.solver()?;
-    solver.timed(args.stats);
+    solver.set_timed(args.stats);
 
     let mut file = RequestFile::open(&args.requests, &args.map_args)?;
     let began = Instant::now();

@@ -21,7 +21,7 @@ pub struct Mover {
     pub(crate) crosses: BTreeSet<LayerId>,
     pub(crate) confined_to: BTreeSet<LayerId>,
     pub(crate) layer_costs: BTreeMap<LayerId, f32>,
-    pub(crate) prepared: bool,
+    pub(crate) indexed: bool,
 }
 
 impl Default for Mover {
@@ -41,7 +41,7 @@ impl Mover {
             crosses: BTreeSet::new(),
             confined_to: BTreeSet::new(),
             layer_costs: BTreeMap::new(),
-            prepared: true,
+            indexed: true,
         }
     }
 
@@ -89,8 +89,8 @@ impl Mover {
     }
 
     /// Whether [`Grid::prepare`](crate::Grid::prepare) builds an index for it, as by default.
-    pub fn prepared(mut self, prepared: bool) -> Self {
-        self.prepared = prepared;
+    pub fn indexed(mut self, indexed: bool) -> Self {
+        self.indexed = indexed;
         self
     }
 

@@ -94,7 +94,7 @@ pub struct Stats {
     pub generated: u64,
     /// Cells passed over by scans, and their equivalent in working out a goal's positions.
     pub scanned: u64,
-    /// The time taken, if the solver is [timed](crate::Solver::timed), and 0 otherwise.
+    /// The time taken, if the solver is [timed](crate::Solver::set_timed), and 0 otherwise.
     pub nanos: u64,
 }
 

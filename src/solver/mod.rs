@@ -129,7 +129,7 @@ impl Solver {
     }
 
     /// Whether to fill in [`Stats::nanos`](crate::Stats::nanos), which is off at first.
-    pub fn timed(&mut self, timed: bool) {
+    pub fn set_timed(&mut self, timed: bool) {
         self.timed = timed;
     }
 

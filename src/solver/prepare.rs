@@ -114,7 +114,7 @@ impl Grid {
     fn measure(&self, options: &IndexOptions) -> Index {
         let frame = self.cells.frame;
         let wanting: Vec<_> =
-            self.terrains.iter().filter(|terrain| terrain.mover.prepared).collect();
+            self.terrains.iter().filter(|terrain| terrain.mover.indexed).collect();
         // A tiny grid is allowed what one block would be, or its fixed parts would leave no room.
         let bytes = (options.max_bytes.unwrap_or(usize::MAX) / wanting.len())
             .min(frame.cell_count().max(4096).saturating_mul(32));

@@ -212,7 +212,7 @@ fn an_override_that_returns_nonsense_is_an_error() {
     }
     let mut astar = drawn("...");
     astar.set_compute_cost(|_, _| 1e300);
-    assert_eq!(astar.get_id_path((0, 0), (2, 0), false), Err(Error::PathTooDear));
+    assert_eq!(astar.get_id_path((0, 0), (2, 0), false), Err(Error::CostOverflow));
 }
 
 #[test]

@@ -172,7 +172,7 @@ fn single_batched_and_queued_requests_cost_what_they_do_on_the_flat_grid() {
                 let others = (0..random.below(4)).map(|_| flat.place(&mut random, question.unit));
                 question.group(&flat, &Vec::from_iter(others.chain([question.start])))
             });
-            let batch = trial.world.solve_batch(&mut solver, &requests).clone();
+            let batch = solver.solve_world(&trial.world, &requests).clone();
             for (index, (question, request)) in questions.iter().zip(&requests).enumerate() {
                 let single = trial.world.solve(&question.request(&flat));
                 trial.check(&flat, question, question.start, &single);

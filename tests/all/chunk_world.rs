@@ -225,7 +225,7 @@ fn a_source_is_called_in_order_and_told_what_was_edited() {
     let calls = [("load", -4, false), ("load", 9, false), ("store", 1, false), ("store", 2, true)];
     assert_eq!(std::mem::take(&mut source.calls), calls);
     world.set_solid((0, 0), true).unwrap();
-    world.save(&mut source).unwrap();
+    world.store_all(&mut source).unwrap();
     assert_eq!(source.calls, [("store", -4, false), ("store", 0, true), ("store", 9, false)]);
 }
 

@@ -103,7 +103,7 @@ fn clearing_a_removable_layer_keeps_it_in_use() {
 #[test]
 fn it_keeps_to_its_memory_cap_and_to_movers_that_want_it() {
     let mut grid = switchbacks().grid;
-    let unwanted = grid.add_mover(Mover::new().size(2, 1).prepared(false)).unwrap();
+    let unwanted = grid.add_mover(Mover::new().size(2, 1).indexed(false)).unwrap();
     for (cap, fits) in [(0, false), (5_000, false), (30_000, true), (usize::MAX, true)] {
         grid.install_index(grid.build_index(&IndexOptions::new().max_bytes(cap)).unwrap()).unwrap();
         assert_eq!((grid.is_prepared(MoverId::DEFAULT), grid.is_prepared(unwanted)), (fits, false));

@@ -21,7 +21,7 @@ fn sample_grid() -> Grid {
     grid.fill_layer(trees, Rect::new(9, -1, 1, 1), true).unwrap();
     let boat = Mover::new().size(2, 1).corners(Corners::Relaxed).metric(Metric::Chebyshev);
     grid.add_mover(boat.confined_to(water).layer_cost(water, 0.5)).unwrap();
-    grid.add_mover(Mover::new().blocked_by(water).crosses(trees).prepared(false)).unwrap();
+    grid.add_mover(Mover::new().blocked_by(water).crosses(trees).indexed(false)).unwrap();
     grid.set_weight((1, -1), 2.0).unwrap();
     grid.prepare();
     grid.set_weight((2, -1), 4.0).unwrap();

@@ -48,7 +48,7 @@ impl Runner<'_> {
         grid.region(mover, grid.bounds().origin());
         // A solver of its own, so that its memory is this run's alone.
         let mut solver = Solver::with_pool(self.pool.clone());
-        solver.timed(true);
+        solver.set_timed(true);
 
         let AnalyzeArgs { prepare, no_check, .. } = *self.args;
         let defaults = Defaults { options: Arc::new(options), ..Defaults::default() };
