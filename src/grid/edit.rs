@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::plane::BitPlane;
-use super::pos::{Pos, Span};
+use super::pos::Span;
 use super::terrain::Touched;
 use super::{Grid, LayerId, Mover, Revision, Tile, checked_weight};
 use crate::error::{Error, Invalid};
@@ -41,9 +41,11 @@ impl Grid {
     }
 
     /// Replaces the cells of a rectangle, row by row from `tile`, as one edit.
-    pub fn paste(&mut self, rect: Rect, tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
+    pub fn paste(&mut self, rect: Rect, mut tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
         let Some(span) = self.clipped(rect) else { return Ok(()) };
-        let mut tiles: Vec<_> = self.gather(span, tile);
+        // Gathered before any cell is changed, in case the callback panics.
+        let mut tiles = Vec::with_capacity(span.rows().len() * span.columns().len());
+        span.positions().for_each(|pos| tiles.push(tile(self.cells.frame.cell(pos))));
         for tile in &mut tiles {
             tile.weight = checked_weight(tile.weight)?;
         }
@@ -73,16 +75,6 @@ impl Grid {
         self.edit_layer(layer, rect, |plane, span| plane.paste_words(span, words))
     }
 
-    /// Asks the caller about every cell before any is changed, in case the callback panics.
-    fn gather<T>(&self, span: Span, mut value: impl FnMut(Cell) -> T) -> Vec<T> {
-        let frame = self.cells.frame;
-        let mut values = Vec::with_capacity(span.rows().len() * span.columns().len());
-        for y in span.rows() {
-            values.extend(span.columns().map(|x| value(frame.cell(Pos::new(x, y)))));
-        }
-        values
-    }
-
     fn edit_layer(
         &mut self,
         id: LayerId,
@@ -107,13 +99,13 @@ impl Grid {
 
     /// Writes `weights` over `span`, row by row, unless that changes nothing. Says whether it did.
     fn write_weights(&mut self, span: Span, weights: impl Iterator<Item = f32> + Clone) -> bool {
-        let positions =
-            || span.rows().flat_map(move |y| span.columns().map(move |x| Pos::new(x, y)));
-        let changes =
-            positions().zip(weights.clone()).any(|(pos, weight)| self.cells.weight(pos) != weight);
+        let changes = span
+            .positions()
+            .zip(weights.clone())
+            .any(|(pos, weight)| self.cells.weight(pos) != weight);
         if changes {
             let (frame, all) = (self.cells.frame, self.cells.weights_mut());
-            positions().zip(weights).for_each(|(pos, weight)| all[frame.index(pos)] = weight);
+            span.positions().zip(weights).for_each(|(pos, weight)| all[frame.index(pos)] = weight);
         }
         changes
     }

@@ -9,7 +9,7 @@ use super::landmarks::Landmarks;
 use super::movement::Corners;
 use super::mover::{Mover, MoverId};
 use super::plane::BitPlane;
-use super::pos::{Frame, Pos, Span};
+use super::pos::{Frame, Span};
 use super::rays::Rays;
 use super::regions::Regions;
 use super::surroundings::Surroundings;
@@ -100,10 +100,8 @@ impl Terrain {
         let all = cells.frame.all();
         let mut stand = BitPlane::new(cells.frame);
         cells.derive_stand(mover, all, &mut stand);
-        let own_weights = (!mover.layer_costs.is_empty()).then(|| {
-            let positions = all.rows().flat_map(|y| all.columns().map(move |x| Pos::new(x, y)));
-            Arc::new(positions.map(|pos| cells.weight_for(mover, pos)).collect())
-        });
+        let own_weights = (!mover.layer_costs.is_empty())
+            .then(|| Arc::new(all.positions().map(|pos| cells.weight_for(mover, pos)).collect()));
         (stand, own_weights)
     }
 
@@ -127,7 +125,7 @@ impl Terrain {
         }
         if let Some(own) = self.own_weights.as_mut().filter(|_| touched.weights) {
             let own = Arc::make_mut(own);
-            for pos in span.rows().flat_map(|y| span.columns().map(move |x| Pos::new(x, y))) {
+            for pos in span.positions() {
                 own[frame.index(pos)] = cells.weight_for(mover, pos);
             }
         }

@@ -24,9 +24,9 @@ impl<'a> StepRules<'a> {
     /// Whether a unit at `pos` would cover an avoided cell that is not its own.
     pub fn avoids(&self, pos: Pos) -> bool {
         let covered = self.view.frame.clip(Span::from(pos).covered_by(self.view.mover.size));
-        let cells = || covered.rows().flat_map(|y| covered.columns().map(move |x| Pos::new(x, y)));
-        (self.request.avoided().filter_map(|layer| self.view.layer(layer).ok()))
-            .any(|layer| cells().any(|cell| layer.plane().get(cell) && !self.own.contains(cell)))
+        (self.request.avoided().filter_map(|layer| self.view.layer(layer).ok())).any(|layer| {
+            covered.positions().any(|cell| layer.plane().get(cell) && !self.own.contains(cell))
+        })
     }
 
     /// The steps from `pos` that the mover and the avoided layers allow.

@@ -234,8 +234,8 @@ pub(super) fn passing_cell(view: &View, test: &CellTest, next_to: bool, pos: Pos
     }
     let unit = Span::from(pos).covered_by(view.mover.size);
     let around = view.frame.clip(unit.grown(1));
-    let cells = around.rows().flat_map(|y| around.columns().map(move |x| Pos::new(x, y)));
-    cells
+    around
+        .positions()
         .filter(|&cell| !unit.contains(cell))
         .map(|cell| view.frame.cell(cell))
         .find(|&cell| test(cell))

@@ -136,8 +136,8 @@ impl FlowField {
     }
 
     /// Whether it is still right for `grid`, the one it was computed on: no edit since has
-    /// touched its target layer, or its mover's ground on its source or in or beside its bounds. It cannot know
-    /// when a predicate's answers change.
+    /// touched its target layer, or its mover's ground on its source or in or beside its
+    /// bounds. It cannot know when a predicate's answers change.
     pub fn is_current(&self, grid: &Grid) -> bool {
         let Ok(terrain) = grid.terrain(self.mover) else { return false };
         let layer_is_current =

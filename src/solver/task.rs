@@ -2,11 +2,13 @@
 
 use super::aim::{End, Purpose, passing_cell};
 use super::leg::{Arena, Leg};
+use super::plan::cap;
+use crate::cost::Cost;
 use crate::geometry::Cell;
 use crate::grid::{Pos, Span, View};
 use crate::request::{Request, Target};
 use crate::route::{Answer, Answers, Limit, Outcome, Stats, Status};
-use crate::search::append_waypoints;
+use crate::search::{Halt, append_waypoints};
 use crate::zone::{Reachable, Zone};
 
 /// Marks an answer that is still to come. No search ends this way.
@@ -79,7 +81,7 @@ impl Task {
                     let halt =
                         leg.run(view, request, &mut self.arena, pause_at - self.settled_work);
                     match (leg.purpose, leg.start, halt) {
-                        (_, _, Ok(crate::search::Halt::Paused)) => {}
+                        (_, _, Ok(Halt::Paused)) => {}
                         (Purpose::Starts, ..) => self.close_group(job),
                         (purpose, start, halt) => self.close_leg(job, purpose, start, halt),
                     }
@@ -115,7 +117,7 @@ impl Task {
     }
 
     /// The outcome of a path that ends with the last waypoint.
-    pub(super) fn arrival(job: &Job, status: Status, end: crate::cost::Cost) -> Outcome {
+    pub(super) fn arrival(job: &Job, status: Status, end: Cost) -> Outcome {
         let last = job.answers.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
         let target = last
             .filter(|_| status == Status::Found)
@@ -133,7 +135,7 @@ impl Task {
     /// The outcome of a search that ran out of nodes to expand.
     pub(super) fn failure(&self, job: &Job) -> Outcome {
         let revision = job.view.revision;
-        let limited = super::plan::cap(job.request.options.max_cost) < crate::cost::Cost::CEILING;
+        let limited = cap(job.request.options.max_cost) < Cost::CEILING;
         match self.arena.search.tally.capped {
             true => {
                 Outcome::over_limit(if limited { Limit::Cost } else { Limit::Overflow }, revision)

@@ -98,6 +98,12 @@ impl Span {
         if self.is_empty() { 0..0 } else { self.left as u32..self.right as u32 + 1 }
     }
 
+    /// The positions of a span inside the grid, row by row.
+    #[inline]
+    pub fn positions(self) -> impl Iterator<Item = Pos> {
+        self.rows().flat_map(move |y| self.columns().map(move |x| Pos::new(x, y)))
+    }
+
     /// Its columns within `block`, as the bits of a row.
     pub fn columns_in(self, block: Block) -> u64 {
         let left = i64::from(block.x * BLOCK);
