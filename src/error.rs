@@ -113,6 +113,7 @@ pub enum Error {
 /// Why a request makes no sense.
 // Snapshots store a variant by its place, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Invalid {

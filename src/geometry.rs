@@ -2,24 +2,11 @@
 
 use std::fmt;
 
-use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 /// One cell of a grid: `x` is the column and `y` the row, growing downwards.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Pod,
-    Zeroable,
-    Serialize,
-    Deserialize,
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(from = "[i32; 2]", into = "[i32; 2]")]
 #[repr(C)]
@@ -52,6 +39,12 @@ impl From<(i32, i32)> for Cell {
 impl From<[i32; 2]> for Cell {
     fn from([x, y]: [i32; 2]) -> Self {
         Self { x, y }
+    }
+}
+
+impl From<Cell> for (i32, i32) {
+    fn from(cell: Cell) -> Self {
+        (cell.x, cell.y)
     }
 }
 
@@ -159,6 +152,7 @@ impl fmt::Display for Rect {
 
 /// The direction of one step. North is towards smaller `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 #[repr(u8)]
 pub enum Direction {

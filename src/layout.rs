@@ -65,6 +65,12 @@ impl From<[f64; 2]> for Point {
     }
 }
 
+impl From<Point> for (f64, f64) {
+    fn from(point: Point) -> Self {
+        (point.x, point.y)
+    }
+}
+
 impl From<Point> for [f64; 2] {
     fn from(point: Point) -> Self {
         [point.x, point.y]
@@ -79,6 +85,7 @@ impl fmt::Display for Point {
 
 /// How cells are drawn in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum CellShape {
     /// Rectangles: `x` runs right and `y` down.
@@ -179,6 +186,7 @@ impl Layout {
     }
 
     /// The middle of `cell`.
+    #[doc(alias = "center")]
     pub fn centre(&self, cell: impl Into<Cell>) -> Point {
         let cell = cell.into();
         self.project(f64::from(cell.x) + 0.5, f64::from(cell.y) + 0.5)

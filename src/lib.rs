@@ -57,7 +57,7 @@ pub use queue::{
     Submission, Submitter, TickReport, Ticket,
 };
 pub use request::{Goal, Method, Request, Rule, Step};
-pub use route::{Limit, Route, RouteRef, Routes, SmoothPath, Stats, Status};
+pub use route::{Limit, Route, RouteRef, Routes, RoutesIter, SmoothPath, Stats, Status};
 pub use snapshot::{SNAPSHOT_VERSION, SnapshotError};
 pub use solver::{FlowField, FlowRequest, Index, IndexOptions, Solver};
 

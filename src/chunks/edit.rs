@@ -19,6 +19,16 @@ impl ChunkWorld {
         self.fill_weight(self.loaded(cell.into())?, weight)
     }
 
+    /// Puts one cell in a layer, or takes it out.
+    pub fn set_layer(
+        &mut self,
+        layer: LayerId,
+        cell: impl Into<Cell>,
+        marked: bool,
+    ) -> Result<(), ChunkError> {
+        self.fill_layer(layer, self.loaded(cell.into())?, marked)
+    }
+
     /// Makes a rectangle solid or open. Its cells keep their weights.
     pub fn fill_solid(&mut self, rect: Rect, solid: bool) {
         self.each_part(rect, |grid, part| grid.fill_solid(part, solid));

@@ -15,6 +15,7 @@ use crate::solver::{Solver, Worker};
 /// loading more could help.
 impl ChunkWorld {
     /// Answers one request on the calling thread, as [`Grid::solve`] does.
+    #[must_use]
     pub fn solve(&self, request: &Request) -> Route {
         self.ground(request.starts().first()).solve(request)
     }

@@ -30,6 +30,7 @@ pub use symbol_map::SymbolMap;
 
 /// How the content of a map file becomes cells.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct MapOptions {
     legend: Legend,
     solid_layers: Vec<String>,
@@ -42,7 +43,6 @@ impl MapOptions {
     }
 
     /// Gives symbols and colours a meaning. It wins over a `.legend` file beside the map.
-    #[must_use]
     pub fn legend(mut self, legend: Legend) -> Self {
         self.legend = legend;
         self
@@ -50,7 +50,6 @@ impl MapOptions {
 
     /// Makes the tiles of this layer, or group of layers, solid in a Tiled map, which needs at
     /// least one. Each call adds one.
-    #[must_use]
     pub fn solid_layer(mut self, name: impl Into<String>) -> Self {
         self.solid_layers.push(name.into());
         self

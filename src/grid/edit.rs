@@ -22,6 +22,16 @@ impl Grid {
         self.fill_weight(self.inside(cell.into())?, weight)
     }
 
+    /// Puts one cell in a layer, or takes it out.
+    pub fn set_layer(
+        &mut self,
+        layer: LayerId,
+        cell: impl Into<Cell>,
+        marked: bool,
+    ) -> Result<(), Error> {
+        self.fill_layer(layer, self.inside(cell.into())?, marked)
+    }
+
     /// Makes a rectangle solid or open. Its cells keep their weights.
     pub fn fill_solid(&mut self, rect: Rect, solid: bool) {
         if let Some(span) = self.clipped(rect) {

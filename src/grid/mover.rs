@@ -20,8 +20,26 @@ pub struct Mover {
     pub(crate) blocked_by: BTreeSet<LayerId>,
     pub(crate) crosses: BTreeSet<LayerId>,
     pub(crate) confined_to: BTreeSet<LayerId>,
+    #[serde(with = "as_pairs")]
     pub(crate) layer_costs: BTreeMap<LayerId, f32>,
     pub(crate) indexed: bool,
+}
+
+/// JSON has no keys but strings, so a map by layer is stored as a list.
+mod as_pairs {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{BTreeMap, LayerId};
+
+    type Costs = BTreeMap<LayerId, f32>;
+
+    pub fn serialize<S: Serializer>(costs: &Costs, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(costs)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Costs, D::Error> {
+        Vec::<(LayerId, f32)>::deserialize(deserializer).map(Costs::from_iter)
+    }
 }
 
 impl Default for Mover {

@@ -160,6 +160,12 @@ impl From<(i32, i32)> for Goal<'_> {
     }
 }
 
+impl From<[i32; 2]> for Goal<'_> {
+    fn from(cell: [i32; 2]) -> Self {
+        Self::cell(cell)
+    }
+}
+
 impl fmt::Debug for Goal<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut goal = f.debug_struct("Goal");

@@ -10,18 +10,22 @@ use crate::error::Error;
 /// How a request is searched. The first four give a cheapest path, and differ only in speed and
 /// in which of several equally cheap paths they pick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[doc(alias = "algorithm")]
 #[non_exhaustive]
 pub enum Method {
     /// The fastest exact method for this request on this grid.
     #[default]
     Auto,
     /// A* over single steps.
+    #[serde(rename = "astar")]
     AStar,
     /// Jump point search. It stops wherever weights change, so it is exact with them too.
     Jump,
     /// Single steps with no estimate, spreading evenly from the start.
     Dijkstra,
     /// Always goes on from the position that looks nearest. The path may cost any amount more.
+    #[serde(rename = "best-first")]
     BestFirst,
     /// A* with an inflated estimate: the path costs at most this factor times the cheapest.
     Bounded(f64),

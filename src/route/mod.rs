@@ -8,8 +8,8 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::routes::Routes;
 pub(crate) use self::routes::{Answer, Answers};
+pub use self::routes::{Routes, RoutesIter};
 pub use self::smooth::SmoothPath;
 pub use self::status::{Limit, Stats, Status};
 pub(crate) use self::walk::first_break;
@@ -58,6 +58,9 @@ impl Outcome {
 /// The answer to one start of a request: a status and perhaps a path.
 ///
 /// It owns its waypoints, unless it is a [`RouteRef`] into a batch's results.
+///
+/// Its serde form suits sending it to a program on the same release. The fields in that form are
+/// private, and may change; a [queue's snapshot](crate::RequestQueue::save) lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route<W = Vec<Cell>> {
     pub(crate) outcome: Outcome,

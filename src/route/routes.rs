@@ -28,11 +28,8 @@ impl Answers {
         Route { outcome: answer.outcome, waypoints: &self.waypoints[answer.waypoints.clone()] }
     }
 
-    pub fn routes(
-        &self,
-        range: Range<usize>,
-    ) -> impl ExactSizeIterator<Item = RouteRef<'_>> + Clone {
-        self.list[range].iter().map(|answer| self.route(answer))
+    pub fn routes(&self, range: Range<usize>) -> RoutesIter<'_> {
+        RoutesIter { answers: self, left: self.list[range].iter() }
     }
 
     pub fn push_pathless(&mut self, outcome: Outcome, count: usize) {
@@ -71,12 +68,12 @@ impl Routes {
     }
 
     /// Every route.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = RouteRef<'_>> + Clone {
+    pub fn iter(&self) -> RoutesIter<'_> {
         self.answers.routes(0..self.len())
     }
 
     /// The routes of one request, in the order of its starts; none if there is no such request.
-    pub fn of_request(&self, index: usize) -> impl ExactSizeIterator<Item = RouteRef<'_>> + Clone {
+    pub fn of_request(&self, index: usize) -> RoutesIter<'_> {
         let end_of = |index| self.request_ends.get(index).copied().unwrap_or(self.len());
         self.answers.routes(index.checked_sub(1).map_or(0, end_of)..end_of(index))
     }
@@ -91,3 +88,35 @@ impl Routes {
         self.request_ends.push(self.len());
     }
 }
+
+impl<'a> IntoIterator for &'a Routes {
+    type Item = RouteRef<'a>;
+    type IntoIter = RoutesIter<'a>;
+
+    fn into_iter(self) -> RoutesIter<'a> {
+        self.iter()
+    }
+}
+
+/// Goes through some of a batch's [`Routes`] in order.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RoutesIter<'a> {
+    answers: &'a Answers,
+    left: std::slice::Iter<'a, Answer>,
+}
+
+impl<'a> Iterator for RoutesIter<'a> {
+    type Item = RouteRef<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<RouteRef<'a>> {
+        self.left.next().map(|answer| self.answers.route(answer))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.left.size_hint()
+    }
+}
+
+impl ExactSizeIterator for RoutesIter<'_> {}

@@ -47,6 +47,7 @@ impl<W: AsRef<[Cell]>> Route<W> {
     /// assert_eq!(smooth.cost(), 5.0);
     /// # Ok::<(), gridswarm::Error>(())
     /// ```
+    #[must_use]
     pub fn smooth(&self, grid: &Grid, mover: MoverId) -> Option<SmoothPath> {
         let view = grid.view(mover).ok()?;
         let mut stops = vec![Stop { pos: view.frame.pos(*self.waypoints().first()?)?, cost: 0 }];

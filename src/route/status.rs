@@ -70,6 +70,7 @@ impl fmt::Display for Status {
 
 /// The limit that stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Limit {
     /// [`Request::max_cost`](crate::Request::max_cost).

@@ -25,12 +25,14 @@ pub(crate) fn with_worker<T>(work: impl FnOnce(&mut Worker) -> T) -> T {
 /// at once, use a [`Solver`](crate::Solver).
 impl Grid {
     /// The cheapest path for the default mover.
+    #[must_use]
     pub fn find_path<'a>(&self, start: impl Into<Cell>, goal: impl Into<Goal<'a>>) -> Route {
         self.solve(&Request::new(start, goal))
     }
 
     /// Answers one request. A group has several routes and so is invalid here, unless it has
     /// exactly one start.
+    #[must_use]
     pub fn solve(&self, request: &Request) -> Route {
         with_worker(|worker| self.solve_on(worker, request))
     }

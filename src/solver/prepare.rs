@@ -56,6 +56,7 @@ impl IndexOptions {
 /// opens a position or lowers a weight beyond what it was built on switches it off for the movers
 /// concerned. Answers are exact either way.
 #[derive(Clone, Debug)]
+#[must_use = "it does nothing until `Grid::install_index`"]
 pub struct Index {
     movers: Vec<(MoverId, Arc<Landmarks>)>,
 }

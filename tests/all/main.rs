@@ -1,5 +1,6 @@
 //! Every integration test, in one crate so that they link once.
 
+mod api;
 mod astar_grid;
 mod astar_grid_paths;
 mod chunk_definition;
