@@ -82,4 +82,6 @@ mod manual {
     mod goals_and_movers {}
     #[doc = include_str!("../docs/graph.md")]
     mod graph {}
+    #[doc = include_str!("../docs/server.md")]
+    mod server {}
 }
