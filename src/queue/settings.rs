@@ -71,8 +71,7 @@ impl Budget {
     /// The most that a tick spends beyond its budget, which is one step of one search that cannot
     /// be paused. For single starts and plain cell goals without `partial` it is 3,000.
     ///
-    /// One kind of goal can exceed it: a layer or a long list of cells with a distance band wider
-    /// than about 8 cells.
+    /// One kind of goal can exceed it: a wide distance band round thousands of scattered cells.
     pub const OVERSHOOT: u64 = 20_000;
 
     /// This much work. With 0, a tick passes and nothing is searched.

@@ -1,0 +1,167 @@
+//! What the queue adds to plain batches, and how even its ticks are under overload.
+//!
+//! `cargo bench --bench queue` runs on every map that `common::cases` finds, prepared.
+
+mod common;
+
+use std::hint::black_box;
+
+use gridswarm::{Budget, Grid, Rect, Request, RequestQueue, Solver, Submission};
+
+use self::common::{Case, cases, fastest, seconds};
+
+const REQUESTS_A_TICK: usize = 500;
+const EDITS_A_TICK: usize = 5;
+const ROUNDS: usize = 5;
+
+/// A game on one map: each tick, buildings go up and down, and units ask for paths.
+struct Game {
+    grid: Grid,
+    requests: Vec<Request<'static>>,
+    /// Open ground, so that the index survives the buildings' removal.
+    sites: Vec<Rect>,
+}
+
+impl Game {
+    fn new(case: &Case) -> Self {
+        let mut grid = case.grid.clone();
+        grid.prepare();
+        let sites = case.queries.iter().map(|(start, _)| Rect::new(start.x + 2, start.y + 2, 3, 3));
+        let sites = sites.filter(|site| !site.cells().any(|cell| grid.is_solid(cell))).collect();
+        // Scenarios are sorted by length, and a game's requests are not.
+        let all = case.requests();
+        let mixed = (0..REQUESTS_A_TICK).map(|unit| unit * 211 % REQUESTS_A_TICK);
+        let requests = mixed.map(|unit| all[unit * all.len() / REQUESTS_A_TICK].clone()).collect();
+        Self { grid, requests, sites }
+    }
+
+    /// Each building stands for about two ticks.
+    fn edit(&self, grid: &mut Grid, tick: usize) {
+        for edit in (tick * EDITS_A_TICK..).take(EDITS_A_TICK) {
+            let (building, rises) = (edit / 2, edit % 2 == 0);
+            let site = (building + if rises { EDITS_A_TICK } else { 0 }) * 37;
+            if let Some(site) = site.checked_rem(self.sites.len()) {
+                grid.fill_solid(self.sites[site], rises);
+            }
+        }
+    }
+
+    /// Returns the work of the routes.
+    fn by_batches(&self, solver: &mut Solver, ticks: usize) -> u64 {
+        let mut grid = self.grid.clone();
+        let play = |tick| {
+            self.edit(&mut grid, tick);
+            solver.solve(&grid, &self.requests).iter().map(|route| route.work()).sum::<u64>()
+        };
+        (0..ticks).map(play).sum()
+    }
+
+    /// Plays until every request is answered, and returns the work of the routes.
+    fn by_queue(
+        &self,
+        solver: &mut Solver,
+        queue: &mut RequestQueue,
+        ticks: usize,
+        budget: Budget,
+    ) -> u64 {
+        let (mut grid, mut work) = (self.grid.clone(), 0);
+        for tick in 0.. {
+            if tick < ticks {
+                self.edit(&mut grid, tick);
+                for (unit, request) in (0..).zip(&self.requests) {
+                    queue.submit(Submission::new(request.clone()).key(unit)).expect("a free slot");
+                }
+            }
+            let pending = queue.tick(solver, &grid, &(), budget).pending;
+            work += queue.drain().map(|done| done.routes()[0].work()).sum::<u64>();
+            if tick + 1 >= ticks && pending == 0 {
+                break;
+            }
+        }
+        work
+    }
+
+    /// The seconds of each tick, edits and submissions included. Every unit repeats its order
+    /// each eighth tick, which keeps the queue deep.
+    fn overloaded(&self, solver: &mut Solver, ticks: usize, budget: Budget) -> Vec<f64> {
+        let (mut grid, mut queue) = (self.grid.clone(), RequestQueue::new());
+        let mut play = |tick: usize| {
+            self.edit(&mut grid, tick);
+            for (unit, request) in ((tick % 8 * REQUESTS_A_TICK) as u64..).zip(&self.requests) {
+                let submission = Submission::new(request.clone()).key(unit).replace(true);
+                queue.submit(submission).expect("a free slot");
+            }
+            assert!(queue.tick(solver, &grid, &(), budget).pending > 0, "an overload");
+            black_box(queue.drain().count());
+        };
+        (0..ticks).map(|tick| seconds(|| play(tick))).collect()
+    }
+}
+
+/// Prints the queue's time over that of batches, and returns the work of a mean tick.
+fn overhead(game: &Game, threads: usize) -> u64 {
+    const TICKS: usize = 16;
+    let [mut plain, mut unlimited, mut ample, mut tight] = [(); 4].map(|()| solver(threads));
+    let [mut one, mut two, mut three] = [(); 3].map(|()| RequestQueue::new());
+    let work = game.by_batches(&mut plain, TICKS);
+    let demand = work / TICKS as u64;
+    let same = |solver: &mut Solver, queue: &mut RequestQueue, budget| {
+        assert_eq!(game.by_queue(solver, queue, TICKS, budget), work, "the same searches");
+    };
+    let [batches, queued @ ..] = fastest(
+        ROUNDS,
+        [
+            &mut || _ = black_box(game.by_batches(&mut plain, TICKS)),
+            &mut || same(&mut unlimited, &mut one, Budget::UNLIMITED),
+            &mut || same(&mut ample, &mut two, Budget::work(2 * demand)),
+            &mut || _ = game.by_queue(&mut tight, &mut three, TICKS, Budget::work(demand * 9 / 10)),
+        ],
+    );
+    let [unlimited, ample, tight] = queued.map(|queued| queued / batches);
+    println!(
+        "  {threads} threads: batches take {:.2} ms and {demand} work a tick ({:.0} work/µs)",
+        batches * 1e3 / TICKS as f64,
+        work as f64 / batches / 1e6,
+    );
+    println!(
+        "    queue ÷ batches: {unlimited:.2} unlimited, {ample:.2} at twice the demand, \
+         {tight:.2} at nine tenths of it"
+    );
+    demand
+}
+
+/// Prints the 99th percentile tick over the median. A tick does the same in every round, so its
+/// fastest round leaves out the machine's noise; the last round is shown as it was, too.
+fn evenness(game: &Game, threads: usize, budget: u64) {
+    const TICKS: usize = 400;
+    let mut solver = solver(threads);
+    let rounds = [(); ROUNDS].map(|()| game.overloaded(&mut solver, TICKS, Budget::work(budget)));
+    let best = |tick: usize| rounds.iter().map(|round| round[tick]).fold(f64::INFINITY, f64::min);
+    let [(median, ratio), (_, raw)] = [(0..TICKS).map(best).collect(), rounds[ROUNDS - 1].clone()]
+        .map(|mut ticks: Vec<f64>| {
+            ticks.sort_by(f64::total_cmp);
+            (ticks[TICKS / 2], ticks[TICKS * 99 / 100] / ticks[TICKS / 2])
+        });
+    println!(
+        "    overload at a budget of {budget}: median {:.0} µs, p99 ÷ median {ratio:.2} \
+         ({raw:.2} in a single run)",
+        median * 1e6
+    );
+}
+
+fn solver(threads: usize) -> Solver {
+    Solver::with_threads(threads).expect("threads")
+}
+
+fn main() {
+    let mut thread_counts = vec![1, Solver::new().threads()];
+    thread_counts.dedup();
+    for case in cases().filter(|case| !case.queries.is_empty()) {
+        println!("{}: {REQUESTS_A_TICK} requests and {EDITS_A_TICK} edits a tick", case.name);
+        let game = Game::new(&case);
+        for &threads in &thread_counts {
+            let demand = overhead(&game, threads);
+            evenness(&game, threads, demand / 4);
+        }
+    }
+}
