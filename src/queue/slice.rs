@@ -79,7 +79,7 @@ impl Suspended {
 
     /// What a digest says of it.
     pub fn summary(&self) -> impl serde::Serialize + use<> {
-        (self.ground, self.began, self.turn, self.work())
+        (self.ground, self.began, self.turn, self.work(), self.answered.iter().flatten().count())
     }
 }
 
