@@ -91,8 +91,9 @@ impl Listener for Log<'_, '_> {
         Ok(())
     }
 
+    /// Even without a progress bar, since small portions hold few waypoints at a time.
     fn is_impatient(&self) -> bool {
-        self.runner.progress.is_some()
+        true
     }
 
     fn pause(&mut self) -> Result<()> {
