@@ -63,7 +63,10 @@ fn slices_of_any_size_give_the_same_answers() {
                 pauses += 1;
             }
             assert_eq!(answers, whole, "{request:?} in slices of {allowance}");
-            assert_eq!(task.work(), whole.list.iter().map(|one| one.outcome.stats.work()).sum::<u64>());
+            assert_eq!(
+                task.work(),
+                whole.list.iter().map(|one| one.outcome.stats.work()).sum::<u64>()
+            );
         }
     }
     assert!(pauses > 1000);
