@@ -103,7 +103,7 @@ fn a_group_shares_its_work() {
 fn empty_batches_and_groups_give_no_routes() {
     let (grid, mut solver) = (Grid::new(4, 4).unwrap(), Solver::new());
     assert!(solver.solve(&grid, &[]).is_empty());
-    let nobody = Request::group([Cell::default(); 0], Goal::cell((1, 1)));
+    let nobody = Request::group(Vec::<Cell>::new(), Goal::cell((1, 1)));
     let routes = solver.solve(&grid, &[nobody.clone(), Request::new((0, 0), (3, 0)), nobody]);
     assert_eq!(
         [0, 1, 2, 3, usize::MAX].map(|index| routes.of_request(index).len()),
