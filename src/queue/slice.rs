@@ -109,7 +109,7 @@ impl Spares {
 /// How a slice leaves its request.
 #[derive(Debug)]
 pub(super) enum End {
-    Suspended(Suspended),
+    Suspended(Box<Suspended>),
     Answered(Vec<Route>),
     /// Its path broke for the first time.
     Broken,
@@ -189,7 +189,7 @@ impl Scene<'_> {
             answered: vec![None; request.starts().len()],
             turn: 0,
         };
-        Ok((End::Suspended(search), work))
+        Ok((End::Suspended(Box::new(search)), work))
     }
 
     fn resume(
@@ -204,10 +204,10 @@ impl Scene<'_> {
         let done = task.advance(search.pinned.view(), delivery.request, answers, allowance);
         let work = search.work() - before;
         if !done {
-            return (End::Suspended(search), work);
+            return (End::Suspended(Box::new(search)), work);
         }
         if self.move_on(&mut search, delivery.request) {
-            return (End::Suspended(search), work);
+            return (End::Suspended(Box::new(search)), work);
         }
         // Nothing changes during a tick, so only a search that outlived one needs checking.
         let outlived = search.began != self.now;

@@ -118,7 +118,7 @@ impl RequestQueue {
                     self.backlog.amend(ticket, |pending| pending.lane = Lane::Long);
                 }
                 search.turn = self.work;
-                self.backlog.searches.insert(rank, search);
+                self.backlog.searches.insert(rank, *search);
             }
             End::Broken => self.backlog.amend(ticket, |pending| pending.searched_again = true),
             End::Answered(routes) => {
