@@ -45,6 +45,14 @@ impl Cost {
         Self(((value * Self::ONE.0 as f64) as i64).clamp(0, Self::CEILING.0 as i64) as u64)
     }
 
+    /// The least cost not below `value`, which is not negative, or the ceiling.
+    #[inline]
+    pub fn ceil(value: f64) -> Self {
+        let scaled = (value * Self::ONE.0 as f64).min(Self::CEILING.0 as f64);
+        let whole = scaled as i64;
+        Self(whole as u64 + u64::from((whole as f64) < scaled))
+    }
+
     #[inline]
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::ONE.0 as f64

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::AgentId;
 use crate::geometry::{Cell, Rect};
 use crate::graph::PointId;
 use crate::layout::Point;
+use crate::route::Status;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -53,6 +55,20 @@ pub enum Error {
     /// Both ends of a link are the same point.
     #[error("the point {0} cannot be linked to itself")]
     LinkToItself(PointId),
+    /// There is no agent with this id: it was removed, or is one of other agents.
+    #[error("there is no agent {0}")]
+    UnknownAgent(AgentId),
+    /// A speed, distance or time is NaN, infinite or negative.
+    #[error("the {what} {given} is not a finite number from 0 up")]
+    Amount {
+        /// What the number was to be.
+        what: &'static str,
+        /// The number.
+        given: f64,
+    },
+    /// A route that was to be followed has no path.
+    #[error("the route has no path to follow: it is {0}")]
+    NoPath(Status),
     /// A unit has no width or no height.
     #[error("a unit is at least 1×1 cells")]
     EmptyUnit,

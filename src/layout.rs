@@ -222,6 +222,16 @@ impl Layout {
         cells.into_iter().map(|cell| self.corner(cell))
     }
 
+    /// How far the middle of a cell is from its nearest edge.
+    pub(crate) fn inner_radius(&self) -> f64 {
+        let Point { x: width, y: height } = self.cell_size;
+        let (short, long) = (width.min(height), width.max(height));
+        match self.shape {
+            CellShape::Square => short / 2.0,
+            _ => short / 2.0 / (1.0 + (short / long) * (short / long)).sqrt(),
+        }
+    }
+
     /// The world position of fractional cell coordinates.
     fn project(&self, x: f64, y: f64) -> Point {
         let (across, down) = match self.shape {

@@ -25,6 +25,7 @@
 //!
 //! The manual is in the `docs` folder of the package.
 
+mod agent;
 mod astar_grid;
 mod cost;
 mod error;
@@ -43,6 +44,10 @@ mod zone;
 pub mod chunks;
 pub mod formats;
 
+pub use agent::{
+    Agent, AgentEvent, AgentId, AgentOptions, AgentState, Agents, Destination, Planner,
+    Surroundings,
+};
 pub use astar_grid::{AStarGrid2D, DiagonalMode, PointData};
 pub use error::{Error, Invalid};
 pub use geometry::{Cell, Direction, Rect};
@@ -70,6 +75,8 @@ pub const ALGORITHM_VERSION: u32 = 1;
 mod manual {
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/agents.md")]
+    mod agents {}
     #[doc = include_str!("../docs/chunks.md")]
     mod chunks {}
     #[doc = include_str!("../docs/guide.md")]

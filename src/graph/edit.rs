@@ -1,6 +1,6 @@
-//! Changing a graph. Each edit keeps link costs and the spatial index true.
+//! Changing a graph. Each edit keeps the spatial index and the summaries true.
 
-use super::{Graph, Indexed, PointId, Slot, Waypoint};
+use super::{Graph, Indexed, PointId, Record, Slot, Waypoint};
 use crate::error::Error;
 use crate::grid::checked_weight;
 use crate::layout::Point;
@@ -29,10 +29,8 @@ impl Graph {
         let (id, position, weight) =
             (id.into(), position.into().in_range()?, checked_weight(weight)?);
         match self.slots.get(&id) {
-            Some(&slot) => {
-                self.replace(slot, Waypoint { position, weight, ..self.points[slot.index()] });
-            }
-            None => self.insert(Waypoint { id, position, weight, disabled: false }),
+            Some(&slot) => self.change(slot, position, weight),
+            None => self.insert(id, Waypoint { position, weight, ..Waypoint::default() }),
         }
         Ok(())
     }
@@ -40,7 +38,7 @@ impl Graph {
     /// Sets what the links into a point cost for each unit of length.
     pub fn set_weight(&mut self, id: impl Into<PointId>, weight: f32) -> Result<(), Error> {
         let (slot, weight) = (self.slot(id.into())?, checked_weight(weight)?);
-        self.replace(slot, Waypoint { weight, ..self.points[slot.index()] });
+        self.change(slot, self.points[slot.index()].position, weight);
         Ok(())
     }
 
@@ -49,6 +47,7 @@ impl Graph {
         let slot = self.slot(id.into())?;
         self.unlist(slot);
         self.points[slot.index()].disabled = disabled;
+        self.cuts += u64::from(disabled);
         self.list(slot);
         Ok(())
     }
@@ -57,9 +56,11 @@ impl Graph {
     pub fn remove_point(&mut self, id: impl Into<PointId>) -> Result<(), Error> {
         let id = id.into();
         let slot = self.slot(id)?;
-        for (from, to) in self.links.touching(slot) {
-            self.links.remove(&self.points, from, to);
+        // Last first, which moves the least within the point's own lists.
+        for (from, to) in self.touching(slot).rev().collect::<Vec<_>>() {
+            self.unlink(from, to);
         }
+        self.cuts += 1;
         self.unlist(slot);
         self.slots.remove(&id);
         self.free.push(slot);
@@ -81,9 +82,9 @@ impl Graph {
     ) -> Result<(), Error> {
         let (from, to) = (self.slot(from.into())?, self.slot(to.into())?);
         if from == to {
-            return Err(Error::LinkToItself(self.points[from.index()].id));
+            return Err(Error::LinkToItself(self.id(from)));
         }
-        self.links.set(&self.points, from, to);
+        self.link(from, to);
         Ok(())
     }
 
@@ -105,31 +106,35 @@ impl Graph {
         to: impl Into<PointId>,
     ) -> Result<(), Error> {
         let (from, to) = (self.slot(from.into())?, self.slot(to.into())?);
-        self.links.remove(&self.points, from, to);
+        self.unlink(from, to);
         Ok(())
     }
 
-    fn insert(&mut self, point: Waypoint) {
-        let slot = self.free.pop().unwrap_or_else(|| {
+    fn insert(&mut self, id: PointId, point: Waypoint) {
+        let record = Record { id, rank: self.added, entering: Vec::new() };
+        let slot = if let Some(slot) = self.free.pop() {
+            (self.points[slot.index()], self.records[slot.index()]) = (point, record);
+            slot
+        } else {
             let slot = u32::try_from(self.points.len()).expect("memory ends before 2³² points");
             self.points.push(point);
-            self.ranks.push(0);
-            self.links.add_slot();
+            self.records.push(record);
             Slot(slot)
-        });
-        (self.points[slot.index()], self.ranks[slot.index()]) = (point, self.added);
+        };
         self.added += 1;
-        self.slots.insert(point.id, slot);
+        self.slots.insert(id, slot);
         self.list(slot);
     }
 
-    fn replace(&mut self, slot: Slot, point: Waypoint) {
+    fn change(&mut self, slot: Slot, position: Point, weight: f32) {
+        let magnitudes =
+            |graph: &Self| graph.touching(slot).map(|link| graph.magnitude(link)).sum::<u64>();
         self.unlist(slot);
-        self.points[slot.index()] = point;
+        self.magnitudes -= magnitudes(self);
+        let point = &mut self.points[slot.index()];
+        (point.position, point.weight) = (position, weight);
+        self.magnitudes += magnitudes(self);
         self.list(slot);
-        for (from, to) in self.links.touching(slot) {
-            self.links.set(&self.points, from, to);
-        }
     }
 
     /// Enters a point, if it is enabled, in the spatial index and the count of weights.
@@ -151,8 +156,9 @@ impl Graph {
     }
 
     fn listing(&self, slot: Slot) -> Option<(Indexed, u32)> {
-        let Waypoint { id, position, weight, disabled } = self.points[slot.index()];
-        let indexed = Indexed::new(position.into(), (self.ranks[slot.index()], id));
+        let Waypoint { position, weight, disabled, .. } = self.points[slot.index()];
+        let Record { id, rank, .. } = self.records[slot.index()];
+        let indexed = Indexed::new(position.into(), (rank, id));
         (!disabled).then_some((indexed, weight.to_bits()))
     }
 }

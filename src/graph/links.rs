@@ -1,100 +1,88 @@
-//! The links of a graph, each with its cost worked out.
+//! The points of a graph as a search reads them, and the links between them.
 
-use super::{Slot, Waypoint};
+use smallvec::SmallVec;
+
+use super::{Graph, PointId, Slot};
 use crate::cost::Cost;
+use crate::layout::Point;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
-    pub cost: Cost,
-    pub to: Slot,
-}
+/// The links that a waypoint holds in place.
+pub(super) const LINKS_IN_PLACE: usize = 8;
 
-impl Link {
-    /// Costs are rounded up, so that no path costs less than the straight line is estimated to.
-    fn between(points: &[Waypoint], from: Slot, to: Slot) -> Self {
-        let (left, entered) = (&points[from.index()], &points[to.index()]);
-        let exact = left.position.distance(entered.position) * f64::from(entered.weight);
-        let below = Cost::floor(exact);
-        let cost = Cost(below.0 + u64::from(below.to_f64() < exact)).min(Cost::CEILING);
-        Self { cost, to }
-    }
-
-    fn magnitude(self) -> u64 {
-        self.cost.0.max(1).ilog2().into()
-    }
-}
-
-/// Both lists of a slot are sorted by the id at the other end, so that the order in which links
-/// were made leaves no trace.
+/// All that a search reads of a point, in one cache line. On a large graph, pricing each link
+/// afresh is much faster than fetching a stored cost from somewhere else.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Links {
-    leaving: Vec<Vec<Link>>,
-    entering: Vec<Vec<Slot>>,
-    count: u64,
-    /// The sum of the links' magnitudes.
-    magnitudes: u64,
+#[repr(align(64))]
+pub(super) struct Waypoint {
+    pub position: Point,
+    pub weight: f32,
+    pub disabled: bool,
+    /// Sorted by id, so that the order in which links were made leaves no trace.
+    pub leaving: SmallVec<[Slot; LINKS_IN_PLACE]>,
 }
 
-impl Links {
-    pub fn add_slot(&mut self) {
-        self.leaving.push(Vec::new());
-        self.entering.push(Vec::new());
-    }
-
+impl Waypoint {
+    /// Rounded up, so that no path costs less than the straight line is estimated to.
     #[inline(always)]
-    pub fn leaving(&self, from: Slot) -> &[Link] {
-        &self.leaving[from.index()]
+    pub fn cost_from(&self, from: Point) -> Cost {
+        Cost::ceil(from.distance(self.position) * f64::from(self.weight))
     }
+}
 
+/// The rest of a point.
+#[derive(Clone, Debug)]
+pub(super) struct Record {
+    pub id: PointId,
+    /// How many points had been added before it.
+    pub rank: u64,
+    /// Sorted by id.
+    pub entering: Vec<Slot>,
+}
+
+impl Graph {
     /// Roughly the geometric mean of the links' costs, which a few huge ones hardly move.
-    pub fn typical_cost(&self) -> Cost {
-        Cost(1 << (self.magnitudes / self.count.max(1)))
+    pub(super) fn typical_cost(&self) -> Cost {
+        Cost(1 << (self.magnitudes / self.link_count.max(1)))
     }
 
-    pub fn contains(&self, points: &[Waypoint], from: Slot, to: Slot) -> bool {
-        self.find_leaving(points, from, to).is_ok()
+    /// The binary logarithm of what a link costs.
+    pub(super) fn magnitude(&self, (from, to): (Slot, Slot)) -> u64 {
+        let cost = self.points[to.index()].cost_from(self.points[from.index()].position);
+        cost.0.max(1).ilog2().into()
     }
 
-    /// Makes the link, or prices it afresh if it exists.
-    pub fn set(&mut self, points: &[Waypoint], from: Slot, to: Slot) {
-        let link = Link::between(points, from, to);
-        self.magnitudes += link.magnitude();
-        match self.find_leaving(points, from, to) {
-            Ok(at) => {
-                let old = std::mem::replace(&mut self.leaving[from.index()][at], link);
-                self.magnitudes -= old.magnitude();
-            }
-            Err(at) => {
-                self.leaving[from.index()].insert(at, link);
-                let at = self.place_entering(points, from, to);
-                self.entering[to.index()].insert(at, from);
-                self.count += 1;
-            }
+    /// Where `slot` is, or belongs, in a list that is sorted by id.
+    pub(super) fn place(&self, list: &[Slot], slot: Slot) -> Result<usize, usize> {
+        list.binary_search_by_key(&self.id(slot), |&other| self.id(other))
+    }
+
+    pub(super) fn link(&mut self, from: Slot, to: Slot) {
+        if let (Err(leaving), Err(entering)) = self.places(from, to) {
+            self.points[from.index()].leaving.insert(leaving, to);
+            self.records[to.index()].entering.insert(entering, from);
+            self.magnitudes += self.magnitude((from, to));
+            self.link_count += 1;
         }
     }
 
-    pub fn remove(&mut self, points: &[Waypoint], from: Slot, to: Slot) {
-        if let Ok(at) = self.find_leaving(points, from, to) {
-            self.magnitudes -= self.leaving[from.index()].remove(at).magnitude();
-            let at = self.place_entering(points, from, to);
-            self.entering[to.index()].remove(at);
-            self.count -= 1;
+    pub(super) fn unlink(&mut self, from: Slot, to: Slot) {
+        if let (Ok(leaving), Ok(entering)) = self.places(from, to) {
+            self.points[from.index()].leaving.remove(leaving);
+            self.records[to.index()].entering.remove(entering);
+            self.magnitudes -= self.magnitude((from, to));
+            self.link_count -= 1;
+            self.cuts += 1;
         }
     }
 
-    /// Both ends of every link into or out of `slot`, last first, which is cheapest to remove.
-    pub fn touching(&self, slot: Slot) -> Vec<(Slot, Slot)> {
-        let leaving = self.leaving(slot).iter().map(|link| (slot, link.to));
-        leaving.chain(self.entering[slot.index()].iter().map(|&from| (from, slot))).rev().collect()
+    /// Both ends of every link into or out of `slot`.
+    pub(super) fn touching(&self, slot: Slot) -> impl DoubleEndedIterator<Item = (Slot, Slot)> {
+        let leaving = self.points[slot.index()].leaving.iter().map(move |&to| (slot, to));
+        leaving.chain(self.records[slot.index()].entering.iter().map(move |&from| (from, slot)))
     }
 
-    fn find_leaving(&self, points: &[Waypoint], from: Slot, to: Slot) -> Result<usize, usize> {
-        let id = points[to.index()].id;
-        self.leaving(from).binary_search_by_key(&id, |link| points[link.to.index()].id)
-    }
-
-    fn place_entering(&self, points: &[Waypoint], from: Slot, to: Slot) -> usize {
-        let id = points[from.index()].id;
-        self.entering[to.index()].partition_point(|other| points[other.index()].id < id)
+    fn places(&self, from: Slot, to: Slot) -> (Result<usize, usize>, Result<usize, usize>) {
+        let leaving = self.place(&self.points[from.index()].leaving, to);
+        (leaving, self.place(&self.records[to.index()].entering, from))
     }
 }

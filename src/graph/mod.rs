@@ -11,7 +11,7 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use serde::{Deserialize, Serialize};
 
-use self::links::Links;
+use self::links::{Record, Waypoint};
 pub use self::path::GraphRoute;
 use crate::error::Error;
 use crate::layout::Point;
@@ -43,14 +43,6 @@ impl Slot {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Waypoint {
-    id: PointId,
-    position: Point,
-    weight: f32,
-    disabled: bool,
-}
-
 /// An enabled point in the spatial index, with its place in the order of adding.
 type Indexed = GeomWithData<[f64; 2], (u64, PointId)>;
 
@@ -78,9 +70,12 @@ pub struct Graph {
     slots: BTreeMap<PointId, Slot>,
     free: Vec<Slot>,
     points: Vec<Waypoint>,
-    links: Links,
-    /// For each slot, how many points had been added before its own.
-    ranks: Vec<u64>,
+    records: Vec<Record>,
+    link_count: u64,
+    /// The sum of the links' magnitudes.
+    magnitudes: u64,
+    /// Counts the edits that can break a path.
+    cuts: u64,
     added: u64,
     /// How many enabled points have each weight, by its bits, which order as weights do.
     weights: BTreeMap<u32, usize>,
@@ -126,13 +121,13 @@ impl Graph {
     /// Whether a link leads from one point to the other, disabled or not.
     pub fn is_linked(&self, from: impl Into<PointId>, to: impl Into<PointId>) -> bool {
         let ends = self.slots.get(&from.into()).zip(self.slots.get(&to.into()));
-        ends.is_some_and(|(&from, &to)| self.links.contains(&self.points, from, to))
+        ends.is_some_and(|(&from, &to)| self.place(&self.points[from.index()].leaving, to).is_ok())
     }
 
     /// The points that links lead to from this one, lowest id first.
     pub fn links(&self, from: impl Into<PointId>) -> impl Iterator<Item = PointId> {
-        let links = self.slots.get(&from.into()).map_or(&[][..], |&slot| self.links.leaving(slot));
-        links.iter().map(|link| self.points[link.to.index()].id)
+        let leaving = self.point(from.into()).into_iter().flat_map(|point| &point.leaving);
+        leaving.map(|&slot| self.id(slot))
     }
 
     /// The enabled point nearest to `position`, if any is enabled. Ties go to the one that was
@@ -143,6 +138,15 @@ impl Graph {
         let least = nearest.peek().map(|&(_, distance)| distance);
         let tied = nearest.take_while(|&(_, distance)| Some(distance) == least);
         Ok(tied.map(|(point, _)| point.data).min().map(|(_, id)| id))
+    }
+
+    /// A number that stays the same for as long as no path can have broken.
+    pub(crate) fn cuts(&self) -> u64 {
+        self.cuts
+    }
+
+    fn id(&self, slot: Slot) -> PointId {
+        self.records[slot.index()].id
     }
 
     fn slot(&self, id: PointId) -> Result<Slot, Error> {

@@ -1,5 +1,6 @@
 //! Paths through a graph, on the engine's search loop. A node's `Pos` holds a point's slot.
 
+use super::links::LINKS_IN_PLACE;
 use super::{Graph, PointId, Slot, Waypoint};
 use crate::cost::Cost;
 use crate::error::Error;
@@ -78,18 +79,19 @@ impl Graph {
             rate: f64::from(self.least_weight()) * TowardsPoint::MARGIN,
             best: None,
         };
-        let step = Cost(self.links.typical_cost().0 / NARROWING);
+        let step = Cost(self.typical_cost().0 / NARROWING);
         let rows = self.points.len().div_ceil(PAGE_WIDTH as usize) as u32;
         search.tally.stats = Default::default();
         search.begin(Settings { step: Some(step), ..Settings::default() }, PAGE_WIDTH, rows);
-        let mut successors = Successors(self);
+        let mut successors = Successors(&self.points);
         search.seed(&successors, &mut aim, Pos(start.0));
         let halt = search.run(&mut successors, &mut aim, u64::MAX);
         route.work = search.tally.stats.work();
         match aim.best {
             Some((cost, last)) if halt == Halt::Done => {
-                let path = search.open.ancestry(last).map(|node| &self.points[node.pos.0 as usize]);
-                (route.ids, route.points) = path.map(|point| (point.id, point.position)).unzip();
+                let path = search.open.ancestry(last).map(|node| Slot(node.pos.0));
+                (route.ids, route.points) =
+                    path.map(|slot| (self.id(slot), self.points[slot.index()].position)).unzip();
                 route.ids.reverse();
                 route.points.reverse();
                 (route.status, route.cost) = (Status::Found, Some(cost));
@@ -132,7 +134,7 @@ impl BestCosts for SlotCosts {
     }
 }
 
-struct Successors<'a>(&'a Graph);
+struct Successors<'a>(&'a [Waypoint]);
 
 impl<A: Aim> Expander<A> for Successors<'_> {
     type Costs = SlotCosts;
@@ -143,8 +145,19 @@ impl<A: Aim> Expander<A> for Successors<'_> {
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<SlotCosts, A>) {
-        for link in self.0.links.leaving(Slot(node.pos.0)) {
-            frontier.offer(Pos(link.to.0), node.cost + link.cost, None);
+        let here = &self.0[node.pos.0 as usize];
+        for links in here.leaving.chunks(LINKS_IN_PLACE) {
+            // Pricing has no branch to mispredict, so the neighbours are all fetched at once.
+            let mut better = [(Pos(0), Cost::ZERO); LINKS_IN_PLACE];
+            let mut count = 0;
+            for to in links {
+                let cost = node.cost + self.0[to.index()].cost_from(here.position);
+                better[count % LINKS_IN_PLACE] = (Pos(to.0), cost);
+                count += usize::from(cost < *frontier.costs.slot(Pos(to.0)));
+            }
+            for &(pos, cost) in &better[..count] {
+                frontier.offer(pos, cost, None);
+            }
         }
     }
 }

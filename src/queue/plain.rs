@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::Context;
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
-use crate::grid::LayerId;
+use crate::grid::{Grid, LayerId};
 use crate::request::{Effect, Goal, Options, Request, Rule, Starts, Target};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -74,6 +74,24 @@ impl PlainRequest {
             goal: Goal { min: self.min, max: self.max, hint: self.hint, ..Goal::new(target) },
             options: self.options,
             rules: avoided.chain(context.rules(tag)).collect(),
+        }
+    }
+
+    /// The request as it was given, which a queue accepts again.
+    pub fn unbound(&self) -> Request<'static> {
+        let mut request = self.bind(&(), 0);
+        request.goal.from_context = request.goal.is_predicate();
+        request
+    }
+
+    /// Whether `cell`, which was one of its goal's, still is: the tree may have been felled.
+    pub fn still_seeks(&self, cell: Cell, grid: &Grid, context: &dyn Context, tag: u64) -> bool {
+        match self.target {
+            PlainTarget::Layer(layer) => grid.in_layer(layer, cell),
+            PlainTarget::Context { .. } => {
+                grid.bounds().contains(cell) && context.is_goal(tag, cell)
+            }
+            _ => true,
         }
     }
 

@@ -12,6 +12,7 @@ pub(crate) use self::routes::{Answer, Answers};
 pub use self::routes::{Routes, RoutesIter};
 pub use self::smooth::SmoothPath;
 pub use self::status::{Limit, Stats, Status};
+pub(crate) use self::walk::first_break;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};

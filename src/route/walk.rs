@@ -32,7 +32,7 @@ impl<W: AsRef<[Cell]>> Route<W> {
 }
 
 /// [`Route::first_break`] for bare waypoints.
-fn first_break(view: &View, waypoints: &[Cell], from_step: usize) -> Option<usize> {
+pub(crate) fn first_break(view: &View, waypoints: &[Cell], from_step: usize) -> Option<usize> {
     let mut leg_start = 0_usize;
     for &[from, to] in waypoints.array_windows() {
         let Some(direction) = Direction::towards(from, to) else { continue };

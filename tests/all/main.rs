@@ -1,5 +1,6 @@
 //! Every integration test, in one crate so that they link once.
 
+mod agents;
 mod api;
 mod astar_grid;
 mod astar_grid_paths;
@@ -29,6 +30,7 @@ mod drawn_maps;
 mod formats;
 mod graph;
 mod layout;
+mod rts_server;
 
 mod batches;
 mod cases;

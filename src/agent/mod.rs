@@ -1,0 +1,166 @@
+//! Units that ask for paths, follow them through the world and ask again when they break.
+//!
+//! The order of fields and variants in this module's serializable types is the stored format.
+
+mod ask;
+mod motion;
+mod on_field;
+mod on_graph;
+mod on_grid;
+mod orders;
+mod step;
+mod stored;
+mod surroundings;
+mod trail;
+mod unit;
+mod watch;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::ask::Planner;
+pub use self::orders::Destination;
+pub use self::step::AgentEvent;
+pub use self::surroundings::Surroundings;
+use self::unit::Task;
+pub use self::unit::{Agent, AgentOptions, AgentState};
+use self::watch::Seen;
+use crate::error::Error;
+use crate::layout::{Layout, Point};
+use crate::queue::Ticket;
+
+/// Names one agent. Ids count up from 0 and are never used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AgentId(u64);
+
+impl From<AgentId> for u64 {
+    fn from(id: AgentId) -> Self {
+        id.0
+    }
+}
+
+impl fmt::Display for AgentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Any number of agents, all moved by one [`step`](Self::step).
+///
+/// ```
+/// use gridswarm::{AgentOptions, AgentState, Agents, Grid, Layout, Point, Solver};
+///
+/// let (grid, mut solver) = (Grid::new(50, 50)?, Solver::new());
+/// let mut agents = Agents::new(Layout::new((16.0, 16.0))?);
+/// let enemy = agents.add((8.0, 8.0), AgentOptions::new(120.0))?;
+/// agents.set_target(enemy, Point::new(400.0, 300.0))?;
+/// for _ in 0..300 {
+///     agents.step(1.0 / 60.0, &grid, &mut solver)?;
+/// }
+/// let enemy = agents.get(enemy).unwrap();
+/// assert_eq!((enemy.state(), enemy.position()), (AgentState::Arrived, Point::new(400.0, 300.0)));
+/// # Ok::<(), gridswarm::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Agents {
+    layout: Layout,
+    all: BTreeMap<AgentId, Agent>,
+    added: u64,
+    steps: u64,
+    /// Requests that nobody waits for, until a step has the queue to release them from.
+    abandoned: Vec<Ticket>,
+    /// Not stored: it only saves checks that would find nothing.
+    seen: Seen,
+}
+
+impl Agents {
+    /// No agents, in a world whose cells lie as `layout` says.
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, ..Self::default() }
+    }
+
+    /// Where the cells lie.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The number of agents.
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// One agent, unless it was removed.
+    pub fn get(&self, id: AgentId) -> Option<&Agent> {
+        self.all.get(&id)
+    }
+
+    /// Every agent, in the order of adding.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (AgentId, &Agent)> {
+        self.all.iter().map(|(&id, agent)| (id, agent))
+    }
+
+    /// Adds an idle agent. The position of a unit of several cells lies in its top-left one.
+    pub fn add(
+        &mut self,
+        position: impl Into<Point>,
+        options: AgentOptions,
+    ) -> Result<AgentId, Error> {
+        let position = position.into().in_range()?;
+        let agent = Agent::new(position, self.layout.cell_at(position)?, options.checked()?);
+        let id = AgentId(self.added);
+        self.added += 1;
+        self.all.insert(id, agent);
+        Ok(id)
+    }
+
+    /// Removes an agent. The next step releases its queued request, if it has one.
+    pub fn remove(&mut self, id: AgentId) -> Result<(), Error> {
+        self.stop(id)?;
+        self.all.remove(&id);
+        Ok(())
+    }
+
+    /// Changes how fast an agent moves, in world units for each unit of time.
+    pub fn set_max_speed(&mut self, id: AgentId, max_speed: f64) -> Result<(), Error> {
+        let options = &mut self.agent_mut(id)?.options;
+        *options = AgentOptions { max_speed, ..*options }.checked()?;
+        Ok(())
+    }
+
+    /// Puts an agent somewhere else, with the same target. A nudge within its cell keeps its
+    /// path; from another cell it finds a new one.
+    pub fn set_position(&mut self, id: AgentId, position: impl Into<Point>) -> Result<(), Error> {
+        let position = position.into().in_range()?;
+        let (cell, now) = (self.layout.cell_at(position)?, self.steps);
+        let agent = self.agent_mut(id)?;
+        agent.position = position;
+        if std::mem::replace(&mut agent.cell, cell) != cell {
+            let ticket = agent.task.restart(now);
+            self.abandoned.extend(ticket);
+        }
+        Ok(())
+    }
+
+    /// Has the next step check every path in full. Call it after replacing a grid or the graph
+    /// with another, whose edits cannot be compared with the old one's.
+    pub fn recheck(&mut self) {
+        self.seen = Seen::default();
+    }
+
+    fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent, Error> {
+        self.all.get_mut(&id).ok_or(Error::UnknownAgent(id))
+    }
+
+    fn assign(&mut self, id: AgentId, task: Task) -> Result<(), Error> {
+        let dropped = std::mem::replace(&mut self.agent_mut(id)?.task, task);
+        self.abandoned.extend(dropped.ticket());
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! Moving from waypoint to waypoint, by exactly rounded arithmetic alone.
+
+use crate::geometry::Cell;
+use crate::layout::Point;
+use crate::route::Status;
+
+/// How a trip ends: with arrival, or with the status that stopped it.
+pub(super) type Ending = Result<(), Status>;
+
+/// Where a course leads next.
+pub(super) enum Heading {
+    Via(Point),
+    End(Point, Ending),
+    Wait,
+    Fail(Status),
+}
+
+/// Something to follow.
+pub(super) trait Course {
+    fn heading(&mut self) -> Heading;
+
+    /// Notes that the point of the heading is reached, and says which cell that is, if any.
+    fn pass(&mut self) -> Option<Cell>;
+}
+
+/// One agent's movement in one step.
+pub(super) struct Stride {
+    pub position: Point,
+    /// The last cell passed, or the one where it began.
+    pub cell: Cell,
+    /// The distance that it may still cover.
+    pub reach: f64,
+}
+
+impl Stride {
+    /// Goes as far along `course` as it can, turning `near` each waypoint but the last.
+    pub fn follow(&mut self, mut course: impl Course, near: f64) -> Option<Ending> {
+        loop {
+            let (point, ending) = match course.heading() {
+                Heading::Via(point) => (point, None),
+                Heading::End(point, ending) => (point, Some(ending)),
+                Heading::Wait => return None,
+                Heading::Fail(status) => return Some(Err(status)),
+            };
+            if point.in_range().is_err() {
+                return Some(Err(Status::OutOfBounds));
+            }
+            if !self.approach(point, if ending.is_some() { 0.0 } else { near }) {
+                return None;
+            }
+            self.cell = course.pass().unwrap_or(self.cell);
+            if ending.is_some() {
+                return ending;
+            }
+        }
+    }
+
+    /// Moves straight towards `point`, and says whether it came within `near` of it.
+    fn approach(&mut self, point: Point, near: f64) -> bool {
+        let distance = self.position.distance(point);
+        let needed = (distance - near).max(0.0);
+        let covered = needed.min(self.reach);
+        self.reach -= covered;
+        if covered == distance {
+            self.position = point;
+        } else {
+            // The clamp keeps rounding from carrying it past the point.
+            let along = |from: f64, to: f64| {
+                (from + (to - from) / distance * covered).clamp(from.min(to), from.max(to))
+            };
+            self.position =
+                Point::new(along(self.position.x, point.x), along(self.position.y, point.y));
+        }
+        covered == needed
+    }
+}

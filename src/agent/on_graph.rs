@@ -1,0 +1,88 @@
+//! A trip along the links of a graph.
+
+use serde::{Deserialize, Serialize};
+
+use super::motion::{Course, Heading};
+use crate::geometry::Cell;
+use crate::graph::{Graph, GraphRoute, PointId};
+use crate::layout::Point;
+use crate::route::Status;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum GraphGoal {
+    /// Whichever enabled point is closest when a path is searched for.
+    Closest(Point),
+    Exactly(PointId),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct OnGraph {
+    pub goal: GraphGoal,
+    /// The points to come, from `next` on. Without any it needs a path.
+    path: Vec<PointId>,
+    next: usize,
+    /// Where that path begins, if not at the closest point.
+    resume: Option<PointId>,
+    /// Whether the last step found every link ahead open.
+    #[serde(skip)]
+    checked: bool,
+}
+
+impl OnGraph {
+    pub fn new(goal: GraphGoal) -> Self {
+        Self { goal, path: Vec::new(), next: 0, resume: None, checked: false }
+    }
+
+    pub fn ahead(&self) -> &[PointId] {
+        self.path.get(self.next..).unwrap_or_default()
+    }
+
+    /// The start and goal of the path that it needs, from `position`.
+    pub fn ends(&self, graph: &Graph, position: Point) -> Option<(PointId, PointId)> {
+        let closest = |position| graph.closest_point(position).ok().flatten();
+        let goal = match self.goal {
+            GraphGoal::Closest(position) => closest(position),
+            GraphGoal::Exactly(id) => Some(id),
+        };
+        let resume = self.resume.filter(|&id| graph.position(id).is_some());
+        resume.or_else(|| closest(position)).zip(goal)
+    }
+
+    /// Takes up a route, or says why it has no path.
+    pub fn receive(&mut self, route: &GraphRoute) -> Result<(), Status> {
+        *self = Self { path: route.ids().to_vec(), ..Self::new(self.goal) };
+        if self.path.is_empty() { Err(route.status()) } else { Ok(()) }
+    }
+
+    /// Drops a path that is cut. The next begins at the far end of the link in hand if that is
+    /// open, and otherwise back at its near end, so the agent never strays from the links.
+    pub fn check(&mut self, graph: &Graph, uncut: bool) {
+        let (Some(&next), Some(&last)) = (self.ahead().first(), self.path.last()) else { return };
+        if std::mem::replace(&mut self.checked, true) && uncut {
+            return;
+        }
+        let open = |from, to| graph.is_linked(from, to) && graph.is_enabled(to);
+        let behind = self.next.checked_sub(1).map(|index| self.path[index]);
+        let back = behind.filter(|&behind| !open(behind, next));
+        let onwards = self.ahead().array_windows().all(|&[from, to]| open(from, to));
+        if back.is_some() || !onwards || !graph.is_enabled(last) {
+            *self = Self { resume: back.or(Some(next)), ..Self::new(self.goal) };
+        }
+    }
+}
+
+impl Course for (&mut OnGraph, &Graph) {
+    fn heading(&mut self) -> Heading {
+        let ahead = self.0.ahead();
+        match ahead.first().and_then(|&id| self.1.position(id)) {
+            Some(position) if ahead.len() == 1 => Heading::End(position, Ok(())),
+            Some(position) => Heading::Via(position),
+            None => Heading::Fail(Status::Unreachable),
+        }
+    }
+
+    fn pass(&mut self) -> Option<Cell> {
+        self.0.next += 1;
+        None
+    }
+}

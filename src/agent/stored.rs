@@ -1,0 +1,70 @@
+//! The agents' stored form.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::on_graph::{GraphGoal, OnGraph};
+use super::unit::Task;
+use super::{Agent, AgentId, Agents, Seen};
+use crate::error::Error;
+use crate::layout::Layout;
+use crate::queue::Ticket;
+use crate::snapshot::{self, Kind, MAX_COUNT, SnapshotError, ensure};
+
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    layout: Layout,
+    added: u64,
+    steps: u64,
+    all: Cow<'a, BTreeMap<AgentId, Agent>>,
+    abandoned: Cow<'a, [Ticket]>,
+}
+
+/// Saving, for a player who rejoins.
+impl Agents {
+    /// The agents as bytes that any machine, and any later release, can
+    /// [`restore`](Self::restore). Save their grids and their queue at the same moment. Flow
+    /// fields and the graph are the caller's, and are not stored.
+    pub fn save(&self) -> Vec<u8> {
+        snapshot::seal(Kind::Agents, &self.stored())
+    }
+
+    /// The agents that were saved, with the same ids and the same future.
+    pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
+        let Stored { layout, added, steps, all, abandoned } = snapshot::open(Kind::Agents, bytes)?;
+        ensure(added.max(steps) <= MAX_COUNT, "a count is too large")?;
+        ensure(all.keys().all(|id| id.0 < added), "an agent was never added")?;
+        all.values().try_for_each(check)?;
+        let (all, abandoned) = (all.into_owned(), abandoned.into_owned());
+        Ok(Self { layout, all, added, steps, abandoned, seen: Seen::default() })
+    }
+
+    /// A hash of all that [`save`](Self::save) stores, for peers to compare.
+    pub fn digest(&self) -> u64 {
+        snapshot::digest(&self.stored())
+    }
+
+    fn stored(&self) -> Stored<'_> {
+        let Self { layout, added, steps, .. } = *self;
+        let (all, abandoned) = (Cow::Borrowed(&self.all), Cow::Borrowed(&self.abandoned[..]));
+        Stored { layout, added, steps, all, abandoned }
+    }
+}
+
+fn check(agent: &Agent) -> Result<(), SnapshotError> {
+    ensure(agent.options.checked().is_ok(), "a speed or distance is not a number from 0 up")?;
+    let target = match &agent.task {
+        Task::Grid(trip) => {
+            ensure(trip.trail().is_none_or(|trail| trail.is_well_formed()), "a path is no path")?;
+            let mover = trip.order.request.options.mover;
+            ensure(mover == agent.options.mover, "an agent asks for another mover")?;
+            trip.order.point
+        }
+        Task::Graph(OnGraph { goal: GraphGoal::Closest(target), .. }) => Some(*target),
+        _ => None,
+    };
+    let in_range = target.iter().chain([&agent.position]).all(|point| point.in_range().is_ok());
+    ensure(in_range, "a position is out of range")
+}
