@@ -95,7 +95,7 @@ impl Round<'_> {
         let surroundings = self.surroundings;
         let jobs: Vec<_> = (askers.iter())
             .filter_map(|(_, agent)| {
-                surroundings.grid(agent.options.grid).zip(agent.request(surroundings.context))
+                surroundings.grid_of(agent).zip(agent.request(surroundings.context))
             })
             .collect();
         debug_assert_eq!(jobs.len(), askers.len(), "an agent without a grid has failed already");

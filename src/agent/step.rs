@@ -115,7 +115,7 @@ impl Round<'_> {
 
     fn check(&mut self, id: AgentId, agent: &mut Agent, watch: &mut Watch) {
         let has_mover = |grid: &&Grid| grid.mover(agent.options.mover).is_some();
-        let grid = self.surroundings.grid(agent.options.grid).filter(has_mover);
+        let grid = self.surroundings.grid_of(agent).filter(has_mover);
         match (&mut agent.task, grid, self.surroundings.graph) {
             (Task::Grid(trip), Some(grid), _) => {
                 let broken = !watch.holds(trip, grid, &agent.options);
@@ -132,7 +132,7 @@ impl Round<'_> {
     fn travel(&mut self, id: AgentId, agent: &mut Agent, dt: f64, inside_cell: f64) {
         let Agent { options, position: from, cell, .. } = *agent;
         let Self { surroundings, ref layout, .. } = *self;
-        let (grid, near) = (surroundings.grid(options.grid), options.waypoint_distance);
+        let (grid, near) = (surroundings.grid_of(agent), options.waypoint_distance);
         let on_cells = !matches!(agent.task, Task::Graph(_));
         let mut stride = Stride { position: from, cell, reach: options.max_speed * dt };
         let ending = match &mut agent.task {

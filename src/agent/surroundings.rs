@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Agent;
 use crate::graph::Graph;
 use crate::grid::Grid;
 use crate::queue::{Context, Grids};
@@ -30,7 +31,8 @@ impl<'a> Surroundings<'a> {
         Self { grids: None, context: &(), fields: &[], graph: None }
     }
 
-    /// One grid or several. With a queue, pass the same ones to its ticks.
+    /// One grid, several, or a [chunked world](crate::chunks::ChunkWorld). With a queue, pass the
+    /// same ones to its ticks.
     pub fn grids(self, grids: &'a impl Grids) -> Self {
         Self { grids: Some(grids), ..self }
     }
@@ -52,8 +54,14 @@ impl<'a> Surroundings<'a> {
         Self { graph: Some(graph), ..self }
     }
 
-    pub(super) fn grid(&self, number: u32) -> Option<&'a Grid> {
-        self.grids?.grid(number)
+    /// The grid that an agent is on.
+    pub(super) fn grid_of(&self, agent: &Agent) -> Option<&'a Grid> {
+        self.grids?.grid_for(agent.options.grid, agent.cell)
+    }
+
+    /// Whether `number` names `grid` itself, rather than a world of which it is one part.
+    pub(super) fn names(&self, number: u32, grid: &Grid) -> bool {
+        self.grids.and_then(|grids| grids.grid(number)).is_some_and(|own| std::ptr::eq(own, grid))
     }
 }
 

@@ -60,13 +60,16 @@ impl<'a> Watch<'a> {
         if trail.target.is_some_and(|cell| !request.still_seeks(cell, grid, context, options.tag)) {
             return false;
         }
-        let changes = self.changes(grid, (options.grid, options.mover));
+        // The parts of a world have separate logs, so a path on one is always checked in full.
+        let logged = self.surroundings.names(options.grid, grid);
+        let changes = if logged { self.changes(grid, (options.grid, options.mover)) } else { None };
         if trail.checked && changes.is_some_and(|changes| !trail.may_touch(changes)) {
             return true;
         }
         let view = grid.view(options.mover);
-        trail.checked = view.is_ok_and(|view| first_break(&view, trail.rest(), 0).is_none());
-        trail.checked || is_permitted(trail, grid, context, options)
+        let walkable = view.is_ok_and(|view| first_break(&view, trail.rest(), 0).is_none());
+        trail.checked = walkable && logged;
+        walkable || is_permitted(trail, grid, context, options)
     }
 
     fn changes(&mut self, grid: &Grid, ground: Ground) -> Option<&[Rect]> {

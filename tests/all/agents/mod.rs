@@ -1,5 +1,6 @@
 //! Agents: moving, asking and being saved.
 
+mod chunked;
 mod following;
 mod queued;
 mod saved;
