@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::on_graph::{GraphGoal, OnGraph};
 use super::unit::Task;
-use super::{Agent, AgentId, Agents, Seen};
+use super::{Agent, AgentId, AgentOptions, Agents, Seen};
 use crate::error::Error;
-use crate::layout::Layout;
+use crate::geometry::Cell;
+use crate::layout::{Layout, Point};
 use crate::queue::Ticket;
 use crate::snapshot::{self, Kind, MAX_COUNT, SnapshotError, ensure};
 
@@ -18,8 +19,31 @@ struct Stored<'a> {
     layout: Layout,
     added: u64,
     steps: u64,
-    all: Cow<'a, BTreeMap<AgentId, Agent>>,
+    all: Vec<StoredAgent<'a>>,
     abandoned: Cow<'a, [Ticket]>,
+}
+
+/// Apart from [`Agent`], so that no caller can deserialize one that was never checked.
+#[derive(Serialize, Deserialize)]
+struct StoredAgent<'a> {
+    id: AgentId,
+    options: AgentOptions,
+    position: Point,
+    velocity: Point,
+    cell: Cell,
+    task: Cow<'a, Task>,
+}
+
+impl<'a> StoredAgent<'a> {
+    fn of((id, agent): (AgentId, &'a Agent)) -> Self {
+        let Agent { options, position, velocity, cell, ref task } = *agent;
+        Self { id, options, position, velocity, cell, task: Cow::Borrowed(task) }
+    }
+
+    fn restore(self) -> (AgentId, Agent) {
+        let Self { id, options, position, velocity, cell, task } = self;
+        (id, Agent { options, position, velocity, cell, task: task.into_owned() })
+    }
 }
 
 /// Saving, for a player who rejoins.
@@ -35,9 +59,10 @@ impl Agents {
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
         let Stored { layout, added, steps, all, abandoned } = snapshot::open(Kind::Agents, bytes)?;
         ensure(added.max(steps) <= MAX_COUNT, "a count is too large")?;
+        let all: BTreeMap<_, _> = all.into_iter().map(StoredAgent::restore).collect();
         ensure(all.keys().all(|id| id.0 < added), "an agent was never added")?;
         all.values().try_for_each(check)?;
-        let (all, abandoned) = (all.into_owned(), abandoned.into_owned());
+        let abandoned = abandoned.into_owned();
         Ok(Self { layout, all, added, steps, abandoned, seen: Seen::default() })
     }
 
@@ -48,8 +73,8 @@ impl Agents {
 
     fn stored(&self) -> Stored<'_> {
         let Self { layout, added, steps, .. } = *self;
-        let (all, abandoned) = (Cow::Borrowed(&self.all), Cow::Borrowed(&self.abandoned[..]));
-        Stored { layout, added, steps, all, abandoned }
+        let all = self.iter().map(StoredAgent::of).collect();
+        Stored { layout, added, steps, all, abandoned: Cow::Borrowed(&self.abandoned) }
     }
 }
 

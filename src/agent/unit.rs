@@ -119,7 +119,7 @@ impl Task {
 }
 
 /// One of the [`Agents`](crate::Agents).
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Agent {
     pub(super) options: AgentOptions,
     pub(super) position: Point,

@@ -2,10 +2,13 @@
 
 use std::fmt::Debug;
 
-use gridswarm::chunks::{Bounds, ChunkCoord, ChunkError, ChunkWorld, LeaseAllocator};
+use gridswarm::chunks::{
+    Bounds, ChunkCoord, ChunkError, ChunkWorld, LeaseAllocator, ScopeDefinition, ScopeInfo,
+    ScopeKind, ScopePart,
+};
 use gridswarm::formats::{FormatError, Legend, Scenario, SymbolMap};
 use gridswarm::{
-    AStarGrid2D, Cell, CellShape, Corners, Direction, Error, FlowField, Graph, Grid, Index,
+    AStarGrid2D, Agents, Cell, CellShape, Corners, Direction, Error, FlowField, Graph, Grid, Index,
     Invalid, Limit, Method, Metric, Mover, Point, PointId, Priority, Rect, Request, RequestQueue,
     Route, Routes, Solver, Status, Submitter,
 };
@@ -15,7 +18,7 @@ use serde::de::DeserializeOwned;
 const _: () = {
     const fn shared<T: Send + Sync + Debug + 'static>() {}
     shared::<(Grid, Graph, AStarGrid2D, ChunkWorld, LeaseAllocator, Index, FlowField)>();
-    shared::<(Solver, RequestQueue, Submitter, Request<'static>, Route, Routes)>();
+    shared::<(Solver, Agents, RequestQueue, Submitter, Request<'static>, Route, Routes)>();
     shared::<(Error, ChunkError, FormatError, Legend, SymbolMap, Scenario)>();
 };
 
@@ -30,9 +33,15 @@ fn values_keep_their_serde_forms() {
     let numbers = (Cell::new(1, -2), Rect::new(1, 2, 3, 4), Point::new(0.5, 2.0), PointId(7));
     assert_eq!(through_json(numbers), "[[1,-2],[1,2,3,4],[0.5,2.0],7]");
     assert_eq!(through_json((Priority(3), ChunkCoord::new(1, 0, 2))), "[3,[1,0,2]]");
+    let bounds = Bounds { centre: [1.0, 0.0, 2.0], size: [4.0; 3] };
+    let parts = vec![ScopePart { name: "c".into(), bounds }];
+    let definition = ScopeDefinition { kind: ScopeKind::Grid, payload: "p".into(), parts };
     assert_eq!(
-        through_json(Bounds { centre: [1.0, 0.0, 2.0], size: [4.0; 3] }),
-        r#"{"centre":[1.0,0.0,2.0],"size":[4.0,4.0,4.0]}"#
+        through_json(ScopeInfo { key: "k".into(), definition }),
+        concat!(
+            r#"{"key":"k","definition":{"kind":"grid","payload":"p","parts":[{"name":"c","#,
+            r#""bounds":{"centre":[1.0,0.0,2.0],"size":[4.0,4.0,4.0]}}]}}"#
+        )
     );
     assert_eq!(
         through_json((Status::OutOfBounds, Limit::Work, Invalid::MinAboveMax)),
