@@ -43,11 +43,11 @@ impl Graph {
     }
 
     /// A disabled point can be left but not entered, and is never the closest. It keeps its links.
-    pub fn set_disabled(&mut self, id: impl Into<PointId>, disabled: bool) -> Result<(), Error> {
+    pub fn set_enabled(&mut self, id: impl Into<PointId>, enabled: bool) -> Result<(), Error> {
         let slot = self.slot(id.into())?;
         self.unlist(slot);
-        self.points[slot.index()].disabled = disabled;
-        self.cuts += u64::from(disabled);
+        self.points[slot.index()].disabled = !enabled;
+        self.cuts += u64::from(!enabled);
         self.list(slot);
         Ok(())
     }

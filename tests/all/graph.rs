@@ -39,7 +39,7 @@ fn a_link_costs_its_length_times_the_weight_entered() {
 #[test]
 fn a_disabled_point_can_be_left_but_not_entered() {
     let mut graph = diamond();
-    graph.set_disabled(1, true).unwrap();
+    graph.set_enabled(1, false).unwrap();
     assert_eq!(ids(&graph, 0, 2), [0, 3, 2]);
     assert_eq!(ids(&graph, 1, 2), [1, 2]);
     assert_eq!(graph.find_path(0, 1).unwrap().status(), Status::Unreachable);
@@ -241,7 +241,7 @@ proptest! {
                 Edit::Add(id, position, weight) => graph.add_weighted_point(id, position, weight),
                 Edit::Link(a, b) => graph.connect_one_way(a, b),
                 Edit::Unlink(a, b) => graph.disconnect(a, b),
-                Edit::Disable(id, disabled) => graph.set_disabled(id, disabled),
+                Edit::Disable(id, disabled) => graph.set_enabled(id, !disabled),
                 Edit::Remove(id) => graph.remove_point(id),
             };
             prop_assert_eq!(result.ok(), model.apply(edit));

@@ -64,6 +64,6 @@ fn on_a_graph_both_ends_snap_and_a_cut_link_sends_it_back() {
 
     agents.follow_graph_route(id, &graph.find_path(2, 0).unwrap()).unwrap();
     run(&mut agents, &graph, 2);
-    graph.set_disabled(1, true).unwrap();
+    graph.set_enabled(1, false).unwrap();
     assert_eq!(run(&mut agents, &graph, 20).1, [Failed(id, Status::Unreachable)]);
 }
