@@ -133,3 +133,16 @@ fn bad_arguments_name_their_flag_or_file() {
         folder.run(&format!("solve {arguments}")).assert_refused(parts);
     }
 }
+
+#[test]
+fn a_csv_row_has_a_limit_but_the_file_has_none() {
+    let folder = Folder::with_map("..");
+    let row = format!("0,0,1,0,{}\n", "a".repeat(1_000_000));
+    folder.write("r.csv", format!("{HEADER},id\n{}", row.repeat(3)));
+    assert_eq!(folder.run("solve r.csv --map m.map --format jsonl").rows().len(), 3);
+    for (opening, filler) in [("", "1"), ("", ","), ("\"", "0,0,1,0\n")] {
+        let endless = filler.repeat((2 << 20) / filler.len());
+        folder.write("r.csv", format!("{HEADER}\n0,0,1,0\n\n{opening}{endless}"));
+        folder.run("solve r.csv --map m.map").assert_refused(&["r.csv:4:", "longer than 1 MiB"]);
+    }
+}

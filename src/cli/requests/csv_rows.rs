@@ -13,6 +13,10 @@ use crate::cli::text::excerpt;
 const COORDINATES: [&str; 4] = ["start_x", "start_y", "goal_x", "goal_y"];
 const EXPECTED: &str = "the header must name start_x, start_y, goal_x, goal_y and, if you like, id";
 
+const MAX_ROW_BYTES: u64 = 1 << 20;
+/// How far the reader runs ahead of its row.
+const BUFFER_BYTES: usize = 8 << 10;
+
 pub fn read(
     mut text: impl BufRead,
     path: &Path,
@@ -28,10 +32,23 @@ pub fn read(
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
-        .from_reader(opening.chain(text).chain(&line_end[..]));
+        .buffer_capacity(BUFFER_BYTES)
+        .from_reader(opening.chain(text).chain(&line_end[..]).take(0));
 
     let (mut row, mut columns) = (ByteRecord::new(), None::<Columns>);
-    while reader.read_byte_record(&mut row).with_context(|| path.display().to_string())? {
+    loop {
+        // The reader holds a whole row however long it is, so each row has its own allowance.
+        reader.get_mut().set_limit(MAX_ROW_BYTES + BUFFER_BYTES as u64);
+        let more = reader.read_byte_record(&mut row).with_context(|| path.display().to_string())?;
+        if reader.get_ref().limit() == 0 {
+            let line = reader.position().line() - line_feeds(&row);
+            let too_long =
+                anyhow!("the row is longer than 1 MiB, or a quote in it is never closed");
+            return at_line(Err(too_long), path, line);
+        }
+        if !more {
+            break;
+        }
         if row.as_slice().trim_ascii().is_empty() {
             continue;
         }
@@ -57,9 +74,12 @@ pub fn read(
 /// The line on which `row` begins. The row's own position lies before any blank lines above it, so
 /// this counts back from its `end`. The reader counts `\n` alone, and stops before one after `\r`.
 fn first_line(row: &ByteRecord, end: &Position, carriage_returns: bool) -> u64 {
-    let inside = row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
     let past_line_end = !carriage_returns && !row.as_slice().ends_with(b"\n");
-    (end.line() - inside - u64::from(past_line_end)).max(end.record())
+    (end.line() - line_feeds(row) - u64::from(past_line_end)).max(end.record())
+}
+
+fn line_feeds(row: &ByteRecord) -> u64 {
+    row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64
 }
 
 /// Where each column lies in a row.
