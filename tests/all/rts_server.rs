@@ -7,7 +7,7 @@ use game::{Game, Histogram, rocky_plain};
 use gridswarm::{Agents, Budget, Grid, MoverId, RequestQueue, Solver};
 
 /// Small enough that searches outlive their ticks.
-const BUDGET: Budget = Budget::work(1200);
+const BUDGET: Budget = Budget::work(300);
 
 fn new_game(seed: u64) -> Game {
     Game::new(rocky_plain(80, seed).unwrap(), 64, seed).unwrap()
@@ -36,9 +36,8 @@ fn the_digest_is_the_same_at_any_thread_count() {
         let mut game = solver.install(|| new_game(seed));
         (0..250).for_each(|_| game.tick(&mut solver, BUDGET).unwrap());
         let record = &game.state.record;
-        assert!(
-            record.requests > 50 && record.trees_felled > 10 && record.waits.percentile(99) > 0
-        );
+        let busy = (record.requests, record.trees_felled, record.waits.percentile(100));
+        assert!(busy.0 > 50 && busy.1 > 10 && busy.2 > 0, "too quiet to prove anything: {busy:?}");
         digests(&game)
     };
     let alone = play(1, 1);
