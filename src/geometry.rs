@@ -30,6 +30,13 @@ impl Cell {
     }
 }
 
+/// So that a slice of cells will do wherever many cells are taken.
+impl From<&Cell> for Cell {
+    fn from(cell: &Cell) -> Self {
+        *cell
+    }
+}
+
 impl From<(i32, i32)> for Cell {
     fn from((x, y): (i32, i32)) -> Self {
         Self { x, y }

@@ -212,13 +212,19 @@ impl Layout {
     }
 
     /// A path in world coordinates, through the middle of each cell. Pass a route's `cells()`,
-    /// or its waypoints for the turns alone.
-    pub fn centres(&self, cells: impl IntoIterator<Item = Cell>) -> impl Iterator<Item = Point> {
+    /// or its `waypoints()` for the turns alone.
+    pub fn centres(
+        &self,
+        cells: impl IntoIterator<Item = impl Into<Cell>>,
+    ) -> impl Iterator<Item = Point> {
         cells.into_iter().map(|cell| self.centre(cell))
     }
 
     /// A path in world coordinates, through the [`corner`](Self::corner) of each cell.
-    pub fn corners(&self, cells: impl IntoIterator<Item = Cell>) -> impl Iterator<Item = Point> {
+    pub fn corners(
+        &self,
+        cells: impl IntoIterator<Item = impl Into<Cell>>,
+    ) -> impl Iterator<Item = Point> {
         cells.into_iter().map(|cell| self.corner(cell))
     }
 

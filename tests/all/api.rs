@@ -8,9 +8,9 @@ use gridswarm::chunks::{
 };
 use gridswarm::formats::{FormatError, Legend, Scenario, SymbolMap};
 use gridswarm::{
-    AStarGrid2D, Agents, Cell, CellShape, Corners, Direction, Error, FlowField, Graph, Grid, Index,
-    Invalid, Limit, Method, Metric, Mover, Point, PointId, Priority, Rect, Request, RequestQueue,
-    Route, Routes, Solver, Status, Submitter,
+    AStarGrid2D, Agents, Cell, CellShape, Corners, Direction, Error, FlowField, Goal, Graph, Grid,
+    Index, Invalid, Layout, Limit, Method, Metric, Mover, Point, PointId, Priority, Rect, Request,
+    RequestQueue, Route, Routes, Solver, Status, Submitter,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -75,4 +75,12 @@ fn one_cell_joins_and_leaves_a_layer() {
         assert_eq!([0, 1].map(|x| grid.in_layer(ore, (x, 0))), [false, marked]);
     }
     assert_eq!(grid.set_layer(ore, (2, 0), true), Err(Error::OutOfBounds(Cell::new(2, 0))));
+}
+
+#[test]
+fn a_slice_of_cells_needs_no_copying() {
+    let (grid, cells) = (Grid::new(4, 1).unwrap(), [Cell::new(2, 0), Cell::new(3, 0)]);
+    let route = grid.find_path((0, 0), Goal::cells(cells.as_slice()));
+    let turns: Vec<_> = Layout::default().centres(route.waypoints()).collect();
+    assert_eq!(turns, [Point::new(0.5, 0.5), Point::new(2.5, 0.5)]);
 }
