@@ -5,6 +5,9 @@ use gridswarm::{Cell, Goal, Grid, Mover, MoverId, Rect, Request, Solver, Status}
 use crate::common::{Case, requests};
 use crate::{Random, prepared, race, report};
 
+/// Makes a request from a start and the middle of a building.
+type Asking<'a> = &'a dyn Fn(Cell, Cell) -> Request<'static>;
+
 fn square(centre: Cell, radius: u32) -> Rect {
     Rect::new(centre.x - radius as i32, centre.y - radius as i32, 2 * radius + 1, 2 * radius + 1)
 }
@@ -23,7 +26,7 @@ pub fn kinds(case: &Case) {
         grid.fill_solid(square(goal, 2), true);
         grid.fill_solid(goal.into(), false);
     }
-    let kinds: [(&str, Status, &dyn Fn(Cell, Cell) -> Request<'static>); 4] = [
+    let kinds: [(&str, Status, Asking); 4] = [
         ("next to a building", Status::Found, &|start, goal| {
             Request::new(start, Goal::rect(square(goal, 2)).within(1.5))
         }),

@@ -5,6 +5,7 @@
 //! cargo run --release --example rts_server -- --units 2000 --ticks 5000
 //! ```
 
+#[path = "rts_server/game/mod.rs"]
 mod game;
 
 use std::num::NonZeroU64;
