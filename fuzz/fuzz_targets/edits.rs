@@ -17,6 +17,8 @@ mod reference;
 /// Three blocks each way.
 const MAX_SIDE: u8 = 140;
 const MAX_COMMANDS: usize = 48;
+/// Preparing, and restoring a prepared grid, each take as long as many searches.
+const MAX_INDEXES: usize = 3;
 /// The model is slow, so the larger the grid, the fewer questions are asked.
 const CELLS_JUDGED: usize = 60_000;
 
@@ -28,13 +30,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&opening, commands)) = input.as_chunks::<8>().0.split_first() else { return };
     let mut game = Game::new(opening);
     for &command in commands.iter().take(MAX_COMMANDS) {
-        game.run(command);
+        if game.questions_left > 0 {
+            game.run(command);
+        }
     }
 });
 
 struct Game {
     scene: Scene,
     questions_left: usize,
+    indexes_left: usize,
 }
 
 impl Game {
@@ -44,7 +49,8 @@ impl Game {
             0 => Scene::new(World::open(Rect::new(0, 0, width, height))),
             _ => Scene::sized(&mut Random::new(u64::from_le_bytes(opening) >> 16), width, height),
         };
-        Self { questions_left: CELLS_JUDGED / scene.world.tiles.len(), scene }
+        let questions_left = CELLS_JUDGED / scene.world.tiles.len();
+        Self { scene, questions_left, indexes_left: MAX_INDEXES }
     }
 
     /// Places come straight from the bytes, so that the fuzzer can nudge a wall or a start.
@@ -62,13 +68,17 @@ impl Game {
             4 => scene.fill_layer(choice / 2 % Scene::LAYERS, rect, choice % 2 == 0),
             5 => _ = scene.edit(random),
             6 => _ = scene.add_random(random),
+            7 | 8 if self.indexes_left == 0 => {}
             7 => {
+                self.indexes_left -= 1;
                 let removable = scene.layers.get(choice % 8).copied().into_iter();
                 let options = removable.fold(IndexOptions::new(), IndexOptions::removable);
                 scene.grid.install_index(scene.grid.build_index(&options).unwrap()).unwrap();
             }
-            8 => scene.grid = Grid::restore(&scene.grid.save()).unwrap(),
-            _ if self.questions_left == 0 => {}
+            8 => {
+                self.indexes_left -= 1;
+                scene.grid = Grid::restore(&scene.grid.save()).unwrap();
+            }
             9 | 10 => self.ask(&Question::new(here, Aim::Cell(there), unit)),
             kind => {
                 let mut question = Question { start: here, ..self.question(random, unit) };
