@@ -115,15 +115,6 @@ pub(crate) struct Tally {
     pub capped: bool,
 }
 
-impl Tally {
-    /// Counts positions that were reached without a node, each at so much `effort`.
-    #[inline(always)]
-    fn count_passed(&mut self, positions: u32, effort: u64) {
-        self.positions += u64::from(positions);
-        self.stats.scanned += u64::from(positions) * effort;
-    }
-}
-
 /// A search's state and memory, which the next search reuses.
 #[derive(Debug, Default)]
 pub(crate) struct Search {

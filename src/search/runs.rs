@@ -58,6 +58,7 @@ impl<'a> Runs<'a> {
         if cost >= *best {
             return false;
         }
+        frontier.tally.positions += u64::from(*best == Cost::NONE);
         (*best, *at) = (cost, (pos, cost));
         frontier.aim.pass(pos, cost, direction);
         true
@@ -81,7 +82,7 @@ impl<'a> Runs<'a> {
         let passed = (1..length)
             .take_while(|_| Self::advance(&mut at, direction, step, frontier))
             .count() as u32;
-        frontier.tally.count_passed(passed, STEP_EFFORT);
+        frontier.tally.stats.scanned += u64::from(passed) * STEP_EFFORT;
         if live && passed + 1 == length {
             frontier.offer(at.0.ahead(direction, 1), at.1 + step, Some(direction));
         }
@@ -112,7 +113,7 @@ impl<A: RunAim> Expander<A> for Runs<'_> {
                 if !Self::advance(&mut at, direction, step, frontier) {
                     continue 'sweeps;
                 }
-                frontier.tally.count_passed(1, STEP_EFFORT);
+                frontier.tally.stats.scanned += STEP_EFFORT;
                 for side in sides(direction) {
                     self.ray(at, side, costs.straight, frontier);
                 }

@@ -212,3 +212,18 @@ fn steps_far_cheaper_than_usual_are_not_searched_over_and_over() {
         Question::plain(&mut random, &scene, 0).check(&scene);
     }
 }
+
+/// Runs pass even cells without nodes. Passing one again must not look like reaching a new one.
+#[test]
+fn very_cheap_even_ground_between_uneven_is_not_run_over_and_over() {
+    let layouts: [fn(Cell) -> bool; 2] =
+        [|at| at.y % 6 >= 3, |at| Rect::new(11, 11, 79, 39).contains(at)];
+    for (is_even, mut random) in layouts.into_iter().cycle().zip(seeds(4)) {
+        let mut world = World::open(Rect::new(0, 0, 100, 60));
+        for (at, tile) in world.cells().zip(&mut world.tiles) {
+            let uneven = random.pick(&[1e-5, 1e-4, 5e-4, 1e-3, 2e-3]);
+            tile.weight = if is_even(at) { 5e-4 } else { uneven };
+        }
+        Question::new(Cell::new(0, 0), Aim::Cell(Cell::new(99, 59)), 0).check(&Scene::new(world));
+    }
+}
