@@ -40,7 +40,8 @@ impl<'a> Destination<'a> {
     }
 
     /// The first path, such as the agent's share of a group request. It joins the path at its own
-    /// cell, and asks for another if it is not on it or if the route has no whole path.
+    /// cell, and asks for another if it is not on it, if the route has no path or a partial one
+    /// that is not wanted, or if it misses a cell or point. Of other goals, the route is trusted.
     pub fn along(self, route: &'a Route<impl AsRef<[Cell]>>) -> Self {
         let route = Route { outcome: route.outcome, waypoints: route.waypoints() };
         Self { route: Some(route), ..self }
@@ -110,8 +111,9 @@ impl Agents {
         if let Some(point) = point {
             request.goal = Goal::cell(self.layout.cell_at(point.in_range()?)?);
         }
-        let leads_there = |trail: &Trail| {
-            trail.partial || request.goal.as_position().is_none_or(|cell| cell == trail.end())
+        let leads_there = |trail: &Trail| match trail.partial {
+            true => request.options.partial,
+            false => request.goal.as_position().is_none_or(|cell| cell == trail.end()),
         };
         let trail = (route.filter(|route| route.status() != Status::Stale))
             .and_then(|route| Trail::new(route)?.joined_at(agent.cell))

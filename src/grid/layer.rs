@@ -83,7 +83,7 @@ impl LayerCells {
         self.occupied.iter_ones().map(move |i| Block { x: i as u32 % across, y: i as u32 / across })
     }
 
-    pub fn nearest(&self, from: Span, within: f64) -> Option<(f64, Pos)> {
-        self.plane.nearest(self.frame, from, within, |block| self.is_occupied(block))
+    pub fn nearest(&self, from: Span, within: f64, scanned: &mut u64) -> Option<(f64, Pos)> {
+        self.plane.nearest(self.frame, from, within, scanned, |block| self.is_occupied(block))
     }
 }

@@ -121,12 +121,13 @@ impl BitPlane {
 
     /// The set bit nearest to `from` and the square of its distance. Ties go to the first in
     /// reading order. Only blocks that are `occupied` are read, and a bit that is not `within` this
-    /// distance may be missed.
+    /// distance may be missed. Adds its effort to `scanned`.
     pub fn nearest(
         &self,
         frame: Frame,
         from: Span,
         within: f64,
+        scanned: &mut u64,
         occupied: impl Fn(Block) -> bool,
     ) -> Option<(f64, Pos)> {
         let mut best: Option<(f64, Pos)> = None;
@@ -137,6 +138,7 @@ impl BitPlane {
             if ring_gap * ring_gap > limit {
                 break;
             }
+            *scanned += 16;
             if !occupied(block) || from.distance_squared(block.span()) > limit {
                 continue;
             }
@@ -145,6 +147,7 @@ impl BitPlane {
             for y in
                 block.span().intersection(from.grown((limit.sqrt() as i64).min(1 << 34))).rows()
             {
+                *scanned += 8;
                 let word = self.word(block.x, y);
                 let last_before = (word & before).checked_ilog2();
                 let first_after = (word & after != 0).then(|| (word & after).trailing_zeros());

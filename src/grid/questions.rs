@@ -54,7 +54,9 @@ impl Grid {
     pub fn nearest_free(&self, mover: MoverId, cell: impl Into<Cell>) -> Option<Cell> {
         let View { frame, planes, .. } = self.view(mover).ok()?;
         let (_, pos) =
-            planes.stand.nearest(frame, frame.span(cell.into()), f64::INFINITY, |_| true)?;
+            planes
+                .stand
+                .nearest(frame, frame.span(cell.into()), f64::INFINITY, &mut 0, |_| true)?;
         Some(frame.cell(pos))
     }
 

@@ -40,7 +40,11 @@ impl<'a> Delivery<'a> {
                 waypoints.push(view.frame.cell(to));
                 total = (total + price).min(Cost::CEILING);
             }
-            cost = Some(total);
+            if waypoints.len() > 1 || view.can_stand(start) {
+                cost = Some(total);
+            } else {
+                waypoints.clear();
+            }
         }
         let stale = Outcome::new(Status::Stale, self.grid.revision());
         *route = Route { outcome: Outcome { cost, stats: route.stats(), ..stale }, waypoints };

@@ -143,7 +143,8 @@ impl Details<'_> {
         } else if self.outline.is_informative() {
             bound = bound.max(self.outline.bound(pos, least));
         }
-        for rule in &request.rules {
+        // A guess is about the goal, and says nothing of the positions nearest to it.
+        for rule in request.rules.iter().filter(|_| self.purpose == Purpose::Goal) {
             if let Effect::Estimate(guess) = &rule.0 {
                 let guess = guess(cell);
                 if guess.is_nan() || guess < 0.0 {

@@ -46,7 +46,7 @@ pub(super) fn flood(
     mut reached: impl FnMut(Pos, Cost, Option<Direction>),
 ) {
     let settings =
-        Settings { keep_nodes: false, step: Some(typical_step(&view)), cap, ..Settings::default() };
+        Settings { keep_nodes: false, step: typical_step(&view), cap, ..Settings::default() };
     search.begin(settings, view.frame.0.width, view.frame.0.height);
     search.tally.stats = Default::default();
     let within_cap = |pos, cost, arrival| {

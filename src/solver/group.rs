@@ -13,16 +13,20 @@ use crate::zone::{Reachable, Zone};
 /// A goal with more positions than this is near wherever one starts, so sharing gains little.
 const MOST_SEEDS: usize = 4096;
 
+/// Each shared search looks through all the starts, so only so many regions get one.
+const MOST_REGIONS: u32 = 16;
+
 impl Task {
-    pub(super) fn can_share(request: &Request) -> bool {
+    pub(super) fn most_shared_searches(request: &Request) -> u32 {
         let options = &request.options;
-        request.starts().len() > 1
+        let can_share = request.starts().len() > 1
             && options.method.is_exact()
             && !request.goal.is_predicate()
             && request.rules.is_empty()
             && options.area.is_none()
             && options.max_work.or(options.max_nodes).is_none()
-            && !(options.partial && options.max_cost.is_some())
+            && !(options.partial && options.max_cost.is_some());
+        if can_share { MOST_REGIONS } else { 0 }
     }
 
     /// Takes on all unanswered starts in the region of `leader`, unless it should go alone.
@@ -37,7 +41,7 @@ impl Task {
         arena.masks.reset(view.frame);
         arena.seeds.clear();
         let scanned = &mut arena.search.tally.stats.scanned;
-        self.shares = arena.masks.gather(
+        let mut seeded = arena.masks.gather(
             &zone,
             arena.outline.window,
             &reachable,
@@ -45,16 +49,17 @@ impl Task {
             &mut arena.seeds,
             scanned,
         );
-        if self.shares && self.arena.seeds.is_empty() {
+        if seeded && self.arena.seeds.is_empty() {
             if !request.options.partial {
                 return false;
             }
-            self.shares = self.find_nearest(job, &zone, &reachable);
+            seeded = self.find_nearest(job, &zone, &reachable);
             self.arena
                 .seeds
                 .extend(self.arena.positions.iter().filter_map(|&cell| view.frame.pos(cell)));
         }
-        if !self.shares {
+        self.shares_left = if seeded { self.shares_left - 1 } else { 0 };
+        if !seeded {
             return false;
         }
         let members = request.starts()[self.current..].iter();
@@ -101,7 +106,7 @@ impl Task {
                 }
                 // Only an overflow gets here, and what is nearest then differs from start to start.
                 None if job.request.options.partial => {
-                    self.shares = false;
+                    self.shares_left = 0;
                     continue;
                 }
                 None => self.failure(job),

@@ -86,7 +86,7 @@ impl Plan {
             order,
             reopen,
             keep_nodes: true,
-            step: (order == Order::Cheapest && !guessed).then(|| typical_step(view)),
+            step: typical_step(view).filter(|_| order == Order::Cheapest && !guessed),
             cap: cap(options.max_cost),
             estimate_is_bound: !steered && !guessed,
             max_work: options.max_work.unwrap_or(u64::MAX),
@@ -97,9 +97,11 @@ impl Plan {
     }
 }
 
-/// The cost that buckets are sized by. A few very cheap cells must not make them all tiny.
-pub(super) fn typical_step(view: &View) -> Cost {
-    Cost::round(view.planes.evenness.least_weight().max(0.25).into())
+/// The cost that buckets are sized by. Buckets wider than a step would be searched over and over,
+/// and tiny ones would not reach ordinary steps, so very cheap cells call for exact order.
+pub(super) fn typical_step(view: &View) -> Option<Cost> {
+    let least = view.planes.evenness.least_weight();
+    (least >= 0.1).then(|| Cost::round(least.into()))
 }
 
 /// The least cost that is over `max_cost`, allowing for rounding in the caller's favour.

@@ -21,7 +21,7 @@ impl Task {
     /// Answers the current start at once, or begins its first search.
     pub(super) fn open_start(&mut self, job: &mut Job) {
         match admit(job, job.request.starts()[self.current]) {
-            Ok(start) if self.shares && self.open_group(job, start) => {}
+            Ok(start) if self.shares_left > 0 && self.open_group(job, start) => {}
             Ok(start) => self.pursue_goal(job, start),
             Err(outcome) => self.conclude(job, outcome),
         }
@@ -163,7 +163,11 @@ impl Task {
     ) {
         let revision = job.view.revision;
         match (halt, self.arena.findings.ends[0]) {
-            (Err(why), _) => self.conclude(job, Outcome::invalid(why, revision)),
+            (Err(why), _) => {
+                // How far a search gets past a fault depends on its slices, so none of it is shown.
+                self.settled_work += self.take_stats().work();
+                self.conclude(job, Outcome::invalid(why, revision));
+            }
             (Ok(Halt::Over(limit)), _) => self.conclude(job, Outcome::over_limit(limit, revision)),
             (_, Some(end)) => {
                 let first = self.trace(job, end);

@@ -24,10 +24,10 @@ pub(crate) struct Task {
     pub(super) first_answer: usize,
     /// The start in hand. All before it are answered.
     pub(super) current: usize,
-    /// Whether starts that are left may still share a search.
-    pub(super) shares: bool,
+    /// How many more searches the starts that are left may share.
+    pub(super) shares_left: u32,
     /// The work of the answers given.
-    settled_work: u64,
+    pub(super) settled_work: u64,
 }
 
 /// What every step of a task is given.
@@ -42,7 +42,7 @@ impl Task {
     pub fn begin(&mut self, view: &View, request: &Request, answers: &mut Answers) {
         (self.leg, self.first_answer, self.current, self.settled_work) =
             (None, answers.list.len(), 0, 0);
-        self.shares = Self::can_share(request);
+        self.shares_left = Self::most_shared_searches(request);
         self.arena.search.tally.stats = Stats::default();
         answers.push_pathless(Outcome::new(UNANSWERED, view.revision), request.starts().len());
     }

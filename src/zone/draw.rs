@@ -5,7 +5,7 @@ use crate::grid::{BitPlane, Block, BlockBits, Span, bit_range};
 
 /// A layer is spread a row at a time if a cell's reach and the unit's size together are below
 /// this, so that all of it fits in half a word to either side.
-const SHORT_REACH: i64 = 16;
+const SHORT_REACH: i64 = 32;
 
 impl Zone<'_> {
     /// The positions of `block` that meet the goal, whether a unit can stand there or not.

@@ -65,27 +65,28 @@ impl<'a> Zone<'a> {
 
     /// The target cell nearest to a unit at `at`, if the goal is met there.
     pub fn met_at(&self, at: Span) -> Option<Cell> {
-        let (distance, cell) = self.nearest_target(at, self.max)?;
+        let (distance, cell) = self.nearest_target(at, self.max, &mut 0)?;
         (self.min..=self.max).contains(&distance).then_some(cell)
     }
 
     /// The target cell nearest to a unit at `at`, and its distance.
-    fn nearest_target(&self, at: Span, within: f64) -> Option<(f64, Cell)> {
-        let (squared, cell) = self.shape.nearest(self.frame, at.covered_by(self.size), within)?;
+    fn nearest_target(&self, at: Span, within: f64, scanned: &mut u64) -> Option<(f64, Cell)> {
+        let (squared, cell) =
+            self.shape.nearest(self.frame, at.covered_by(self.size), within, scanned)?;
         Some((squared.sqrt(), cell))
     }
 
     /// How far outside the band a unit at `at` is. Moving changes this by at most the distance
     /// moved.
-    fn gap(&self, at: Span) -> f64 {
-        let distance =
-            self.nearest_target(at, f64::INFINITY).map_or(f64::INFINITY, |(distance, _)| distance);
+    fn gap(&self, at: Span, scanned: &mut u64) -> f64 {
+        let distance = self
+            .nearest_target(at, f64::INFINITY, scanned)
+            .map_or(f64::INFINITY, |(distance, _)| distance);
         (self.min - distance).max(distance - self.max).max(0.0)
     }
 
     /// Zero exactly where the goal is met. Adds its effort to `scanned`.
     pub fn shortfall(&self, at: Span, scanned: &mut u64) -> Shortfall {
-        *scanned += self.shape.effort();
-        Shortfall::new(self.gap(at))
+        Shortfall::new(self.gap(at, scanned))
     }
 }

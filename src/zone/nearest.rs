@@ -79,8 +79,10 @@ impl Quadtree<'_> {
     }
 
     fn centre_gap(&mut self, corner: Pos, side: u32) -> f64 {
-        self.scanned += self.zone.shape.effort();
-        self.zone.gap(Span::point((corner.x() + side / 2).into(), (corner.y() + side / 2).into()))
+        self.zone.gap(
+            Span::point((corner.x() + side / 2).into(), (corner.y() + side / 2).into()),
+            &mut self.scanned,
+        )
     }
 
     fn consider(&mut self, pos: Pos, gap: f64) {

@@ -55,8 +55,9 @@ impl Shape<'_> {
             Self::Span(span) => part(span),
             Self::Cells(cells) => {
                 let first = cells.partition_point(|&cell| frame.span(cell).top < near.top);
-                let spans = cells[first..].iter().map(|&cell| frame.span(cell));
-                spans
+                let runs = cells[first..]
+                    .chunk_by(|one, next| one.y == next.y && one.x.abs_diff(next.x) == 1);
+                runs.map(|run| frame.span(run[0]).hull(frame.span(run[run.len() - 1])))
                     .take_while(|span| span.top <= near.bottom)
                     .filter(|span| span.gaps(near).0 == 0)
                     .for_each(part);
@@ -79,8 +80,15 @@ impl Shape<'_> {
     }
 
     /// Its cell nearest to `from`, and the square of the distance. Ties go to the first row by row.
-    /// One that is not `within` this distance may be missed.
-    pub fn nearest(self, frame: Frame, from: Span, within: f64) -> Option<(f64, Cell)> {
+    /// One that is not `within` this distance may be missed. Adds its effort to `scanned`.
+    pub fn nearest(
+        self,
+        frame: Frame,
+        from: Span,
+        within: f64,
+        scanned: &mut u64,
+    ) -> Option<(f64, Cell)> {
+        *scanned += 64;
         match self {
             Self::Span(span) if span.is_empty() => None,
             Self::Span(span) => {
@@ -95,6 +103,7 @@ impl Shape<'_> {
                     cells.split_at(cells.partition_point(|&cell| frame.span(cell).top < from.top));
                 let mut best = (f64::INFINITY, 0, 0);
                 let mut in_reach = |&cell: &Cell| {
+                    *scanned += 8;
                     let (span, limit) = (frame.span(cell), best.0);
                     let candidate = (from.distance_squared(span), cell.y, cell.x);
                     best = if candidate < best { candidate } else { best };
@@ -105,18 +114,9 @@ impl Shape<'_> {
                 above.iter().rev().all(&mut in_reach);
                 (!cells.is_empty()).then_some((best.0, Cell::new(best.2, best.1)))
             }
-            Self::Layer(layer) => {
-                layer.nearest(from, within).map(|(distance, pos)| (distance, frame.cell(pos)))
-            }
-        }
-    }
-
-    /// About how long [`Self::nearest`] takes, in cells scanned.
-    pub fn effort(self) -> u64 {
-        match self {
-            Self::Span(_) => 64,
-            Self::Cells(cells) => 64 + 8 * cells.len().isqrt() as u64,
-            Self::Layer(_) => 2048,
+            Self::Layer(layer) => layer
+                .nearest(from, within, scanned)
+                .map(|(distance, pos)| (distance, frame.cell(pos))),
         }
     }
 }

@@ -41,6 +41,7 @@ mod grid;
 mod prepared;
 mod queue;
 mod reference;
+mod regressions;
 mod routes;
 mod search;
 mod snapshot;
