@@ -20,6 +20,15 @@ fn a_given_route_is_joined_where_the_agent_stands() {
 }
 
 #[test]
+fn a_given_partial_route_is_not_walked_unless_wanted() {
+    let (grid, (mut agents, id)) = (Grid::new(9, 9).unwrap(), idle());
+    let short = grid.solve(&gridswarm::Request::new((0, 0), (8, 0)).max_cost(3.0).partial(true));
+    assert_eq!(short.status(), Status::Partial);
+    agents.set_target(id, Destination::goal((8, 0)).along(&short)).unwrap();
+    assert_eq!(run(&mut agents, &grid, 12), (1, vec![Arrived(id)]));
+}
+
+#[test]
 fn a_blocked_field_holds_it_until_there_is_a_new_one() {
     let (mut grid, (mut agents, id)) = (Grid::new(9, 2).unwrap(), idle());
     let towards = FlowRequest::towards((8, 0));

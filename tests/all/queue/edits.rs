@@ -77,6 +77,16 @@ fn a_path_that_breaks_twice_is_stale_and_keeps_what_can_be_walked() {
 }
 
 #[test]
+fn a_stale_escape_that_cannot_take_its_first_step_has_no_path() {
+    let (mut server, ticket) = begun(|grid| along_the_top(grid).escape(true));
+    server.grid.set_solid((30, 0), true).unwrap();
+    until_searched_again(&mut server, ticket);
+    server.grid.fill_solid(Rect::new(0, 0, 2, 3), true);
+    let route = only(&server.finish(ticket, 10)).clone();
+    assert_eq!((route.status(), route.waypoints(), route.cost()), (Status::Stale, &[][..], None));
+}
+
+#[test]
 fn a_tree_that_is_felled_meanwhile_is_not_delivered() {
     let (mut server, ticket) = begun(|grid| {
         let trees = grid.add_layer("trees").unwrap();
