@@ -20,11 +20,14 @@ pub(crate) enum Order {
 }
 
 impl Order {
+    /// Once a search is `curbed`, every factor is 1.
     #[inline(never)]
-    fn key(self, cost: Cost, estimate: Cost) -> Cost {
+    fn key(self, cost: Cost, estimate: Cost, curbed: bool) -> Cost {
         match self {
             Self::Cheapest => cost + estimate,
             Self::Nearest => estimate,
+            Self::Inflated(_) if curbed => cost + estimate,
+            Self::Steered(_) if curbed => cost,
             Self::Inflated(factor) => cost + Cost::floor(estimate.to_f64() * factor),
             Self::Steered(factor) => {
                 cost + estimate.min(Cost::floor(cost.to_f64() * (factor - 1.0)))
@@ -56,6 +59,19 @@ impl<'a, C: BestCosts, A: Aim> Frontier<'a, C, A> {
         Self { costs, open, aim, tally, parent: NodeId::NONE, settings }
     }
 
+    /// Turns to an order in which a position is seldom expanded again. Nearly equal weights can
+    /// put many ways to one position in a bucket, and an inflated estimate finds dear ways first.
+    #[inline(always)]
+    pub(super) fn curb_repeats(&mut self) {
+        self.tally.curbed = true;
+        self.open.make_exact();
+        match self.settings.order {
+            Order::Inflated(factor) => self.open.scale_estimates(factor.recip()),
+            Order::Steered(_) => self.open.scale_estimates(0.0),
+            Order::Cheapest | Order::Nearest => {}
+        }
+    }
+
     /// Opens a way to `pos` unless one as cheap is known.
     #[inline(always)]
     pub fn offer(&mut self, pos: Pos, cost: Cost, arrival: Option<Direction>) {
@@ -73,7 +89,7 @@ impl<'a, C: BestCosts, A: Aim> Frontier<'a, C, A> {
                 self.tally.capped = true;
                 return;
             }
-            key = self.settings.order.key(cost, estimate);
+            key = self.settings.order.key(cost, estimate, self.tally.curbed);
         }
         self.tally.stats.generated += 1;
         self.open.push(Node { cost, key, pos, parent: self.parent, arrival });

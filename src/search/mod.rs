@@ -111,6 +111,8 @@ pub(crate) struct Tally {
     positions: u64,
     /// The positions expanded, repeats included.
     expansions: u64,
+    /// Whether there were too many repeats, so that the order is now the strictest.
+    curbed: bool,
     /// Whether the cap cut off a path.
     pub capped: bool,
 }
@@ -208,9 +210,9 @@ impl Search {
             }
             frontier.tally.stats.expanded += 1;
             frontier.tally.expansions += 1;
-            // Nearly equal weights can put many ways to each position in one bucket.
-            if frontier.tally.expansions > frontier.tally.positions + frontier.tally.positions / 2 {
-                frontier.open.make_exact();
+            let Tally { expansions, positions, curbed, .. } = *frontier.tally;
+            if expansions > positions + positions / 2 && !curbed {
+                frontier.curb_repeats();
             }
             frontier.parent = id;
             expander.expand(&node, &mut frontier);

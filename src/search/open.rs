@@ -112,6 +112,18 @@ impl Open {
         }
     }
 
+    /// Multiplies what each open node's key adds to its cost. The order must be exact.
+    #[cold]
+    pub fn scale_estimates(&mut self, factor: f64) {
+        (self.bucket, self.heap_bucket) = (0, u64::MAX);
+        for (_, id) in std::mem::take(&mut self.heap) {
+            let node = &mut self.nodes[id.0 as usize];
+            let key = node.cost + Cost::floor(Cost(node.key.0 - node.cost.0).to_f64() * factor);
+            node.key = key;
+            self.defer(key, id);
+        }
+    }
+
     /// If keys never fall from parent to child, none that is left is below this.
     #[inline]
     pub fn floor(&self) -> Cost {

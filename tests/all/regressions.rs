@@ -1,6 +1,8 @@
 //! Corner cases that random requests seldom reach.
 
-use gridswarm::{Cell, FlowRequest, Goal, Grid, Mover, Rect, Request, Rule, Solver, Status, Tile};
+use gridswarm::{
+    Cell, FlowRequest, Goal, Grid, Method, Mover, Rect, Request, Rule, Solver, Status, Tile,
+};
 
 use crate::reference::Random;
 
@@ -67,5 +69,26 @@ fn a_wide_unit_meets_a_layer_at_the_edge_of_its_reach() {
             grid.solve(&request).waypoints().last().map(|end| end.x)
         };
         assert_eq!((end(0), end(165)), (Some(128 - reach - side as i32 + 1), Some(128 + reach)));
+    }
+}
+
+#[test]
+fn a_bounded_search_does_not_go_over_the_same_ground_again_and_again() {
+    for seed in 0..6 {
+        let mut random = Random::new(seed);
+        let weights: Vec<_> =
+            (0..96 * 96).map(|_| random.pick(&[0.001, 0.01, 0.02, 1.0])).collect();
+        let tile = |cell: Cell| Tile::weighted(weights[(cell.y * 96 + cell.x) as usize]);
+        let grid = Grid::from_fn(Rect::new(0, 0, 96, 96), tile).unwrap();
+        let (start, goal, astray) = ((48, 48), Cell::new(0, 0), Cell::new(95, 95));
+        let cheapest = grid.find_path(start, goal).cost().unwrap();
+        let hinted = Request::new(start, Goal::predicate(|cell| cell == goal).hint(astray));
+        let guess = |cell: Cell| f64::from((95 - cell.x).min(cell.x)) * 0.001;
+        let guessed = Request::new(start, goal).rule(Rule::estimate(guess));
+        for (request, factor) in [(hinted, 1000.0), (guessed, 100.0)] {
+            let route = grid.solve(&request.method(Method::Bounded(factor)));
+            assert!(route.cost().unwrap() <= factor * cheapest);
+            assert!(route.stats().expanded <= 3 * 96 * 96, "{seed}: {:?}", route.stats());
+        }
     }
 }
