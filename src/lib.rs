@@ -28,6 +28,7 @@
 mod agent;
 mod astar_grid;
 mod cost;
+mod cpu;
 mod error;
 mod geometry;
 mod graph;

@@ -10,6 +10,7 @@ use super::plane::BitPlane;
 use super::pos::{BLOCK, Frame, Pos, Span, ones};
 use super::ranks::Ranks;
 use crate::cost::Cost;
+use crate::cpu::prefetch;
 
 /// The most landmarks a position has: one vector register, half a cache line.
 pub(crate) const LANES: usize = 16;
@@ -23,6 +24,15 @@ struct AlignedRow([u16; LANES]);
 pub(crate) struct Spread {
     low: [u16; LANES],
     high: [u16; LANES],
+}
+
+/// Two lower bounds on the cost of a trip.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sighting {
+    /// By the landmarks nearer to its start.
+    pub behind: Cost,
+    /// By those nearer to its end.
+    pub ahead: Cost,
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +115,26 @@ impl Landmarks {
         distances[first..first + LANES].try_into().expect("a full row")
     }
 
+    /// Starts loading what says where the row of `pos` is.
+    #[inline(always)]
+    pub fn prefetch_rank(&self, pos: Pos) {
+        self.ranks.prefetch(pos);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_row(&self, pos: Pos) {
+        prefetch::<u16>(bytemuck::cast_slice(&self.rows), self.ranks.of(pos) * self.lanes);
+    }
+
+    /// The least that a trip can cost, by the landmarks on either side of it.
+    pub fn sight(&self, from: Pos, to: Pos) -> Sighting {
+        let (row, Spread { low, high }) = (self.row(from), self.spread([to]));
+        let widest = |far: &[u16; LANES], near: &[u16; LANES]| {
+            (0..LANES).fold(0, |gap, lane| far[lane].saturating_sub(near[lane]).max(gap))
+        };
+        Sighting { behind: self.cost(widest(&low, row)), ahead: self.cost(widest(row, &high)) }
+    }
+
     /// The spread of `ends`. Lanes not in use get the widest, which bounds nothing.
     pub fn spread(&self, ends: impl IntoIterator<Item = Pos>) -> Spread {
         let mut spread = Spread { low: [u16::MAX; LANES], high: [0; LANES] };
@@ -127,7 +157,12 @@ impl Landmarks {
                 ends.low[lane].saturating_sub(distance) | distance.saturating_sub(ends.high[lane]),
             );
         }
-        // Rounding both distances down can widen their gap by almost one unit.
+        self.cost(gap)
+    }
+
+    /// Rounding both distances down can widen their gap by almost one unit.
+    #[inline(always)]
+    fn cost(&self, gap: u16) -> Cost {
         self.unit * u32::from(gap.saturating_sub(1))
     }
 }

@@ -29,7 +29,7 @@ pub(crate) use self::cells::{Cells, Weights};
 pub(crate) use self::changes::Changes;
 pub use self::changes::Revision;
 pub(crate) use self::evenness::JUMPABLE;
-pub(crate) use self::landmarks::{LANES, Landmarks, Spread};
+pub(crate) use self::landmarks::{LANES, Landmarks, Sighting, Spread};
 pub use self::layer::LayerId;
 pub(crate) use self::layer::{Layer, LayerCells};
 pub use self::movement::{Corners, Metric};

@@ -3,6 +3,7 @@
 use super::movement::Corners;
 use super::pos::{BLOCK, Block, Frame, Pos, ones};
 use super::terrain::Planes;
+use crate::cpu::prefetch;
 
 /// One word of positions in two classes, and the number of each class's first.
 #[derive(Clone, Copy, Debug)]
@@ -49,9 +50,19 @@ impl Ranks {
     }
 
     #[inline(always)]
+    fn index(&self, column: u32, y: u32) -> usize {
+        self.frame.block_index(Block { x: column, y: y / BLOCK }) * BLOCK as usize
+            + (y % BLOCK) as usize
+    }
+
+    #[inline(always)]
     fn word(&self, column: u32, y: u32) -> &RankedWord {
-        &self.words[self.frame.block_index(Block { x: column, y: y / BLOCK }) * BLOCK as usize
-            + (y % BLOCK) as usize]
+        &self.words[self.index(column, y)]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, pos: Pos) {
+        prefetch(&self.words, self.index(pos.x() / BLOCK, pos.y()));
     }
 
     /// The positions of one word that have a rank.

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::paged::Paged;
 use crate::cost::Cost;
+use crate::cpu::prefetch;
 use crate::grid::Pos;
 
 /// Maps nodes to costs.
@@ -46,11 +47,21 @@ impl Table {
         size_of_val(&*self.entries)
     }
 
+    /// Where the probe for `pos` begins.
+    #[inline(always)]
+    fn home(&self, pos: Pos) -> usize {
+        ((u64::from(pos.0.wrapping_mul(0x9e37_79b1)) * self.entries.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, pos: Pos) {
+        prefetch(&self.entries, self.home(pos));
+    }
+
     /// The entry that holds `pos`, or the free one where it belongs.
     #[inline(always)]
     fn find(&self, pos: Pos) -> usize {
-        let size = self.entries.len();
-        let mut index = ((u64::from(pos.0.wrapping_mul(0x9e37_79b1)) * size as u64) >> 32) as usize;
+        let (size, mut index) = (self.entries.len(), self.home(pos));
         while (self.entries[index].stamp == self.stamp) & (self.entries[index].pos != pos) {
             index = (index + 1) & (size - 1);
         }

@@ -29,6 +29,14 @@ pub(crate) trait RayAim: Aim {
 /// The cells after which the longest ray is cut.
 const MAX_RAY: u32 = 8 * WINDOW;
 
+/// Where a scan ended.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Jump {
+    pos: Pos,
+    cost: Cost,
+    arrival: Direction,
+}
+
 pub(crate) struct Jumps<'a> {
     steps: Steps<'a>,
     planes: &'a Planes,
@@ -38,6 +46,9 @@ pub(crate) struct Jumps<'a> {
     sweeps_stop: bool,
     /// Turns a key into about as many cells.
     key_shift: u32,
+    /// The successors of the node in hand. They are offered together once its scans are done, so
+    /// that their cache misses overlap.
+    held: &'a mut Vec<Jump>,
 }
 
 /// What the scans from one node share.
@@ -50,7 +61,7 @@ struct Scan {
 }
 
 impl<'a> Jumps<'a> {
-    pub fn new(view: View<'a>, charge: Charge) -> Self {
+    pub fn new(view: View<'a>, charge: Charge, held: &'a mut Vec<Jump>) -> Self {
         let corners = view.mover.corners;
         Self {
             steps: Steps::new(view, charge, true),
@@ -59,13 +70,33 @@ impl<'a> Jumps<'a> {
             sweeps_stop: matches!(corners, Corners::Relaxed | Corners::Always)
                 || view.weights.is_some(),
             key_shift: Estimate::least_steps(&view).straight.0.max(1).ilog2(),
+            held,
         }
     }
 
-    /// Casts a live ray from `from`, which costs `cost`, and offers where it stops.
+    #[inline(always)]
+    fn hold(&mut self, jump: Jump, table: &Table) {
+        table.prefetch(jump.pos);
+        if let Some(landmarks) = self.steps.view.landmarks {
+            landmarks.prefetch_rank(jump.pos);
+        }
+        self.held.push(jump);
+    }
+
+    #[inline(always)]
+    fn offer_held<A: Aim>(&mut self, frontier: &mut Frontier<Table, A>) {
+        if let Some(landmarks) = self.steps.view.landmarks {
+            self.held.iter().for_each(|jump| landmarks.prefetch_row(jump.pos));
+        }
+        for jump in self.held.iter() {
+            frontier.offer(jump.pos, jump.cost, Some(jump.arrival));
+        }
+    }
+
+    /// Casts a live ray from `from`, which costs `cost`, and holds where it stops.
     #[inline(always)]
     fn ray<A: RayAim>(
-        &self,
+        &mut self,
         scan: Scan,
         (from, cost): (Pos, Cost),
         direction: Direction,
@@ -73,17 +104,14 @@ impl<'a> Jumps<'a> {
     ) {
         let length = self.planes.rays.cast_live(from, direction, 2 * scan.trip);
         frontier.tally.stats.scanned += u64::from(length);
-        frontier.offer(
-            from.ahead(direction, length),
-            cost + scan.costs.straight * length,
-            Some(direction),
-        );
+        let (pos, cost) = (from.ahead(direction, length), cost + scan.costs.straight * length);
+        self.hold(Jump { pos, cost, arrival: direction }, frontier.costs);
     }
 
     /// Casts a ray that may meet the goal, and so matters even if it ends at a wall.
     #[inline(always)]
     fn watchful_ray<A: RayAim>(
-        &self,
+        &mut self,
         scan: Scan,
         (from, cost): (Pos, Cost),
         direction: Direction,
@@ -98,17 +126,14 @@ impl<'a> Jumps<'a> {
             .lines_up(from)
             .then(|| frontier.aim.first_hit(from, direction, 1, length - 1, scanned));
         if let Some(length) = hit.flatten().or(live.then_some(length)) {
-            frontier.offer(
-                from.ahead(direction, length),
-                cost + scan.costs.straight * length,
-                Some(direction),
-            );
+            let (pos, cost) = (from.ahead(direction, length), cost + scan.costs.straight * length);
+            self.hold(Jump { pos, cost, arrival: direction }, frontier.costs);
         }
     }
 
     #[inline(always)]
     fn sweep<A: RayAim>(
-        &self,
+        &mut self,
         scan: Scan,
         node: &Node,
         direction: Direction,
@@ -140,7 +165,7 @@ impl<'a> Jumps<'a> {
         frontier.tally.stats.scanned += u64::from(sweep.length);
         if goes_on {
             let (pos, cost) = along(sweep.length + 1);
-            frontier.offer(pos, cost, Some(direction));
+            self.hold(Jump { pos, cost, arrival: direction }, frontier.costs);
         }
     }
 
@@ -174,6 +199,7 @@ impl<A: RayAim> Expander<A> for Jumps<'_> {
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Table, A>) {
+        self.held.clear();
         let (directions, costs) = self.steps.split(node, frontier);
         let scan =
             Scan { costs, trip: (node.key.0 >> self.key_shift).min(u64::from(MAX_RAY / 2)) as u32 };
@@ -190,5 +216,6 @@ impl<A: RayAim> Expander<A> for Jumps<'_> {
         for direction in Directions(directions.0 & self.swept.0).iter() {
             self.sweep(scan, node, direction, frontier);
         }
+        self.offer_held(frontier);
     }
 }

@@ -5,7 +5,6 @@
 //! any node and go on later with the same result.
 
 mod best;
-mod cpu;
 mod estimate;
 mod frontier;
 mod jumps;
@@ -17,10 +16,9 @@ mod runs;
 mod steps;
 
 pub(crate) use self::best::{BestCosts, Pages, Table};
-pub(crate) use self::cpu::with_best_instructions;
 pub(crate) use self::estimate::Estimate;
 pub(crate) use self::frontier::{Frontier, Order};
-pub(crate) use self::jumps::{Jumps, RayAim};
+pub(crate) use self::jumps::{Jump, Jumps, RayAim};
 pub(crate) use self::open::{Node, NodeId, Open};
 pub(crate) use self::paged::Paged;
 pub(crate) use self::path::append_waypoints;

@@ -9,14 +9,19 @@ use crate::search::Estimate;
 const STEP_EFFORT: u64 = 8;
 
 /// The turn and the cost of the canonical path over open ground from `from` to `to`, if it can be
-/// walked and costs the least that any path could.
+/// walked and costs the least that any path could. It is not tried if it would cost under `least`.
 pub(super) fn direct_path(
     view: &View,
     from: Pos,
     to: Pos,
+    least: Cost,
     scanned: &mut u64,
 ) -> Option<(Cell, Cost)> {
     let (dx, dy) = (from.x().abs_diff(to.x()), from.y().abs_diff(to.y()));
+    let cost = Estimate::least_steps(view).across(dx, dy);
+    if cost < least {
+        return None;
+    }
     let (start, goal) = (view.frame.cell(from), view.frame.cell(to));
     let (heading, steps) = match view.mover.corners {
         Corners::Never => (Direction::towards(start, Cell { x: start.x, ..goal }), dy),
@@ -37,5 +42,5 @@ pub(super) fn direct_path(
     let turn = walk(from, heading, steps)?;
     let rest = turn.x().abs_diff(to.x()) + turn.y().abs_diff(to.y());
     walk(turn, Direction::towards(view.frame.cell(turn), goal), rest)?;
-    Some((view.frame.cell(turn), Estimate::least_steps(view).across(dx, dy)))
+    Some((view.frame.cell(turn), cost))
 }

@@ -2,11 +2,10 @@
 
 use super::plan::typical_step;
 use crate::cost::Cost;
+use crate::cpu::with_best_instructions;
 use crate::geometry::Direction;
 use crate::grid::{Pos, View};
-use crate::search::{
-    Aim, Charge, Node, NodeId, RunAim, Runs, Search, Settings, Visit, with_best_instructions,
-};
+use crate::search::{Aim, Charge, Node, NodeId, RunAim, Runs, Search, Settings, Visit};
 
 struct Everywhere<F>(F);
 

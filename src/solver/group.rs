@@ -6,7 +6,7 @@ use super::plan::Plan;
 use super::task::{Job, Task, target_met};
 use crate::geometry::Cell;
 use crate::grid::Pos;
-use crate::request::Request;
+use crate::request::{Method, Request};
 use crate::route::{Outcome, Stats, Status};
 use crate::zone::{Reachable, Zone};
 
@@ -17,10 +17,10 @@ const MOST_SEEDS: usize = 4096;
 const MOST_REGIONS: u32 = 16;
 
 impl Task {
+    /// How many searches may run backwards: none for options that only a forward search can keep.
     pub(super) fn most_shared_searches(request: &Request) -> u32 {
         let options = &request.options;
-        let can_share = request.starts().len() > 1
-            && options.method.is_exact()
+        let can_share = options.method.is_exact()
             && !request.goal.is_predicate()
             && request.rules.is_empty()
             && options.area.is_none()
@@ -32,6 +32,9 @@ impl Task {
     /// Takes on all unanswered starts in the region of `leader`, unless it should go alone.
     pub(super) fn open_group(&mut self, job: &mut Job, leader: Pos) -> bool {
         let (view, request) = (job.view, job.request);
+        if self.shares_left == 0 || request.starts().len() == 1 {
+            return false;
+        }
         let zone = Zone::of(&request.goal, &view);
         let reachable =
             Reachable::new(&view, leader).filter(|_| view.can_stand(leader) && !zone.is_empty());
@@ -71,12 +74,31 @@ impl Task {
         );
         positions.sort_unstable_by_key(|cell| (cell.y, cell.x));
         positions.dedup();
+        self.search_backwards(job, leader, &Plan::new(&view, request, request.options.method));
+        true
+    }
+
+    /// Takes on a lone start as a group of one, if its options allow. The arena's `ends` are the
+    /// goal's reachable positions.
+    pub(super) fn open_reversed(&mut self, job: &Job, start: Pos, plan: &Plan) -> bool {
+        let reverses = self.shares_left > 0
+            && job.request.starts().len() == 1
+            && job.request.options.method == Method::Auto;
+        if reverses {
+            self.arena.seeds.clone_from(&self.arena.ends);
+            self.arena.positions.clear();
+            self.arena.positions.push(job.view.frame.cell(start));
+            self.search_backwards(job, start, plan);
+        }
+        reverses
+    }
+
+    /// Begins a search from the arena's `seeds` to its `positions`.
+    fn search_backwards(&mut self, job: &Job, leader: Pos, plan: &Plan) {
         self.aim_at_positions(job);
         // The search must not be drawn to the nearest start at the expense of the rest.
         self.arena.outline.keep_window_alone();
-        let plan = Plan::new(&view, request, request.options.method);
-        self.leg = Some(Leg::begin(Purpose::Starts, leader, &plan, &view, &mut self.arena));
-        true
+        self.leg = Some(Leg::begin(Purpose::Starts, leader, plan, &job.view, &mut self.arena));
     }
 
     /// Answers the members of the group whose search has ended.

@@ -2,13 +2,13 @@
 
 use super::aim::{Details, Findings, GridAim, Purpose};
 use super::plan::{Plan, Successors};
+use crate::cpu::with_best_instructions;
 use crate::error::Invalid;
 use crate::geometry::Cell;
 use crate::grid::{Pos, View};
 use crate::request::Request;
 use crate::search::{
-    Charge, Estimate, Expander, Halt, Jumps, RuledSteps, Runs, Search, StepRules, Steps,
-    with_best_instructions,
+    Charge, Estimate, Expander, Halt, Jump, Jumps, RuledSteps, Runs, Search, StepRules, Steps,
 };
 use crate::zone::{Masks, Outline, Zone};
 
@@ -25,12 +25,14 @@ pub(crate) struct Arena {
     pub(super) ends: Vec<Pos>,
     /// Where the next search begins; emptied once it has.
     pub(super) seeds: Vec<Pos>,
+    jumps: Vec<Jump>,
 }
 
 impl Arena {
     pub fn memory(&self) -> usize {
         let lists = self.positions.capacity() * size_of::<Cell>()
-            + (self.ends.capacity() + self.seeds.capacity()) * size_of::<Pos>();
+            + (self.ends.capacity() + self.seeds.capacity()) * size_of::<Pos>()
+            + self.jumps.capacity() * size_of::<Jump>();
         self.search.memory() + self.masks.memory() + lists
     }
 }
@@ -72,7 +74,7 @@ impl Leg {
         arena: &mut Arena,
         pause_at: u64,
     ) -> Result<Halt, Invalid> {
-        let Arena { search, masks, outline, findings, positions, seeds, .. } = arena;
+        let Arena { search, masks, outline, findings, positions, seeds, jumps, .. } = arena;
         let zone = match self.purpose {
             Purpose::Goal | Purpose::Flood => Zone::of(&request.goal, &view),
             Purpose::Nearest | Purpose::Starts => Zone::positions(view.frame, positions),
@@ -102,7 +104,9 @@ impl Leg {
         let charge = if self.purpose == Purpose::Starts { Charge::Left } else { Charge::Entered };
         let mut fault = None;
         let halt = match self.successors {
-            Successors::Jumps => drive(search, Jumps::new(view, charge), aim, seeds, pause_at),
+            Successors::Jumps => {
+                drive(search, Jumps::new(view, charge, jumps), aim, seeds, pause_at)
+            }
             Successors::Runs => drive(search, Runs::new(view, charge), aim, seeds, pause_at),
             Successors::CanonicalSteps | Successors::AllSteps => {
                 let steps = Steps::new(view, charge, self.successors == Successors::CanonicalSteps);

@@ -5,9 +5,10 @@ use super::direct::direct_path;
 use super::leg::Leg;
 use super::plan::{Plan, cap};
 use super::task::{Job, Task, target_met};
+use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
-use crate::grid::Pos;
+use crate::grid::{Pos, Sighting};
 use crate::request::Method;
 use crate::route::{Outcome, Status};
 use crate::search::{Halt, StepRules};
@@ -21,7 +22,7 @@ impl Task {
     /// Answers the current start at once, or begins its first search.
     pub(super) fn open_start(&mut self, job: &mut Job) {
         match admit(job, job.request.starts()[self.current]) {
-            Ok(start) if self.shares_left > 0 && self.open_group(job, start) => {}
+            Ok(start) if self.open_group(job, start) => {}
             Ok(start) => self.pursue_goal(job, start),
             Err(outcome) => self.conclude(job, outcome),
         }
@@ -55,9 +56,7 @@ impl Task {
             .as_ref()
             .is_some_and(|reachable| !self.may_reach(job, &zone, reachable, &plan));
         if !ruled_out && !self.arena.outline.window.is_empty() {
-            if !self.go_direct(job, start) {
-                self.launch(job, Purpose::Goal, start, &plan);
-            }
+            self.set_out(job, start, &plan);
         } else if !request.options.partial {
             self.conclude(job, Outcome::new(Status::Unreachable, view.revision));
         } else if reachable.is_some_and(|reachable| self.find_nearest(job, &zone, &reachable)) {
@@ -65,6 +64,21 @@ impl Task {
             self.launch(job, Purpose::Nearest, start, &plan);
         } else {
             self.flood(job, start);
+        }
+    }
+
+    /// Takes the quickest way to an answer for a goal that may be within reach.
+    fn set_out(&mut self, job: &mut Job, start: Pos, plan: &Plan) {
+        let Sighting { behind, ahead } = match (job.view.landmarks, &*self.arena.ends) {
+            (Some(landmarks), &[goal]) if job.view.can_stand(start) => landmarks.sight(start, goal),
+            _ => Sighting::default(),
+        };
+        // Searching away from a landmark, all that fans out from it looks equally good. Searching
+        // towards one, only the way there does.
+        let begun = self.go_direct(job, start, behind.max(ahead))
+            || (behind > ahead && self.open_reversed(job, start, plan));
+        if !begun {
+            self.launch(job, Purpose::Goal, start, plan);
         }
     }
 
@@ -114,7 +128,8 @@ impl Task {
         arena.ends.extend(arena.positions.iter().filter_map(|&cell| frame.pos(cell)));
     }
 
-    fn go_direct(&mut self, job: &mut Job, start: Pos) -> bool {
+    /// Answers with the direct line if that is walkable. No path costs less than `least`.
+    fn go_direct(&mut self, job: &mut Job, start: Pos, least: Cost) -> bool {
         let (view, options) = (job.view, job.request.options);
         let plain = options.method == Method::Auto
             && options.max_work.or(options.max_nodes).is_none()
@@ -122,7 +137,8 @@ impl Task {
         let goal =
             job.request.goal.as_position().filter(|_| plain).and_then(|cell| view.frame.pos(cell));
         let Some(goal) = goal else { return false };
-        let path = direct_path(&view, start, goal, &mut self.arena.search.tally.stats.scanned);
+        let path =
+            direct_path(&view, start, goal, least, &mut self.arena.search.tally.stats.scanned);
         let Some((turn, cost)) = path.filter(|&(_, cost)| cost < cap(options.max_cost)) else {
             return false;
         };

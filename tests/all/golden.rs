@@ -8,7 +8,7 @@ use gridswarm::{
 
 use crate::reference::Random;
 
-const PINNED: (u32, u64) = (1, 3_933_956_491_678_003_301);
+const PINNED: (u32, u64) = (1, 15_077_550_728_500_472_432);
 
 const BOUNDS: Rect = Rect::new(-70, -20, 200, 150);
 

@@ -67,6 +67,24 @@ fn an_index_saves_work_and_survives_building_and_demolition() {
 }
 
 #[test]
+fn a_trip_and_its_return_are_searched_from_the_same_end() {
+    let (mut scene, mut random) = (switchbacks(), Random::new(2));
+    scene.grid.prepare();
+    let same_search = (0..100).filter(|_| {
+        let [one, other] = [(); 2].map(|()| scene.place(&mut random, 0));
+        let [there, back] = [(one, other), (other, one)].map(|(from, to)| {
+            let route = scene.grid.find_path(from, to);
+            assert!(route.waypoints().first().is_none_or(|&first| first == from));
+            route
+        });
+        assert_eq!(there.cost(), back.cost());
+        there.waypoints().iter().eq(back.waypoints().iter().rev()) && there.waypoints().len() > 3
+    });
+    // Where landmarks on both sides bound a trip equally well, it is searched from its start.
+    assert!(same_search.count() > 20);
+}
+
+#[test]
 fn an_opening_or_a_lower_weight_switches_it_off_and_outdates_it() {
     let edits: [fn(&mut Grid) -> _; 2] =
         [|grid| grid.set_solid((10, 30), false), |grid| grid.set_weight((5, 5), 0.5)];

@@ -1,9 +1,9 @@
-//! Picks instructions at run time. This is the crate's only `unsafe`.
+//! Instructions that only some processors have. This is the crate's only `unsafe`.
 //!
 //! The search loop is compiled twice from one source: for the target's baseline, and with AVX2,
 //! BMI and POPCNT, where a landmark bound is a few instructions on one register and a scan's
 //! shifts and counts are one each. All of it is integer arithmetic or exactly rounded, so both
-//! give the same answers. `docs/performance.md` has the gain.
+//! give the same answers. `docs/performance.md` has the gains of this and of prefetching.
 
 /// Runs `work`, which must be `#[inline(always)]` down to its hot loops to gain anything.
 #[inline(always)]
@@ -23,4 +23,17 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
         }
     }
     work()
+}
+
+/// Starts loading `items[index]` into the cache, if there is such an item. It has no other effect.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    let _address = items.as_ptr().wrapping_add(index);
+    #[cfg(all(target_arch = "x86_64", feature = "simd"))]
+    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
+    #[allow(unsafe_code)]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
 }
