@@ -5,6 +5,7 @@ mod check;
 mod context;
 mod inbox;
 mod plain;
+mod purse;
 mod report;
 mod round;
 mod settings;

@@ -1,14 +1,15 @@
 //! Which requests are worked on next, and for how long.
 //!
 //! A tick is a series of rounds. A round's members and their allowances follow from the queue's
-//! state alone, they run in parallel, and their results are merged in order. So the thread count
-//! has no say. Short and long requests have a lane each, and where neither lane outranks the
-//! other they get equal work.
+//! state alone, they run in parallel as far as its purse reaches, and their results are merged in
+//! order. So the thread count has no say. Short and long requests have a lane each, and where
+//! neither lane outranks the other they get equal work.
 
 use super::Budget;
 use super::backlog::{Backlog, Rank};
+use super::purse::Claim;
 use super::slice::Suspended;
-use super::submission::{Lane, Pending};
+use super::submission::Lane;
 
 /// A request is long once this much work has not finished it.
 pub(super) const SHORT_WORK: u64 = 2048;
@@ -21,8 +22,8 @@ const LEAST_ROUND: usize = 16;
 const EXPANSION: u64 = 3000;
 const SHORTCUT: u64 = Budget::OVERSHOOT / 4;
 
-/// The requests of one round, each with its allowance.
-pub(super) type Members = Vec<(Rank, u64)>;
+/// The requests that one round may work on, in order.
+type Members = Vec<(Rank, Claim)>;
 
 /// One tick's account.
 pub(super) struct Account {
@@ -35,6 +36,8 @@ pub(super) struct Account {
 
 pub(super) struct Round {
     pub members: Members,
+    /// What they may spend together, unless there is no limit.
+    pub pot: Option<u64>,
     /// Its lane, if the other is waiting for its turn.
     contested: Option<Lane>,
 }
@@ -52,8 +55,9 @@ impl Account {
         }
         let [short, long] = [Lane::Short, Lane::Long].map(|lane| backlog.lane(lane));
         if self.budget == Budget::UNLIMITED.0 {
-            let members = short.union(long).map(|&rank| (rank, u64::MAX)).collect();
-            return Some(Round { members, contested: None });
+            let unlimited = |&rank| (rank, Claim { allowance: u64::MAX, worst: u64::MAX });
+            let members = short.union(long).map(unlimited).collect();
+            return Some(Round { members, pot: None, contested: None });
         }
         let heads = [short.first().copied(), long.first().copied()];
         let due =
@@ -69,7 +73,7 @@ impl Account {
             Lane::Short => short_round(backlog, ranks, pot),
             Lane::Long => long_round(backlog, ranks, pot),
         };
-        Some(Round { members, contested: contested.then_some(lane) })
+        Some(Round { members, pot: Some(pot), contested: contested.then_some(lane) })
     }
 
     pub fn charge(&mut self, round: &Round, work: u64) {
@@ -82,9 +86,9 @@ impl Account {
     }
 }
 
-/// The most that a slice spends beyond its allowance.
-fn overshoot(pending: &Pending) -> u64 {
-    EXPANSION.max(SHORTCUT * pending.request.shortcuts())
+fn member(backlog: &Backlog, rank: Rank, allowance: u64) -> (Rank, Claim) {
+    let overshoot = EXPANSION.max(SHORTCUT * backlog.pending(rank).request.shortcuts());
+    (rank, Claim { allowance, worst: allowance.saturating_add(overshoot) })
 }
 
 /// The first requests in order, each allowed enough to prove long, or more if the pot is ample.
@@ -95,7 +99,7 @@ fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) -
         let spent = backlog.searches.get(&rank).map_or(0, Suspended::work);
         share.saturating_sub(EXPANSION).max(SHORT_WORK - spent)
     };
-    fill(backlog, ranks.take(room.max(LEAST_ROUND)), allowance, pot)
+    ranks.take(room.max(LEAST_ROUND)).map(|rank| member(backlog, rank, allowance(rank))).collect()
 }
 
 /// The long requests that have a place take turns, with equal allowances.
@@ -113,23 +117,5 @@ fn long_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) ->
         1 => pot,
         _ => share.saturating_sub(EXPANSION).max(share / 2).max(LEAST_SLICE),
     };
-    fill(backlog, ranks.into_iter(), |_| allowance, pot)
-}
-
-/// As many requests as `pot` can pay for at their worst, but for the first one's overshoot.
-fn fill(
-    backlog: &Backlog,
-    ranks: impl Iterator<Item = Rank>,
-    allowance: impl Fn(Rank) -> u64,
-    pot: u64,
-) -> Members {
-    let (mut members, mut left) = (Vec::new(), pot);
-    for rank in ranks {
-        let allowance = allowance(rank).min(pot);
-        let reserve = if members.is_empty() { 0 } else { overshoot(backlog.pending(rank)) };
-        let Some(rest) = left.checked_sub(allowance.saturating_add(reserve)) else { break };
-        members.push((rank, allowance));
-        left = rest;
-    }
-    members
+    ranks.into_iter().map(|rank| member(backlog, rank, allowance)).collect()
 }

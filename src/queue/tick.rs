@@ -3,7 +3,8 @@
 use parking_lot::Mutex;
 
 use super::backlog::Rank;
-use super::round::{Account, Members, SHORT_WORK};
+use super::purse::Purse;
+use super::round::{Account, Round, SHORT_WORK};
 use super::slice::{End, Scene, Suspended};
 use super::submission::Lane;
 use super::{Budget, Context, Finished, Grids, Progress, RequestQueue, TickReport, Ticket};
@@ -74,7 +75,7 @@ impl RequestQueue {
         let mut account = Account::new(now, budget, self.short_lead);
         while let Some(round) = account.next_round(&self.backlog) {
             let before = self.work;
-            let ends = self.run(&round.members, solver, &scene);
+            let ends = self.run(&round, solver, &scene);
             for (&(rank, _), (end, work)) in round.members.iter().zip(ends) {
                 self.work += work;
                 self.merge(rank, end, now);
@@ -90,24 +91,34 @@ impl RequestQueue {
         }
     }
 
-    /// Gives each member its slice, and returns how they ended, in order.
-    fn run(
-        &mut self,
-        members: &Members,
-        solver: &mut Solver,
-        scene: &Scene,
-    ) -> impl Iterator<Item = (End, u64)> + use<> {
-        let handovers: Vec<_> = (members.iter())
+    /// Gives members their slices while the pot lasts, and returns how those ended, in order.
+    fn run(&mut self, round: &Round, solver: &mut Solver, scene: &Scene) -> Vec<(End, u64)> {
+        let handovers: Vec<_> = (round.members.iter())
             .map(|(rank, _)| Handover { search: self.backlog.searches.remove(rank), end: None })
             .map(Mutex::new)
             .collect();
-        let backlog = &self.backlog;
-        solver.workers.run(members.len(), |index, worker| {
-            let ((rank, allowance), mut handover) = (members[index], handovers[index].lock());
-            let (pending, search) = (backlog.pending(rank), handover.search.take());
-            handover.end = Some(scene.slice(pending, search, allowance, worker, &backlog.spares));
+        let claims = round.members.iter().map(|&(_, claim)| claim).collect();
+        let (backlog, purse) = (&self.backlog, Purse::new(claims, round.pot));
+        let (width, purse) = (purse.width(), Mutex::new(purse));
+        solver.workers.enlist(width, |worker| {
+            loop {
+                let Some(grant) = purse.lock().grant() else { break };
+                let pending = backlog.pending(round.members[grant.index].0);
+                let mut handover = handovers[grant.index].lock();
+                let search = handover.search.take();
+                let (end, work) =
+                    scene.slice(pending, search, grant.allowance, worker, &backlog.spares);
+                handover.end = Some((end, work));
+                purse.lock().settle(grant, work);
+            }
         });
-        handovers.into_iter().filter_map(|handover| handover.into_inner().end)
+        let mut ends = Vec::new();
+        for (&(rank, _), handover) in round.members.iter().zip(handovers) {
+            let Handover { search, end } = handover.into_inner();
+            self.backlog.searches.extend(search.map(|search| (rank, search)));
+            ends.extend(end);
+        }
+        ends
     }
 
     fn merge(&mut self, rank: Rank, end: End, now: u64) {

@@ -47,22 +47,31 @@ impl<S: Default + Send> Workers<S> {
         self.states.iter_mut().map(|state| &mut **state)
     }
 
-    /// Calls `job` once with each index below `count`, in no set order. The calling thread is
-    /// one of the workers, so a lone job never waits for another thread to wake.
+    /// Calls `job` once with each index below `count`, in no set order.
     pub fn run(&mut self, count: usize, job: impl Fn(usize, &mut S) + Sync) {
-        let threads = if count > 1 { self.threads().min(count) } else { 1 };
-        if self.states.len() < threads {
-            self.states.resize_with(threads, Default::default);
-        }
-        let (next, chunk) =
-            (CachePadded::new(AtomicUsize::new(0)), (count / (threads * 256)).clamp(1, 64));
-        let work = |state: &mut S| {
+        let chunk = (count / (self.wanted(count) * 256)).clamp(1, 64);
+        let next = CachePadded::new(AtomicUsize::new(0));
+        self.enlist(count, |state| {
             while let first = next.fetch_add(chunk, Ordering::Relaxed)
                 && first < count
             {
                 (first..count.min(first + chunk)).for_each(|index| job(index, state));
             }
-        };
+        });
+    }
+
+    /// The threads for `jobs` jobs. A lone job does not start rayon's global pool.
+    fn wanted(&self, jobs: usize) -> usize {
+        if jobs > 1 { self.threads().min(jobs) } else { 1 }
+    }
+
+    /// Has up to `most` workers each do `work`. The calling thread is one of them, so a lone
+    /// worker never waits for another thread to wake.
+    pub fn enlist(&mut self, most: usize, work: impl Fn(&mut S) + Sync) {
+        let threads = self.wanted(most);
+        if self.states.len() < threads {
+            self.states.resize_with(threads, Default::default);
+        }
         let (own, others) = self.states[..threads].split_first_mut().expect("at least one thread");
         if others.is_empty() {
             return work(own);
