@@ -5,10 +5,11 @@
 mod common;
 
 use std::hint::black_box;
+use std::iter::zip;
 
 use gridswarm::{Budget, Grid, Rect, Request, RequestQueue, Solver, Submission};
 
-use self::common::{Case, cases, fastest, seconds};
+use self::common::{Case, cases, seconds};
 
 const REQUESTS_A_TICK: usize = 500;
 const EDITS_A_TICK: usize = 5;
@@ -46,39 +47,42 @@ impl Game {
         }
     }
 
-    /// Returns the work of the routes.
-    fn by_batches(&self, solver: &mut Solver, ticks: usize) -> u64 {
-        let mut grid = self.grid.clone();
-        let play = |tick| {
-            self.edit(&mut grid, tick);
-            solver.solve(&grid, &self.requests).iter().map(|route| route.work()).sum::<u64>()
-        };
-        (0..ticks).map(play).sum()
+    fn by_batches(&self, solver: &mut Solver, ticks: usize) -> Played {
+        let (mut grid, mut played) = (self.grid.clone(), Played::default());
+        for tick in 0..ticks {
+            played.tick(|| {
+                self.edit(&mut grid, tick);
+                solver.solve(&grid, &self.requests).iter().map(|route| route.work()).sum()
+            });
+        }
+        played
     }
 
-    /// Plays until every request is answered, and returns the work of the routes.
+    /// Plays until every request is answered.
     fn by_queue(
         &self,
         solver: &mut Solver,
         queue: &mut RequestQueue,
         ticks: usize,
         budget: Budget,
-    ) -> u64 {
-        let (mut grid, mut work) = (self.grid.clone(), 0);
-        for tick in 0.. {
-            if tick < ticks {
-                self.edit(&mut grid, tick);
-                for (unit, request) in (0..).zip(&self.requests) {
-                    queue.submit(Submission::new(request.clone()).key(unit)).expect("a free slot");
+    ) -> Played {
+        let (mut grid, mut played, mut pending) = (self.grid.clone(), Played::default(), 0);
+        while let tick = played.ticks.len()
+            && (tick < ticks || pending > 0)
+        {
+            played.tick(|| {
+                if tick < ticks {
+                    self.edit(&mut grid, tick);
+                    for (unit, request) in (0..).zip(&self.requests) {
+                        let submission = Submission::new(request.clone()).key(unit);
+                        queue.submit(submission).expect("a free slot");
+                    }
                 }
-            }
-            let pending = queue.tick(solver, &grid, &(), budget).pending;
-            work += queue.drain().map(|done| done.routes()[0].work()).sum::<u64>();
-            if tick + 1 >= ticks && pending == 0 {
-                break;
-            }
+                pending = queue.tick(solver, &grid, &(), budget).pending;
+                queue.drain().map(|done| done.routes()[0].work()).sum()
+            });
         }
-        work
+        played
     }
 
     /// The seconds of each tick, edits and submissions included. Every unit repeats its order
@@ -98,25 +102,42 @@ impl Game {
     }
 }
 
+/// The seconds of each tick, and the work of the routes.
+#[derive(Default)]
+struct Played {
+    ticks: Vec<f64>,
+    work: u64,
+}
+
+impl Played {
+    fn tick(&mut self, play: impl FnOnce() -> u64) {
+        self.ticks.push(seconds(|| self.work += play()));
+    }
+}
+
+/// A tick does the same in every round, so its fastest round leaves out the machine's noise.
+fn fastest_ticks(rounds: impl Iterator<Item = Vec<f64>>) -> Vec<f64> {
+    let faster =
+        |one: Vec<f64>, other| zip(one, other).map(|(one, other)| one.min(other)).collect();
+    rounds.reduce(faster).unwrap_or_default()
+}
+
 /// Prints the queue's time over that of batches, and returns the work of a mean tick.
 fn overhead(game: &Game, threads: usize) -> u64 {
-    const TICKS: usize = 16;
-    let [mut plain, mut unlimited, mut ample, mut tight] = [(); 4].map(|()| solver(threads));
-    let [mut one, mut two, mut three] = [(); 3].map(|()| RequestQueue::new());
-    let work = game.by_batches(&mut plain, TICKS);
+    const TICKS: usize = 8;
+    let (mut solver, mut queue) = (solver(threads), RequestQueue::new());
+    let work = game.by_batches(&mut solver, TICKS).work;
     let demand = work / TICKS as u64;
-    let same = |solver: &mut Solver, queue: &mut RequestQueue, budget| {
-        assert_eq!(game.by_queue(solver, queue, TICKS, budget), work, "the same searches");
-    };
-    let [batches, queued @ ..] = fastest(
-        ROUNDS,
-        [
-            &mut || _ = black_box(game.by_batches(&mut plain, TICKS)),
-            &mut || same(&mut unlimited, &mut one, Budget::UNLIMITED),
-            &mut || same(&mut ample, &mut two, Budget::work(2 * demand)),
-            &mut || _ = game.by_queue(&mut tight, &mut three, TICKS, Budget::work(demand * 9 / 10)),
-        ],
-    );
+    let budgets = [Budget::UNLIMITED, Budget::work(2 * demand), Budget::work(demand * 9 / 10)];
+    let rounds = [(); 8 * ROUNDS].map(|()| {
+        let [unlimited, ample, tight] =
+            budgets.map(|budget| game.by_queue(&mut solver, &mut queue, TICKS, budget));
+        assert_eq!([unlimited.work, ample.work], [work; 2], "the same searches");
+        [game.by_batches(&mut solver, TICKS), unlimited, ample, tight]
+    });
+    let [batches, queued @ ..] = [0, 1, 2, 3].map(|way| {
+        fastest_ticks(rounds.iter().map(|round| round[way].ticks.clone())).iter().sum::<f64>()
+    });
     let [unlimited, ample, tight] = queued.map(|queued| queued / batches);
     println!(
         "  {threads} threads: batches take {:.2} ms and {demand} work a tick ({:.0} work/µs)",
@@ -130,15 +151,14 @@ fn overhead(game: &Game, threads: usize) -> u64 {
     demand
 }
 
-/// Prints the 99th percentile tick over the median. A tick does the same in every round, so its
-/// fastest round leaves out the machine's noise; the last round is shown as it was, too.
+/// Prints the 99th percentile tick over the median, without noise and in the last round as it was.
 fn evenness(game: &Game, threads: usize, budget: u64) {
     const TICKS: usize = 400;
     let mut solver = solver(threads);
     let rounds = [(); ROUNDS].map(|()| game.overloaded(&mut solver, TICKS, Budget::work(budget)));
-    let best = |tick: usize| rounds.iter().map(|round| round[tick]).fold(f64::INFINITY, f64::min);
-    let [(median, ratio), (_, raw)] = [(0..TICKS).map(best).collect(), rounds[ROUNDS - 1].clone()]
-        .map(|mut ticks: Vec<f64>| {
+    let last = rounds[ROUNDS - 1].clone();
+    let [(median, ratio), (_, raw)] =
+        [fastest_ticks(rounds.into_iter()), last].map(|mut ticks: Vec<f64>| {
             ticks.sort_by(f64::total_cmp);
             (ticks[TICKS / 2], ticks[TICKS * 99 / 100] / ticks[TICKS / 2])
         });

@@ -41,7 +41,7 @@ pub fn threads(case: &Case) {
         let [mut one, mut two] =
             [1, 2].map(|threads| Solver::with_threads(threads).expect("threads"));
         let [one, two] = fastest(
-            3 * ROUNDS,
+            20 * ROUNDS,
             [&mut || _ = one.solve(&grid, &batch), &mut || _ = two.solve(&grid, &batch)],
         );
         report(&format!("one thread / two, a batch of {}, {what}", batch.len()), one, two);
