@@ -1,8 +1,9 @@
 //! Paying for a round's slices from several threads, as if they ran one after another.
 //!
-//! In order, each member gets its allowance or what is left of the pot, until nothing is. A member
-//! starts before those ahead of it have ended only if it would get its whole allowance even at
-//! their worst. So who runs, and with how much, does not depend on timing.
+//! In order, each member gets its allowance or what is left of the pot, until no work or no place
+//! to suspend a search is left. A member starts before those ahead of it have ended only if it
+//! would get its whole allowance even at their worst. So who runs, and with how much, does not
+//! depend on timing.
 
 /// What one member of a round may spend.
 #[derive(Clone, Copy, Debug)]
@@ -26,12 +27,14 @@ pub(super) struct Purse {
     running: usize,
     /// What is left if the running slices do their worst.
     left: i128,
+    /// How many more slices may end suspended, the running ones included.
+    places: usize,
 }
 
 impl Purse {
     /// Without a `pot`, there is no limit.
-    pub fn new(claims: Vec<Claim>, pot: Option<u64>) -> Self {
-        Self { claims, next: 0, running: 0, left: pot.map_or(i128::MAX, i128::from) }
+    pub fn new(claims: Vec<Claim>, pot: Option<u64>, places: usize) -> Self {
+        Self { claims, places, next: 0, running: 0, left: pot.map_or(i128::MAX, i128::from) }
     }
 
     /// How many slices can run side by side at first.
@@ -41,7 +44,7 @@ impl Purse {
             left -= i128::from(claim.worst);
             left >= 0
         });
-        covered.count().max(1)
+        covered.take(self.places).count().max(1)
     }
 
     /// The next slice, if it can start now. A worker that gets none may leave, since the last one
@@ -49,7 +52,7 @@ impl Purse {
     pub fn grant(&mut self) -> Option<Grant> {
         let (index, claim) = (self.next, self.claims.get(self.next)?);
         let needed = if self.running == 0 { 1 } else { claim.worst.into() };
-        if self.left < needed {
+        if self.left < needed || self.running == self.places {
             return None;
         }
         let allowance = self.left.min(claim.allowance.into()) as u64;
@@ -60,8 +63,9 @@ impl Purse {
 
     /// Takes back what a slice did not spend. What it spent beyond its worst is left to the tick's
     /// account, because others may have started on the strength of that figure.
-    pub fn settle(&mut self, grant: Grant, work: u64) {
+    pub fn settle(&mut self, grant: Grant, work: u64, suspended: bool) {
         self.running -= 1;
+        self.places -= usize::from(suspended);
         self.left += i128::from(self.claims[grant.index].worst.saturating_sub(work));
     }
 }
@@ -77,26 +81,29 @@ mod tests {
     fn any_timing_grants_what_one_thread_would() {
         let members = vec((1..40u64, 0..30u64, 0..90u64), 0..20);
         let config = Config { rng_seed: RngSeed::Fixed(1), ..Config::default() };
-        let cases = (members, 1..400u64, vec(0..8usize, 0..60));
-        let outcome = TestRunner::new(config).run(&cases, |(members, pot, timing)| {
-            let (mut expected, mut spent) = (Vec::new(), 0);
+        let cases = (members, 1..400u64, 1..12usize, vec(0..8usize, 0..60));
+        let outcome = TestRunner::new(config).run(&cases, |(members, pot, places, timing)| {
+            let (mut expected, mut spent, mut suspended) = (Vec::new(), 0, 0);
             for &(allowance, overshoot, work) in &members {
-                expected.extend((spent < pot).then(|| allowance.min(pot - spent)));
+                expected.extend(
+                    (spent < pot && suspended < places).then(|| allowance.min(pot - spent)),
+                );
                 spent += work.min(allowance + overshoot);
+                suspended += usize::from(work >= allowance);
             }
             let claims = (members.iter()).map(|&(allowance, overshoot, _)| Claim {
                 allowance,
                 worst: allowance + overshoot,
             });
-            let mut purse = Purse::new(claims.collect(), Some(pot));
+            let mut purse = Purse::new(claims.collect(), Some(pot), places);
             let (mut granted, mut running, mut timing) =
                 (Vec::new(), Vec::new(), timing.into_iter());
             loop {
                 let turn = timing.next().unwrap_or(0);
                 if turn < running.len() {
                     let grant: Grant = running.swap_remove(turn);
-                    let work = members[grant.index].2;
-                    purse.settle(grant, work);
+                    let (allowance, _, work) = members[grant.index];
+                    purse.settle(grant, work, work >= allowance);
                 } else if let Some(grant) = purse.grant() {
                     granted.push(grant.allowance);
                     running.push(grant);

@@ -15,8 +15,11 @@ use super::submission::Lane;
 pub(super) const SHORT_WORK: u64 = 2048;
 /// A long search is not resumed for less, if there is that much to spend.
 const LEAST_SLICE: u64 = 1024;
-/// A round may have this many short requests even if there is no room to suspend them all.
-const LEAST_ROUND: usize = 16;
+/// A round may suspend this many short requests even if there is no room to keep them all.
+const LEAST_ROOM: usize = 16;
+/// A round lists about as many short requests as its pot would pay for at this much work each.
+/// Listing one that gets no slice is wasted, and so is waking the workers for a short list.
+const SLIGHT_WORK: u64 = 128;
 
 /// The most work in one expansion, and in one shortcut of setting a search up.
 const EXPANSION: u64 = 3000;
@@ -38,6 +41,8 @@ pub(super) struct Round {
     pub members: Members,
     /// What they may spend together, unless there is no limit.
     pub pot: Option<u64>,
+    /// How many of them may end suspended.
+    pub places: usize,
     /// Its lane, if the other is waiting for its turn.
     contested: Option<Lane>,
 }
@@ -57,7 +62,7 @@ impl Account {
         if self.budget == Budget::UNLIMITED.0 {
             let unlimited = |&rank| (rank, Claim { allowance: u64::MAX, worst: u64::MAX });
             let members = short.union(long).map(unlimited).collect();
-            return Some(Round { members, pot: None, contested: None });
+            return Some(Round { members, pot: None, places: usize::MAX, contested: None });
         }
         let heads = [short.first().copied(), long.first().copied()];
         let due =
@@ -69,11 +74,12 @@ impl Account {
         };
         let pot = if contested { self.left.min(self.budget.div_ceil(2)) } else { self.left };
         let ranks = backlog.lane(lane).iter().copied().take_while(due);
-        let members = match lane {
-            Lane::Short => short_round(backlog, ranks, pot),
-            Lane::Long => long_round(backlog, ranks, pot),
+        let room = backlog.options.places().saturating_sub(backlog.searches.len());
+        let (members, places) = match lane {
+            Lane::Short => (short_round(backlog, ranks, pot), room.max(LEAST_ROOM)),
+            Lane::Long => (long_round(backlog, ranks, pot), usize::MAX),
         };
-        Some(Round { members, pot: Some(pot), contested: contested.then_some(lane) })
+        Some(Round { members, pot: Some(pot), places, contested: contested.then_some(lane) })
     }
 
     pub fn charge(&mut self, round: &Round, work: u64) {
@@ -93,13 +99,13 @@ fn member(backlog: &Backlog, rank: Rank, allowance: u64) -> (Rank, Claim) {
 
 /// The first requests in order, each allowed enough to prove long, or more if the pot is ample.
 fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) -> Members {
-    let room = backlog.options.places().saturating_sub(backlog.searches.len());
+    let listed = (pot / SLIGHT_WORK).clamp(16, 1024) as usize;
     let share = pot / backlog.lane(Lane::Short).len() as u64;
     let allowance = |rank| {
         let spent = backlog.searches.get(&rank).map_or(0, Suspended::work);
         share.saturating_sub(EXPANSION).max(SHORT_WORK - spent)
     };
-    ranks.take(room.max(LEAST_ROUND)).map(|rank| member(backlog, rank, allowance(rank))).collect()
+    ranks.take(listed).map(|rank| member(backlog, rank, allowance(rank))).collect()
 }
 
 /// The long requests that have a place take turns, with equal allowances.

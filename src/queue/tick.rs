@@ -98,7 +98,7 @@ impl RequestQueue {
             .map(Mutex::new)
             .collect();
         let claims = round.members.iter().map(|&(_, claim)| claim).collect();
-        let (backlog, purse) = (&self.backlog, Purse::new(claims, round.pot));
+        let (backlog, purse) = (&self.backlog, Purse::new(claims, round.pot, round.places));
         let (width, purse) = (purse.width(), Mutex::new(purse));
         solver.workers.enlist(width, |worker| {
             loop {
@@ -108,8 +108,8 @@ impl RequestQueue {
                 let search = handover.search.take();
                 let (end, work) =
                     scene.slice(pending, search, grant.allowance, worker, &backlog.spares);
+                purse.lock().settle(grant, work, matches!(end, End::Suspended(_)));
                 handover.end = Some((end, work));
-                purse.lock().settle(grant, work);
             }
         });
         let mut ends = Vec::new();

@@ -21,7 +21,7 @@ fn server(threads: usize) -> Server {
     grid.paste_layer(trees, MAP, |_| random.chance(0.005)).unwrap();
     grid.add_mover(Mover::new().size(2, 1).blocked_by(trees)).unwrap();
     grid.install_index(grid.build_index(&IndexOptions::new().removable(trees)).unwrap()).unwrap();
-    let options = QueueOptions::new().ageing(5).max_suspended(6).max_suspended_bytes(900_000);
+    let options = QueueOptions::new().ageing(5).max_suspended(4).max_suspended_bytes(900_000);
     let (solver, queue) = (Solver::with_threads(threads), RequestQueue::with_options(options));
     Server { grid, solver: solver.unwrap(), queue }
 }
@@ -65,7 +65,7 @@ fn every_thread_count_gives_the_same_results_on_the_same_ticks() {
         (ticks.collect::<Vec<_>>(), suspended)
     };
     let alone = game(1);
-    assert_eq!(alone.1, 6, "the game reaches the limit on suspended searches");
+    assert_eq!(alone.1, 4, "the game reaches the limit on suspended searches");
     assert!(alone.0.iter().map(|(results, ..)| results.len()).sum::<usize>() > 500);
     for threads in [2, 3, 8] {
         assert!(game(threads) == alone, "{threads} threads");
