@@ -1,14 +1,15 @@
-//! Pins every answer, path and count of work, so that no build, processor or thread count can
-//! change one unnoticed. A deliberate change needs a new `ALGORITHM_VERSION` and digest.
+//! Pins every answer, path, count of work and tick of delivery, so that no build, processor or
+//! thread count can change one unnoticed. A deliberate change needs a new `ALGORITHM_VERSION` and
+//! digest.
 
 use gridswarm::{
-    ALGORITHM_VERSION, Cell, Corners, FlowRequest, Goal, Grid, LayerId, Method, Mover, MoverId,
-    Rect, Request, Rule, Solver,
+    ALGORITHM_VERSION, Budget, Cell, Corners, FlowRequest, Goal, Grid, LayerId, Method, Mover,
+    MoverId, Rect, Request, RequestQueue, Rule, Solver, Submission,
 };
 
 use crate::reference::Random;
 
-const PINNED: (u32, u64) = (1, 15_077_550_728_500_472_432);
+const PINNED: (u32, u64) = (1, 10_952_604_407_320_093_793);
 
 const BOUNDS: Rect = Rect::new(-70, -20, 200, 150);
 
@@ -82,6 +83,16 @@ fn digest(threads: usize) -> u64 {
             digest.add(route.cost().map_or(u64::MAX, f64::to_bits));
             digest.add(route.work());
             route.waypoints().iter().chain(&route.target()).for_each(|&cell| digest.add_cell(cell));
+        }
+        let mut queue = RequestQueue::new();
+        // The queue refuses those with a closure.
+        let queued = (0..).zip(&requests).filter_map(|(tag, request)| {
+            queue.submit(Submission::new(request.clone()).tag(tag)).ok()
+        });
+        assert!(queued.count() > 40);
+        while queue.stats().pending > 0 {
+            digest.add(queue.tick(&mut solver, &grid, &(), Budget::work(25_000)).work);
+            queue.drain().for_each(|done| digest.add(done.tag()));
         }
         let field = grid.flow_field(&FlowRequest::towards(Goal::layer(trees))).unwrap();
         BOUNDS
