@@ -3,6 +3,7 @@
 use super::links::LINKS_IN_PLACE;
 use super::{Graph, PointId, Slot, Waypoint};
 use crate::cost::Cost;
+use crate::cpu::{prefetch, with_best_instructions};
 use crate::error::Error;
 use crate::grid::Pos;
 use crate::layout::Point;
@@ -85,7 +86,10 @@ impl Graph {
         search.begin(Settings { step: Some(step), ..Settings::default() }, PAGE_WIDTH, rows);
         let mut successors = Successors(&self.points);
         search.seed(&successors, &mut aim, Pos(start.0));
-        let halt = search.run(&mut successors, &mut aim, u64::MAX);
+        let halt = with_best_instructions(
+            #[inline(always)]
+            || search.run(&mut successors, &mut aim, u64::MAX),
+        );
         route.work = search.tally.stats.work();
         match aim.best {
             Some((cost, last)) if halt == Halt::Done => {
@@ -157,6 +161,8 @@ impl<A: Aim> Expander<A> for Successors<'_> {
             }
             for &(pos, cost) in &better[..count] {
                 frontier.offer(pos, cost, None);
+                // Its neighbours are then at hand by the time that it is expanded.
+                self.0[pos.0 as usize].leaving.iter().for_each(|to| prefetch(self.0, to.index()));
             }
         }
     }
