@@ -38,13 +38,25 @@ pub fn baseline(case: &Case) {
 pub fn threads(case: &Case) {
     let batch = case.requests();
     for (what, grid) in [("unprepared", case.grid.clone()), ("prepared", prepared(&case.grid))] {
-        let [mut one, mut two] =
-            [1, 2].map(|threads| Solver::with_threads(threads).expect("threads"));
-        let [one, two] = fastest(
-            20 * ROUNDS,
-            [&mut || _ = one.solve(&grid, &batch), &mut || _ = two.solve(&grid, &batch)],
+        let [mut one, mut two, mut left, mut right] =
+            [1, 2, 1, 1].map(|threads| Solver::with_threads(threads).expect("threads"));
+        // Two threads that share nothing but the grid show what the machine itself allows.
+        let mut apart = || {
+            std::thread::scope(|scope| {
+                scope.spawn(|| _ = left.solve(&grid, &batch));
+                right.solve(&grid, &batch);
+            })
+        };
+        let [one, two, apart] = fastest(
+            12 * ROUNDS,
+            [
+                &mut || _ = one.solve(&grid, &batch),
+                &mut || _ = two.solve(&grid, &batch),
+                &mut apart,
+            ],
         );
         report(&format!("one thread / two, a batch of {}, {what}", batch.len()), one, two);
+        report("  two batches in turn / at once on two solvers", 2.0 * one, apart);
     }
 }
 
