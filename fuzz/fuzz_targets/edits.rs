@@ -8,7 +8,7 @@ use std::cell::RefCell;
 
 use gridswarm::{Budget, Cell, Grid, IndexOptions, Method, Rect, RequestQueue, Solver};
 
-use reference::{Aim, Law, Question, Random, Scene, Shape, World};
+use reference::{ModelGoal, ModelRequest, ModelRule, Random, Scene, Shape, World};
 
 #[allow(dead_code, unused_imports)]
 #[path = "../../tests/all/reference/mod.rs"]
@@ -79,14 +79,14 @@ impl Game {
                 self.indexes_left -= 1;
                 scene.grid = Grid::restore(&scene.grid.save()).unwrap();
             }
-            9 | 10 => self.ask(&Question::new(here, Aim::Cell(there), unit)),
+            9 | 10 => self.ask(&ModelRequest::new(here, ModelGoal::Cell(there), unit)),
             kind => {
-                let mut question = Question { start: here, ..self.question(random, unit) };
+                let mut question = ModelRequest { start: here, ..self.question(random, unit) };
                 match kind {
-                    11 => question.laws.push(Law::random(random)),
+                    11 => question.rules.push(ModelRule::random(random)),
                     12 => self.ask_as_group(&question, [here, there]),
                     13 => self.ask_in_slices(&question, 1 + u64::from(other_x)),
-                    14 => question.aim = Aim::Cell(there),
+                    14 => question.aim = ModelGoal::Cell(there),
                     _ => {}
                 }
                 self.ask(&question);
@@ -100,11 +100,11 @@ impl Game {
     }
 
     /// The model measures from each position to each target cell, too slow for a large layer.
-    fn question(&self, random: &mut Random, unit: usize) -> Question {
+    fn question(&self, random: &mut Random, unit: usize) -> ModelRequest {
         let world = &self.scene.world;
         loop {
-            let question = Question::random(random, &self.scene, unit);
-            let Aim::Target { shape: Shape::Layer(layer), .. } = question.aim else {
+            let question = ModelRequest::random(random, &self.scene, unit);
+            let ModelGoal::Target { shape: Shape::Layer(layer), .. } = question.aim else {
                 return question;
             };
             let targets = world.cells().filter(|&cell| world.in_layer(layer, cell)).count();
@@ -114,23 +114,23 @@ impl Game {
         }
     }
 
-    fn ask(&mut self, question: &Question) {
+    fn ask(&mut self, question: &ModelRequest) {
         self.questions_left -= 1;
         question.check(&self.scene);
     }
 
-    fn ask_as_group(&self, question: &Question, starts: [Cell; 2]) {
+    fn ask_as_group(&self, question: &ModelRequest, starts: [Cell; 2]) {
         SOLVER.with_borrow_mut(|solver| {
             let routes = solver.solve(&self.scene.grid, &[question.group(&self.scene, &starts)]);
             assert_eq!(routes.len(), starts.len());
             for (start, route) in starts.into_iter().zip(routes.iter()) {
-                let single = Question { start, ..question.clone() };
+                let single = ModelRequest { start, ..question.clone() };
                 single.judge(&self.scene).check(Method::Auto, &route);
             }
         });
     }
 
-    fn ask_in_slices(&self, question: &Question, work: u64) {
+    fn ask_in_slices(&self, question: &ModelRequest, work: u64) {
         let (request, grid) = (question.request(&self.scene), &self.scene.grid);
         let mut queue = RequestQueue::new();
         // A queue refuses a goal with a closure.

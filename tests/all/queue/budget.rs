@@ -5,7 +5,7 @@ use gridswarm::{
 };
 
 use super::{Asked, Server, keyed, map_wide, only, short};
-use crate::reference::{Law, Question, Scene, seeds};
+use crate::reference::{ModelRequest, ModelRule, Scene, seeds};
 
 #[test]
 fn slices_of_any_size_give_the_unsliced_answer_for_the_same_work() {
@@ -16,8 +16,8 @@ fn slices_of_any_size_give_the_unsliced_answer_for_the_same_work() {
         if random.chance(0.3) {
             scene.grid.prepare();
         }
-        let mut question = Question::random(&mut random, &scene, unit);
-        question.laws.extend(random.chance(0.3).then(|| Law::random(&mut random)));
+        let mut question = ModelRequest::random(&mut random, &scene, unit);
+        question.rules.extend(random.chance(0.3).then(|| ModelRule::random(&mut random)));
         let count = random.pick(&[1, 1, 4]);
         let starts: Vec<_> = (0..count).map(|_| scene.place(&mut random, unit)).collect();
         let batch = solver.solve(&scene.grid, &[question.group(&scene, &starts)]);

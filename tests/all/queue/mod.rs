@@ -12,7 +12,7 @@ use gridswarm::{
     Solver, Submission, Ticket,
 };
 
-use crate::reference::{Aim, Question, Scene};
+use crate::reference::{ModelGoal, ModelRequest, Scene};
 
 /// A queue with a grid and a solver.
 struct Server {
@@ -68,15 +68,15 @@ fn only(done: &Finished) -> &Route {
 }
 
 /// A context whose tags are places in a list of questions.
-struct Asked<'a>(&'a [Question], &'a Scene);
+struct Asked<'a>(&'a [ModelRequest], &'a Scene);
 
 impl Asked<'_> {
     /// A question as a queue takes it, with its callbacks left to the context.
     fn submission(&self, tag: usize, starts: &[Cell]) -> Submission<'static> {
         let Self(questions, scene) = self;
-        let question = Question { laws: Vec::new(), ..questions[tag].clone() };
+        let question = ModelRequest { rules: Vec::new(), ..questions[tag].clone() };
         let goal = match question.aim {
-            Aim::Predicate { next_to, hint, .. } => {
+            ModelGoal::Predicate { next_to, hint, .. } => {
                 let goal =
                     if next_to { Goal::context_next_to() } else { Goal::context_predicate() };
                 hint.into_iter().fold(goal, Goal::hint)
@@ -93,10 +93,10 @@ impl Asked<'_> {
 
 impl Context for Asked<'_> {
     fn is_goal(&self, tag: u64, cell: Cell) -> bool {
-        matches!(&self.0[tag as usize].aim, Aim::Predicate { passing, .. } if passing.contains(&cell))
+        matches!(&self.0[tag as usize].aim, ModelGoal::Predicate { passing, .. } if passing.contains(&cell))
     }
 
     fn rules(&self, tag: u64) -> Vec<Rule<'_>> {
-        self.0[tag as usize].laws.iter().map(|law| law.rule(self.1)).collect()
+        self.0[tag as usize].rules.iter().map(|rule| rule.rule(self.1)).collect()
     }
 }

@@ -8,7 +8,7 @@ use gridswarm::{
 };
 
 use super::Asked;
-use crate::reference::{Question, Random, Scene, close, seeds};
+use crate::reference::{ModelRequest, Random, Scene, close, seeds};
 
 /// What the model knows of a request that holds a slot.
 struct Held {
@@ -23,7 +23,7 @@ struct Model {
     slots: u32,
     scene: Scene,
     history: BTreeMap<Revision, Scene>,
-    questions: Vec<Question>,
+    questions: Vec<ModelRequest>,
     issued: Vec<Ticket>,
     held: BTreeMap<Ticket, Held>,
     ticks: u64,
@@ -48,7 +48,7 @@ impl Model {
 
     fn submit(&mut self, random: &mut Random) {
         let (tag, unit) = (self.questions.len(), random.below(2));
-        let ask = random.pick(&[Question::plain, Question::random]);
+        let ask = random.pick(&[ModelRequest::plain, ModelRequest::random]);
         self.questions.push(ask(random, &self.scene, unit));
         let mut starts = vec![self.questions[tag].start];
         starts.extend(random.chance(0.2).then(|| self.scene.place(random, unit)));
@@ -137,7 +137,7 @@ impl Model {
             let held = &self.held[&done.ticket()];
             assert_eq!(done.routes().len(), held.starts.len());
             for (route, &start) in done.routes().iter().zip(&held.starts) {
-                self.check(&Question { start, ..self.questions[held.tag].clone() }, route);
+                self.check(&ModelRequest { start, ..self.questions[held.tag].clone() }, route);
                 self.seen.insert((route.status(), route.revision() != self.scene.grid.revision()));
             }
             self.record(done);
@@ -147,7 +147,7 @@ impl Model {
     }
 
     /// The route is right for the revision that it names, and good on the grid as it is now.
-    fn check(&self, question: &Question, route: &Route) {
+    fn check(&self, question: &ModelRequest, route: &Route) {
         let (walker, cells) = (self.scene.walker(question.unit), Vec::from_iter(route.cells()));
         let cost = walker.walk(&cells);
         if let Some(&start) = cells.first() {

@@ -3,12 +3,12 @@
 use gridswarm::{Cell, Limit, Method, Route, Status};
 
 use super::walker::{STEPS, walk};
-use super::{Aim, Costs, Law, Question, Scene, Shape, Walker, close};
+use super::{Costs, ModelGoal, ModelRequest, ModelRule, Scene, Shape, Walker, close};
 
 /// A question and what the model knows about it.
 pub struct Judge<'a> {
     scene: &'a Scene,
-    question: &'a Question,
+    question: &'a ModelRequest,
     walker: Walker,
     /// The target's cells, or those that pass the predicate.
     targets: Vec<Cell>,
@@ -18,25 +18,25 @@ pub struct Judge<'a> {
     ends: Vec<(Cell, f64)>,
 }
 
-impl Question {
+impl ModelRequest {
     pub fn judge<'a>(&'a self, scene: &'a Scene) -> Judge<'a> {
         let (world, start, mut walker) = (&scene.world, self.start, scene.walker(self.unit));
         let (stands, size) = (walker.stands(start), walker.unit.size);
-        for law in &self.laws {
-            if let &Law::Avoid(layer) = law {
+        for rule in &self.rules {
+            if let &ModelRule::Avoid(layer) = rule {
                 walker.avoid(world, |cell| {
                     world.in_layer(layer, cell) && distance(start, size, cell) > 0.0
                 });
             }
         }
         let targets = match &self.aim {
-            Aim::Cell(cell) => vec![*cell],
-            Aim::Target { shape: Shape::Cells(cells), .. } => cells.clone(),
-            Aim::Target { shape: Shape::Rect(rect), .. } => rect.cells().collect(),
-            Aim::Target { shape: Shape::Layer(layer), .. } => {
+            ModelGoal::Cell(cell) => vec![*cell],
+            ModelGoal::Target { shape: Shape::Cells(cells), .. } => cells.clone(),
+            ModelGoal::Target { shape: Shape::Rect(rect), .. } => rect.cells().collect(),
+            ModelGoal::Target { shape: Shape::Layer(layer), .. } => {
                 world.cells().filter(|&cell| world.in_layer(*layer, cell)).collect()
             }
-            Aim::Predicate { passing, .. } => {
+            ModelGoal::Predicate { passing, .. } => {
                 passing.iter().copied().filter(|&cell| world.index(cell).is_some()).collect()
             }
         };
@@ -44,7 +44,8 @@ impl Question {
             Judge { scene, question: self, walker, targets, refusal: None, ends: vec![] };
         let can_escape =
             || self.escape && STEPS.iter().any(|&(dx, dy)| judge.step(start, dx, dy).is_some());
-        if !judge.inside(start) || matches!(self.aim, Aim::Cell(cell) if !judge.inside(cell)) {
+        if !judge.inside(start) || matches!(self.aim, ModelGoal::Cell(cell) if !judge.inside(cell))
+        {
             judge.refusal = Some(Status::OutOfBounds);
         } else if !stands && !can_escape() {
             judge.refusal = Some(Status::StartBlocked);
@@ -86,14 +87,14 @@ impl Judge<'_> {
 
     pub fn meets(&self, at: Cell) -> bool {
         match self.question.aim {
-            Aim::Predicate { .. } => self.targets.iter().any(|&cell| self.passes(at, cell)),
+            ModelGoal::Predicate { .. } => self.targets.iter().any(|&cell| self.passes(at, cell)),
             _ => self.shortfall(at) == 0.0,
         }
     }
 
     fn passes(&self, at: Cell, cell: Cell) -> bool {
         match self.question.aim {
-            Aim::Predicate { next_to: true, .. } => {
+            ModelGoal::Predicate { next_to: true, .. } => {
                 (1.0..1.5).contains(&distance(at, self.walker.unit.size, cell))
             }
             _ => at == cell,
@@ -108,8 +109,10 @@ impl Judge<'_> {
     /// What a partial path makes as small as it can.
     fn shortfall(&self, at: Cell) -> f64 {
         match self.question.aim {
-            Aim::Cell(cell) | Aim::Predicate { hint: Some(cell), .. } => distance(at, (1, 1), cell),
-            Aim::Target { min, max, .. } if !self.targets.is_empty() => {
+            ModelGoal::Cell(cell) | ModelGoal::Predicate { hint: Some(cell), .. } => {
+                distance(at, (1, 1), cell)
+            }
+            ModelGoal::Target { min, max, .. } if !self.targets.is_empty() => {
                 let max = max.unwrap_or(if min.is_some() { f64::INFINITY } else { 0.0 });
                 let distance = self.to_target(at);
                 (min.unwrap_or(0.0) - distance).max(distance - max).max(0.0)
@@ -127,17 +130,17 @@ impl Judge<'_> {
         let mut cost = self.walker.price(from, dx, dy)?;
         let (to, mut allowed) =
             (Cell::new(from.x + dx, from.y + dy), self.walker.allows(from, dx, dy));
-        for &law in &self.question.laws {
-            match law {
-                Law::Avoid(_) => {}
-                Law::Filter(salt) => allowed &= Law::roll(salt, from, to) < 0.8,
-                Law::Permit(salt) => allowed |= Law::roll(salt, from, to) < 0.3,
-                Law::Cost(salt) => cost = cost * Law::roll(salt, from, to) + 0.125,
-                Law::Height(salt) => {
-                    let (here, there) = (Law::level(salt, from), Law::level(salt, to));
+        for &rule in &self.question.rules {
+            match rule {
+                ModelRule::Avoid(_) => {}
+                ModelRule::Filter(salt) => allowed &= ModelRule::roll(salt, from, to) < 0.8,
+                ModelRule::Permit(salt) => allowed |= ModelRule::roll(salt, from, to) < 0.3,
+                ModelRule::Cost(salt) => cost = cost * ModelRule::roll(salt, from, to) + 0.125,
+                ModelRule::Height(salt) => {
+                    let (here, there) = (ModelRule::level(salt, from), ModelRule::level(salt, to));
                     allowed &= there >= 1.0 && (here - there).abs() <= 6.0;
                 }
-                Law::Occupation(salt) => allowed &= Law::level(salt, to) <= 7.0,
+                ModelRule::Occupation(salt) => allowed &= ModelRule::level(salt, to) <= 7.0,
             }
         }
         (allowed && self.inside(to)).then_some(cost)
@@ -195,7 +198,7 @@ impl Judge<'_> {
         let names_target = route.target().is_some_and(|cell| {
             self.targets.contains(&cell)
                 && match self.question.aim {
-                    Aim::Target { .. } => {
+                    ModelGoal::Target { .. } => {
                         distance(end, self.walker.unit.size, cell) == self.to_target(end)
                     }
                     _ => self.passes(end, cell),

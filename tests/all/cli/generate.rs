@@ -3,8 +3,8 @@
 use gridswarm::formats::{MapOptions, load_map};
 use gridswarm::{Grid, MoverId, Rect};
 
-use crate::cli_folder::Folder;
-use crate::datasets::check_lengths;
+use crate::cli::folder::Folder;
+use crate::formats::datasets::check_lengths;
 
 fn generate(folder: &Folder, flags: &str) -> Grid {
     let run = folder.run(&format!("generate {flags} -o m.map"));

@@ -1,6 +1,6 @@
 //! `gridswarm solve` on scenarios: finding the map, published lengths, patches and preparing again.
 
-use crate::cli_folder::{Folder, map_text, outcomes};
+use crate::cli::folder::{Folder, map_text, outcomes};
 
 /// A version 1 scenario on a 3×3 map, each row given as `sx sy gx gy length`.
 fn scenario(map: &str, rows: &[&str]) -> String {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use gridswarm::{Cell, Corners, Direction, Error, Grid, MoverId, Rect, Tile};
 
-use crate::reference::{Question, Random, Scene, Unit, World, close, seeds};
+use crate::reference::{ModelRequest, Random, Scene, Unit, World, close, seeds};
 
 /// The engine's regions and the model's must pair off one to one.
 fn check_regions(scene: &Scene, unit: usize) {
@@ -115,7 +115,7 @@ fn clones_are_edited_apart() {
             }
             let scene = &scenes[random.below(scenes.len())];
             check_regions(scene, unit);
-            Question::random(&mut random, scene, unit).check(scene);
+            ModelRequest::random(&mut random, scene, unit).check(scene);
         }
     }
 }
@@ -136,7 +136,7 @@ fn answers_and_work_depend_on_the_cells_and_not_on_their_history() {
         }
         let rebuilt = scene.rebuilt();
         for _ in 0..8 {
-            let question = Question::random(&mut random, &scene, unit);
+            let question = ModelRequest::random(&mut random, &scene, unit);
             let method = random.pick(&question.methods(&scene));
             let [one, other] = [&scene, &rebuilt].map(|scene| {
                 let route = scene.grid.solve(&question.request(scene).method(method));

@@ -4,7 +4,7 @@ use gridswarm::{
     Cell, Corners, Error, Grid, IndexOptions, Method, Mover, MoverId, Rect, Request, Solver,
 };
 
-use crate::reference::{Aim, Law, Question, Random, Scene, Unit, World, seeds};
+use crate::reference::{ModelGoal, ModelRequest, ModelRule, Random, Scene, Unit, World, seeds};
 
 #[test]
 fn answers_stay_exact_through_any_edits() {
@@ -23,10 +23,10 @@ fn answers_stay_exact_through_any_edits() {
         scene.grid.install_index(index.clone()).unwrap();
         for _ in 0..6 {
             let unit = random.pick(&units);
-            let mut question = Question::random(&mut random, &scene, unit);
-            question.laws.extend(random.chance(0.2).then(|| Law::random(&mut random)));
+            let mut question = ModelRequest::random(&mut random, &scene, unit);
+            question.rules.extend(random.chance(0.2).then(|| ModelRule::random(&mut random)));
             question.check(&scene);
-            Question::plain(&mut random, &scene, unit).check(&scene);
+            ModelRequest::plain(&mut random, &scene, unit).check(&scene);
             prepared += usize::from(scene.grid.is_prepared(scene.mover(unit)));
             scene.edit(&mut random);
             if random.chance(0.3) && scene.grid.install_index(index.clone()).is_err() {
@@ -61,7 +61,7 @@ fn an_index_saves_work_and_survives_building_and_demolition() {
         scene.fill_solid(site, solid);
         scene.fill_weight(site, weight);
         assert!(scene.grid.is_prepared(MoverId::DEFAULT));
-        Question::plain(&mut random, &scene, 0).check(&scene);
+        ModelRequest::plain(&mut random, &scene, 0).check(&scene);
     }
     assert_eq!(scene.grid.solve(&request).stats(), after.stats());
 }
@@ -113,7 +113,7 @@ fn clearing_a_removable_layer_keeps_it_in_use() {
         scene.fill_layer(0, gap, false);
         for unit in [0, unit] {
             assert!(scene.grid.is_prepared(scene.mover(unit)));
-            Question::plain(&mut random, &scene, unit).check(&scene);
+            ModelRequest::plain(&mut random, &scene, unit).check(&scene);
         }
     }
 }
@@ -133,7 +133,8 @@ fn it_keeps_to_its_memory_cap_and_to_movers_that_want_it() {
 fn it_is_the_same_on_any_number_of_threads() {
     let mut random = Random::new(5);
     let scene = Scene::sized(&mut random, 90, 70);
-    let request = |_| Question::plain(&mut random, &scene, 0).request(&scene).method(Method::AStar);
+    let request =
+        |_| ModelRequest::plain(&mut random, &scene, 0).request(&scene).method(Method::AStar);
     let requests: Vec<_> = (0..30).map(request).collect();
     let answers = [1, 2, 3, 8].map(|threads| {
         let (mut solver, mut grid) = (Solver::with_threads(threads).unwrap(), scene.grid.clone());
@@ -150,9 +151,9 @@ fn an_escape_from_a_cell_that_was_never_measured_is_exact() {
         let unit = scene.add(Unit { corners: random.pick(&Corners::ALL), ..Unit::default() });
         scene.grid.prepare();
         let (start, goal) = (Cell::new(10, random.between(4, 58)), Cell::new(3, 30));
-        let (question, near) = (Question::new(start, Aim::Cell(goal), unit), Some(45.0));
+        let (question, near) = (ModelRequest::new(start, ModelGoal::Cell(goal), unit), Some(45.0));
         for max_cost in [None, near] {
-            Question { escape: true, max_cost, ..question.clone() }.check(&scene);
+            ModelRequest { escape: true, max_cost, ..question.clone() }.check(&scene);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use gridswarm::{Cell, Corners, Grid, Metric, Mover, MoverId, Rect, Request, Route};
 
-use crate::reference::{Question, Scene, Unit, Walker, World, close, seeds};
+use crate::reference::{ModelRequest, Scene, Unit, Walker, World, close, seeds};
 
 #[test]
 fn a_route_breaks_at_its_first_step_that_is_no_longer_allowed() {
@@ -10,7 +10,7 @@ fn a_route_breaks_at_its_first_step_that_is_no_longer_allowed() {
     for mut random in seeds(150) {
         let mut scene = Scene::random(&mut random);
         let unit = scene.add_random(&mut random);
-        let question = Question::plain(&mut random, &scene, unit);
+        let question = ModelRequest::plain(&mut random, &scene, unit);
         let route = scene.grid.solve(&question.request(&scene).partial(true).escape(true));
         let cells: Vec<_> = route.cells().collect();
         assert_eq!(route.first_break(&scene.grid, scene.mover(unit), 0), None);
@@ -134,7 +134,7 @@ fn a_smoothed_path_is_walkable_and_never_dearer() {
     for mut random in seeds(200) {
         let mut scene = Scene::random(&mut random);
         for unit in [0, scene.add_random(&mut random)] {
-            let question = Question::plain(&mut random, &scene, unit);
+            let question = ModelRequest::plain(&mut random, &scene, unit);
             let request = question.request(&scene).partial(true).escape(true);
             let route = scene.grid.solve(&request.method(random.pick(&question.methods(&scene))));
             shortened += usize::from(check_smoothed(&scene, unit, &route));

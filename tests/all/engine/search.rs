@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use gridswarm::{Cell, Corners, Limit, Method, Metric, Rect, Rule, Status};
 
-use crate::reference::{Aim, Law, Question, Random, Scene, Shape, Unit, World, seeds};
+use crate::reference::{
+    ModelGoal, ModelRequest, ModelRule, Random, Scene, Shape, Unit, World, seeds,
+};
 
 #[test]
 fn every_corner_rule_and_metric_finds_cheapest_paths_after_edits() {
@@ -14,7 +16,7 @@ fn every_corner_rule_and_metric_finds_cheapest_paths_after_edits() {
         {
             let unit = scene.add(Unit { corners, metric, ..Unit::default() });
             scene.edit(&mut random);
-            Question::plain(&mut random, &scene, unit).check(&scene);
+            ModelRequest::plain(&mut random, &scene, unit).check(&scene);
         }
     }
 }
@@ -27,7 +29,7 @@ fn every_goal_and_option_is_answered_for_every_mover() {
         for _ in 0..8 {
             let unit = scene.add_random(&mut random);
             scene.edit(&mut random);
-            statuses.insert(Question::random(&mut random, &scene, unit).check(&scene).status());
+            statuses.insert(ModelRequest::random(&mut random, &scene, unit).check(&scene).status());
         }
     }
     use Status::{Found, OutOfBounds, OverLimit, Partial, StartBlocked, Unreachable};
@@ -44,8 +46,8 @@ fn grids_of_several_blocks_are_searched_exactly() {
         for corners in Corners::ALL {
             let unit = scene.add(Unit { corners, ..Unit::default() });
             scene.edit(&mut random);
-            Question::plain(&mut random, &scene, unit).check(&scene);
-            Question::random(&mut random, &scene, unit).check(&scene);
+            ModelRequest::plain(&mut random, &scene, unit).check(&scene);
+            ModelRequest::random(&mut random, &scene, unit).check(&scene);
         }
     }
 }
@@ -60,7 +62,7 @@ fn scans_that_are_cut_short_carry_on() {
         }
         for corners in Corners::ALL {
             let unit = scene.add(Unit { corners, ..Unit::default() });
-            Question::plain(&mut random, &scene, unit).check(&scene);
+            ModelRequest::plain(&mut random, &scene, unit).check(&scene);
         }
     }
 }
@@ -71,8 +73,8 @@ fn rules_compose_in_order() {
         let mut scene = Scene::random(&mut random);
         for _ in 0..4 {
             let unit = scene.add_random(&mut random);
-            let laws = (0..random.between(1, 3)).map(|_| Law::random(&mut random)).collect();
-            Question { laws, ..Question::random(&mut random, &scene, unit) }.check(&scene);
+            let rules = (0..random.between(1, 3)).map(|_| ModelRule::random(&mut random)).collect();
+            ModelRequest { rules, ..ModelRequest::random(&mut random, &scene, unit) }.check(&scene);
         }
     }
 }
@@ -82,7 +84,8 @@ fn an_estimate_that_is_never_too_high_keeps_the_search_exact() {
     for mut random in seeds(80) {
         let mut scene = Scene::random(&mut random);
         let unit = scene.add_random(&mut random);
-        let question = Question { area: None, ..Question::random(&mut random, &scene, unit) };
+        let question =
+            ModelRequest { area: None, ..ModelRequest::random(&mut random, &scene, unit) };
         let (judge, walker) = (question.judge(&scene), scene.walker(unit));
         let ends = scene.world.cells().filter(|&at| walker.stands(at) && judge.meets(at));
         let (left, salt) = (walker.costs_to(ends), random.bits());
@@ -103,7 +106,7 @@ fn limits_on_work_and_nodes_stop_a_search_or_change_nothing() {
     for mut random in seeds(120) {
         let mut scene = Scene::random(&mut random);
         let unit = scene.add_random(&mut random);
-        let question = Question::random(&mut random, &scene, unit);
+        let question = ModelRequest::random(&mut random, &scene, unit);
         let method = random.pick(&question.methods(&scene));
         let (judge, request) = (question.judge(&scene), question.request(&scene).method(method));
         let ample = scene.grid.solve(&request.clone().max_work(1 << 40).max_nodes(1 << 40));
@@ -142,7 +145,7 @@ fn units_wider_or_taller_than_a_block_fit_where_the_model_says() {
             for at in scene.world.cells() {
                 assert_eq!(scene.grid.can_stand(scene.mover(unit), at), walker.stands(at), "{at}");
             }
-            Question::random(&mut random, &scene, unit).check(&scene);
+            ModelRequest::random(&mut random, &scene, unit).check(&scene);
         }
     }
 }
@@ -161,8 +164,8 @@ fn far_targets_and_wide_bands_are_measured_rightly() {
         let (min, max) = random.pick(&[(None, None), (None, low), (low, None), (low, high)]);
         let shape = random
             .pick(&[Shape::Cells(vec![target]), Shape::Rect(Rect::new(target.x, target.y, 3, 2))]);
-        let question = Question::new(start, Aim::Target { shape, min, max }, unit);
-        Question { partial: random.chance(0.5), ..question }.check(&scene);
+        let question = ModelRequest::new(start, ModelGoal::Target { shape, min, max }, unit);
+        ModelRequest { partial: random.chance(0.5), ..question }.check(&scene);
     }
 }
 
@@ -172,18 +175,18 @@ fn a_hint_breaks_ties_and_never_costs_an_exact_search_anything() {
     let passing = vec![Cell::new(1, 0), Cell::new(7, 0)];
     for (start, hint, end) in [(4, 0, 1), (4, 8, 7), (3, 8, 1), (5, 0, 7)] {
         let hint = Some(Cell::new(hint, 0));
-        let aim = Aim::Predicate { passing: passing.clone(), next_to: false, hint };
-        let route = Question::new(Cell::new(start, 0), aim, 0).check(&scene);
+        let aim = ModelGoal::Predicate { passing: passing.clone(), next_to: false, hint };
+        let route = ModelRequest::new(Cell::new(start, 0), aim, 0).check(&scene);
         assert_eq!(route.target(), Some(Cell::new(end, 0)));
     }
-    let aim = Aim::Predicate { passing, next_to: true, hint: None };
-    assert_eq!(Question::new(Cell::new(5, 0), aim, 0).check(&scene).cost(), Some(1.0));
+    let aim = ModelGoal::Predicate { passing, next_to: true, hint: None };
+    assert_eq!(ModelRequest::new(Cell::new(5, 0), aim, 0).check(&scene).cost(), Some(1.0));
 }
 
 #[test]
 fn the_model_refuses_wrong_answers() {
     let scene = Scene::new(World::parse("...../..#../....."));
-    let question = Question::new(Cell::new(0, 1), Aim::Cell(Cell::new(4, 1)), 0);
+    let question = ModelRequest::new(Cell::new(0, 1), ModelGoal::Cell(Cell::new(4, 1)), 0);
     let (judge, request) = (question.judge(&scene), question.request(&scene));
     let wrong = [
         request.clone().rule(Rule::permit(|_| true)),
@@ -209,7 +212,7 @@ fn steps_far_cheaper_than_usual_are_not_searched_over_and_over() {
                 (random.chance(0.1), weight * random.pick(&[1.0, 1.0, 3.0]));
         }
         let scene = Scene::new(world);
-        Question::plain(&mut random, &scene, 0).check(&scene);
+        ModelRequest::plain(&mut random, &scene, 0).check(&scene);
     }
 }
 
@@ -224,6 +227,7 @@ fn very_cheap_even_ground_between_uneven_is_not_run_over_and_over() {
             let uneven = random.pick(&[1e-5, 1e-4, 5e-4, 1e-3, 2e-3]);
             tile.weight = if is_even(at) { 5e-4 } else { uneven };
         }
-        Question::new(Cell::new(0, 0), Aim::Cell(Cell::new(99, 59)), 0).check(&Scene::new(world));
+        ModelRequest::new(Cell::new(0, 0), ModelGoal::Cell(Cell::new(99, 59)), 0)
+            .check(&Scene::new(world));
     }
 }

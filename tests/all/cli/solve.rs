@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::cli_folder::{Folder, outcomes};
+use crate::cli::folder::{Folder, outcomes};
 
 #[test]
 fn every_goal_kind_is_met_and_names_its_target() {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use crate::cli_folder::{Folder, map_text};
+use crate::cli::folder::{Folder, map_text};
 
 /// Two rooms joined by a door at (3, 1), and a closet.
 const MAP: &str = "...@...@./.......@./...@..F@./...@...T.";

@@ -2,27 +2,30 @@
 
 use gridswarm::{Cell, Error, FlowField, FlowRequest, Goal, Grid, Rect, Solver};
 
-use crate::reference::{Aim, Costs, Question, Random, Scene, close, seeds};
+use crate::reference::{Costs, ModelGoal, ModelRequest, Random, Scene, close, seeds};
 
 /// A field's request as plain data.
 struct Flow {
-    question: Question,
+    question: ModelRequest,
     outwards: bool,
 }
 
 impl Flow {
     fn random(random: &mut Random, scene: &Scene, unit: usize) -> Self {
         let (start, outwards) = (scene.place(random, unit), random.chance(0.3));
-        let aim = match Aim::random(random, scene, unit) {
-            aim if outwards || matches!(aim, Aim::Cell(_)) => Aim::Cell(start),
+        let aim = match ModelGoal::random(random, scene, unit) {
+            aim if outwards || matches!(aim, ModelGoal::Cell(_)) => ModelGoal::Cell(start),
             aim => aim,
         };
         let max_cost = random.chance(0.5).then(|| random.fraction() * 12.0);
-        Self { question: Question { max_cost, ..Question::new(start, aim, unit) }, outwards }
+        Self {
+            question: ModelRequest { max_cost, ..ModelRequest::new(start, aim, unit) },
+            outwards,
+        }
     }
 
     fn request(&self, scene: &Scene) -> FlowRequest<'static> {
-        let Question { start, aim, unit, max_cost, .. } = &self.question;
+        let ModelRequest { start, aim, unit, max_cost, .. } = &self.question;
         let request = if self.outwards {
             FlowRequest::from_start(*start)
         } else {

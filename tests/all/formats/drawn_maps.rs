@@ -9,7 +9,7 @@ use gridswarm::formats::{FormatError, FormatErrorKind, Legend, MapOptions, load_
 use gridswarm::{Cell, Grid, Rect, Tile};
 use png::{BitDepth, ColorType};
 
-use crate::cli_folder::Folder;
+use crate::cli::folder::Folder;
 
 fn load(name: &str, content: impl AsRef<[u8]>, options: &MapOptions) -> Result<Grid, FormatError> {
     let folder = Folder::new();

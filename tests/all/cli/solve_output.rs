@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::cli_folder::Folder;
+use crate::cli::folder::Folder;
 
 const TWO: &str = r#"{"start": [0, 0], "goal": [2, 0], "id": "scout"}
 {"start": [0, 0], "goal": [3, 0]}"#;

@@ -9,7 +9,7 @@ use gridswarm::{
 };
 use twox_hash::XxHash3_64;
 
-use crate::reference::{Question, Scene, seeds};
+use crate::reference::{ModelRequest, Scene, seeds};
 
 const BODY_AT: usize = 19;
 
@@ -126,7 +126,7 @@ fn a_restored_grid_answers_and_is_edited_like_the_original() {
         let mut twin = Scene { grid: Grid::restore(&scene.grid.save()).unwrap(), ..scene.clone() };
         for _ in 0..6 {
             assert_eq!(twin.grid.digest(), scene.grid.digest());
-            for ask in [Question::plain, Question::random] {
+            for ask in [ModelRequest::plain, ModelRequest::random] {
                 let question = ask(&mut random, &scene, unit);
                 assert_eq!(question.check(&twin), scene.grid.solve(&question.request(&scene)));
             }

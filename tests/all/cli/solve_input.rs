@@ -1,6 +1,6 @@
 //! `gridswarm solve` on files as people save them, and on bad input.
 
-use crate::cli_folder::{Folder, map_text, outcomes};
+use crate::cli::folder::{Folder, map_text, outcomes};
 
 const HEADER: &str = "start_x,start_y,goal_x,goal_y";
 

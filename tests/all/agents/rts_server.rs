@@ -1,6 +1,6 @@
 //! The example's game is the same at any thread count, and after a player rejoins.
 
-#[path = "../../examples/rts_server/game/mod.rs"]
+#[path = "../../../examples/rts_server/game/mod.rs"]
 mod game;
 
 use game::{Game, Histogram, rocky_plain};

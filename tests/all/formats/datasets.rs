@@ -61,7 +61,7 @@ fn every_length_is_the_reference_dijkstras() {
 #[cfg(feature = "cli")]
 #[test]
 fn the_commands_in_the_readme_make_the_files() {
-    let folder = crate::cli_folder::Folder::new();
+    let folder = crate::cli::folder::Folder::new();
     for arguments in read("README.md").lines().filter_map(|line| line.strip_prefix("gridswarm ")) {
         let run = folder.run(arguments);
         assert_eq!(run.status, 0, "{}", run.err);

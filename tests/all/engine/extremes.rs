@@ -8,7 +8,7 @@ use gridswarm::{
 };
 use rayon::prelude::*;
 
-use crate::reference::{Aim, Question, Scene, Unit, World, seeds};
+use crate::reference::{ModelGoal, ModelRequest, Scene, Unit, World, seeds};
 
 const EVERYWHERE: Rect = Rect::new(i32::MIN, i32::MIN, u32::MAX, u32::MAX);
 const METHODS: [Method; 6] = [
@@ -45,7 +45,7 @@ fn a_grid_of_one_cell_answers_as_the_model_does() {
         let mut scene = Scene::sized(&mut random, 1, 1);
         let unit = scene.add_random(&mut random);
         scene.grid.prepare();
-        Question::random(&mut random, &scene, unit).check(&scene);
+        ModelRequest::random(&mut random, &scene, unit).check(&scene);
     }
 }
 
@@ -98,7 +98,7 @@ fn a_unit_larger_than_the_map_stands_nowhere() {
     grid.prepare();
     let mut scene = Scene::new(World::parse(".../..."));
     let unit = scene.add(Unit { size: (3, 2), ..Unit::default() });
-    let question = Question::new(Cell::new(0, 0), Aim::Cell(Cell::new(0, 0)), unit);
+    let question = ModelRequest::new(Cell::new(0, 0), ModelGoal::Cell(Cell::new(0, 0)), unit);
     assert_eq!(question.check(&scene).cost(), Some(0.0));
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gridswarm::Corners;
 use serde_json::{Value, json};
 
-use crate::cli_folder::{Folder, Run, map_text};
+use crate::cli::folder::{Folder, Run, map_text};
 use crate::reference::{Unit, Walker, World};
 
 /// A room of 3×3, a door, a room of 2×3, and a closet of three cells.

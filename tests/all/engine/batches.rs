@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridswarm::{Cell, Corners, Goal, Grid, Method, Rect, Request, Route, Routes, Solver, Status};
 
-use crate::reference::{Law, Question, Random, Scene, Unit, seeds};
+use crate::reference::{ModelRequest, ModelRule, Random, Scene, Unit, seeds};
 
 fn owned(routes: &Routes) -> Vec<Vec<Route>> {
     let of_request = |index| routes.of_request(index).map(|route| route.to_route()).collect();
@@ -15,8 +15,8 @@ fn mixed_batch(random: &mut Random, scene: &mut Scene, count: usize) -> Vec<Requ
     let units = [0, scene.add_random(random), scene.add_random(random)];
     let request = |_| {
         let unit = random.pick(&units);
-        let mut question = Question::random(random, scene, unit);
-        question.laws.extend(random.chance(0.1).then(|| Law::random(random)));
+        let mut question = ModelRequest::random(random, scene, unit);
+        question.rules.extend(random.chance(0.1).then(|| ModelRule::random(random)));
         let starts: Vec<_> =
             (0..random.pick(&[1, 1, 4])).map(|_| scene.place(random, unit)).collect();
         // Jumping is not always valid, so the batch has invalid requests too.
@@ -61,8 +61,8 @@ fn each_start_of_a_group_gets_its_own_right_answer() {
         if random.chance(0.3) {
             scene.grid.prepare();
         }
-        let mut question = Question::random(&mut random, &scene, unit);
-        question.laws.extend(random.chance(0.1).then(|| Law::random(&mut random)));
+        let mut question = ModelRequest::random(&mut random, &scene, unit);
+        question.rules.extend(random.chance(0.1).then(|| ModelRule::random(&mut random)));
         let mut starts: Vec<_> = (0..4).map(|_| scene.place(&mut random, unit)).collect();
         starts.extend([starts[0], random.cell_near(starts[1].into(), 2)]);
         starts.push(random.cell_near(scene.world.bounds, 1));
@@ -71,7 +71,7 @@ fn each_start_of_a_group_gets_its_own_right_answer() {
         let requests: Vec<_> = methods.iter().map(|&method| group.clone().method(method)).collect();
         let routes = owned(solver.solve(&scene.grid, &requests));
         for (index, &start) in starts.iter().enumerate() {
-            let single = Question { start, ..question.clone() };
+            let single = ModelRequest { start, ..question.clone() };
             let judge = single.judge(&scene);
             methods
                 .iter()

@@ -12,13 +12,13 @@ pub enum Shape {
 }
 
 #[derive(Clone, Debug)]
-pub enum Aim {
+pub enum ModelGoal {
     Cell(Cell),
     Target { shape: Shape, min: Option<f64>, max: Option<f64> },
     Predicate { passing: Vec<Cell>, next_to: bool, hint: Option<Cell> },
 }
 
-impl Aim {
+impl ModelGoal {
     pub fn random(random: &mut Random, scene: &Scene, unit: usize) -> Self {
         let bounds = scene.world.bounds;
         let cells = |random: &mut Random| {
@@ -70,7 +70,7 @@ impl Aim {
 
 /// A rule. The number in each but the first decides what its callback says.
 #[derive(Clone, Copy, Debug)]
-pub enum Law {
+pub enum ModelRule {
     Avoid(usize),
     Filter(u64),
     Permit(u64),
@@ -79,7 +79,7 @@ pub enum Law {
     Occupation(u64),
 }
 
-impl Law {
+impl ModelRule {
     pub fn random(random: &mut Random) -> Self {
         let kinds = [Self::Filter, Self::Permit, Self::Cost, Self::Height, Self::Occupation];
         if random.chance(0.25) {
@@ -118,27 +118,27 @@ impl Law {
 }
 
 #[derive(Clone, Debug)]
-pub struct Question {
+pub struct ModelRequest {
     pub start: Cell,
-    pub aim: Aim,
+    pub aim: ModelGoal,
     /// A place in the scene's `units`.
     pub unit: usize,
     pub partial: bool,
     pub escape: bool,
     pub max_cost: Option<f64>,
     pub area: Option<Rect>,
-    pub laws: Vec<Law>,
+    pub rules: Vec<ModelRule>,
 }
 
-impl Question {
-    pub fn new(start: Cell, aim: Aim, unit: usize) -> Self {
+impl ModelRequest {
+    pub fn new(start: Cell, aim: ModelGoal, unit: usize) -> Self {
         let (partial, escape, max_cost, area) = (false, false, None, None);
-        Self { start, aim, unit, partial, escape, max_cost, area, laws: Vec::new() }
+        Self { start, aim, unit, partial, escape, max_cost, area, rules: Vec::new() }
     }
 
     /// From one cell to another, with no options.
     pub fn plain(random: &mut Random, scene: &Scene, unit: usize) -> Self {
-        Self::new(scene.place(random, unit), Aim::Cell(scene.place(random, unit)), unit)
+        Self::new(scene.place(random, unit), ModelGoal::Cell(scene.place(random, unit)), unit)
     }
 
     /// Any goal and any options, but no rules.
@@ -158,7 +158,7 @@ impl Question {
             escape: random.chance(0.6),
             max_cost: random.chance(0.2).then(|| random.fraction() * 40.0),
             area,
-            ..Self::new(start, Aim::random(random, scene, unit), unit)
+            ..Self::new(start, ModelGoal::random(random, scene, unit), unit)
         }
     }
 
@@ -176,7 +176,7 @@ impl Question {
             request.mover(scene.mover(self.unit)).partial(self.partial).escape(self.escape);
         let request = self.max_cost.into_iter().fold(request, Request::max_cost);
         let request = self.area.into_iter().fold(request, Request::area);
-        self.laws.iter().map(|law| law.rule(scene)).fold(request, Request::rule)
+        self.rules.iter().map(|rule| rule.rule(scene)).fold(request, Request::rule)
     }
 
     /// Every method that the request is valid with.
@@ -184,8 +184,8 @@ impl Question {
         use Method::{AStar, Auto, BestFirst, Bounded, Dijkstra, Jump};
         use gridswarm::{Corners, Metric};
         let unit = &scene.units[self.unit].0;
-        let jumps = self.laws.is_empty()
-            && !matches!(self.aim, Aim::Predicate { .. })
+        let jumps = self.rules.is_empty()
+            && !matches!(self.aim, ModelGoal::Predicate { .. })
             && (unit.corners == Corners::Never
                 || matches!(unit.metric, Metric::Euclidean | Metric::Octile));
         let mut methods = vec![Auto, AStar, Dijkstra, BestFirst, Bounded(1.0), Bounded(1.3)];

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use gridswarm::chunks::{Chunk, ChunkSource, ChunkWorld, GeneratedChunks};
 use gridswarm::{Budget, Cell, Rect, Request, RequestQueue, Route, Solver, Status, Tile};
 
-use crate::chunk_world::{bare_world, pawns};
-use crate::reference::{Aim, Law, Question, Random, Scene, Shape, World, seeds};
+use super::world::{bare_world, pawns};
+use crate::reference::{ModelGoal, ModelRequest, ModelRule, Random, Scene, Shape, World, seeds};
 
 /// Chunks are loaded only this far from the anchor, and the flat grid has two more all round.
 const REACH: (i32, i32) = (7, 3);
@@ -103,17 +103,18 @@ impl Trial {
     }
 
     /// A question that means the same to the world and to the flat grid.
-    fn question(&self, random: &mut Random, flat: &Scene) -> Question {
+    fn question(&self, random: &mut Random, flat: &Scene) -> ModelRequest {
         loop {
             let unit = random.below(flat.units.len());
-            let mut question = Question::random(random, flat, unit);
-            let law = Law::random(random);
-            question.laws.extend(
-                Some(law).filter(|law| !matches!(law, Law::Permit(_)) && random.chance(0.2)),
+            let mut question = ModelRequest::random(random, flat, unit);
+            let rule = ModelRule::random(random);
+            question.rules.extend(
+                Some(rule)
+                    .filter(|rule| !matches!(rule, ModelRule::Permit(_)) && random.chance(0.2)),
             );
             let alike = match &question.aim {
-                Aim::Cell(goal) => flat.world.bounds.contains(*goal),
-                Aim::Target { shape: Shape::Layer(_), .. } => self.world.grids().len() == 1,
+                ModelGoal::Cell(goal) => flat.world.bounds.contains(*goal),
+                ModelGoal::Target { shape: Shape::Layer(_), .. } => self.world.grids().len() == 1,
                 _ => true,
             };
             if alike {
@@ -122,14 +123,15 @@ impl Trial {
         }
     }
 
-    fn check(&self, flat: &Scene, question: &Question, start: Cell, route: &Route) {
+    fn check(&self, flat: &Scene, question: &ModelRequest, start: Cell, route: &Route) {
         if !self.is_loaded(start) {
             return assert_eq!(
                 (route.status(), route.touches_unloaded()),
                 (Status::OutOfBounds, true)
             );
         }
-        let (question, mover) = (Question { start, ..question.clone() }, flat.mover(question.unit));
+        let (question, mover) =
+            (ModelRequest { start, ..question.clone() }, flat.mover(question.unit));
         let expected = flat.grid.solve(&question.request(flat));
         let failed =
             |route: &Route| matches!(route.status(), Status::OverLimit | Status::Unreachable);

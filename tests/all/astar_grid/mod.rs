@@ -1,0 +1,4 @@
+//! The port of Godot's `AStarGrid2D`.
+
+mod paths;
+mod settings;

@@ -1,0 +1,6 @@
+//! Chunked worlds.
+
+mod definition;
+mod flat;
+mod leases;
+mod world;

@@ -1,0 +1,10 @@
+//! The command line, run as a process.
+
+mod analyze;
+pub mod folder;
+mod generate;
+mod pictures;
+mod solve;
+mod solve_input;
+mod solve_output;
+mod solve_scenarios;

@@ -1,0 +1,10 @@
+//! Searches, held against the naive model.
+
+mod batches;
+mod cases;
+mod extremes;
+mod flow;
+mod prepared;
+mod regressions;
+mod routes;
+mod search;

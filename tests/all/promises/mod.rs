@@ -1,0 +1,5 @@
+//! What later releases keep: the API, the answers and the snapshots.
+
+mod api;
+mod golden;
+mod snapshot;
