@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::AgentId;
-use crate::geometry::{Cell, Rect};
-use crate::graph::PointId;
-use crate::layout::Point;
-use crate::route::Status;
+use crate::geometry::{Cell, Point, Rect};
+use crate::ids::{AgentId, PointId};
+use crate::limits::SNAPSHOT_VERSION;
+use crate::status::Status;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -120,7 +119,7 @@ pub enum Error {
     NoBudget,
     /// Bytes cannot be restored.
     #[error(transparent)]
-    Snapshot(#[from] crate::SnapshotError),
+    Snapshot(#[from] SnapshotError),
     /// A request, or an id in a call, makes no sense.
     #[error(transparent)]
     Invalid(#[from] Invalid),
@@ -167,4 +166,36 @@ pub enum Invalid {
     NoSuchGrid,
     #[error("a cost override returned infinity: make a cell solid to forbid it")]
     InfiniteCost,
+}
+
+/// Why bytes cannot be restored.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// They do not begin as a snapshot does.
+    #[error("the bytes are not a gridswarm snapshot")]
+    NotSnapshot,
+    /// A later release wrote them.
+    #[error("the snapshot is of format {0}, and this release reads up to {SNAPSHOT_VERSION}")]
+    Newer(u16),
+    /// They hold something else, such as a queue where a grid was asked for.
+    #[error("the snapshot holds {found}, not {wanted}")]
+    WrongKind {
+        /// What they hold.
+        found: &'static str,
+        /// What was to be restored.
+        wanted: &'static str,
+    },
+    /// Their end is missing.
+    #[error("the snapshot is cut short")]
+    Truncated,
+    /// More bytes follow their end.
+    #[error("the snapshot is followed by {0} more bytes")]
+    Trailing(u64),
+    /// They have changed since they were saved.
+    #[error("the snapshot is damaged: its checksum does not match")]
+    Checksum,
+    /// Their checksum matches, but no save gives what they hold.
+    #[error("the snapshot is damaged: {0}")]
+    Malformed(&'static str),
 }

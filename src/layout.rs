@@ -1,42 +1,12 @@
 //! World positions, and where the cells of a grid lie among them.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::geometry::Cell;
-
-/// The farthest that a point of a graph, or an agent, can be from the origin along either axis.
-pub const MAX_COORDINATE: f64 = 1e15;
-
-/// A position, size or velocity in the world's own units, such as pixels or metres.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[f64; 2]", into = "[f64; 2]")]
-pub struct Point {
-    /// Grows to the right.
-    pub x: f64,
-    /// Grows downwards.
-    pub y: f64,
-}
+use crate::geometry::{Cell, Point};
+use crate::limits::MAX_COORDINATE;
 
 impl Point {
-    /// The origin.
-    pub const ZERO: Self = Self::new(0.0, 0.0);
-
-    /// The point at `x` and `y`.
-    pub const fn new(x: f64, y: f64) -> Self {
-        Self { x, y }
-    }
-
-    /// The length of the straight line to `other`, with the same bits on every platform.
-    #[inline]
-    pub fn distance(self, other: Self) -> f64 {
-        // Not `hypot`, whose rounding is up to the platform's library.
-        let (dx, dy) = (other.x - self.x, other.y - self.y);
-        (dx * dx + dy * dy).sqrt()
-    }
-
     /// The point itself, if distances between it and others like it cannot overflow.
     pub(crate) fn in_range(self) -> Result<Self, Error> {
         let farthest = self.finite()?.x.abs().max(self.y.abs());
@@ -50,36 +20,6 @@ impl Point {
         } else {
             Err(Error::NotFinite(self))
         }
-    }
-}
-
-impl From<(f64, f64)> for Point {
-    fn from((x, y): (f64, f64)) -> Self {
-        Self { x, y }
-    }
-}
-
-impl From<[f64; 2]> for Point {
-    fn from([x, y]: [f64; 2]) -> Self {
-        Self { x, y }
-    }
-}
-
-impl From<Point> for (f64, f64) {
-    fn from(point: Point) -> Self {
-        (point.x, point.y)
-    }
-}
-
-impl From<Point> for [f64; 2] {
-    fn from(point: Point) -> Self {
-        [point.x, point.y]
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({:?}, {:?})", self.x, self.y)
     }
 }
 

@@ -30,42 +30,52 @@ mod astar_grid;
 mod cost;
 mod cpu;
 mod error;
+mod flow_field;
 mod geometry;
+mod goal_set;
 mod graph;
 mod grid;
+mod grid_api;
+mod ids;
+mod index;
 mod layout;
+mod limits;
+mod movement;
+mod planner;
 mod queue;
+mod raster;
 mod request;
 mod route;
 mod search;
 mod snapshot;
 mod solver;
-mod zone;
+mod status;
 
 pub mod chunks;
 pub mod formats;
 
 pub use agent::{
-    Agent, AgentEvent, AgentId, AgentOptions, AgentState, Agents, Destination, Planner,
-    Surroundings,
+    Agent, AgentEvent, AgentOptions, AgentState, Agents, Destination, Planner, Surroundings,
 };
 pub use astar_grid::{AStarGrid2D, DiagonalMode, PointData};
-pub use error::{Error, Invalid};
-pub use geometry::{Cell, Direction, Rect};
-pub use graph::{Graph, GraphRoute, PointId};
-pub use grid::{
-    Corners, Grid, LayerId, MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT, Metric, Mover, MoverId,
-    RegionId, Revision, Tile,
-};
-pub use layout::{CellShape, Layout, MAX_COORDINATE, Point};
+pub use error::{Error, Invalid, SnapshotError};
+pub use flow_field::{FlowField, FlowRequest};
+pub use geometry::{Cell, Direction, Point, Rect};
+pub use graph::{Graph, GraphRoute};
+pub use grid::{Grid, LayerId, Mover, MoverId, RegionId, Revision, Tile};
+pub use grid_api::{Index, IndexOptions};
+pub use ids::{AgentId, PointId};
+pub use layout::{CellShape, Layout};
+pub use limits::{MAX_COORDINATE, MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT, SNAPSHOT_VERSION};
+pub use movement::{Corners, Metric};
 pub use queue::{
     Budget, Context, Finished, Grids, Priority, Progress, QueueOptions, QueueStats, RequestQueue,
     Submission, Submitter, TickReport, Ticket,
 };
 pub use request::{Goal, Method, Request, Rule, Step};
-pub use route::{Limit, Route, RouteRef, Routes, RoutesIter, SmoothPath, Stats, Status};
-pub use snapshot::{SNAPSHOT_VERSION, SnapshotError};
-pub use solver::{FlowField, FlowRequest, Index, IndexOptions, Solver};
+pub use route::{Route, RouteRef, Routes, RoutesIter, SmoothPath, Stats};
+pub use solver::Solver;
+pub use status::{Limit, Status};
 
 /// Changes whenever the choice among equally cheap paths, or the count of work, does. Peers in a
 /// lockstep game must agree on it. Statuses and costs are the same in every version.

@@ -2,50 +2,33 @@
 //!
 //! The order of fields and variants in this module's serializable types is the stored format.
 
-mod ask;
 mod motion;
 mod on_field;
 mod on_graph;
 mod on_grid;
 mod orders;
+mod path_validation;
+mod replan;
 mod step;
 mod stored;
 mod surroundings;
 mod trail;
 mod unit;
-mod watch;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-pub use self::ask::Planner;
 pub use self::orders::Destination;
+use self::path_validation::Seen;
+pub use self::replan::Planner;
 pub use self::step::AgentEvent;
 pub use self::surroundings::Surroundings;
-use self::unit::Task;
+use self::unit::Activity;
 pub use self::unit::{Agent, AgentOptions, AgentState};
-use self::watch::Seen;
 use crate::error::Error;
-use crate::layout::{Layout, Point};
+use crate::geometry::Point;
+use crate::ids::AgentId;
+use crate::layout::Layout;
 use crate::queue::Ticket;
-
-/// Names one agent. Ids count up from 0 and are never used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct AgentId(u64);
-
-impl From<AgentId> for u64 {
-    fn from(id: AgentId) -> Self {
-        id.0
-    }
-}
-
-impl fmt::Display for AgentId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
 
 /// Any number of agents, all moved by one [`step`](Self::step).
 ///
@@ -142,7 +125,7 @@ impl Agents {
         let agent = self.agent_mut(id)?;
         agent.position = position;
         if std::mem::replace(&mut agent.cell, cell) != cell {
-            let ticket = agent.task.restart(now);
+            let ticket = agent.activity.restart(now);
             self.abandoned.extend(ticket);
         }
         Ok(())
@@ -158,8 +141,8 @@ impl Agents {
         self.all.get_mut(&id).ok_or(Error::UnknownAgent(id))
     }
 
-    fn assign(&mut self, id: AgentId, task: Task) -> Result<(), Error> {
-        let dropped = std::mem::replace(&mut self.agent_mut(id)?.task, task);
+    fn assign(&mut self, id: AgentId, activity: Activity) -> Result<(), Error> {
+        let dropped = std::mem::replace(&mut self.agent_mut(id)?.activity, activity);
         self.abandoned.extend(dropped.ticket());
         Ok(())
     }

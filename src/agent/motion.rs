@@ -1,8 +1,7 @@
 //! Moving from waypoint to waypoint, by exactly rounded arithmetic alone.
 
-use crate::geometry::Cell;
-use crate::layout::Point;
-use crate::route::Status;
+use crate::geometry::{Cell, Point};
+use crate::status::Status;
 
 /// How a trip ends: with arrival, or with the status that stopped it.
 pub(super) type Ending = Result<(), Status>;

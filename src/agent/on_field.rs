@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::motion::{Course, Heading};
+use crate::flow_field::FlowField;
 use crate::geometry::{Cell, Direction};
 use crate::grid::Grid;
 use crate::layout::Layout;
-use crate::route::Status;
-use crate::solver::FlowField;
+use crate::status::Status;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct OnField {

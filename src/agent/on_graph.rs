@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::motion::{Course, Heading};
-use crate::geometry::Cell;
-use crate::graph::{Graph, GraphRoute, PointId};
-use crate::layout::Point;
-use crate::route::Status;
+use crate::geometry::{Cell, Point};
+use crate::graph::{Graph, GraphRoute};
+use crate::ids::PointId;
+use crate::status::Status;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum GraphGoal {

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::motion::{Course, Heading};
 use super::trail::Trail;
-use crate::geometry::Cell;
-use crate::layout::{Layout, Point};
-use crate::queue::{PlainRequest, Priority, Ticket};
-use crate::route::{RouteRef, Status};
+use crate::geometry::{Cell, Point};
+use crate::layout::Layout;
+use crate::queue::{Priority, StoredRequest, Ticket};
+use crate::route::RouteRef;
+use crate::status::Status;
 
 /// The longest wait before asking again is 2 to this power, in steps.
 const LONGEST_WAIT_LOG: u8 = 6;
@@ -16,7 +17,7 @@ const LONGEST_WAIT_LOG: u8 = 6;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Order {
     /// Its start is a stand-in for wherever the agent then is.
-    pub request: PlainRequest,
+    pub request: StoredRequest,
     pub priority: Priority,
     /// Where in the goal's cell to stop, if not at its centre.
     pub point: Option<Point>,

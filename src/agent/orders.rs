@@ -1,19 +1,20 @@
 //! Telling an agent where to go.
 
+use super::Agents;
 use super::on_field::OnField;
 use super::on_graph::{GraphGoal, OnGraph};
 use super::on_grid::{OnGrid, Order, Stage};
 use super::trail::Trail;
-use super::unit::Task;
-use super::{AgentId, Agents};
+use super::unit::Activity;
 use crate::error::Error;
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Point};
 use crate::graph::GraphRoute;
 use crate::grid::LayerId;
-use crate::layout::Point;
-use crate::queue::{PlainRequest, Priority};
+use crate::ids::AgentId;
+use crate::queue::{Priority, StoredRequest};
 use crate::request::{Goal, Method, Request, Rule};
-use crate::route::{Outcome, Route, RouteRef, Status};
+use crate::route::{Outcome, Route, RouteRef};
+use crate::status::Status;
 
 /// Where on a grid an agent is to go, and how its paths are searched for. A [`Point`], a [`Cell`]
 /// and a [`Goal`] each convert to one. Its requests always [`escape`](Request::escape).
@@ -118,9 +119,9 @@ impl Agents {
         let trail = (route.filter(|route| route.status() != Status::Stale))
             .and_then(|route| Trail::new(route)?.joined_at(agent.cell))
             .filter(leads_there);
-        let order = Order { request: PlainRequest::new(&request)?, priority, point };
+        let order = Order { request: StoredRequest::new(&request)?, priority, point };
         let stage = trail.map_or(Stage::Due(self.steps), Stage::Walking);
-        self.assign(id, Task::Grid(OnGrid::new(order, stage)))
+        self.assign(id, Activity::Grid(OnGrid::new(order, stage)))
     }
 
     /// Sends an agent [along](Destination::along) a route to its last cell. A route without a
@@ -139,14 +140,14 @@ impl Agents {
     /// Sends an agent down one of the [fields](crate::Surroundings::fields) to its source. It
     /// makes no requests: where an edit blocks the field, it waits for a new one by that number.
     pub fn follow_field(&mut self, id: AgentId, number: u32) -> Result<(), Error> {
-        self.assign(id, Task::Field(OnField::new(number)))
+        self.assign(id, Activity::Field(OnField::new(number)))
     }
 
     /// Sends an agent along the [graph](crate::Surroundings::graph), from the enabled point
     /// closest to it to the one closest to `target`.
     pub fn set_graph_target(&mut self, id: AgentId, target: impl Into<Point>) -> Result<(), Error> {
         let goal = GraphGoal::Closest(target.into().in_range()?);
-        self.assign(id, Task::Graph(OnGraph::new(goal)))
+        self.assign(id, Activity::Graph(OnGraph::new(goal)))
     }
 
     /// Sends an agent straight to the first point of a route through the graph, and then along
@@ -155,11 +156,11 @@ impl Agents {
         let &end = route.ids().last().ok_or(Error::NoPath(route.status()))?;
         let mut trip = OnGraph::new(GraphGoal::Exactly(end));
         trip.receive(route).map_err(Error::NoPath)?;
-        self.assign(id, Task::Graph(trip))
+        self.assign(id, Activity::Graph(trip))
     }
 
     /// Makes an agent idle where it is.
     pub fn stop(&mut self, id: AgentId) -> Result<(), Error> {
-        self.assign(id, Task::Idle)
+        self.assign(id, Activity::Idle)
     }
 }

@@ -1,16 +1,19 @@
 //! One step of time for every agent.
 
-use super::ask::Askers;
 use super::motion::{Ending, Stride};
 use super::on_field::FieldCourse;
-use super::unit::{Task, checked_amount};
-use super::watch::Watch;
-use super::{Agent, AgentId, Agents, Planner, Surroundings};
+use super::path_validation::Watch;
+use super::replan::Askers;
+use super::unit::{Activity, checked_amount};
+use super::{Agent, Agents, Planner, Surroundings};
 use crate::error::Error;
+use crate::geometry::Point;
 use crate::grid::Grid;
-use crate::layout::{Layout, Point};
+use crate::ids::AgentId;
+use crate::layout::Layout;
 use crate::queue::Ticket;
-use crate::route::{Route, Status};
+use crate::route::Route;
+use crate::status::Status;
 
 /// Something that happened to an agent in a step. An order ends in one `Arrived` or one `Failed`,
 /// unless another replaces it first.
@@ -34,7 +37,7 @@ pub enum AgentEvent {
 }
 
 /// A step in progress.
-pub(super) struct Round<'a> {
+pub(super) struct StepInProgress<'a> {
     pub surroundings: Surroundings<'a>,
     pub now: u64,
     pub events: Vec<AgentEvent>,
@@ -58,73 +61,80 @@ impl Agents {
         let dt = checked_amount("time step", dt)?;
         let (surroundings, mut planner) = (surroundings.into(), planner.into());
         let Self { layout, all, steps, abandoned, seen, .. } = self;
-        let mut round =
-            Round { surroundings, now: *steps, events: Vec::new(), abandoned, layout: *layout };
+        let mut step = StepInProgress {
+            surroundings,
+            now: *steps,
+            events: Vec::new(),
+            abandoned,
+            layout: *layout,
+        };
         *steps += 1;
 
         let mut watch = Watch::new(surroundings, std::mem::take(seen));
         let (mut on_grids, mut on_graph) = (Askers::new(), Askers::new());
         for (&id, agent) in all.iter_mut() {
             match &mut planner {
-                Planner::Queued(queue) => round.collect(id, agent, queue),
-                Planner::Now(_) if agent.task.ticket().is_some() => {
-                    round.abandoned.extend(agent.task.restart(round.now));
+                Planner::Queued(queue) => step.collect(id, agent, queue),
+                Planner::Now(_) if agent.activity.ticket().is_some() => {
+                    step.abandoned.extend(agent.activity.restart(step.now));
                 }
                 Planner::Now(_) => {}
             }
-            round.check(id, agent, &mut watch);
-            if agent.due().is_some_and(|step| step <= round.now) {
+            step.check(id, agent, &mut watch);
+            if agent.due().is_some_and(|due| due <= step.now) {
                 on_grids.push((id, agent));
-            } else if matches!(&agent.task, Task::Graph(trip) if trip.ahead().is_empty()) {
+            } else if matches!(&agent.activity, Activity::Graph(trip) if trip.ahead().is_empty()) {
                 on_graph.push((id, agent));
             }
         }
         *seen = watch.finish();
 
         match &mut planner {
-            Planner::Now(solver) => round.solve(on_grids, solver),
+            Planner::Now(solver) => step.solve(on_grids, solver),
             Planner::Queued(queue) => {
-                for ticket in round.abandoned.drain(..) {
+                for ticket in step.abandoned.drain(..) {
                     queue.release(ticket);
                 }
-                round.submit(on_grids, queue);
+                step.submit(on_grids, queue);
             }
         }
         if let Some(graph) = surroundings.graph {
-            round.solve_graph(on_graph, graph, &mut planner);
+            step.solve_graph(on_graph, graph, &mut planner);
         }
 
         let inside_cell = layout.inner_radius() * INSIDE;
-        all.iter_mut().for_each(|(&id, agent)| round.travel(id, agent, dt, inside_cell));
-        Ok(round.events)
+        all.iter_mut().for_each(|(&id, agent)| step.travel(id, agent, dt, inside_cell));
+        Ok(step.events)
     }
 }
 
 /// This much of a cell's inner radius is inside it however positions are rounded.
 const INSIDE: f64 = 0.99;
 
-impl Round<'_> {
+impl StepInProgress<'_> {
     pub fn end(&mut self, id: AgentId, agent: &mut Agent, ending: Ending) {
-        let (task, event) = match ending {
-            Ok(()) => (Task::Arrived, AgentEvent::Arrived(id)),
-            Err(status) => (Task::Failed(status), AgentEvent::Failed(id, status)),
+        let (activity, event) = match ending {
+            Ok(()) => (Activity::Arrived, AgentEvent::Arrived(id)),
+            Err(status) => (Activity::Failed(status), AgentEvent::Failed(id, status)),
         };
-        self.abandoned.extend(std::mem::replace(&mut agent.task, task).ticket());
+        self.abandoned.extend(std::mem::replace(&mut agent.activity, activity).ticket());
         self.events.push(event);
     }
 
     fn check(&mut self, id: AgentId, agent: &mut Agent, watch: &mut Watch) {
         let has_mover = |grid: &&Grid| grid.mover(agent.options.mover).is_some();
         let grid = self.surroundings.grid_of(agent).filter(has_mover);
-        match (&mut agent.task, grid, self.surroundings.graph) {
-            (Task::Grid(trip), Some(grid), _) => {
+        match (&mut agent.activity, grid, self.surroundings.graph) {
+            (Activity::Grid(trip), Some(grid), _) => {
                 let broken = !watch.holds(trip, grid, &agent.options);
                 if broken {
                     trip.set_back(self.now);
                 }
             }
-            (Task::Graph(trip), _, Some(graph)) => trip.check(graph, watch.graph_is_uncut()),
-            (Task::Grid(_) | Task::Graph(_), ..) => self.end(id, agent, Err(Status::Invalid)),
+            (Activity::Graph(trip), _, Some(graph)) => trip.check(graph, watch.graph_is_uncut()),
+            (Activity::Grid(_) | Activity::Graph(_), ..) => {
+                self.end(id, agent, Err(Status::Invalid))
+            }
             _ => {}
         }
     }
@@ -133,21 +143,23 @@ impl Round<'_> {
         let Agent { options, position: from, cell, .. } = *agent;
         let Self { surroundings, ref layout, .. } = *self;
         let (grid, near) = (surroundings.grid_of(agent), options.waypoint_distance);
-        let on_cells = !matches!(agent.task, Task::Graph(_));
+        let on_cells = !matches!(agent.activity, Activity::Graph(_));
         let mut stride = Stride { position: from, cell, reach: options.max_speed * dt };
-        let ending = match &mut agent.task {
-            Task::Grid(trip) => stride.follow((trip, layout), near.min(inside_cell)),
-            Task::Graph(trip) => {
+        let ending = match &mut agent.activity {
+            Activity::Grid(trip) => stride.follow((trip, layout), near.min(inside_cell)),
+            Activity::Graph(trip) => {
                 surroundings.graph.and_then(|graph| stride.follow((trip, graph), near))
             }
-            Task::Field(trip) => match surroundings.fields.get(trip.number as usize).zip(grid) {
-                Some((field, grid)) if field.mover() == options.mover => {
-                    let course = FieldCourse { trip, field, grid, layout, cell };
-                    stride.follow(course, near.min(inside_cell))
+            Activity::Field(trip) => {
+                match surroundings.fields.get(trip.number as usize).zip(grid) {
+                    Some((field, grid)) if field.mover() == options.mover => {
+                        let course = FieldCourse { trip, field, grid, layout, cell };
+                        stride.follow(course, near.min(inside_cell))
+                    }
+                    _ => Some(Err(Status::Invalid)),
                 }
-                _ => Some(Err(Status::Invalid)),
-            },
-            Task::Idle | Task::Arrived | Task::Failed(_) => None,
+            }
+            Activity::Idle | Activity::Arrived | Activity::Failed(_) => None,
         };
         let to = stride.position;
         (agent.position, agent.cell, agent.velocity) = (to, stride.cell, Point::ZERO);

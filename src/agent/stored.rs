@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::on_graph::{GraphGoal, OnGraph};
-use super::unit::Task;
-use super::{Agent, AgentId, AgentOptions, Agents, Seen};
-use crate::error::Error;
-use crate::geometry::Cell;
-use crate::layout::{Layout, Point};
+use super::unit::Activity;
+use super::{Agent, AgentOptions, Agents, Seen};
+use crate::error::{Error, SnapshotError};
+use crate::geometry::{Cell, Point};
+use crate::ids::AgentId;
+use crate::layout::Layout;
 use crate::queue::Ticket;
-use crate::snapshot::{self, Kind, MAX_COUNT, SnapshotError, ensure};
+use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -31,18 +32,18 @@ struct StoredAgent<'a> {
     position: Point,
     velocity: Point,
     cell: Cell,
-    task: Cow<'a, Task>,
+    activity: Cow<'a, Activity>,
 }
 
 impl<'a> StoredAgent<'a> {
     fn of((id, agent): (AgentId, &'a Agent)) -> Self {
-        let Agent { options, position, velocity, cell, ref task } = *agent;
-        Self { id, options, position, velocity, cell, task: Cow::Borrowed(task) }
+        let Agent { options, position, velocity, cell, ref activity } = *agent;
+        Self { id, options, position, velocity, cell, activity: Cow::Borrowed(activity) }
     }
 
     fn restore(self) -> (AgentId, Agent) {
-        let Self { id, options, position, velocity, cell, task } = self;
-        (id, Agent { options, position, velocity, cell, task: task.into_owned() })
+        let Self { id, options, position, velocity, cell, activity } = self;
+        (id, Agent { options, position, velocity, cell, activity: activity.into_owned() })
     }
 }
 
@@ -80,14 +81,14 @@ impl Agents {
 
 fn check(agent: &Agent) -> Result<(), SnapshotError> {
     ensure(agent.options.checked().is_ok(), "a speed or distance is not a number from 0 up")?;
-    let target = match &agent.task {
-        Task::Grid(trip) => {
+    let target = match &agent.activity {
+        Activity::Grid(trip) => {
             ensure(trip.trail().is_none_or(|trail| trail.is_well_formed()), "a path is no path")?;
             let mover = trip.order.request.options.mover;
             ensure(mover == agent.options.mover, "an agent asks for another mover")?;
             trip.order.point
         }
-        Task::Graph(OnGraph { goal: GraphGoal::Closest(target), .. }) => Some(*target),
+        Activity::Graph(OnGraph { goal: GraphGoal::Closest(target), .. }) => Some(*target),
         _ => None,
     };
     let in_range = target.iter().chain([&agent.position]).all(|point| point.in_range().is_ok());

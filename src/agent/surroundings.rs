@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::Agent;
+use crate::flow_field::FlowField;
 use crate::graph::Graph;
 use crate::grid::Grid;
 use crate::queue::{Context, Grids};
-use crate::solver::FlowField;
 
 /// What agents move through. A lone [`Grid`] or [`Graph`] converts to it. An agent whose grid,
 /// field or graph is missing fails as [`Invalid`](crate::Status::Invalid).

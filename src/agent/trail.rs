@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Cell, Direction, Rect};
-use crate::grid::MAX_SIDE;
-use crate::route::{RouteRef, Status};
+use crate::limits::MAX_SIDE;
+use crate::route::RouteRef;
+use crate::status::Status;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Trail {

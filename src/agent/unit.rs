@@ -6,12 +6,11 @@ use super::on_field::OnField;
 use super::on_graph::OnGraph;
 use super::on_grid::{OnGrid, Stage};
 use crate::error::Error;
-use crate::geometry::Cell;
-use crate::graph::PointId;
+use crate::geometry::{Cell, Point};
 use crate::grid::MoverId;
-use crate::layout::Point;
+use crate::ids::PointId;
 use crate::queue::Ticket;
-use crate::route::Status;
+use crate::status::Status;
 
 /// How an agent moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,7 +86,7 @@ pub enum AgentState {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Task {
+pub(super) enum Activity {
     Idle,
     Arrived,
     Failed(Status),
@@ -96,7 +95,7 @@ pub(super) enum Task {
     Field(OnField),
 }
 
-impl Task {
+impl Activity {
     pub fn ticket(&self) -> Option<Ticket> {
         if let Self::Grid(OnGrid { stage: Stage::Queued(ticket), .. }) = self {
             Some(*ticket)
@@ -125,12 +124,12 @@ pub struct Agent {
     pub(super) position: Point,
     pub(super) velocity: Point,
     pub(super) cell: Cell,
-    pub(super) task: Task,
+    pub(super) activity: Activity,
 }
 
 impl Agent {
     pub(super) fn new(position: Point, cell: Cell, options: AgentOptions) -> Self {
-        Self { options, position, velocity: Point::ZERO, cell, task: Task::Idle }
+        Self { options, position, velocity: Point::ZERO, cell, activity: Activity::Idle }
     }
 
     /// Where it is.
@@ -151,26 +150,26 @@ impl Agent {
 
     /// What it is doing.
     pub fn state(&self) -> AgentState {
-        let moving = match &self.task {
-            Task::Idle => return AgentState::Idle,
-            Task::Arrived => return AgentState::Arrived,
-            Task::Failed(status) => return AgentState::Failed(*status),
-            Task::Grid(trip) => trip.trail().is_some(),
-            Task::Graph(trip) => !trip.ahead().is_empty(),
-            Task::Field(trip) => trip.is_moving(),
+        let moving = match &self.activity {
+            Activity::Idle => return AgentState::Idle,
+            Activity::Arrived => return AgentState::Arrived,
+            Activity::Failed(status) => return AgentState::Failed(*status),
+            Activity::Grid(trip) => trip.trail().is_some(),
+            Activity::Graph(trip) => !trip.ahead().is_empty(),
+            Activity::Field(trip) => trip.is_moving(),
         };
         if moving { AgentState::Moving } else { AgentState::Waiting }
     }
 
     /// What is left of its path on a grid: the last cell it passed, each turn and the end.
     pub fn waypoints(&self) -> &[Cell] {
-        let Task::Grid(trip) = &self.task else { return &[] };
+        let Activity::Grid(trip) = &self.activity else { return &[] };
         trip.trail().map_or(&[], |trail| trail.rest())
     }
 
     /// The points that it has yet to pass on a graph.
     pub fn graph_points(&self) -> &[PointId] {
-        if let Task::Graph(trip) = &self.task { trip.ahead() } else { &[] }
+        if let Activity::Graph(trip) = &self.activity { trip.ahead() } else { &[] }
     }
 
     /// Its greatest speed.

@@ -4,7 +4,8 @@
 //! their ends are not the points that a cost override expects.
 
 use crate::geometry::Direction;
-use crate::grid::{Directions, Moves, Neighbourhood, Pos, Span, View, WINDOW};
+use crate::grid::{Directions, Moves, Neighbourhood, SCAN_WINDOW, View};
+use crate::raster::{Pos, Span};
 
 pub(super) struct Scanner<'a> {
     view: View<'a>,
@@ -53,7 +54,7 @@ impl<'a> Scanner<'a> {
     fn clear_run(&self, from: Pos, direction: Direction) -> u32 {
         let rays = &self.view.planes.rays;
         let at = rays.cursor(direction, from);
-        let stop = (rays.pass(direction, at) | 1).trailing_ones().min(WINDOW);
+        let stop = (rays.pass(direction, at) | 1).trailing_ones().min(SCAN_WINDOW);
         stop - u32::from(rays.open(at) >> stop & 1 == 0)
     }
 

@@ -13,9 +13,9 @@ pub use self::points::PointData;
 pub use self::policy::DiagonalMode;
 use self::policy::Policy;
 use crate::error::Error;
-use crate::geometry::{Cell, Rect};
+use crate::geometry::{Cell, Point, Rect};
 use crate::grid::{Grid, MoverId, Revision, open_cells};
-use crate::layout::{CellShape, Layout, Point};
+use crate::layout::{CellShape, Layout};
 
 /// A grid with the properties, methods and life cycle of Godot's class of this name.
 ///

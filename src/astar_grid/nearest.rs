@@ -2,7 +2,8 @@
 
 use super::policy::Formula;
 use crate::error::Invalid;
-use crate::grid::{Pos, RegionId, View};
+use crate::grid::{RegionId, View};
+use crate::raster::Pos;
 
 /// The positions of `region` whose estimate to `goal` is lowest, row by row.
 pub(super) fn lowest_estimates(
@@ -12,14 +13,14 @@ pub(super) fn lowest_estimates(
     estimate: &Formula,
 ) -> Result<Vec<Pos>, Invalid> {
     let (frame, mut lowest, mut ends) = (view.frame, f64::INFINITY, Vec::new());
-    for (_, block) in frame.all().blocks_around(goal.x().into(), goal.y().into()) {
+    for (_, sector) in frame.all().sectors_around(goal.x().into(), goal.y().into()) {
         // A heuristic grows with distance, while an override must be asked about every cell.
-        let (dx, dy) = block.span().gaps(goal.into());
+        let (dx, dy) = sector.span().gaps(goal.into());
         if estimate.metric().is_some_and(|metric| metric.length(dx as u32, dy as u32) > lowest) {
             continue;
         }
-        let Some(bits) = view.labels().within(block, &[region]) else { continue };
-        for pos in block.positions(&bits) {
+        let Some(bits) = view.labels().within(sector, &[region]) else { continue };
+        for pos in sector.positions(&bits) {
             let guess = estimate.between(frame.cell(pos), frame.cell(goal))?;
             if guess < lowest {
                 lowest = guess;

@@ -4,11 +4,11 @@ use super::AStarGrid2D;
 use super::nearest::lowest_estimates;
 use super::query::Query;
 use crate::error::Error;
-use crate::geometry::{Cell, Direction};
-use crate::grid::{Corners, View};
-use crate::layout::Point;
+use crate::geometry::{Cell, Direction, Point};
+use crate::grid::View;
+use crate::movement::Corners;
 use crate::request::{Goal, Request};
-use crate::route::Status;
+use crate::status::Status;
 
 /// Paths.
 impl AStarGrid2D {
@@ -77,7 +77,7 @@ impl AStarGrid2D {
         else {
             return false;
         };
-        let least_weight = f64::from(view.planes.evenness.least_weight());
+        let least_weight = f64::from(view.planes.boundaries.least_weight());
         let consistent = least_weight >= 1.0
             && (view.mover.corners == Corners::Never
                 || estimate.diagonal() <= compute.diagonal() * least_weight);

@@ -2,9 +2,9 @@
 
 use super::AStarGrid2D;
 use crate::error::Error;
-use crate::geometry::{Cell, Rect};
+use crate::geometry::{Cell, Point, Rect};
 use crate::grid::{Grid, Tile};
-use crate::layout::{CellShape, Point};
+use crate::layout::CellShape;
 
 /// A copy of what an [`AStarGrid2D`] knows about one cell.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::AStarGrid2D;
 use crate::error::Invalid;
 use crate::geometry::Cell;
-use crate::grid::{Corners, Metric, Mover};
+use crate::grid::Mover;
+use crate::movement::{Corners, Metric};
 
 /// When an [`AStarGrid2D`] may step diagonally. The cell entered must be free in every mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -143,7 +144,7 @@ impl AStarGrid2D {
         let Policy { diagonal_mode, compute, .. } = &self.policy;
         let mover = Mover::new().corners((*diagonal_mode).into()).metric(compute.heuristic);
         if self.grid.mover(self.mover) != Some(&mover) {
-            self.grid.terrains.truncate(1);
+            self.grid.forget_movers();
             self.mover = self.grid.add_mover(mover).expect("one plain mover always fits");
         }
     }

@@ -6,8 +6,9 @@ use super::policy::Policy;
 use crate::cost::Cost;
 use crate::error::{Error, Invalid};
 use crate::geometry::Cell;
-use crate::grid::{Pos, View};
-use crate::search::{Aim, Expander, Frontier, Node, NodeId, Pages, Settings, Table, Visit};
+use crate::grid::View;
+use crate::raster::Pos;
+use crate::search::{Expander, Frontier, Node, NodeId, Pages, SearchGoal, Settings, Table, Visit};
 use crate::solver::with_worker;
 
 #[derive(Clone, Copy)]
@@ -29,16 +30,16 @@ impl Query<'_> {
             && (view.mover.has_canonical_paths() || policy.compute.metric().is_none());
         let mut moves =
             Successors { query: self, scanner: jumps.then(|| Scanner::new(view, ends)) };
-        let mut aim = Ends { query: self, unseen: ends.len(), cheapest: None, fault: None };
+        let mut goal = Ends { query: self, unseen: ends.len(), cheapest: None, fault: None };
         with_worker(|worker| {
-            let search = &mut worker.task.arena.search;
+            let search = &mut worker.driver.arena.search;
             let settings =
                 Settings { reopen: false, estimate_is_bound: false, ..Settings::default() };
             search.begin(settings, view.frame.0.width, view.frame.0.height);
-            search.seed(&moves, &mut aim, start);
-            search.run(&mut moves, &mut aim, u64::MAX);
-            aim.fault.map_or(Ok(()), Err)?;
-            let (_, end) = aim.cheapest.ok_or(Error::CostOverflow)?;
+            search.seed(&moves, &mut goal, start);
+            search.run(&mut moves, &mut goal, u64::MAX);
+            goal.fault.map_or(Ok(()), Err)?;
+            let (_, end) = goal.cheapest.ok_or(Error::CostOverflow)?;
             let mut path: Vec<_> =
                 search.open.ancestry(end).map(|node| view.frame.cell(node.pos)).collect();
             path.reverse();
@@ -62,7 +63,7 @@ impl Ends<'_> {
     }
 }
 
-impl Aim for Ends<'_> {
+impl SearchGoal for Ends<'_> {
     fn estimate(&mut self, pos: Pos) -> Option<Cost> {
         let Query { view, policy, goal, .. } = self.query;
         self.accept(policy.estimate.between(view.frame.cell(pos), goal)).map(Cost::floor)
@@ -107,7 +108,7 @@ impl<'a> Expander<Ends<'a>> for Successors<'a> {
             };
             let Some(to) = next else { continue };
             let price = policy.compute.between(view.frame.cell(node.pos), view.frame.cell(to));
-            let Some(price) = frontier.aim.accept(price) else { return };
+            let Some(price) = frontier.goal.accept(price) else { return };
             let weight = if policy.jumping { 1.0 } else { f64::from(view.weight(to)) };
             frontier.offer(to, node.cost + Cost::round(price * weight), Some(direction));
         }

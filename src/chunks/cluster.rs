@@ -1,12 +1,13 @@
 //! Chunks that touch, and the one grid that holds them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use super::tiling::Tiling;
 use super::{ChunkCoord, ChunkError};
 use crate::geometry::Rect;
-use crate::grid::{BLOCK, Cells, Grid, MAX_SIDE, Revision, Window};
+use crate::grid::{Cells, Grid, Revision};
+use crate::limits::MAX_SIDE;
+use crate::raster::SECTOR;
 
 /// Chunks that are connected by sides or corners, and fit one grid.
 #[derive(Clone, Debug)]
@@ -50,8 +51,8 @@ impl Shape {
         let axis = |first: i32, length: u32, chunk: u32, advanced: [bool; 2]| {
             let [before, after] =
                 advanced.map(|far| if far { length } else { (length / 4).max(chunk) });
-            // Chunks of whole blocks then lie on the grid's blocks, and a load touches fewest.
-            let before = before + (first - before as i32).rem_euclid(BLOCK as i32) as u32;
+            // Chunks of whole sectors then lie on the grid's sectors, and a load touches fewest.
+            let before = before + (first - before as i32).rem_euclid(SECTOR as i32) as u32;
             let spare = MAX_SIDE - length;
             let before = before.min(spare - after.min(spare / 2));
             (first - before as i32, before + length + after.min(spare - before))
@@ -91,7 +92,7 @@ impl Cluster {
         revision: Revision,
     ) -> Self {
         let bounds = shape.roomy_bounds(earlier.unwrap_or(shape.hull), tiling);
-        let mut cells = template.cells.blank_like(bounds).expect("a shape fits a grid");
+        let mut cells = template.cells().blank_like(bounds).expect("a shape fits a grid");
         cells.erase(bounds);
         for chunk in &shape.chunks {
             cells.copy_from(&arrivals[chunk], tiling.rect(*chunk));
@@ -130,16 +131,15 @@ impl Cluster {
 
     /// Tells the grid which of its cells are loaded.
     fn show(&mut self, chunks: BTreeSet<ChunkCoord>, tiling: Tiling) {
-        let frame = self.grid.cells.frame;
-        let window =
-            Arc::make_mut(self.grid.window.get_or_insert_with(|| Arc::new(Window::new(frame))));
+        let frame = self.grid.cells().frame;
+        let loaded = self.grid.loaded_area_mut();
         for chunk in self.chunks.symmetric_difference(&chunks) {
-            window.set_loaded(frame.span(tiling.rect(*chunk)), chunks.contains(chunk));
+            loaded.set_loaded(frame.span(tiling.rect(*chunk)), chunks.contains(chunk));
         }
-        window.rim.clear();
+        loaded.rim.clear();
         for &chunk in &chunks {
             let unloaded = chunk.neighbours().filter(|neighbour| !chunks.contains(neighbour));
-            window
+            loaded
                 .rim
                 .extend(unloaded.map(|neighbour| frame.span(tiling.border(chunk, neighbour))));
         }

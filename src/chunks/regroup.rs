@@ -63,7 +63,7 @@ impl ChunkWorld {
     ) -> Result<Cells, ChunkError> {
         let mut chunk = Chunk { coord, cells: self.blank(coord), edited: false };
         source.load(&mut chunk).map_err(|source| ChunkError::Source { chunk: coord, source })?;
-        let known = chunk.layers().all(|(layer, _)| self.template.cells.layer(layer).is_some());
+        let known = chunk.layers().all(|(layer, _)| self.template.cells().layer(layer).is_some());
         if known && chunk.bounds() == self.tiling.rect(coord) {
             Ok(chunk.cells)
         } else {
@@ -81,13 +81,13 @@ impl ChunkWorld {
     }
 
     fn blank(&self, chunk: ChunkCoord) -> Cells {
-        self.template.cells.blank_like(self.tiling.rect(chunk)).expect("a chunk fits a grid")
+        self.template.cells().blank_like(self.tiling.rect(chunk)).expect("a chunk fits a grid")
     }
 
     /// The cells of a loaded chunk.
     fn copy(&self, chunk: ChunkCoord) -> Cells {
         let (mut cells, cluster) = (self.blank(chunk), self.places[&chunk].cluster);
-        cells.copy_from(&self.clusters[&cluster].grid.cells, self.tiling.rect(chunk));
+        cells.copy_from(self.clusters[&cluster].grid.cells(), self.tiling.rect(chunk));
         cells
     }
 

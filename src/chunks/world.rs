@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use super::cluster::Cluster;
 use super::tiling::Tiling;
 use super::{ChunkCoord, ChunkError, ChunkGridDefinition, LeaseAllocator, LeaseOptions};
 use crate::error::Error;
 use crate::geometry::Cell;
-use crate::grid::{Grid, LayerId, Mover, MoverId, Revision, Tile, Window};
+use crate::grid::{Grid, LayerId, Mover, MoverId, Revision, Tile};
 use crate::layout::Layout;
 
 /// An endless grid, of which the leased chunks are loaded.
@@ -69,7 +68,7 @@ impl ChunkWorld {
         }
         let ([x, _, z], tiling) = (definition.cell_size, Tiling::new(columns, rows)?);
         let mut template = Grid::new(0, 0)?;
-        template.window = Some(Arc::new(Window::new(template.cells.frame)));
+        template.loaded_area_mut();
         Ok(Self {
             leases,
             tiling,

@@ -1,9 +1,10 @@
 //! Changing a graph. Each edit keeps the spatial index and the summaries true.
 
-use super::{Graph, Indexed, PointId, Record, Slot, Waypoint};
+use super::{Graph, Indexed, Record, Slot, Waypoint};
 use crate::error::Error;
+use crate::geometry::Point;
 use crate::grid::checked_weight;
-use crate::layout::Point;
+use crate::ids::PointId;
 
 /// Edits. Each takes time for the links that it touches, not for the whole graph.
 impl Graph {

@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Graph, PointId, Slot};
+use super::{Graph, Slot};
 use crate::cost::Cost;
-use crate::layout::Point;
+use crate::geometry::Point;
+use crate::ids::PointId;
 
 /// The links that a waypoint holds in place.
 pub(super) const LINKS_IN_PLACE: usize = 8;

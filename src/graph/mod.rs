@@ -9,28 +9,12 @@ use std::fmt;
 
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-use serde::{Deserialize, Serialize};
 
 use self::links::{Record, Waypoint};
 pub use self::path::GraphRoute;
 use crate::error::Error;
-use crate::layout::Point;
-
-/// The caller's name for a point of a [`Graph`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PointId(pub u64);
-
-impl From<u64> for PointId {
-    fn from(id: u64) -> Self {
-        Self(id)
-    }
-}
-
-impl fmt::Display for PointId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use crate::geometry::Point;
+use crate::ids::PointId;
 
 /// Where a point is stored. A removed point's slot is used again, so slots stay dense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

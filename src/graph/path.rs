@@ -1,18 +1,19 @@
 //! Paths through a graph, on the engine's search loop. A node's `Pos` holds a point's slot.
 
 use super::links::LINKS_IN_PLACE;
-use super::{Graph, PointId, Slot, Waypoint};
+use super::{Graph, Slot, Waypoint};
 use crate::cost::Cost;
 use crate::cpu::{prefetch, with_best_instructions};
 use crate::error::Error;
-use crate::grid::Pos;
-use crate::layout::Point;
-use crate::route::Status;
+use crate::geometry::Point;
+use crate::ids::PointId;
+use crate::raster::Pos;
 use crate::search::{
-    Aim, BestCosts, Expander, Frontier, Halt, Node, NodeId, Paged, Pages, Search, Settings, Table,
-    Visit,
+    BestCosts, Expander, Frontier, Halt, Node, NodeId, Paged, Pages, Search, SearchGoal, Settings,
+    Table, Visit,
 };
 use crate::solver::{Solver, with_worker};
+use crate::status::Status;
 
 /// The answer to a search of a [`Graph`].
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +62,7 @@ impl Graph {
         to: impl Into<PointId>,
     ) -> Result<GraphRoute, Error> {
         let (from, to) = (from.into(), to.into());
-        with_worker(|worker| self.search(&mut worker.task.arena.search, from, to))
+        with_worker(|worker| self.search(&mut worker.driver.arena.search, from, to))
     }
 
     fn search(&self, search: &mut Search, from: PointId, to: PointId) -> Result<GraphRoute, Error> {
@@ -72,7 +73,7 @@ impl Graph {
         if self.points[goal.index()].disabled {
             return Ok(route);
         }
-        let mut aim = TowardsPoint {
+        let mut goal = TowardsPoint {
             points: &self.points,
             start,
             goal,
@@ -85,13 +86,13 @@ impl Graph {
         search.tally.stats = Default::default();
         search.begin(Settings { step: Some(step), ..Settings::default() }, PAGE_WIDTH, rows);
         let mut successors = Successors(&self.points);
-        search.seed(&successors, &mut aim, Pos(start.0));
+        search.seed(&successors, &mut goal, Pos(start.0));
         let halt = with_best_instructions(
             #[inline(always)]
-            || search.run(&mut successors, &mut aim, u64::MAX),
+            || search.run(&mut successors, &mut goal, u64::MAX),
         );
         route.work = search.tally.stats.work();
-        match aim.best {
+        match goal.best {
             Some((cost, last)) if halt == Halt::Done => {
                 let path = search.open.ancestry(last).map(|node| Slot(node.pos.0));
                 (route.ids, route.points) =
@@ -140,7 +141,7 @@ impl BestCosts for SlotCosts {
 
 struct Successors<'a>(&'a [Waypoint]);
 
-impl<A: Aim> Expander<A> for Successors<'_> {
+impl<A: SearchGoal> Expander<A> for Successors<'_> {
     type Costs = SlotCosts;
 
     fn costs<'a>(_: &'a mut Table, pages: &'a mut Pages) -> &'a mut SlotCosts {
@@ -183,7 +184,7 @@ impl TowardsPoint<'_> {
     const MARGIN: f64 = 1.0 - 16.0 * f64::EPSILON;
 }
 
-impl Aim for TowardsPoint<'_> {
+impl SearchGoal for TowardsPoint<'_> {
     #[inline(always)]
     fn estimate(&mut self, pos: Pos) -> Option<Cost> {
         let point = &self.points[pos.0 as usize];

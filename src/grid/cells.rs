@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::Tile;
 use super::layer::{Layer, LayerId};
 use super::mover::Mover;
-use super::plane::BitPlane;
-use super::pos::{BLOCK, Frame, Pos, Span, bit_range};
 use crate::geometry::Cell;
+use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, bit_range};
 
 /// A weight for each cell, row by row. It exists only once some weight differs from 1.
 pub(crate) type Weights = Option<Arc<Vec<f32>>>;
@@ -62,15 +61,15 @@ impl Cells {
     pub fn derive_stand(&self, mover: &Mover, span: Span, stand: &mut BitPlane) -> bool {
         let height = mover.size.1 as usize;
         let (mut changed, mut wide_enough) = (false, Vec::new());
-        for block in span.blocks() {
-            let part = span.intersection(block.span());
+        for sector in span.sectors() {
+            let part = span.intersection(sector.span());
             let covered = self.frame.clip(part.covered_by(mover.size));
             wide_enough.clear();
-            wide_enough.extend(covered.rows().map(|y| self.row_fits(mover, block.x, y)));
+            wide_enough.extend(covered.rows().map(|y| self.row_fits(mover, sector.x, y)));
             let mut footprints = wide_enough.windows(height);
             for y in part.rows() {
                 let fits = footprints.next().map_or(0, |rows| rows.iter().fold(!0, |a, b| a & b));
-                changed |= stand.merge_word(block.x, y, span.columns_in(block), fits);
+                changed |= stand.merge_word(sector.x, y, span.columns_in(sector), fits);
             }
         }
         changed
@@ -83,7 +82,7 @@ impl Cells {
             // Each round checks up to 64 more cells of the unit's width, by doubling.
             let mut run = u128::from(self.passable(mover, column, y))
                 | u128::from(self.passable(mover, column + 1, y)) << 64;
-            let (mut length, wanted) = (1, width.min(BLOCK + 1));
+            let (mut length, wanted) = (1, width.min(SECTOR + 1));
             while length < wanted {
                 let more = length.min(wanted - length);
                 run &= run >> more;
@@ -99,7 +98,7 @@ impl Cells {
         let union = |layers: &std::collections::BTreeSet<LayerId>| {
             layers.iter().fold(0, |word, &id| word | self.plane(id).word(column, y))
         };
-        let inside = bit_range(0, self.frame.all().right - i64::from(column * BLOCK));
+        let inside = bit_range(0, self.frame.all().right - i64::from(column * SECTOR));
         let allowed = if mover.confined_to.is_empty() { inside } else { union(&mover.confined_to) };
         allowed & (!self.solid.word(column, y) | union(&mover.crosses)) & !union(&mover.blocked_by)
     }

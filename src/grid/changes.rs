@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::pos::{Frame, Span};
 use crate::geometry::Rect;
+use crate::raster::{Frame, Span};
 
 /// Counts a grid's edits. It is only comparable along one grid's history: two clones that are
 /// edited apart reuse the same numbers.
@@ -20,14 +20,14 @@ impl From<Revision> for u64 {
     }
 }
 
-/// The latest edits exactly, and older ones by block, so memory stays flat.
+/// The latest edits exactly, and older ones by sector, so memory stays flat.
 #[derive(Clone, Debug)]
 pub(crate) struct Changes {
     frame: Frame,
     recent: VecDeque<(Revision, Rect)>,
     /// The newest edit that `recent` no longer holds.
     forgotten: Revision,
-    by_block: Vec<Revision>,
+    by_sector: Vec<Revision>,
 }
 
 impl Changes {
@@ -35,8 +35,8 @@ impl Changes {
 
     /// A history in which everything changed at `revision`.
     pub fn new(frame: Frame, revision: Revision) -> Self {
-        let by_block = vec![revision; frame.block_count()];
-        Self { frame, recent: VecDeque::new(), forgotten: revision, by_block }
+        let by_sector = vec![revision; frame.sector_count()];
+        Self { frame, recent: VecDeque::new(), forgotten: revision, by_sector }
     }
 
     pub fn latest(&self) -> Revision {
@@ -48,8 +48,8 @@ impl Changes {
             self.forgotten = self.recent.pop_front().map_or(revision, |(oldest, _)| oldest);
         }
         self.recent.push_back((revision, self.frame.rect(span)));
-        for block in span.blocks() {
-            self.by_block[self.frame.block_index(block)] = revision;
+        for sector in span.sectors() {
+            self.by_sector[self.frame.sector_index(sector)] = revision;
         }
     }
 
@@ -59,9 +59,9 @@ impl Changes {
             return self.recent.range(first..).map(|&(_, rect)| rect).collect();
         }
         let frame = self.frame;
-        (frame.all().blocks().zip(&self.by_block))
+        (frame.all().sectors().zip(&self.by_sector))
             .filter(|&(_, &at)| at > revision)
-            .map(|(block, _)| frame.rect(frame.clip(block.span())))
+            .map(|(sector, _)| frame.rect(frame.clip(sector.span())))
             .collect()
     }
 }

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::plane::BitPlane;
-use super::pos::Span;
-use super::terrain::Touched;
-use super::{Grid, LayerId, Mover, Revision, Tile, checked_weight};
+use super::{Grid, LayerId, Mover, Revision, Tile, Touched, checked_weight};
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
+use crate::raster::{BitPlane, Span};
 
 /// Edits. A rectangle is clipped to the grid, while a single cell outside it is an error.
 impl Grid {
@@ -131,8 +129,8 @@ impl Grid {
         touched: impl Fn(&Mover) -> Touched,
     ) {
         Arc::make_mut(&mut self.changes).record(revision, span);
-        for terrain in &mut self.terrains {
-            terrain.refresh(&self.cells, span, touched(&terrain.mover), revision);
+        for mover_map in &mut self.mover_maps {
+            mover_map.refresh(&self.cells, span, touched(&mover_map.mover), revision);
         }
     }
 

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::Revision;
 use super::fingerprint::Fingerprint;
-use super::plane::BitPlane;
-use super::pos::{Block, Frame, Pos, Span};
+use crate::raster::{BitPlane, Frame, Pos, Sector, Span};
 
 /// Names one layer of a grid and of its clones.
 ///
@@ -40,7 +39,7 @@ impl Layer {
     }
 }
 
-/// A layer's bits, and which blocks have any, so that finding the nearest skips empty land.
+/// A layer's bits, and which sectors have any, so that finding the nearest skips empty land.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LayerCells {
     frame: Frame,
@@ -51,7 +50,7 @@ pub(crate) struct LayerCells {
 
 impl LayerCells {
     fn new(frame: Frame) -> Self {
-        let occupied = BitVec::repeat(false, frame.block_count());
+        let occupied = BitVec::repeat(false, frame.sector_count());
         Self { frame, plane: BitPlane::new(frame), occupied, occupied_count: 0 }
     }
 
@@ -62,28 +61,30 @@ impl LayerCells {
     /// Applies `edit`, which stays within `span`.
     pub fn edit(&mut self, span: Span, edit: impl FnOnce(&mut BitPlane)) {
         edit(&mut self.plane);
-        for block in span.blocks() {
-            let now = self.plane.any(span.intersection(block.span()))
-                || self.plane.any(self.frame.clip(block.span()));
-            let before = self.occupied.replace(self.frame.block_index(block), now);
+        for sector in span.sectors() {
+            let now = self.plane.any(span.intersection(sector.span()))
+                || self.plane.any(self.frame.clip(sector.span()));
+            let before = self.occupied.replace(self.frame.sector_index(sector), now);
             self.occupied_count = self.occupied_count + usize::from(now) - usize::from(before);
         }
     }
 
-    pub fn is_occupied(&self, block: Block) -> bool {
-        self.occupied.get(self.frame.block_index(block)).is_some_and(|bit| *bit)
+    pub fn is_occupied(&self, sector: Sector) -> bool {
+        self.occupied.get(self.frame.sector_index(sector)).is_some_and(|bit| *bit)
     }
 
     pub fn occupied_count(&self) -> usize {
         self.occupied_count
     }
 
-    pub fn occupied_blocks(&self) -> impl Iterator<Item = Block> {
-        let across = self.frame.blocks_across();
-        self.occupied.iter_ones().map(move |i| Block { x: i as u32 % across, y: i as u32 / across })
+    pub fn occupied_sectors(&self) -> impl Iterator<Item = Sector> {
+        let across = self.frame.sectors_across();
+        self.occupied
+            .iter_ones()
+            .map(move |i| Sector { x: i as u32 % across, y: i as u32 / across })
     }
 
     pub fn nearest(&self, from: Span, within: f64, scanned: &mut u64) -> Option<(f64, Pos)> {
-        self.plane.nearest(self.frame, from, within, scanned, |block| self.is_occupied(block))
+        self.plane.nearest(self.frame, from, within, scanned, |sector| self.is_occupied(sector))
     }
 }

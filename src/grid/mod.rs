@@ -2,25 +2,14 @@
 
 mod cells;
 mod changes;
+mod derived;
 mod edit;
-mod evenness;
 mod fingerprint;
-mod landmarks;
 mod layer;
-mod movement;
+mod lines;
+mod loaded;
 mod mover;
-mod moves;
-mod plane;
-mod pos;
 mod questions;
-mod ranks;
-mod rays;
-mod regions;
-mod surroundings;
-mod sweeps;
-mod terrain;
-mod view;
-mod window;
 
 use std::fmt;
 use std::sync::Arc;
@@ -28,34 +17,18 @@ use std::sync::Arc;
 pub(crate) use self::cells::{Cells, Weights};
 pub(crate) use self::changes::Changes;
 pub use self::changes::Revision;
-pub(crate) use self::evenness::JUMPABLE;
-pub(crate) use self::landmarks::{LANES, Landmarks, Sighting, Spread};
+pub use self::derived::RegionId;
+pub(crate) use self::derived::*;
 pub use self::layer::LayerId;
 pub(crate) use self::layer::{Layer, LayerCells};
-pub use self::movement::{Corners, Metric};
+pub(crate) use self::lines::{WideCost, line_cost, to_f64};
+pub(crate) use self::loaded::LoadedArea;
 pub use self::mover::{Mover, MoverId};
-pub(crate) use self::moves::{Directions, Moves, Neighbourhood};
-pub(crate) use self::plane::BitPlane;
-pub(crate) use self::pos::{BLOCK, Block, BlockBits, Frame, Pos, Span, bit_range, ones};
-pub(crate) use self::ranks::Ranks;
-pub(crate) use self::rays::WINDOW;
-pub use self::regions::RegionId;
-pub(crate) use self::regions::{Labels, Regions};
-pub(crate) use self::sweeps::{MAX_SWEEP, Sweep, sides};
-pub(crate) use self::terrain::{Planes, Terrain};
-pub(crate) use self::view::{Pinned, View};
-pub(crate) use self::window::Window;
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
-
-/// The most cells along one side of a grid.
-pub const MAX_SIDE: u32 = 16_384;
-/// The greatest weight, and the greatest cost of a layer.
-pub const MAX_WEIGHT: f32 = 1e6;
-/// The most different movers on one grid, the default one included.
-pub const MAX_MOVERS: usize = 64;
-/// The most layers on one grid.
-pub const MAX_LAYERS: usize = 256;
+use crate::index::Landmarks;
+use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT};
+use crate::raster::{BitPlane, Frame};
 
 /// What one cell is. A solid cell keeps its weight for when it is opened.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,11 +68,11 @@ impl Tile {
 /// ```
 #[derive(Clone)]
 pub struct Grid {
-    pub(crate) cells: Cells,
-    pub(crate) terrains: Vec<Terrain>,
-    pub(crate) changes: Arc<Changes>,
+    cells: Cells,
+    mover_maps: Vec<MoverMap>,
+    changes: Arc<Changes>,
     /// Only the grids of a chunked world have one.
-    pub(crate) window: Option<Arc<Window>>,
+    loaded: Option<Arc<LoadedArea>>,
 }
 
 impl Grid {
@@ -140,12 +113,12 @@ impl Grid {
 
     /// A grid with the default mover alone.
     pub(crate) fn from_cells(cells: Cells, revision: Revision) -> Self {
-        let terrains = vec![Terrain::new(MoverId::DEFAULT, Mover::new(), &cells, revision)];
+        let mover_maps = vec![MoverMap::new(MoverId::DEFAULT, Mover::new(), &cells, revision)];
         Self {
             changes: Arc::new(Changes::new(cells.frame, revision)),
             cells,
-            terrains,
-            window: None,
+            mover_maps,
+            loaded: None,
         }
     }
 
@@ -194,22 +167,22 @@ impl Grid {
             return Err(Invalid::ForeignLayer.into());
         }
         mover.layer_costs.values().try_for_each(|&factor| checked_weight(factor).map(drop))?;
-        if self.terrains.len() == MAX_MOVERS {
+        if self.mover_maps.len() == MAX_MOVERS {
             return Err(Error::TooManyMovers);
         }
-        let id = MoverId::new(self.terrains.len(), &mover);
-        self.terrains.push(Terrain::new(id, mover, &self.cells, self.revision()));
+        let id = MoverId::new(self.mover_maps.len(), &mover);
+        self.mover_maps.push(MoverMap::new(id, mover, &self.cells, self.revision()));
         Ok(id)
     }
 
     /// The definition of a mover of this grid.
     pub fn mover(&self, id: MoverId) -> Option<&Mover> {
-        self.terrain(id).ok().map(|terrain| &*terrain.mover)
+        self.mover_map(id).ok().map(|mover_map| &*mover_map.mover)
     }
 
     /// Every mover, the default one first.
     pub fn movers(&self) -> impl Iterator<Item = (MoverId, &Mover)> {
-        self.terrains.iter().map(|terrain| (terrain.id, &*terrain.mover))
+        self.mover_maps.iter().map(|mover_map| (mover_map.id, &*mover_map.mover))
     }
 
     /// The bytes that its planes take, shared or not, without the prepared index.
@@ -218,7 +191,28 @@ impl Grid {
         let weights = weights.as_ref().map_or(0, |weights| size_of_val(weights.as_slice()));
         solid.memory() * (1 + layers.len())
             + weights
-            + self.terrains.iter().map(Terrain::memory).sum::<usize>()
+            + self.mover_maps.iter().map(MoverMap::memory).sum::<usize>()
+    }
+}
+
+/// What the rest of the crate may read and replace.
+impl Grid {
+    pub(crate) fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    pub(crate) fn mover_maps(&self) -> &[MoverMap] {
+        &self.mover_maps
+    }
+
+    /// Drops every mover but the default one.
+    pub(crate) fn forget_movers(&mut self) {
+        self.mover_maps.truncate(1);
+    }
+
+    /// Puts `landmarks` to use for the mover at `place`. They are true of its ground.
+    pub(crate) fn set_landmarks(&mut self, place: usize, landmarks: Option<Arc<Landmarks>>) {
+        self.mover_maps[place].landmarks = landmarks;
     }
 }
 

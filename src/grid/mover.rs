@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::layer::LayerId;
-use super::movement::{Corners, Metric};
+use crate::movement::{Corners, Metric};
 
 /// A kind of unit: its size, how it turns corners, and what the layers mean to it.
 ///

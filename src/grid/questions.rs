@@ -1,7 +1,8 @@
 //! What a grid can tell without a search.
 
-use super::{Grid, LayerId, MoverId, Pos, RegionId, Revision, Tile, View};
+use super::{Grid, LayerId, MoverId, RegionId, Revision, Tile, View};
 use crate::geometry::{Cell, Direction, Rect};
+use crate::raster::Pos;
 
 /// Questions. A mover or layer of another grid can stand nowhere and holds no cell.
 impl Grid {
@@ -69,8 +70,8 @@ impl Grid {
     /// Like [`changes_since`](Self::changes_since), but the positions where a mover's footing or
     /// weights may have changed. Edits to layers that it does not use are left out.
     pub fn mover_changes_since(&self, mover: MoverId, revision: Revision) -> Vec<Rect> {
-        self.terrain(mover)
-            .map_or_else(|_| vec![self.bounds()], |terrain| terrain.changes.since(revision))
+        self.mover_map(mover)
+            .map_or_else(|_| vec![self.bounds()], |mover_map| mover_map.changes.since(revision))
     }
 
     fn locate(&self, mover: MoverId, cell: Cell) -> Option<(View<'_>, Pos)> {

@@ -100,7 +100,8 @@ impl Backlog {
         let (mut views, mut bytes, mut dropped) = (BTreeSet::new(), 0, Vec::new());
         for (place, rank) in kept.into_iter().flatten().chain(others).enumerate() {
             bytes += self.searches[&rank].bytes(&mut views);
-            let fits = place < self.options.places() && bytes <= self.options.max_suspended_bytes;
+            let fits =
+                place < self.options.suspend_slots() && bytes <= self.options.max_suspended_bytes;
             if !fits && !kept.contains(&Some(rank)) {
                 dropped.push(rank);
             }

@@ -2,11 +2,13 @@
 
 use crate::cost::Cost;
 use crate::geometry::{Cell, Direction};
-use crate::grid::{Grid, Pos, View};
+use crate::grid::{Grid, View};
+use crate::planner::target_met;
+use crate::raster::Pos;
 use crate::request::{Request, Target};
-use crate::route::{Outcome, Route, Status};
-use crate::search::StepRules;
-use crate::solver::target_met;
+use crate::route::{Outcome, Route};
+use crate::search::grid::StepRules;
+use crate::status::Status;
 
 /// A request, and its grid as it is now.
 #[derive(Clone, Copy)]

@@ -4,13 +4,13 @@ mod backlog;
 mod check;
 mod context;
 mod inbox;
-mod plain;
-mod purse;
 mod report;
 mod round;
+mod round_budget;
 mod settings;
 mod slice;
 mod stored;
+mod stored_request;
 mod submission;
 mod tick;
 
@@ -24,14 +24,15 @@ use self::backlog::Backlog;
 pub use self::context::{Context, Grids};
 use self::inbox::Inbox;
 pub use self::inbox::Submitter;
-pub(crate) use self::plain::PlainRequest;
 pub use self::report::{Finished, Progress, QueueStats, TickReport, Ticket};
 pub use self::settings::{Budget, QueueOptions};
+pub(crate) use self::stored_request::StoredRequest;
 use self::submission::{Arrival, Pending};
 pub use self::submission::{Priority, Submission};
 use crate::error::Error;
 use crate::grid::Revision;
-use crate::route::{Outcome, Route, Status};
+use crate::route::{Outcome, Route};
+use crate::status::Status;
 
 /// Answers requests a budget at a time, with the same results on the same ticks at any thread
 /// count.

@@ -1,13 +1,13 @@
 //! Which requests are worked on next, and for how long.
 //!
 //! A tick is a series of rounds. A round's members and their allowances follow from the queue's
-//! state alone, they run in parallel as far as its purse reaches, and their results are merged in
+//! state alone, they run in parallel as far as its budget reaches, and their results are merged in
 //! order. So the thread count has no say. Short and long requests have a lane each, and where
 //! neither lane outranks the other they get equal work.
 
 use super::Budget;
 use super::backlog::{Backlog, Rank};
-use super::purse::Claim;
+use super::round_budget::Claim;
 use super::slice::Suspended;
 use super::submission::Lane;
 
@@ -17,7 +17,7 @@ pub(super) const SHORT_WORK: u64 = 2048;
 const LEAST_SLICE: u64 = 1024;
 /// A round may suspend this many short requests even if there is no room to keep them all.
 const LEAST_ROOM: usize = 16;
-/// A round lists about as many short requests as its pot would pay for at this much work each.
+/// A round lists about as many short requests as its limit would pay for at this much work each.
 /// Listing one that gets no slice is wasted, and so is waking the workers for a short list.
 const SLIGHT_WORK: u64 = 128;
 
@@ -40,9 +40,9 @@ pub(super) struct Account {
 pub(super) struct Round {
     pub members: Members,
     /// What they may spend together, unless there is no limit.
-    pub pot: Option<u64>,
+    pub limit: Option<u64>,
     /// How many of them may end suspended.
-    pub places: usize,
+    pub suspend_slots: usize,
     /// Its lane, if the other is waiting for its turn.
     contested: Option<Lane>,
 }
@@ -62,7 +62,12 @@ impl Account {
         if self.budget == Budget::UNLIMITED.0 {
             let unlimited = |&rank| (rank, Claim { allowance: u64::MAX, worst: u64::MAX });
             let members = short.union(long).map(unlimited).collect();
-            return Some(Round { members, pot: None, places: usize::MAX, contested: None });
+            return Some(Round {
+                members,
+                limit: None,
+                suspend_slots: usize::MAX,
+                contested: None,
+            });
         }
         let heads = [short.first().copied(), long.first().copied()];
         let due =
@@ -72,14 +77,19 @@ impl Account {
             [true, false] => (Lane::Short, false),
             _ => (Lane::Long, false),
         };
-        let pot = if contested { self.left.min(self.budget.div_ceil(2)) } else { self.left };
+        let limit = if contested { self.left.min(self.budget.div_ceil(2)) } else { self.left };
         let ranks = backlog.lane(lane).iter().copied().take_while(due);
-        let room = backlog.options.places().saturating_sub(backlog.searches.len());
-        let (members, places) = match lane {
-            Lane::Short => (short_round(backlog, ranks, pot), room.max(LEAST_ROOM)),
-            Lane::Long => (long_round(backlog, ranks, pot), usize::MAX),
+        let room = backlog.options.suspend_slots().saturating_sub(backlog.searches.len());
+        let (members, suspend_slots) = match lane {
+            Lane::Short => (short_round(backlog, ranks, limit), room.max(LEAST_ROOM)),
+            Lane::Long => (long_round(backlog, ranks, limit), usize::MAX),
         };
-        Some(Round { members, pot: Some(pot), places, contested: contested.then_some(lane) })
+        Some(Round {
+            members,
+            limit: Some(limit),
+            suspend_slots,
+            contested: contested.then_some(lane),
+        })
     }
 
     pub fn charge(&mut self, round: &Round, work: u64) {
@@ -97,10 +107,10 @@ fn member(backlog: &Backlog, rank: Rank, allowance: u64) -> (Rank, Claim) {
     (rank, Claim { allowance, worst: allowance.saturating_add(overshoot) })
 }
 
-/// The first requests in order, each allowed enough to prove long, or more if the pot is ample.
-fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) -> Members {
-    let listed = (pot / SLIGHT_WORK).clamp(16, 1024) as usize;
-    let share = pot / backlog.lane(Lane::Short).len() as u64;
+/// The first requests in order, each allowed enough to prove long, or more if the limit is ample.
+fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, limit: u64) -> Members {
+    let listed = (limit / SLIGHT_WORK).clamp(16, 1024) as usize;
+    let share = limit / backlog.lane(Lane::Short).len() as u64;
     let allowance = |rank| {
         let spent = backlog.searches.get(&rank).map_or(0, Suspended::work);
         share.saturating_sub(EXPANSION).max(SHORT_WORK - spent)
@@ -109,18 +119,18 @@ fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) -
 }
 
 /// The long requests that have a place take turns, with equal allowances.
-fn long_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, pot: u64) -> Members {
+fn long_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, limit: u64) -> Members {
     // Searches are begun only well below the limit, or they would soon be dropped again.
     let roomy = backlog.suspended_bytes() < backlog.options.max_suspended_bytes / 2;
-    let placed = ranks.take(backlog.options.places() - 1).enumerate();
+    let placed = ranks.take(backlog.options.suspend_slots() - 1).enumerate();
     let mut ranks: Vec<_> = placed
         .filter(|(place, rank)| roomy || *place == 0 || backlog.searches.contains_key(rank))
         .map(|(_, rank)| rank)
         .collect();
     ranks.sort_by_key(|rank| backlog.searches.get(rank).map(|search| search.turn));
-    let share = pot / ranks.len() as u64;
+    let share = limit / ranks.len() as u64;
     let allowance = match ranks.len() {
-        1 => pot,
+        1 => limit,
         _ => share.saturating_sub(EXPANSION).max(share / 2).max(LEAST_SLICE),
     };
     ranks.into_iter().map(|rank| member(backlog, rank, allowance)).collect()

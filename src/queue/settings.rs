@@ -55,7 +55,7 @@ impl QueueOptions {
     }
 
     /// The searches that may be suspended.
-    pub(super) fn places(&self) -> usize {
+    pub(super) fn suspend_slots(&self) -> usize {
         self.max_suspended.max(2) as usize
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Suspended {
     worker: Box<Worker>,
     /// The ground as it was when the search began.
     pinned: Pinned,
-    ground: Ground,
+    ground: ViewKey,
     began: u64,
     rules: Vec<RuleKind>,
     /// For a group that lies on several grids, the routes from those searched so far.
@@ -33,7 +33,7 @@ pub(super) struct Suspended {
 }
 
 /// Searches that agree on this share their planes.
-type Ground = (u32, MoverId, Revision);
+type ViewKey = (u32, MoverId, Revision);
 
 /// What a search's plan takes from a rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,18 +63,18 @@ impl Suspended {
     const NODE_BYTES: u64 = 64;
 
     pub fn work(&self) -> u64 {
-        self.worker.task.work()
+        self.worker.driver.work()
     }
 
     /// About what it holds, besides the planes of the grounds that are `counted`. Capacities
     /// depend on what an arena did before, so they play no part.
-    pub fn bytes(&self, counted: &mut BTreeSet<Ground>) -> u64 {
+    pub fn bytes(&self, counted: &mut BTreeSet<ViewKey>) -> u64 {
         let view = self.pinned.view();
         let cells = view.frame.0.area();
         let planes = cells * 3 / 2 + if view.weights.is_some() { cells * 4 } else { 0 };
         let planes = if counted.insert(self.ground) { planes } else { 0 };
         let layers = view.layers.len() as u64 * cells / 8;
-        Self::ARENA_BYTES + self.worker.task.nodes() * Self::NODE_BYTES + planes + layers
+        Self::ARENA_BYTES + self.worker.driver.nodes() * Self::NODE_BYTES + planes + layers
     }
 
     /// What a digest says of it.
@@ -94,13 +94,13 @@ impl Spares {
     const MOST: usize = 256;
 
     pub fn new(options: &QueueOptions) -> Self {
-        let count = options.places().min(Self::MOST);
+        let count = options.suspend_slots().min(Self::MOST);
         let most_bytes = options.max_suspended_bytes / count as u64;
         Self { workers: ArrayQueue::new(count), most_bytes }
     }
 
     pub fn keep(&self, search: Suspended) {
-        if search.worker.task.arena.memory() as u64 <= self.most_bytes {
+        if search.worker.driver.arena.memory() as u64 <= self.most_bytes {
             self.workers.force_push(search.worker);
         }
     }
@@ -108,7 +108,7 @@ impl Spares {
 
 /// How a slice leaves its request.
 #[derive(Debug)]
-pub(super) enum End {
+pub(super) enum SliceEnd {
     Suspended(Box<Suspended>),
     Answered(Vec<Route>),
     /// Its path broke for the first time.
@@ -131,14 +131,14 @@ impl Scene<'_> {
         allowance: u64,
         worker: &mut Worker,
         spares: &Spares,
-    ) -> (End, u64) {
+    ) -> (SliceEnd, u64) {
         let request = pending.request.bind(self.context, pending.tag);
         let first = request.starts().first();
         let grid = first.and_then(|&start| self.grids.grid_for(pending.grid, start));
         let grid = grid.or_else(|| self.grids.grid(pending.grid));
         let refusal = |why, revision| {
             let route = Route { outcome: Outcome::invalid(why, revision), waypoints: Vec::new() };
-            (End::Answered(vec![route; request.starts().len()]), 0)
+            (SliceEnd::Answered(vec![route; request.starts().len()]), 0)
         };
         let (end, work) = match (grid, search) {
             (None, _) => refusal(Invalid::NoSuchGrid, Revision::default()),
@@ -153,7 +153,7 @@ impl Scene<'_> {
                 .begin(grid, &request, pending.grid, allowance, worker, spares)
                 .unwrap_or_else(|why| refusal(why, grid.revision())),
         };
-        let handling = if matches!(end, End::Suspended(_)) { 0 } else { HANDLING_WORK };
+        let handling = if matches!(end, SliceEnd::Suspended(_)) { 0 } else { HANDLING_WORK };
         (end, work + handling)
     }
 
@@ -166,17 +166,17 @@ impl Scene<'_> {
         allowance: u64,
         worker: &mut Worker,
         spares: &Spares,
-    ) -> Result<(End, u64), Invalid> {
+    ) -> Result<(SliceEnd, u64), Invalid> {
         let mover = request.options.mover;
         let view = grid.view(mover)?;
         request.check(&view)?;
         worker.answers.clear();
-        worker.task.begin(&view, request, &mut worker.answers);
-        let done = worker.task.advance(view, request, &mut worker.answers, allowance);
-        let work = worker.task.work();
+        worker.driver.begin(&view, request, &mut worker.answers);
+        let done = worker.driver.advance(view, request, &mut worker.answers, allowance);
+        let work = worker.driver.work();
         let elsewhere = |&start| self.other_grid(grid_number, &view, start).is_some();
         if done && !request.starts().iter().any(elsewhere) {
-            return Ok((End::Answered(routes(worker)), work));
+            return Ok((SliceEnd::Answered(routes(worker)), work));
         }
         let mut taken = spares.workers.pop().unwrap_or_default();
         std::mem::swap(worker, &mut taken);
@@ -189,7 +189,7 @@ impl Scene<'_> {
             answered: vec![None; request.starts().len()],
             turn: 0,
         };
-        Ok((End::Suspended(Box::new(search)), work))
+        Ok((SliceEnd::Suspended(Box::new(search)), work))
     }
 
     fn resume(
@@ -199,15 +199,15 @@ impl Scene<'_> {
         mut search: Suspended,
         allowance: u64,
         spares: &Spares,
-    ) -> (End, u64) {
-        let (before, Worker { task, answers, .. }) = (search.work(), &mut *search.worker);
-        let done = task.advance(search.pinned.view(), delivery.request, answers, allowance);
+    ) -> (SliceEnd, u64) {
+        let (before, Worker { driver, answers, .. }) = (search.work(), &mut *search.worker);
+        let done = driver.advance(search.pinned.view(), delivery.request, answers, allowance);
         let work = search.work() - before;
         if !done {
-            return (End::Suspended(Box::new(search)), work);
+            return (SliceEnd::Suspended(Box::new(search)), work);
         }
         if self.move_on(&mut search, delivery.request) {
-            return (End::Suspended(Box::new(search)), work);
+            return (SliceEnd::Suspended(Box::new(search)), work);
         }
         // Nothing changes during a tick, so only a search that outlived one needs checking.
         let outlived = search.began != self.now;
@@ -223,7 +223,14 @@ impl Scene<'_> {
                 delivery.cut_back(route);
             }
         }
-        (if broken && !pending.searched_again { End::Broken } else { End::Answered(routes) }, work)
+        (
+            if broken && !pending.searched_again {
+                SliceEnd::Broken
+            } else {
+                SliceEnd::Answered(routes)
+            },
+            work,
+        )
     }
 
     /// Keeps the routes of a search that has ended. If starts are left that lie on another grid,
@@ -243,9 +250,9 @@ impl Scene<'_> {
         let Some(pinned) = next.and_then(|grid| grid.pin(mover, request.layers()).ok()) else {
             return false;
         };
-        let Worker { task, answers, .. } = &mut *search.worker;
+        let Worker { driver, answers, .. } = &mut *search.worker;
         answers.clear();
-        task.begin(&pinned.view(), request, answers);
+        driver.begin(&pinned.view(), request, answers);
         (search.ground.2, search.pinned) = (pinned.view().revision, pinned);
         true
     }

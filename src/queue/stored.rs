@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::inbox::Inbox;
 use super::submission::Pending;
 use super::{Finished, QueueOptions, RequestQueue, Ticket};
-use crate::error::Error;
-use crate::snapshot::{self, Kind, MAX_COUNT, SnapshotError, ensure};
+use crate::error::{Error, SnapshotError};
+use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::plain::PlainRequest;
+use super::stored_request::StoredRequest;
 use crate::error::Error;
 use crate::request::Request;
 
@@ -69,7 +69,7 @@ impl<'a> Submission<'a> {
 
     pub(super) fn accept(self) -> Result<Arrival, Error> {
         let Self { request, priority, key, tag, grid, replace } = self;
-        let (request, lane) = (PlainRequest::new(&request)?, Lane::Short);
+        let (request, lane) = (StoredRequest::new(&request)?, Lane::Short);
         let pending = Pending { request, priority, tag, grid, lane, searched_again: false };
         Ok(Arrival { key, replace, pending })
     }
@@ -92,7 +92,7 @@ pub(super) struct Arrival {
 /// A request that has a slot and no result yet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Pending {
-    pub request: PlainRequest,
+    pub request: StoredRequest,
     pub priority: Priority,
     pub tag: u64,
     pub grid: u32,

@@ -3,9 +3,9 @@
 use parking_lot::Mutex;
 
 use super::backlog::Rank;
-use super::purse::Purse;
 use super::round::{Account, Round, SHORT_WORK};
-use super::slice::{End, Scene, Suspended};
+use super::round_budget::RoundBudget;
+use super::slice::{Scene, SliceEnd, Suspended};
 use super::submission::Lane;
 use super::{Budget, Context, Finished, Grids, Progress, RequestQueue, TickReport, Ticket};
 use crate::error::Error;
@@ -14,7 +14,7 @@ use crate::solver::Solver;
 /// What a worker takes for one member of a round, and what it leaves.
 struct Handover {
     search: Option<Suspended>,
-    end: Option<(End, u64)>,
+    end: Option<(SliceEnd, u64)>,
 }
 
 /// Ticks.
@@ -91,24 +91,25 @@ impl RequestQueue {
         }
     }
 
-    /// Gives members their slices while the pot lasts, and returns how those ended, in order.
-    fn run(&mut self, round: &Round, solver: &mut Solver, scene: &Scene) -> Vec<(End, u64)> {
+    /// Gives members their slices while the limit lasts, and returns how those ended, in order.
+    fn run(&mut self, round: &Round, solver: &mut Solver, scene: &Scene) -> Vec<(SliceEnd, u64)> {
         let handovers: Vec<_> = (round.members.iter())
             .map(|(rank, _)| Handover { search: self.backlog.searches.remove(rank), end: None })
             .map(Mutex::new)
             .collect();
         let claims = round.members.iter().map(|&(_, claim)| claim).collect();
-        let (backlog, purse) = (&self.backlog, Purse::new(claims, round.pot, round.places));
-        let (width, purse) = (purse.width(), Mutex::new(purse));
+        let (backlog, round_budget) =
+            (&self.backlog, RoundBudget::new(claims, round.limit, round.suspend_slots));
+        let (width, round_budget) = (round_budget.width(), Mutex::new(round_budget));
         solver.workers.enlist(width, |worker| {
             loop {
-                let Some(grant) = purse.lock().grant() else { break };
+                let Some(grant) = round_budget.lock().grant() else { break };
                 let pending = backlog.pending(round.members[grant.index].0);
                 let mut handover = handovers[grant.index].lock();
                 let search = handover.search.take();
                 let (end, work) =
                     scene.slice(pending, search, grant.allowance, worker, &backlog.spares);
-                purse.lock().settle(grant, work, matches!(end, End::Suspended(_)));
+                round_budget.lock().settle(grant, work, matches!(end, SliceEnd::Suspended(_)));
                 handover.end = Some((end, work));
             }
         });
@@ -121,18 +122,18 @@ impl RequestQueue {
         ends
     }
 
-    fn merge(&mut self, rank: Rank, end: End, now: u64) {
+    fn merge(&mut self, rank: Rank, end: SliceEnd, now: u64) {
         let ticket = rank.ticket;
         match end {
-            End::Suspended(mut search) => {
+            SliceEnd::Suspended(mut search) => {
                 if search.work() >= SHORT_WORK && self.backlog.pending(rank).lane == Lane::Short {
                     self.backlog.amend(ticket, |pending| pending.lane = Lane::Long);
                 }
                 search.turn = self.work;
                 self.backlog.searches.insert(rank, *search);
             }
-            End::Broken => self.backlog.amend(ticket, |pending| pending.searched_again = true),
-            End::Answered(routes) => {
+            SliceEnd::Broken => self.backlog.amend(ticket, |pending| pending.searched_again = true),
+            SliceEnd::Answered(routes) => {
                 let tag = self.backlog.pending(rank).tag;
                 self.backlog.remove(ticket);
                 self.deliver(Finished { ticket, tag, tick: now, routes });

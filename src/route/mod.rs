@@ -1,9 +1,8 @@
 //! Answers.
 
 mod routes;
-mod sight;
 mod smooth;
-mod status;
+mod stats;
 mod walk;
 
 use serde::{Deserialize, Serialize};
@@ -11,12 +10,13 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::routes::{Answer, Answers};
 pub use self::routes::{Routes, RoutesIter};
 pub use self::smooth::SmoothPath;
-pub use self::status::{Limit, Stats, Status};
+pub use self::stats::Stats;
 pub(crate) use self::walk::first_break;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
 use crate::grid::Revision;
+use crate::status::{Limit, Status};
 
 /// All of an answer but its path.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

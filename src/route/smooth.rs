@@ -1,9 +1,9 @@
 //! Pulling a path taut.
 
 use super::Route;
-use super::sight::{WideCost, line_cost, to_f64};
 use crate::geometry::Cell;
-use crate::grid::{Grid, MoverId, Pos, View};
+use crate::grid::{Grid, MoverId, View, WideCost, line_cost, to_f64};
+use crate::raster::Pos;
 
 /// A path of straight lines at any angle, made by [`Route::smooth`].
 #[derive(Clone, Debug, PartialEq)]

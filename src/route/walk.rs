@@ -2,7 +2,8 @@
 
 use super::Route;
 use crate::geometry::{Cell, Direction};
-use crate::grid::{Grid, MoverId, Pos, View, WINDOW};
+use crate::grid::{Grid, MoverId, SCAN_WINDOW, View};
+use crate::raster::Pos;
 
 impl<W: AsRef<[Cell]>> Route<W> {
     /// Where the path is cut on `grid` as it is now, for a unit that has taken `from_step` steps
@@ -62,9 +63,9 @@ fn free_steps(view: &View, from: Pos, direction: Direction, most: u32) -> u32 {
     let rays = &view.planes.rays;
     let (mut cursor, mut taken) = (rays.cursor(direction, from), 0);
     loop {
-        let run = (rays.open(cursor) >> 1).trailing_ones().min(WINDOW);
+        let run = (rays.open(cursor) >> 1).trailing_ones().min(SCAN_WINDOW);
         taken += run;
-        if run < WINDOW || taken >= most {
+        if run < SCAN_WINDOW || taken >= most {
             return taken.min(most);
         }
         cursor = cursor.next_window();

@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::paged::Paged;
+use super::Paged;
 use crate::cost::Cost;
 use crate::cpu::prefetch;
-use crate::grid::Pos;
+use crate::raster::Pos;
 
 /// Maps nodes to costs.
 pub(crate) trait BestCosts {

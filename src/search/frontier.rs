@@ -1,13 +1,13 @@
 //! Where successors go.
 
-use super::{Aim, BestCosts, Node, NodeId, Open, Settings, Tally};
+use super::{BestCosts, Node, NodeId, Open, SearchGoal, Settings, Tally};
 use crate::cost::Cost;
 use crate::geometry::Direction;
-use crate::grid::Pos;
+use crate::raster::Pos;
 
 /// How a node's cost so far and its estimate make its key.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Order {
+pub(crate) enum Ranking {
     /// Their sum, as in A*.
     Cheapest,
     /// The estimate alone.
@@ -19,7 +19,7 @@ pub(crate) enum Order {
     Steered(f64),
 }
 
-impl Order {
+impl Ranking {
     /// Once a search is `curbed`, every factor is 1.
     #[inline(never)]
     fn key(self, cost: Cost, estimate: Cost, curbed: bool) -> Cost {
@@ -40,23 +40,23 @@ impl Order {
 pub(crate) struct Frontier<'a, C, A> {
     pub costs: &'a mut C,
     pub open: &'a mut Open,
-    pub aim: &'a mut A,
+    pub goal: &'a mut A,
     pub tally: &'a mut Tally,
     /// The node being expanded.
     pub parent: NodeId,
     settings: &'a Settings,
 }
 
-impl<'a, C: BestCosts, A: Aim> Frontier<'a, C, A> {
+impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
     #[inline(always)]
     pub(super) fn new(
         costs: &'a mut C,
         open: &'a mut Open,
-        aim: &'a mut A,
+        goal: &'a mut A,
         settings: &'a Settings,
         tally: &'a mut Tally,
     ) -> Self {
-        Self { costs, open, aim, tally, parent: NodeId::NONE, settings }
+        Self { costs, open, goal, tally, parent: NodeId::NONE, settings }
     }
 
     /// Turns to an order in which a position is seldom expanded again. Nearly equal weights can
@@ -65,10 +65,10 @@ impl<'a, C: BestCosts, A: Aim> Frontier<'a, C, A> {
     pub(super) fn curb_repeats(&mut self) {
         self.tally.curbed = true;
         self.open.make_exact();
-        match self.settings.order {
-            Order::Inflated(factor) => self.open.scale_estimates(factor.recip()),
-            Order::Steered(_) => self.open.scale_estimates(0.0),
-            Order::Cheapest | Order::Nearest => {}
+        match self.settings.ranking {
+            Ranking::Inflated(factor) => self.open.scale_estimates(factor.recip()),
+            Ranking::Steered(_) => self.open.scale_estimates(0.0),
+            Ranking::Cheapest | Ranking::Nearest => {}
         }
     }
 
@@ -81,15 +81,15 @@ impl<'a, C: BestCosts, A: Aim> Frontier<'a, C, A> {
         }
         self.tally.positions += u64::from(*best == Cost::NONE);
         *best = cost;
-        let Some(estimate) = self.aim.estimate(pos) else { return };
+        let Some(estimate) = self.goal.estimate(pos) else { return };
         let mut key = cost + estimate;
-        if (key >= self.settings.cap) | (self.settings.order != Order::Cheapest) {
+        if (key >= self.settings.cap) | (self.settings.ranking != Ranking::Cheapest) {
             let least = if self.settings.estimate_is_bound { key } else { cost };
             if least >= self.settings.cap {
                 self.tally.capped = true;
                 return;
             }
-            key = self.settings.order.key(cost, estimate, self.tally.curbed);
+            key = self.settings.ranking.key(cost, estimate, self.tally.curbed);
         }
         self.tally.stats.generated += 1;
         self.open.push(Node { cost, key, pos, parent: self.parent, arrival });

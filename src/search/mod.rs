@@ -1,36 +1,26 @@
 //! The one search loop, and the parts it is put together from.
 //!
-//! An [`Expander`] says what follows a node: steps, jumps or a graph's edges. An [`Aim`] says how
+//! An [`Expander`] says what follows a node: steps, jumps or a graph's edges. An [`SearchGoal`] says how
 //! far the goal is and when it is met. All state is in a [`Search`], so a search can stop after
 //! any node and go on later with the same result.
 
 mod best;
-mod estimate;
 mod frontier;
-mod jumps;
+pub(crate) mod grid;
 mod open;
 mod paged;
-mod path;
-mod ruled;
-mod runs;
-mod steps;
 
 pub(crate) use self::best::{BestCosts, Pages, Table};
-pub(crate) use self::estimate::Estimate;
-pub(crate) use self::frontier::{Frontier, Order};
-pub(crate) use self::jumps::{Jump, Jumps, RayAim};
+pub(crate) use self::frontier::{Frontier, Ranking};
 pub(crate) use self::open::{Node, NodeId, Open};
 pub(crate) use self::paged::Paged;
-pub(crate) use self::path::append_waypoints;
-pub(crate) use self::ruled::{RuledSteps, StepRules};
-pub(crate) use self::runs::{RunAim, Runs};
-pub(crate) use self::steps::{Charge, Steps};
 use crate::cost::Cost;
-use crate::grid::Pos;
-use crate::route::{Limit, Stats};
+use crate::raster::Pos;
+use crate::route::Stats;
+use crate::status::Limit;
 
 /// What a search is looking for.
-pub(crate) trait Aim {
+pub(crate) trait SearchGoal {
     /// A guess at the cost from `pos` on, or `None` if the search may not go there.
     fn estimate(&mut self, pos: Pos) -> Option<Cost>;
 
@@ -39,7 +29,7 @@ pub(crate) trait Aim {
     fn visit(&mut self, id: NodeId, node: &Node, scanned: &mut u64) -> Visit;
 }
 
-/// What an [`Aim`] makes of a node.
+/// What an [`SearchGoal`] makes of a node.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Visit {
     Expand,
@@ -60,7 +50,7 @@ pub(crate) trait Expander<A> {
 /// How a search is run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
-    pub order: Order,
+    pub ranking: Ranking,
     /// Whether a position is expanded again when a cheaper way to it turns up.
     pub reopen: bool,
     /// Whether expanded nodes are kept, as tracing a path needs.
@@ -78,7 +68,7 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            order: Order::Cheapest,
+            ranking: Ranking::Cheapest,
             reopen: true,
             keep_nodes: true,
             step: None,
@@ -93,7 +83,7 @@ impl Default for Settings {
 /// Why [`Search::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
-    /// Nothing is left that could improve on what the aim has seen.
+    /// Nothing is left that could improve on what the goal has seen.
     Done,
     /// The work allowed for now is spent.
     Paused,
@@ -144,9 +134,9 @@ impl Search {
     }
 
     /// Adds a position where paths begin, at no cost.
-    pub fn seed<E: Expander<A>, A: Aim>(&mut self, _: &E, aim: &mut A, pos: Pos) {
+    pub fn seed<E: Expander<A>, A: SearchGoal>(&mut self, _: &E, goal: &mut A, pos: Pos) {
         let costs = E::costs(&mut self.table, &mut self.pages);
-        Frontier::new(costs, &mut self.open, aim, &self.settings, &mut self.tally).offer(
+        Frontier::new(costs, &mut self.open, goal, &self.settings, &mut self.tally).offer(
             pos,
             Cost::ZERO,
             None,
@@ -155,15 +145,15 @@ impl Search {
 
     /// Expands nodes until the search ends or its work reaches `pause_at`.
     #[inline(always)]
-    pub fn run<E: Expander<A>, A: Aim>(
+    pub fn run<E: Expander<A>, A: SearchGoal>(
         &mut self,
         expander: &mut E,
-        aim: &mut A,
+        goal: &mut A,
         pause_at: u64,
     ) -> Halt {
         let (settings, mut tally, mut cutoff) = (self.settings, self.tally, self.cutoff);
         let costs = E::costs(&mut self.table, &mut self.pages);
-        let mut frontier = Frontier::new(costs, &mut self.open, aim, &settings, &mut tally);
+        let mut frontier = Frontier::new(costs, &mut self.open, goal, &settings, &mut tally);
         let stop_at = pause_at.min(settings.max_work);
         let halt = loop {
             let work = frontier.tally.stats.work();
@@ -196,10 +186,10 @@ impl Search {
                 *best = Cost::ZERO;
             }
             if let Visit::Met(cost) =
-                frontier.aim.visit(id, &node, &mut frontier.tally.stats.scanned)
+                frontier.goal.visit(id, &node, &mut frontier.tally.stats.scanned)
             {
                 cutoff = cutoff.min(cost);
-                if frontier.open.floor() >= cutoff || settings.order != Order::Cheapest {
+                if frontier.open.floor() >= cutoff || settings.ranking != Ranking::Cheapest {
                     break Halt::Done;
                 }
                 if node.key >= cutoff {

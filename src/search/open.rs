@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::cost::Cost;
 use crate::geometry::Direction;
-use crate::grid::{Pos, ones};
+use crate::raster::{Pos, ones};
 
 /// Names a node for as long as its search lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

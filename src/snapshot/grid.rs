@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Kind, MAX_COUNT, SnapshotError, ensure};
-use crate::error::Error;
+use super::{Kind, MAX_COUNT, ensure};
+use crate::error::{Error, SnapshotError};
 use crate::geometry::Rect;
-use crate::grid::{
-    BitPlane, Cells, Frame, Grid, LANES, MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT, Mover, Revision,
-    Weights, Window, open_cells,
-};
-use crate::solver::survey;
+use crate::grid::{Cells, Grid, Layer, LoadedArea, Mover, Revision, Weights, open_cells};
+use crate::index::{LANES, build_landmarks};
+use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT};
+use crate::raster::{BitPlane, Frame};
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -26,7 +25,7 @@ struct Stored<'a> {
     layers: Vec<(&'a str, Bytes<'a>)>,
     movers: Vec<(Cow<'a, Mover>, Option<Basis<'a>>)>,
     /// For a grid of a chunked world, the loaded cells and their rim.
-    window: Option<(Bytes<'a>, Vec<Rect>)>,
+    loaded: Option<(Bytes<'a>, Vec<Rect>)>,
 }
 
 /// A place in [`Stored::weight_planes`].
@@ -103,7 +102,7 @@ impl Grid {
 
 impl<'a> Stored<'a> {
     fn of(grid: &'a Grid) -> Self {
-        let (cells, mut weight_planes) = (&grid.cells, Vec::<Bytes>::new());
+        let (cells, mut weight_planes) = (grid.cells(), Vec::<Bytes>::new());
         let mut number = |weights: &'a Weights| {
             let plane = Bytes::of_weights(weights.as_ref()?);
             let same = |other: &Bytes| std::ptr::eq(&*other.0, &*plane.0) || *other == plane;
@@ -114,13 +113,13 @@ impl<'a> Stored<'a> {
             Some(PlaneNumber(place as u8))
         };
         let weights = number(&cells.weights);
-        let movers = grid.terrains.iter().map(|terrain| {
-            let basis = terrain.landmarks.as_ref().map(|landmarks| {
+        let movers = grid.mover_maps().iter().map(|mover_map| {
+            let basis = mover_map.landmarks.as_ref().map(|landmarks| {
                 let (stand, weights, lanes) = landmarks.basis();
                 let stand = Bytes(stand.flat_map(u64::to_le_bytes).collect());
                 Basis { stand, weights: number(weights), lanes: lanes as u8 }
             });
-            (Cow::Borrowed(&*terrain.mover), basis)
+            (Cow::Borrowed(&*mover_map.mover), basis)
         });
         let layers = cells.layers.iter();
         Self {
@@ -133,9 +132,9 @@ impl<'a> Stored<'a> {
                 .collect(),
             movers: movers.collect(),
             weight_planes,
-            window: grid.window.as_ref().map(|window| {
-                let rim = window.rim.iter().map(|&span| cells.frame.rect(span));
-                (Bytes::of_bits(&window.loaded), rim.collect())
+            loaded: grid.loaded_area().map(|loaded| {
+                let rim = loaded.rim.iter().map(|&span| cells.frame.rect(span));
+                (Bytes::of_bits(&loaded.loaded), rim.collect())
             }),
         }
     }
@@ -159,31 +158,33 @@ impl<'a> Stored<'a> {
         let weights = plane(self.weights)?;
         let in_range = weights.iter().flat_map(|all| all.iter()).all(|&one| one <= MAX_WEIGHT);
         ensure(in_range, "a weight is too large")?;
-        let mut grid = Grid::from_cells(Cells { solid, weights, ..open }, self.revision);
+        let mut cells = Cells { solid, weights, ..open };
         for (index, (name, bits)) in self.layers.iter().enumerate() {
-            let added = grid.add_layer(name).is_ok_and(|id| usize::from(id.index) == index);
-            ensure(added, "two layers have one name")?;
-            let (bits, layer) = (bits.bits(frame)?, &mut grid.cells.layers[index]);
-            layer.revision = self.revision;
+            let taken = cells.layers.iter().any(|layer| *layer.name == **name);
+            ensure(!taken, "two layers have one name")?;
+            let (bits, layer) = (bits.bits(frame)?, Layer::new(index, name, frame));
+            let layer = cells.layers.push_mut(Layer { revision: self.revision, ..layer });
             Arc::make_mut(&mut layer.cells).edit(frame.all(), |plane| *plane = bits);
         }
+        let mut grid = Grid::from_cells(cells, self.revision);
         for (index, (mover, basis)) in self.movers.iter().enumerate() {
             let id = grid.add_mover(Mover::clone(mover));
             ensure(id.is_ok_and(|id| usize::from(id.index) == index), "a mover makes no sense")?;
             let Some(Basis { stand, weights, lanes }) = basis else { continue };
-            let (terrain, lanes) = (&mut grid.terrains[index], usize::from(*lanes));
+            let (mover_map, lanes) = (&grid.mover_maps()[index], usize::from(*lanes));
             ensure((1..=LANES).contains(&lanes), "the count of landmarks is wrong")?;
-            let landmarks = survey(frame, mover, stand.bits(frame)?, plane(*weights)?, lanes);
-            let present = terrain.weights(&grid.cells);
-            let holds = landmarks.holds(frame.all(), &terrain.planes.stand, present);
+            let landmarks =
+                build_landmarks(frame, mover, stand.bits(frame)?, plane(*weights)?, lanes);
+            let present = mover_map.weights(grid.cells());
+            let holds = landmarks.holds(frame.all(), &mover_map.planes.stand, present);
             ensure(holds, "the index is not true of the cells")?;
-            terrain.landmarks = Some(Arc::new(landmarks));
+            grid.set_landmarks(index, Some(Arc::new(landmarks)));
         }
-        if let Some((loaded, rim)) = &self.window {
+        if let Some((loaded, rim)) = &self.loaded {
             let rim: Vec<_> = rim.iter().map(|&rect| frame.span(rect)).collect();
             let inside = rim.iter().all(|&span| !span.is_empty() && frame.clip(span) == span);
             ensure(inside, "the rim of the loaded cells is outside the grid")?;
-            grid.window = Some(Arc::new(Window { loaded: loaded.bits(frame)?, rim }));
+            *grid.loaded_area_mut() = LoadedArea { loaded: loaded.bits(frame)?, rim };
         }
         Ok(grid)
     }

@@ -12,8 +12,8 @@ use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-/// The format that this release writes, and the newest that it reads.
-pub const SNAPSHOT_VERSION: u16 = 1;
+use crate::error::SnapshotError;
+use crate::limits::SNAPSHOT_VERSION;
 
 /// No stored count of ticks, edits or work is above this, so none overflows later.
 pub(crate) const MAX_COUNT: u64 = 1 << 60;
@@ -21,38 +21,6 @@ pub(crate) const MAX_COUNT: u64 = 1 << 60;
 const MAGIC: [u8; 8] = *b"GRIDSWRM";
 const LENGTH_AT: usize = MAGIC.len() + 2 + 1;
 const BODY_AT: usize = LENGTH_AT + 8;
-
-/// Why bytes cannot be restored.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SnapshotError {
-    /// They do not begin as a snapshot does.
-    #[error("the bytes are not a gridswarm snapshot")]
-    NotSnapshot,
-    /// A later release wrote them.
-    #[error("the snapshot is of format {0}, and this release reads up to {SNAPSHOT_VERSION}")]
-    Newer(u16),
-    /// They hold something else, such as a queue where a grid was asked for.
-    #[error("the snapshot holds {found}, not {wanted}")]
-    WrongKind {
-        /// What they hold.
-        found: &'static str,
-        /// What was to be restored.
-        wanted: &'static str,
-    },
-    /// Their end is missing.
-    #[error("the snapshot is cut short")]
-    Truncated,
-    /// More bytes follow their end.
-    #[error("the snapshot is followed by {0} more bytes")]
-    Trailing(u64),
-    /// They have changed since they were saved.
-    #[error("the snapshot is damaged: its checksum does not match")]
-    Checksum,
-    /// Their checksum matches, but no save gives what they hold.
-    #[error("the snapshot is damaged: {0}")]
-    Malformed(&'static str),
-}
 
 /// What a snapshot holds. The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,17 +1,6 @@
 //! Answering requests: alone on the calling thread, or in batches on a pool.
 
-mod aim;
-mod direct;
-mod flood;
-mod flow;
-mod group;
-mod leg;
-mod lone;
-mod plan;
-mod prepare;
-mod single;
-mod survey;
-mod task;
+mod blocking;
 #[cfg(test)]
 mod tests;
 mod workers;
@@ -20,14 +9,12 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-pub use self::flow::{FlowField, FlowRequest};
-pub(crate) use self::lone::with_worker;
-pub use self::prepare::{Index, IndexOptions};
-pub(crate) use self::survey::survey;
-pub(crate) use self::task::{Task, target_met};
+pub(crate) use self::blocking::with_worker;
 use self::workers::Workers;
 use crate::error::Error;
+use crate::flow_field::{FlowField, FlowRequest};
 use crate::grid::Grid;
+use crate::planner::Driver;
 use crate::request::Request;
 use crate::route::{Answers, Outcome, Routes};
 use crate::search::Search;
@@ -35,7 +22,7 @@ use crate::search::Search;
 /// What one worker keeps from batch to batch.
 #[derive(Debug, Default)]
 pub(crate) struct Worker {
-    pub task: Task,
+    pub driver: Driver,
     pub answers: Answers,
     /// The requests that it answered, and where their answers are.
     done: Vec<(usize, Range<usize>)>,
@@ -47,8 +34,8 @@ impl Worker {
         match grid.view(request.options.mover).and_then(|view| request.check(&view).map(|()| view))
         {
             Ok(view) => {
-                self.task.begin(&view, request, &mut self.answers);
-                self.task.advance(view, request, &mut self.answers, u64::MAX);
+                self.driver.begin(&view, request, &mut self.answers);
+                self.driver.advance(view, request, &mut self.answers, u64::MAX);
             }
             Err(why) => self
                 .answers
@@ -135,7 +122,7 @@ impl Solver {
 
     /// The bytes that its workers keep for searching.
     pub fn memory(&self) -> usize {
-        self.workers.states().map(|worker| worker.task.arena.memory()).sum()
+        self.workers.states().map(|worker| worker.driver.arena.memory()).sum()
     }
 
     /// Answers every request. One that is invalid gets that status and does not affect the rest.
@@ -196,7 +183,7 @@ impl Solver {
     ) -> Vec<T> {
         let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
         self.workers.run(items.len(), |index, worker| {
-            results[index].get_or_init(|| job(&items[index], &mut worker.task.arena.search));
+            results[index].get_or_init(|| job(&items[index], &mut worker.driver.arena.search));
         });
         results.into_iter().filter_map(OnceLock::into_inner).collect()
     }

@@ -57,14 +57,14 @@ fn slices_of_any_size_give_the_same_answers() {
         let whole = answers(&mut Worker::default(), grid, &request);
         let view = grid.view(request.options.mover).unwrap();
         for allowance in [1, 7] {
-            let Worker { mut task, mut answers, .. } = Worker::default();
-            task.begin(&view, &request, &mut answers);
-            while !task.advance(view, &request, &mut answers, allowance) {
+            let Worker { mut driver, mut answers, .. } = Worker::default();
+            driver.begin(&view, &request, &mut answers);
+            while !driver.advance(view, &request, &mut answers, allowance) {
                 pauses += 1;
             }
             assert_eq!(answers, whole, "{request:?} in slices of {allowance}");
             assert_eq!(
-                task.work(),
+                driver.work(),
                 whole.list.iter().map(|one| one.outcome.stats.work()).sum::<u64>()
             );
         }
@@ -79,7 +79,7 @@ fn answers_are_the_same_across_a_wraparound_of_the_stamps() {
         let mut worker = Worker::default();
         // This leaves entries with the first stamps, which come round again.
         let fresh = answers(&mut worker, &grid, &request);
-        worker.task.arena.search.age(1);
+        worker.driver.arena.search.age(1);
         for _ in 0..4 {
             assert_eq!(answers(&mut worker, &grid, &request), fresh, "{request:?}");
         }

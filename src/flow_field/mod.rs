@@ -1,0 +1,188 @@
+//! Flow fields: the cost and the next step for every position at once.
+
+use std::fmt;
+
+use crate::cost::Cost;
+use crate::error::Error;
+use crate::geometry::{Cell, Direction, Rect};
+use crate::goal_set::{GoalSet, Outline};
+use crate::grid::{Grid, LayerId, MoverId, Revision, View};
+use crate::planner::{cap, passing_cell};
+use crate::raster::{Frame, Pos, Span};
+use crate::request::{Goal, Request, Target};
+use crate::search::grid::{Charge, flood};
+use crate::search::{Pages, Search};
+
+/// A [`FlowField`] that is wanted.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct FlowRequest<'a> {
+    /// Its start is unused: the goal is where the field's costs are 0.
+    request: Request<'a>,
+    outwards: bool,
+}
+
+impl<'a> FlowRequest<'a> {
+    /// The cheapest way from every position to `goal`.
+    pub fn towards(goal: impl Into<Goal<'a>>) -> Self {
+        Self { request: Request::new(Cell::default(), goal), outwards: false }
+    }
+
+    /// The cheapest way from `start` to every position: with [`max_cost`](Self::max_cost), a
+    /// unit's movement range.
+    pub fn from_start(start: impl Into<Cell>) -> Self {
+        Self { outwards: true, ..Self::towards(start.into()) }
+    }
+
+    /// The kind of unit.
+    pub fn mover(self, mover: MoverId) -> Self {
+        Self { request: self.request.mover(mover), ..self }
+    }
+
+    /// Leaves out positions that cost more. Time and memory follow the area that is left.
+    pub fn max_cost(self, cost: f64) -> Self {
+        Self { request: self.request.max_cost(cost), ..self }
+    }
+}
+
+/// The cheapest cost between each position and a source, and the step that leads to the source.
+///
+/// The source is the goal, or the start of an outward field, whose steps so retrace a path
+/// backwards. A field is empty if the mover cannot stand anywhere on its source.
+#[derive(Clone)]
+pub struct FlowField {
+    frame: Frame,
+    costs: Pages<Cost>,
+    directions: Pages<Option<Direction>>,
+    reached: Option<Span>,
+    /// Edits outside this cannot change the field.
+    watched: Span,
+    mover: MoverId,
+    layer: Option<LayerId>,
+    revision: Revision,
+}
+
+impl FlowField {
+    pub(crate) fn compute(
+        grid: &Grid,
+        flow: &FlowRequest,
+        search: &mut Search,
+    ) -> Result<Self, Error> {
+        let FlowRequest { request, outwards } = flow;
+        let (view, mover) = (grid.view(request.options.mover)?, request.options.mover);
+        request.check(&view)?;
+        let Rect { width, height, .. } = view.frame.0;
+        if let Some(outside) =
+            request.goal.as_position().filter(|&cell| !view.frame.0.contains(cell))
+        {
+            return Err(Error::OutOfBounds(outside));
+        }
+        let (mut costs, mut directions, mut reached) =
+            (Pages::default(), Pages::default(), None::<Span>);
+        costs.reset(width, height);
+        directions.reset(width, height);
+        let charge = if *outwards { Charge::Entered } else { Charge::Left };
+        let (sources, bounds) = sources(&view, &request.goal);
+        flood(
+            search,
+            view,
+            sources,
+            charge,
+            cap(request.options.max_cost),
+            |pos, cost, arrival| {
+                *costs.entry(pos, Cost::NONE) = cost;
+                *directions.entry(pos, None) = arrival.map(Direction::opposite);
+                reached = Some(reached.map_or(pos.into(), |span| span.hull(pos.into())));
+            },
+        );
+        let watched = reached.map_or(bounds, |span| span.grown(1).hull(bounds));
+        let layer = request.goal.target_layer();
+        Ok(Self {
+            frame: view.frame,
+            costs,
+            directions,
+            reached,
+            watched,
+            mover,
+            layer,
+            revision: view.revision,
+        })
+    }
+
+    /// What the cheapest path between `position` and the source costs, if there is one.
+    pub fn cost(&self, position: impl Into<Cell>) -> Option<f64> {
+        let cost = self.costs.get(self.frame.pos(position.into())?)?;
+        (cost != Cost::NONE).then(|| cost.to_f64())
+    }
+
+    /// The step from `position` towards the source; `None` on the source and without a path.
+    pub fn direction(&self, position: impl Into<Cell>) -> Option<Direction> {
+        self.directions.get(self.frame.pos(position.into())?)?
+    }
+
+    /// The smallest rectangle round the positions that have a cost.
+    pub fn bounds(&self) -> Rect {
+        self.reached.map_or_else(Rect::default, |span| self.frame.rect(span))
+    }
+
+    /// The mover that it is for.
+    pub fn mover(&self) -> MoverId {
+        self.mover
+    }
+
+    /// The revision of the grid that it was computed on.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// Whether it is still right for `grid`, the one it was computed on: no edit since has
+    /// touched its target layer, or its mover's ground on its source or in or beside its
+    /// bounds. It cannot know when a predicate's answers change.
+    pub fn is_current(&self, grid: &Grid) -> bool {
+        let Ok(mover_map) = grid.mover_map(self.mover) else { return false };
+        let layer_is_current =
+            |layer| grid.cells().layer(layer).is_some_and(|layer| layer.revision <= self.revision);
+        grid.cells().frame == self.frame
+            && grid.revision() >= self.revision
+            && self.layer.is_none_or(layer_is_current)
+            && mover_map
+                .changes
+                .since(self.revision)
+                .into_iter()
+                .all(|edit| self.watched.intersection(self.frame.span(edit)).is_empty())
+    }
+}
+
+impl fmt::Debug for FlowField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("FlowField").field("bounds", &self.bounds()))
+            .field("revision", &self.revision)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Every position where the mover can stand and meet `goal`, and a span that would hold them
+/// whatever was solid.
+fn sources(view: &View, goal: &Goal) -> (Vec<Pos>, Span) {
+    let (goal_set, mut outline, mut sources) =
+        (GoalSet::of(goal, view), Outline::default(), Vec::new());
+    if goal.is_predicate() || goal_set.is_empty() {
+        outline.anywhere(view.frame);
+    } else {
+        outline.trace(&goal_set);
+    }
+    for sector in outline.bounds.sectors() {
+        let mut bits = view.planes.stand.sector(sector);
+        if let Target::Predicate { test, next_to } = &goal.target {
+            sources.extend(
+                sector
+                    .positions(&bits)
+                    .filter(|&pos| passing_cell(view, test, *next_to, pos).is_some()),
+            );
+        } else if !goal_set.is_empty() {
+            bits.iter_mut().zip(goal_set.mask(sector, &mut 0)).for_each(|(row, mask)| *row &= mask);
+            sources.extend(sector.positions(&bits));
+        }
+    }
+    (sources, outline.bounds)
+}

@@ -1,0 +1,15 @@
+//! The tables that jump point search reads.
+//!
+//! Scanning by machine words is from Harabor and Grastien, "Improving Jump Point Search" (2014).
+//! Our changes: the forced neighbours are worked out in the edit and not in the scan, and diagonal
+//! scans have a table too. Unlike the jump distances of JPS+, an edit changes these only nearby.
+
+mod diagonal_scans;
+mod moves;
+mod neighbour_words;
+mod straight_scans;
+
+pub(crate) use self::diagonal_scans::{DiagonalScanTable, MAX_SWEEP, Sweep, sides};
+pub(crate) use self::moves::{Directions, Moves, Neighbourhood};
+pub(super) use self::neighbour_words::NeighbourWords;
+pub(crate) use self::straight_scans::{SCAN_WINDOW, StraightScanTable};

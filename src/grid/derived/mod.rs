@@ -1,0 +1,16 @@
+//! What is worked out from the cells and kept for each mover. Every edit keeps it true.
+
+mod jps;
+mod mover_map;
+mod regions;
+mod view;
+mod weight_boundaries;
+
+pub(crate) use self::jps::{
+    Directions, MAX_SWEEP, Moves, Neighbourhood, SCAN_WINDOW, Sweep, sides,
+};
+pub(crate) use self::mover_map::{MoverMap, Planes, Touched};
+pub use self::regions::RegionId;
+pub(crate) use self::regions::{Labels, Regions};
+pub(crate) use self::view::{Pinned, View};
+pub(crate) use self::weight_boundaries::JUMPABLE;

@@ -1,0 +1,122 @@
+//! Grids that show the loaded part of an endless world.
+
+use std::sync::Arc;
+
+use super::{Cells, Grid, Layer, Revision, Touched, open_cells};
+use crate::error::Error;
+use crate::geometry::Rect;
+use crate::raster::{BitPlane, Frame, SECTOR, Span};
+
+/// Which cells of a grid are loaded. The others are solid and in no layer, so that no mover can
+/// stand on one, and count as outside the grid.
+#[derive(Clone, Debug)]
+pub(crate) struct LoadedArea {
+    pub loaded: BitPlane,
+    /// The loaded cells that are next to an unloaded one, inside the grid or not.
+    pub rim: Vec<Span>,
+}
+
+impl LoadedArea {
+    /// An area in which nothing is loaded.
+    pub fn new(frame: Frame) -> Self {
+        Self { loaded: BitPlane::new(frame), rim: Vec::new() }
+    }
+
+    pub fn set_loaded(&mut self, span: Span, loaded: bool) {
+        self.loaded.fill(span, loaded);
+    }
+
+    /// Whether every cell of `span`, which is inside the grid, is loaded.
+    pub fn shows(&self, span: Span) -> bool {
+        span.sectors().all(|sector| {
+            let (columns, part) = (span.columns_in(sector), span.intersection(sector.span()));
+            part.rows().all(|y| self.loaded.word(sector.x, y) & columns == columns)
+        })
+    }
+}
+
+impl Cells {
+    /// Open cells over `bounds`, with the same layers as these, empty.
+    pub fn blank_like(&self, bounds: Rect) -> Result<Self, Error> {
+        let frame = Frame(bounds);
+        let open = open_cells(bounds)?;
+        let layers = self.layers.iter().enumerate();
+        let layers = layers.map(|(index, layer)| Layer::new(index, &layer.name, frame)).collect();
+        Ok(Self { layers, ..open })
+    }
+
+    /// Makes `rect`, which is inside, solid and takes it out of every layer.
+    pub fn erase(&mut self, rect: Rect) {
+        let span = self.frame.span(rect);
+        Arc::make_mut(&mut self.solid).fill(span, true);
+        for layer in self.layers.iter_mut().filter(|layer| layer.cells.plane().any(span)) {
+            Arc::make_mut(&mut layer.cells).edit(span, |plane| plane.fill(span, false));
+        }
+    }
+
+    /// Copies `rect`, which is inside both and here in no layer.
+    pub fn copy_from(&mut self, other: &Self, rect: Rect) {
+        let (to, from) = (self.frame.span(rect), other.frame.span(rect));
+        copy_bits(Arc::make_mut(&mut self.solid), to, &other.solid, from);
+        for layer in &mut self.layers {
+            let plane = other.layer(layer.id).map(|layer| layer.cells.plane());
+            if let Some(bits) = plane.filter(|plane| plane.any(from)) {
+                Arc::make_mut(&mut layer.cells).edit(to, |plane| copy_bits(plane, to, bits, from));
+            }
+        }
+        let row = |frame: Frame, span: Span, y: u32| {
+            let first = y as usize * frame.0.width as usize + span.left as usize;
+            first..first + rect.width as usize
+        };
+        for (to_y, from_y) in to.rows().zip(from.rows()) {
+            let given = other.weights.as_ref().map(|all| &all[row(other.frame, from, from_y)]);
+            let place = row(self.frame, to, to_y);
+            match given.filter(|given| given.iter().any(|&weight| weight != 1.0)) {
+                Some(given) => self.weights_mut()[place].copy_from_slice(given),
+                None if self.weights.is_some() => self.weights_mut()[place].fill(1.0),
+                None => {}
+            }
+        }
+    }
+}
+
+/// Copies a word at a time between spans of one size, however each is aligned.
+fn copy_bits(target: &mut BitPlane, to: Span, source: &BitPlane, from: Span) {
+    for sector in to.sectors() {
+        let left = sector.span().left - to.left + from.left;
+        // A column of −1 wraps to one outside the plane, which reads as clear.
+        let (column, shift) =
+            (left.div_euclid(SECTOR.into()) as u32, left.rem_euclid(SECTOR.into()));
+        for y in to.intersection(sector.span()).rows() {
+            let row = (i64::from(y) - to.top + from.top) as u32;
+            let pair = u128::from(source.word(column, row))
+                | u128::from(source.word(column.wrapping_add(1), row)) << SECTOR;
+            target.merge_word(sector.x, y, to.columns_in(sector), (pair >> shift) as u64);
+        }
+    }
+}
+
+impl Grid {
+    /// Which cells are loaded, if it is a grid of a chunked world.
+    pub(crate) fn loaded_area(&self) -> Option<&LoadedArea> {
+        self.loaded.as_deref()
+    }
+
+    /// The same to change. It makes this a grid of a chunked world, with nothing loaded.
+    pub(crate) fn loaded_area_mut(&mut self) -> &mut LoadedArea {
+        let frame = self.cells.frame;
+        Arc::make_mut(self.loaded.get_or_insert_with(|| Arc::new(LoadedArea::new(frame))))
+    }
+
+    /// Fills the unloaded `rect` from `cells`, or unloads it without any, as the edit `revision`.
+    /// That is later than the grid's own.
+    pub(crate) fn replace(&mut self, rect: Rect, cells: Option<&Cells>, revision: Revision) {
+        match cells {
+            Some(cells) => self.cells.copy_from(cells, rect),
+            None => self.cells.erase(rect),
+        }
+        let touched = Touched { passage: true, weights: cells.is_some() };
+        self.commit_as(revision, self.cells.frame.span(rect), |_| touched);
+        self.cells.layers.iter_mut().for_each(|layer| layer.revision = revision);
+    }
+}

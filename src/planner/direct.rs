@@ -1,0 +1,48 @@
+//! The answer without a search when nothing is in the way.
+
+use crate::cost::Cost;
+use crate::geometry::{Cell, Direction};
+use crate::grid::View;
+use crate::movement::Corners;
+use crate::raster::Pos;
+use crate::search::grid::Heuristic;
+
+/// A step here takes about as long as scanning this many cells.
+const STEP_EFFORT: u64 = 8;
+
+/// The turn and the cost of the canonical path over open ground from `from` to `to`, if it can be
+/// walked and costs the least that any path could. It is not tried if it would cost under `least`.
+pub(super) fn direct_path(
+    view: &View,
+    from: Pos,
+    to: Pos,
+    least: Cost,
+    scanned: &mut u64,
+) -> Option<(Cell, Cost)> {
+    let (dx, dy) = (from.x().abs_diff(to.x()), from.y().abs_diff(to.y()));
+    let cost = Heuristic::least_steps(view).across(dx, dy);
+    if cost < least {
+        return None;
+    }
+    let (start, goal) = (view.frame.cell(from), view.frame.cell(to));
+    let (heading, steps) = match view.mover.corners {
+        Corners::Never => (Direction::towards(start, Cell { x: start.x, ..goal }), dy),
+        _ => (Direction::towards(start, goal), dx.min(dy)),
+    };
+    let least_weight = view.planes.boundaries.least_weight();
+    let mut walk = |mut at: Pos, heading: Option<Direction>, steps: u32| {
+        let Some(heading) = heading else { return Some(at) };
+        for _ in 0..steps {
+            *scanned += STEP_EFFORT;
+            let next = at.ahead(heading, 1);
+            (view.legal_moves(at).contains(heading) && view.weight(next) == least_weight)
+                .then_some(())?;
+            at = next;
+        }
+        Some(at)
+    };
+    let turn = walk(from, heading, steps)?;
+    let rest = turn.x().abs_diff(to.x()) + turn.y().abs_diff(to.y());
+    walk(turn, Direction::towards(view.frame.cell(turn), goal), rest)?;
+    Some((view.frame.cell(turn), cost))
+}

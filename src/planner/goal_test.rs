@@ -1,0 +1,243 @@
+//! What a grid search looks for, and what it has found.
+
+use crate::cost::Cost;
+use crate::error::Invalid;
+use crate::geometry::{Cell, Direction};
+use crate::goal_set::{GoalSet, Masks, Outline};
+use crate::grid::View;
+use crate::index::Landmarks;
+use crate::raster::{Pos, Span};
+use crate::request::{CellTest, Effect, Request, Target};
+use crate::search::grid::{Heuristic, RayGoal, RunGoal};
+use crate::search::{Node, NodeId, SearchGoal, Visit};
+
+/// The purpose of one search. A request may need several in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// The request's goal.
+    Goal,
+    /// The positions known to come nearest to a goal that is out of reach.
+    Nearest,
+    /// Whichever position within the request's limits comes nearest, by looking at them all.
+    Flood,
+    /// Every start of a group, searching backwards from its goal.
+    Starts,
+}
+
+/// The best end seen for one route.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PathEnd {
+    pub node: NodeId,
+    pub cost: Cost,
+    /// The lowest wins.
+    rank: (u64, u64),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Findings {
+    /// One for each start of a group, or just one.
+    pub ends: Vec<Option<PathEnd>>,
+    missing: usize,
+    pub fault: Option<Invalid>,
+}
+
+impl Findings {
+    pub fn reset(&mut self, routes: usize) {
+        self.ends.clear();
+        self.ends.resize(routes, None);
+        (self.missing, self.fault) = (routes, None);
+    }
+
+    fn note(&mut self, route: usize, node: NodeId, cost: Cost, rank: (u64, u64)) {
+        let end = &mut self.ends[route];
+        self.missing -= usize::from(end.is_none());
+        if end.is_none_or(|end| rank < end.rank) {
+            *end = Some(PathEnd { node, cost, rank });
+        }
+    }
+}
+
+/// The part of an goal that only positions near the goal, or unusual requests, come to.
+pub(super) struct GoalTest<'a> {
+    pub purpose: Purpose,
+    pub view: View<'a>,
+    pub request: &'a Request<'a>,
+    pub goal_set: GoalSet<'a>,
+    pub outline: &'a Outline,
+    pub masks: &'a mut Masks,
+    /// The cells of `goal set`, where it is a list of positions.
+    pub positions: &'a [Cell],
+    pub findings: &'a mut Findings,
+    /// The start, if the unit cannot stand there and so meets no goal there.
+    pub escaping: Option<Pos>,
+}
+
+pub(super) struct GridGoal<'a, 'b> {
+    pub estimate: Heuristic,
+    pub landmarks: Option<&'a Landmarks>,
+    /// Whether [`GoalTest::refine`] has anything to add.
+    pub refines: bool,
+    pub test: &'b mut GoalTest<'a>,
+}
+
+impl SearchGoal for GridGoal<'_, '_> {
+    #[inline(always)]
+    fn estimate(&mut self, pos: Pos) -> Option<Cost> {
+        let bound = self.estimate.bound(self.landmarks, pos);
+        if self.refines { self.test.refine(pos, bound, self.estimate.least) } else { Some(bound) }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, id: NodeId, node: &Node, scanned: &mut u64) -> Visit {
+        if self.estimate.contains(node.pos) {
+            self.test.visit(id, node.pos, node.cost, scanned)
+        } else {
+            Visit::Expand
+        }
+    }
+}
+
+impl RayGoal for GridGoal<'_, '_> {
+    #[inline(always)]
+    fn heuristic(&self) -> &Heuristic {
+        &self.estimate
+    }
+
+    #[inline(always)]
+    fn first_hit(
+        &mut self,
+        from: Pos,
+        direction: Direction,
+        first: u32,
+        last: u32,
+        scanned: &mut u64,
+    ) -> Option<u32> {
+        self.test.first_hit(from, direction, first, last, scanned)
+    }
+}
+
+impl RunGoal for GridGoal<'_, '_> {
+    #[inline(always)]
+    fn may_lie_between(&self, one: Pos, other: Pos) -> bool {
+        self.estimate.overlap(one, other) == (true, true)
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, _: Pos, _: Cost, _: Direction) {}
+}
+
+impl GoalTest<'_> {
+    #[inline(never)]
+    fn refine(&mut self, pos: Pos, mut bound: Cost, least: crate::cost::StepCosts) -> Option<Cost> {
+        let (request, cell) = (self.request, self.view.frame.cell(pos));
+        if request.options.area.is_some_and(|area| !area.contains(cell)) {
+            return None;
+        }
+        if self.purpose == Purpose::Flood {
+            return Some(bound);
+        }
+        if let Some(hint) = request.goal.hint {
+            let gap = |one: i32, other| one.abs_diff(other).min(2 * crate::MAX_SIDE);
+            bound = least.across(gap(cell.x, hint.x), gap(cell.y, hint.y));
+        } else if self.outline.is_informative() {
+            bound = bound.max(self.outline.bound(pos, least));
+        }
+        // A guess is about the goal, and says nothing of the positions nearest to it.
+        for rule in request.rules.iter().filter(|_| self.purpose == Purpose::Goal) {
+            if let Effect::Estimate(guess) = &rule.0 {
+                let guess = guess(cell);
+                if guess.is_nan() || guess < 0.0 {
+                    self.findings.fault = Some(Invalid::CallbackCost);
+                }
+                bound = bound.max(Cost::floor(guess));
+            }
+        }
+        self.findings.fault.is_none().then_some(bound)
+    }
+
+    #[inline(never)]
+    fn visit(&mut self, id: NodeId, pos: Pos, cost: Cost, scanned: &mut u64) -> Visit {
+        if self.escaping == Some(pos) {
+            return Visit::Expand;
+        }
+        match (self.purpose, &self.request.goal.target) {
+            (Purpose::Flood, _) => {
+                let shortfall = self.goal_set.shortfall(pos.into(), scanned);
+                self.findings.note(0, id, cost, (shortfall.0, cost.0));
+                if shortfall.0 == 0 { Visit::Met(cost) } else { Visit::Expand }
+            }
+            (Purpose::Starts, _) => {
+                let cell = self.view.frame.cell(pos);
+                let Ok(route) =
+                    self.positions.binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x))
+                else {
+                    return Visit::Expand;
+                };
+                self.findings.note(route, id, cost, (cost.0, 0));
+                if self.findings.missing > 0 {
+                    return Visit::Expand;
+                }
+                Visit::Met(
+                    self.findings.ends.iter().flatten().fold(cost, |most, end| most.max(end.cost)),
+                )
+            }
+            (_, Target::Predicate { test, next_to }) => {
+                if passing_cell(&self.view, test, *next_to, pos).is_none() {
+                    return Visit::Expand;
+                }
+                // With a hint, ends that cost the same still matter.
+                let hinted = !self.goal_set.is_empty();
+                let from_hint =
+                    if hinted { self.goal_set.shortfall(pos.into(), scanned).0 } else { 0 };
+                self.findings.note(0, id, cost, (cost.0, from_hint));
+                Visit::Met(cost + Cost(hinted.into()))
+            }
+            _ if self.outline.is_whole || self.masks.contains(&self.goal_set, pos, scanned) => {
+                self.findings.note(0, id, cost, (cost.0, 0));
+                Visit::Met(cost)
+            }
+            _ => Visit::Expand,
+        }
+    }
+
+    #[inline(never)]
+    fn first_hit(
+        &mut self,
+        from: Pos,
+        direction: Direction,
+        first: u32,
+        last: u32,
+        scanned: &mut u64,
+    ) -> Option<u32> {
+        if first > last {
+            return None;
+        }
+        let (near, far) =
+            (Span::from(from.ahead(direction, first)), Span::from(from.ahead(direction, last)));
+        let line = near.hull(far).intersection(self.outline.bounds);
+        if line.is_empty() {
+            return None;
+        }
+        let hit = if self.outline.is_whole {
+            line
+        } else {
+            self.masks.first_on(&self.goal_set, line, direction, scanned)?.into()
+        };
+        let (dx, dy) = hit.gaps(from.into());
+        Some(dx.max(dy) as u32)
+    }
+}
+
+/// The first cell that passes a predicate for a unit at `pos`, row by row.
+pub(crate) fn passing_cell(view: &View, test: &CellTest, next_to: bool, pos: Pos) -> Option<Cell> {
+    if !next_to {
+        return Some(view.frame.cell(pos)).filter(|&cell| test(cell));
+    }
+    let unit = Span::from(pos).covered_by(view.mover.size);
+    let around = view.frame.clip(unit.grown(1));
+    around
+        .positions()
+        .filter(|&cell| !unit.contains(cell))
+        .map(|cell| view.frame.cell(cell))
+        .find(|&cell| test(cell))
+}

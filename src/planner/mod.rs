@@ -1,0 +1,13 @@
+//! From a request to its answers: which searches to run, and in what order.
+
+mod direct;
+mod driver;
+mod goal_test;
+mod group;
+mod phase;
+mod single_start;
+mod strategy;
+
+pub(crate) use self::driver::{Driver, target_met};
+pub(crate) use self::goal_test::passing_cell;
+pub(crate) use self::strategy::cap;

@@ -1,0 +1,114 @@
+//! Requests without closures, which can wait and be saved. The order of variants is stored.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::Context;
+use crate::error::Error;
+use crate::geometry::{Cell, Rect};
+use crate::grid::{Grid, LayerId};
+use crate::request::{Effect, Goal, Options, Request, Rule, Starts, Target};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum StoredTarget {
+    Cell(Cell),
+    Cells(#[serde(deserialize_with = "row_by_row")] Arc<[Cell]>),
+    Rect(Rect),
+    Layer(LayerId),
+    Context { next_to: bool },
+}
+
+fn row_by_row<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[Cell]>, D::Error> {
+    let cells = Arc::<[Cell]>::deserialize(deserializer)?;
+    let sorted = cells.is_sorted_by(|one, next| (one.y, one.x) < (next.y, next.x));
+    sorted.then_some(cells).ok_or_else(|| serde::de::Error::custom("cells out of order"))
+}
+
+/// A [`Request`] whose callbacks, if any, are a [`Context`]'s.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredRequest {
+    pub starts: Starts,
+    target: StoredTarget,
+    min: Option<f64>,
+    max: Option<f64>,
+    hint: Option<Cell>,
+    pub options: Options,
+    avoided: Vec<LayerId>,
+}
+
+impl StoredRequest {
+    /// Refuses a request that has closures of its own.
+    pub fn new(request: &Request) -> Result<Self, Error> {
+        let Goal { ref target, min, max, hint, from_context } = request.goal;
+        let target = match *target {
+            Target::Cell(cell) => StoredTarget::Cell(cell),
+            Target::Cells(ref cells) => StoredTarget::Cells(Arc::clone(cells)),
+            Target::Rect(rect) => StoredTarget::Rect(rect),
+            Target::Layer(layer) => StoredTarget::Layer(layer),
+            Target::Predicate { next_to, .. } if from_context => StoredTarget::Context { next_to },
+            Target::Predicate { .. } => return Err(Error::QueuedClosure),
+        };
+        if request.has(|effect| !matches!(effect, Effect::Avoid(_))) {
+            return Err(Error::QueuedClosure);
+        }
+        let (starts, avoided) = (request.starts.clone(), request.avoided().collect());
+        Ok(Self { starts, target, min, max, hint, options: request.options, avoided })
+    }
+
+    /// The request with the callbacks that `context` has for `tag`.
+    pub fn bind<'a>(&self, context: &'a dyn Context, tag: u64) -> Request<'a> {
+        let target = match self.target {
+            StoredTarget::Cell(cell) => Target::Cell(cell),
+            StoredTarget::Cells(ref cells) => Target::Cells(Arc::clone(cells)),
+            StoredTarget::Rect(rect) => Target::Rect(rect),
+            StoredTarget::Layer(layer) => Target::Layer(layer),
+            StoredTarget::Context { next_to } => {
+                let test = Arc::new(move |cell| context.is_goal(tag, cell));
+                Target::Predicate { test, next_to }
+            }
+        };
+        let avoided = self.avoided.iter().map(|&layer| Rule::avoid(layer));
+        Request {
+            starts: self.starts.clone(),
+            goal: Goal { min: self.min, max: self.max, hint: self.hint, ..Goal::new(target) },
+            options: self.options,
+            rules: avoided.chain(context.rules(tag)).collect(),
+        }
+    }
+
+    /// The request as it was given, which a queue accepts again.
+    pub fn unbound(&self) -> Request<'static> {
+        let mut request = self.bind(&(), 0);
+        request.goal.from_context = request.goal.is_predicate();
+        request
+    }
+
+    /// Whether `cell`, which was one of its goal's, still is: the tree may have been felled.
+    pub fn still_seeks(&self, cell: Cell, grid: &Grid, context: &dyn Context, tag: u64) -> bool {
+        match self.target {
+            StoredTarget::Layer(layer) => grid.in_layer(layer, cell),
+            StoredTarget::Context { .. } => {
+                grid.bounds().contains(cell) && context.is_goal(tag, cell)
+            }
+            _ => true,
+        }
+    }
+
+    /// How many routes it gives.
+    pub fn route_count(&self) -> usize {
+        if let Starts::Group(starts) = &self.starts { starts.len() } else { 1 }
+    }
+
+    /// How many shortcuts, which cannot be paused, one step of its search may try.
+    pub(super) fn shortcuts(&self) -> u64 {
+        let listed = match self.target {
+            StoredTarget::Context { .. } => return 0,
+            StoredTarget::Cell(_) => self.min.or(self.max).is_some(),
+            _ => true,
+        };
+        // A group that finds it cannot share tries them again for its first start.
+        let tries = if self.route_count() > 1 { 2 } else { 1 };
+        tries * (u64::from(listed) + u64::from(self.options.partial))
+    }
+}

@@ -1,0 +1,152 @@
+//! Rectangles of positions.
+
+use std::ops::Range;
+
+use super::{Pos, SECTOR, Sector, bit_range};
+
+/// A rectangle with all four edges included. It may reach far outside the grid, and is empty
+/// when its edges have crossed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
+}
+
+impl Span {
+    pub const fn point(x: i64, y: i64) -> Self {
+        Self { left: x, top: y, right: x, bottom: y }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.left > self.right || self.top > self.bottom
+    }
+
+    pub fn contains(self, pos: Pos) -> bool {
+        self.gaps(pos.into()) == (0, 0)
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        }
+    }
+
+    /// The smallest span that holds both, neither of which is empty.
+    pub fn hull(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn grown(self, by: i64) -> Self {
+        Self {
+            left: self.left - by,
+            top: self.top - by,
+            right: self.right + by,
+            bottom: self.bottom + by,
+        }
+    }
+
+    /// The positions at which a unit of `size` overlaps these cells.
+    pub fn overlapped_by(self, (width, height): (u32, u32)) -> Self {
+        Self {
+            left: self.left - i64::from(width) + 1,
+            top: self.top - i64::from(height) + 1,
+            ..self
+        }
+    }
+
+    /// The cells that a unit of `size` covers at these positions.
+    pub fn covered_by(self, (width, height): (u32, u32)) -> Self {
+        Self {
+            right: self.right + i64::from(width) - 1,
+            bottom: self.bottom + i64::from(height) - 1,
+            ..self
+        }
+    }
+
+    /// The columns and rows between the nearest cells of two spans.
+    #[inline]
+    pub fn gaps(self, other: Self) -> (i64, i64) {
+        let dx = (self.left - other.right).max(other.left - self.right).max(0);
+        let dy = (self.top - other.bottom).max(other.top - self.bottom).max(0);
+        (dx, dy)
+    }
+
+    /// The square of the distance between the nearest cells of two spans.
+    #[inline]
+    pub fn distance_squared(self, other: Self) -> f64 {
+        let (dx, dy) = self.gaps(other);
+        dx as f64 * dx as f64 + dy as f64 * dy as f64
+    }
+
+    /// The rows of a span inside the grid.
+    pub fn rows(self) -> Range<u32> {
+        if self.is_empty() { 0..0 } else { self.top as u32..self.bottom as u32 + 1 }
+    }
+
+    /// The columns of a span inside the grid.
+    pub fn columns(self) -> Range<u32> {
+        if self.is_empty() { 0..0 } else { self.left as u32..self.right as u32 + 1 }
+    }
+
+    /// The positions of a span inside the grid, row by row.
+    #[inline]
+    pub fn positions(self) -> impl Iterator<Item = Pos> {
+        self.rows().flat_map(move |y| self.columns().map(move |x| Pos::new(x, y)))
+    }
+
+    /// Its columns within `sector`, as the bits of a row.
+    pub fn columns_in(self, sector: Sector) -> u64 {
+        let left = i64::from(sector.x * SECTOR);
+        bit_range(self.left - left, self.right - left)
+    }
+
+    /// A span inside the grid, counted in sectors.
+    fn in_sectors(self) -> Self {
+        let Self { left, top, right, bottom } = self;
+        if self.is_empty() {
+            return self;
+        }
+        Self { left: left / 64, top: top / 64, right: right / 64, bottom: bottom / 64 }
+    }
+
+    /// The sectors that a span inside the grid touches, row by row.
+    pub fn sectors(self) -> impl Iterator<Item = Sector> {
+        let sectors = self.in_sectors();
+        sectors.rows().flat_map(move |y| sectors.columns().map(move |x| Sector { x, y }))
+    }
+
+    /// The same sectors in square rings round the one nearest to `(x, y)`, each with its ring.
+    pub fn sectors_around(self, x: i64, y: i64) -> impl Iterator<Item = (i64, Sector)> {
+        let all = self.in_sectors();
+        let (x, y) = ((x / 64).min(all.right).max(all.left), (y / 64).min(all.bottom).max(all.top));
+        let last = (x - all.left).max(all.right - x).max(y - all.top).max(all.bottom - y);
+        (0..=if all.is_empty() { -1 } else { last }).flat_map(move |ring| {
+            let edge = Self::point(x, y).grown(ring);
+            let top = Self { bottom: edge.top, ..edge };
+            let bottom = Self { top: edge.bottom.max(edge.top + 1), ..edge };
+            let sides = Self { top: edge.top + 1, bottom: edge.bottom - 1, ..edge };
+            [top, Self { right: edge.left, ..sides }, Self { left: edge.right, ..sides }, bottom]
+                .into_iter()
+                .map(move |side| side.intersection(all))
+                .flat_map(|side| side.rows().flat_map(move |y| side.columns().map(move |x| (x, y))))
+                .map(move |(x, y)| (ring, Sector { x, y }))
+        })
+    }
+}
+
+impl From<Pos> for Span {
+    #[inline]
+    fn from(pos: Pos) -> Self {
+        Self::point(pos.x().into(), pos.y().into())
+    }
+}

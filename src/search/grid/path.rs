@@ -1,0 +1,31 @@
+//! From a chain of nodes to waypoints.
+
+use crate::geometry::{Cell, Direction};
+use crate::grid::View;
+use crate::movement::Corners;
+use crate::raster::Pos;
+use crate::search::{NodeId, Open};
+
+/// Appends the waypoints from `last` back to where its path began: both ends and every turn.
+pub(crate) fn append_waypoints(open: &Open, last: NodeId, view: &View, waypoints: &mut Vec<Cell>) {
+    let mut heading = None;
+    let mut leg_ends = |end: Pos, direction: Option<Direction>| {
+        if direction != heading || direction.is_none() {
+            waypoints.push(view.frame.cell(end));
+        }
+        heading = direction;
+    };
+    let mut nodes = open.ancestry(last).peekable();
+    while let Some(node) = nodes.next() {
+        leg_ends(node.pos, node.arrival);
+        let (Some(parent), Some(arrival)) = (nodes.peek(), node.arrival) else { break };
+        // A jump is a sweep and then a ray, and either may be missing.
+        let (dx, dy) =
+            (node.pos.x().abs_diff(parent.pos.x()), node.pos.y().abs_diff(parent.pos.y()));
+        if dx != 0 && dy != 0 && !arrival.is_diagonal() {
+            let ray = if view.mover.corners == Corners::Never { dx } else { dx.abs_diff(dy) };
+            let turn = node.pos.ahead(arrival.opposite(), ray);
+            leg_ends(turn, Direction::towards(view.frame.cell(parent.pos), view.frame.cell(turn)));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Successors one step away.
+
+use crate::cost::{Cost, StepCosts};
+use crate::geometry::Direction;
+use crate::grid::{Directions, JUMPABLE, Moves, Neighbourhood, View};
+use crate::search::{BestCosts, Expander, Frontier, Node, Pages, SearchGoal, Table};
+
+/// Which of its two positions a step is priced by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Charge {
+    /// For a search in the direction of travel.
+    Entered,
+    /// For a search from the goal back to the starts.
+    Left,
+    /// The same both ways, and never more than either: for landmarks.
+    Lesser,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Steps<'a> {
+    pub(super) view: View<'a>,
+    pub(super) moves: &'static Moves,
+    charge: Charge,
+    /// Whether even ground takes canonical steps alone, which is sound only if the search
+    /// settles each position at its least cost.
+    canonical: bool,
+    diagonal_length: f64,
+    /// The last weight priced, which is nearly always the next one too.
+    priced: (f32, StepCosts),
+}
+
+impl<'a> Steps<'a> {
+    pub fn new(view: View<'a>, charge: Charge, exact: bool) -> Self {
+        let diagonal_length = view.mover.metric.diagonal();
+        Self {
+            view,
+            moves: Moves::under(view.mover.corners),
+            charge,
+            canonical: exact && view.mover.has_canonical_paths(),
+            diagonal_length,
+            priced: (1.0, StepCosts::new(1.0, diagonal_length)),
+        }
+    }
+
+    /// Offers the steps from `node` that change weight, and returns the other directions that are
+    /// worth taking and what their steps cost.
+    #[inline(always)]
+    pub(super) fn split<C: BestCosts, A: SearchGoal>(
+        &mut self,
+        node: &Node,
+        frontier: &mut Frontier<C, A>,
+    ) -> (Directions, StepCosts) {
+        let free = self.view.planes.rays.neighbourhood(node.pos);
+        let arrival = node.arrival.filter(|_| self.canonical);
+        if let Some(weights) = self.view.weights {
+            let index = self.view.frame.index(node.pos);
+            if weights[index] != self.priced.0 {
+                self.priced =
+                    (weights[index], StepCosts::new(weights[index], self.diagonal_length));
+            }
+            if self.view.planes.boundaries.uneven().get(node.pos) || !free.contains((0, 0)) {
+                return (
+                    self.split_uneven(node, arrival, free, (weights, index), frontier),
+                    self.priced.1,
+                );
+            }
+        }
+        (self.moves.canonical(arrival, free), self.priced.1)
+    }
+
+    #[inline(always)]
+    fn split_uneven<C: BestCosts, A: SearchGoal>(
+        &self,
+        node: &Node,
+        arrival: Option<Direction>,
+        free: Neighbourhood,
+        (weights, index): (&[f32], usize),
+        frontier: &mut Frontier<C, A>,
+    ) -> Directions {
+        let (here, width) = (self.priced.0, self.view.frame.0.width as isize);
+        // Past the grid's edge this reads some other cell or none, but no step leads there.
+        let around = Direction::ALL.map(|direction| {
+            let (dx, dy) = direction.offset();
+            weights
+                .get(index.wrapping_add_signed(dy as isize * width + dx as isize))
+                .copied()
+                .unwrap_or(here)
+        });
+        let (mut wanted, mut same) = (self.moves.legal(free), Directions(0));
+        if JUMPABLE.contains(&here) {
+            let mut level = Neighbourhood::bit((0, 0));
+            for (direction, weight) in Direction::ALL.into_iter().zip(around) {
+                same.0 |= u8::from(weight == here) << direction as u8;
+                level |= u16::from(weight == here) * Neighbourhood::bit(direction.offset());
+            }
+            wanted = wanted.without(self.moves.needless(arrival, Neighbourhood(level & free.0)));
+            if self.charge != Charge::Lesser {
+                wanted = wanted.without(self.moves.backwards(arrival));
+            }
+        }
+        let changing = wanted.without(same);
+        for direction in changing.iter() {
+            let weight = match self.charge {
+                Charge::Entered => around[direction as usize],
+                Charge::Left => here,
+                Charge::Lesser => around[direction as usize].min(here),
+            };
+            let length = [1.0, self.diagonal_length][usize::from(direction.is_diagonal())];
+            frontier.offer(
+                node.pos.ahead(direction, 1),
+                node.cost + Cost::round(f64::from(weight) * length),
+                Some(direction),
+            );
+        }
+        wanted.without(changing)
+    }
+}
+
+impl<A: SearchGoal> Expander<A> for Steps<'_> {
+    type Costs = Pages;
+
+    fn costs<'a>(_: &'a mut Table, pages: &'a mut Pages) -> &'a mut Pages {
+        pages
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, node: &Node, frontier: &mut Frontier<Pages, A>) {
+        let (directions, costs) = self.split(node, frontier);
+        for direction in directions.iter() {
+            let cost = node.cost + costs.of(direction.is_diagonal());
+            frontier.offer(node.pos.ahead(direction, 1), cost, Some(direction));
+        }
+    }
+}
