@@ -126,7 +126,6 @@ pub enum Error {
 }
 
 /// Why a request makes no sense.
-// Snapshots store a variant by its place, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

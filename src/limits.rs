@@ -11,4 +11,4 @@ pub const MAX_LAYERS: usize = 256;
 /// The farthest that a point of a graph, or an agent, can be from the origin along either axis.
 pub const MAX_COORDINATE: f64 = 1e15;
 /// The format that this release writes, and the newest that it reads.
-pub const SNAPSHOT_VERSION: u16 = 1;
+pub const SNAPSHOT_VERSION: u16 = 2;

@@ -1,6 +1,6 @@
 //! Units that ask for paths, follow them through the world and ask again when they break.
 //!
-//! The order of fields and variants in this module's serializable types is the stored format.
+//! The names of fields and variants in this module's serializable types are the stored format.
 
 mod motion;
 mod on_field;

@@ -7,9 +7,11 @@ use crate::flow_field::FlowField;
 use crate::geometry::{Cell, Direction};
 use crate::grid::Grid;
 use crate::layout::Layout;
+use crate::route::PathValidator;
 use crate::status::Status;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct OnField {
     pub number: u32,
     /// The step in hand: the cell that it leaves, and its direction.
@@ -39,8 +41,10 @@ pub(super) struct FieldCourse<'a> {
 impl Course for FieldCourse<'_> {
     fn heading(&mut self) -> Heading {
         let Self { field, grid, layout, cell, .. } = *self;
-        let open =
-            |&(from, way): &(Cell, Direction)| grid.step_cost(field.mover(), from, way).is_some();
+        let validator = grid.view(field.mover()).map(PathValidator::new);
+        let open = |&(from, way): &(Cell, Direction)| {
+            validator.is_ok_and(|validator| validator.step_cost(from, way).is_some())
+        };
         let offered = field.direction(cell).map(|direction| (cell, direction));
         self.trip.step = self.trip.step.filter(open).or(offered.filter(open));
         let next = self.trip.step.and_then(|(from, direction)| from.step(direction));

@@ -16,6 +16,7 @@ pub(super) enum GraphGoal {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct OnGraph {
     pub goal: GraphGoal,
     /// The points to come, from `next` on. Without any it needs a path.

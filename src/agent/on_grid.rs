@@ -13,8 +13,12 @@ use crate::status::Status;
 /// The longest wait before asking again is 2 to this power, in steps.
 const LONGEST_WAIT_LOG: u8 = 6;
 
+/// On a grid that is edited after every search, an order without a path must still end.
+const MOST_OUTDATED_ANSWERS: u8 = 2;
+
 /// What an agent asks for, each time that it needs a path.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Order {
     /// Its start is a stand-in for wherever the agent then is.
     pub request: StoredRequest,
@@ -32,24 +36,34 @@ pub(super) enum Stage {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct OnGrid {
     pub order: Box<Order>,
     pub stage: Stage,
     /// The paths that have broken since it last passed a cell.
     setbacks: u8,
+    /// The answers in a row that it has passed over because an edit may have opened the way.
+    #[serde(default)]
+    outdated_answers: u8,
 }
 
 impl OnGrid {
     pub fn new(order: Order, stage: Stage) -> Self {
-        Self { order: Box::new(order), stage, setbacks: 0 }
+        Self { order: Box::new(order), stage, setbacks: 0, outdated_answers: 0 }
     }
 
     pub fn trail(&self) -> Option<&Trail> {
         if let Stage::Walking(trail) = &self.stage { Some(trail) } else { None }
     }
 
-    /// Takes up the answer to its request, or says why the trip has failed.
-    pub fn receive(&mut self, route: RouteRef, now: u64) -> Result<(), Status> {
+    /// Takes up the answer to its request, or says why the trip has failed. If that answer is
+    /// `outdated` it asks again.
+    pub fn receive(&mut self, route: RouteRef, outdated: bool, now: u64) -> Result<(), Status> {
+        if outdated && self.outdated_answers < MOST_OUTDATED_ANSWERS {
+            (self.stage, self.outdated_answers) = (Stage::Due(now), self.outdated_answers + 1);
+            return Ok(());
+        }
+        self.outdated_answers = 0;
         match route.status() {
             Status::Stale => self.set_back(now),
             status => self.stage = Stage::Walking(Trail::new(route).ok_or(status)?),

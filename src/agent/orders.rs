@@ -7,7 +7,7 @@ use super::on_grid::{OnGrid, Order, Stage};
 use super::trail::Trail;
 use super::unit::Activity;
 use crate::error::Error;
-use crate::geometry::{Cell, Point};
+use crate::geometry::{Cell, Point, Rect};
 use crate::graph::GraphRoute;
 use crate::grid::LayerId;
 use crate::ids::AgentId;
@@ -42,7 +42,8 @@ impl<'a> Destination<'a> {
 
     /// The first path, such as the agent's share of a group request. It joins the path at its own
     /// cell, and asks for another if it is not on it, if the route has no path or a partial one
-    /// that is not wanted, or if it misses a cell or point. Of other goals, the route is trusted.
+    /// that is not wanted, or if it leaves the area or misses a cell or point. Of other goals, the
+    /// route is trusted.
     pub fn along(self, route: &'a Route<impl AsRef<[Cell]>>) -> Self {
         let route = Route { outcome: route.outcome, waypoints: route.waypoints() };
         Self { route: Some(route), ..self }
@@ -72,6 +73,16 @@ impl<'a> Destination<'a> {
     /// Limits the work of each search.
     pub fn max_work(self, work: u64) -> Self {
         Self { request: self.request.max_work(work), ..self }
+    }
+
+    /// Limits the nodes that each search holds.
+    pub fn max_nodes(self, nodes: u64) -> Self {
+        Self { request: self.request.max_nodes(nodes), ..self }
+    }
+
+    /// Keeps each path inside this rectangle; see [`Request::area`].
+    pub fn area(self, area: Rect) -> Self {
+        Self { request: self.request.area(area), ..self }
     }
 
     /// Searches round the cells that are in `layer` at the time; see [`Rule::avoid`].
@@ -116,9 +127,10 @@ impl Agents {
             true => request.options.partial,
             false => request.goal.as_position().is_none_or(|cell| cell == trail.end()),
         };
+        let in_area = |&cell: &Cell| request.options.area.is_none_or(|area| area.contains(cell));
         let trail = (route.filter(|route| route.status() != Status::Stale))
             .and_then(|route| Trail::new(route)?.joined_at(agent.cell))
-            .filter(leads_there);
+            .filter(|trail| leads_there(trail) && trail.rest().iter().all(in_area));
         let order = Order { request: StoredRequest::new(&request)?, priority, point };
         let stage = trail.map_or(Stage::Due(self.steps), Stage::Walking);
         self.assign(id, Activity::Grid(OnGrid::new(order, stage)))

@@ -6,13 +6,11 @@
 use std::collections::BTreeMap;
 
 use super::on_grid::{OnGrid, Stage};
-use super::trail::Trail;
 use super::{AgentOptions, Surroundings};
 use crate::geometry::Rect;
 use crate::grid::{Grid, MoverId, Revision};
-use crate::queue::Context;
-use crate::request::{Effect, Step};
-use crate::route::first_break;
+use crate::request::Effect;
+use crate::route::PathValidator;
 
 /// With more changes than this, checking a path is quicker than comparing it with each.
 const FEW_CHANGES: usize = 24;
@@ -57,7 +55,12 @@ impl<'a> Watch<'a> {
     pub fn holds(&mut self, trip: &mut OnGrid, grid: &Grid, options: &AgentOptions) -> bool {
         let Stage::Walking(trail) = &mut trip.stage else { return true };
         let (context, request) = (self.surroundings.context, &trip.order.request);
-        if trail.target.is_some_and(|cell| !request.still_seeks(cell, grid, context, options.tag)) {
+        let Ok(view) = grid.view(options.mover) else { return false };
+        let validator = PathValidator::new(view);
+        let still_met = |target| {
+            validator.still_meets(&request.goal(context, options.tag), trail.end(), target)
+        };
+        if !trail.target.is_none_or(still_met) {
             return false;
         }
         // The parts of a world have separate logs, so a path on one is always checked in full.
@@ -66,10 +69,15 @@ impl<'a> Watch<'a> {
         if trail.checked && changes.is_some_and(|changes| !trail.may_touch(changes)) {
             return true;
         }
-        let view = grid.view(options.mover);
-        let walkable = view.is_ok_and(|view| first_break(&view, trail.rest(), 0).is_none());
+        let walkable = validator.first_break(trail.rest(), 0).is_none();
         trail.checked = walkable && logged;
-        walkable || is_permitted(trail, grid, context, options)
+        walkable || {
+            // Rules that forbid steps apply to a search, and do not break a path later.
+            let mut request = request.bind(context, options.tag);
+            request.rules.retain(|rule| matches!(rule.0, Effect::Permit(_)));
+            let permitting = PathValidator::for_request(view, &request, trail.passed());
+            request.has_permit() && permitting.first_break(trail.rest(), 0).is_none()
+        }
     }
 
     fn changes(&mut self, grid: &Grid, ground: MoverOnGrid) -> Option<&[Rect]> {
@@ -80,20 +88,4 @@ impl<'a> Watch<'a> {
         };
         self.changes.entry(ground).or_insert_with(look_up).1.as_deref()
     }
-}
-
-/// Whether the context's rules permit each step ahead that the mover could not take.
-fn is_permitted(trail: &Trail, grid: &Grid, context: &dyn Context, options: &AgentOptions) -> bool {
-    let rules = context.rules(options.tag);
-    let permits =
-        |step| rules.iter().any(|rule| matches!(&rule.0, Effect::Permit(test) if test(step)));
-    let mut rest = trail.clone();
-    let mut steps = std::iter::from_fn(|| {
-        let from = rest.passed();
-        rest.advance().map(|(direction, to)| Step { from, to, direction })
-    });
-    steps.all(|step| {
-        grid.step_cost(options.mover, step.from, step.direction).is_some()
-            || (grid.bounds().contains(step.to) && permits(step))
-    })
 }

@@ -5,12 +5,13 @@ use super::step::StepInProgress;
 use super::unit::Activity;
 use super::{Agent, AgentEvent};
 use crate::graph::Graph;
+use crate::grid::Grid;
 use crate::ids::AgentId;
 use crate::queue::{Context, Progress, RequestQueue, Submission};
 use crate::request::{Request, Starts};
 use crate::route::Route;
 use crate::solver::Solver;
-use crate::status::Status;
+use crate::status::{Limit, Status};
 
 /// An agent's requests have its id, with this bit set, as their key.
 const KEY_BIT: u64 = 1 << 63;
@@ -134,10 +135,29 @@ impl StepInProgress<'_> {
         }
     }
 
+    /// Whether `route` found the way shut on a grid that has been edited since, and the way is not
+    /// known to be shut still.
+    fn may_have_opened(&self, agent: &Agent, route: &Route) -> bool {
+        let is_shut = |status| {
+            matches!(status, Status::Unreachable | Status::StartBlocked | Status::OutOfBounds)
+        };
+        let fell_short = route.status() == Status::Partial || route.limit() == Some(Limit::Cost);
+        let edited = |grid: &&Grid| grid.revision() != route.revision();
+        let grid = self.surroundings.grid_of(agent).filter(edited);
+        let grid = grid.filter(|_| is_shut(route.status()) || fell_short);
+        grid.is_some_and(|grid| {
+            // With no work to spend, only what needs no search is answered.
+            let request = agent.request(self.surroundings.context);
+            let probe = request.map(|request| grid.solve(&request.partial(false).max_work(0)));
+            probe.is_some_and(|probe| !is_shut(probe.status()))
+        })
+    }
+
     fn answer(&mut self, id: AgentId, agent: &mut Agent, route: Route, waited: u64) {
+        let outdated = self.may_have_opened(agent, &route);
         let Activity::Grid(trip) = &mut agent.activity else { return };
         let borrowed = Route { outcome: route.outcome, waypoints: route.waypoints() };
-        let received = trip.receive(borrowed, self.now);
+        let received = trip.receive(borrowed, outdated, self.now);
         self.events.push(AgentEvent::Answered { agent: id, route, waited });
         if received.is_err() {
             self.end(id, agent, received);

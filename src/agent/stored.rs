@@ -16,6 +16,7 @@ use crate::queue::Ticket;
 use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Stored<'a> {
     layout: Layout,
     added: u64,
@@ -26,6 +27,7 @@ struct Stored<'a> {
 
 /// Apart from [`Agent`], so that no caller can deserialize one that was never checked.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct StoredAgent<'a> {
     id: AgentId,
     options: AgentOptions,
@@ -58,7 +60,8 @@ impl Agents {
 
     /// The agents that were saved, with the same ids and the same future.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        let Stored { layout, added, steps, all, abandoned } = snapshot::open(Kind::Agents, bytes)?;
+        let mut body = snapshot::open(Kind::Agents, bytes)?;
+        let Stored { layout, added, steps, all, abandoned } = body.decode()?;
         ensure(added.max(steps) <= MAX_COUNT, "a count is too large")?;
         let all: BTreeMap<_, _> = all.into_iter().map(StoredAgent::restore).collect();
         ensure(all.keys().all(|id| id.0 < added), "an agent was never added")?;

@@ -8,6 +8,7 @@ use crate::route::RouteRef;
 use crate::status::Status;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Trail {
     /// From `first` on: the last cell passed, then the turns that are ahead and the end.
     waypoints: Vec<Cell>,

@@ -14,6 +14,7 @@ use crate::status::Status;
 
 /// How an agent moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct AgentOptions {
     pub(super) max_speed: f64,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// FNV-1a over a value's stored form: the same on every machine and in every release.
+/// FNV-1a over a value's postcard bytes, which are the same on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Fingerprint(u32);
 

@@ -12,6 +12,7 @@ use crate::movement::{Corners, Metric};
 ///
 /// Register it with [`Grid::add_mover`](crate::Grid::add_mover). Units that move alike share one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct Mover {
     pub(crate) size: (u32, u32),
@@ -112,6 +113,17 @@ impl Mover {
         self
     }
 
+    /// The hash in its id. Saved games hold ids, so a mover that could be made in an earlier
+    /// release must keep its hash: a new field joins the hash only where it is not at its default.
+    fn fingerprint(&self) -> Fingerprint {
+        let Self { size, corners, metric, blocked_by, crosses, confined_to, layer_costs, indexed } =
+            self;
+        let (corners, metric) = (*corners as u8, *metric as u8);
+        let original =
+            (size, corners, metric, blocked_by, crosses, confined_to, layer_costs, indexed);
+        Fingerprint::of(&original)
+    }
+
     pub(crate) fn layers(&self) -> impl Iterator<Item = LayerId> {
         let sets = self.blocked_by.iter().chain(&self.crosses).chain(&self.confined_to);
         sets.chain(self.layer_costs.keys()).copied()
@@ -139,7 +151,7 @@ impl MoverId {
     pub const DEFAULT: Self = Self { index: 0, definition: Fingerprint::NONE };
 
     pub(crate) fn new(index: usize, mover: &Mover) -> Self {
-        Self { index: index as u16, definition: Fingerprint::of(mover) }
+        Self { index: index as u16, definition: mover.fingerprint() }
     }
 }
 

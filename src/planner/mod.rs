@@ -8,6 +8,6 @@ mod phase;
 mod single_start;
 mod strategy;
 
-pub(crate) use self::driver::{Driver, target_met};
+pub(crate) use self::driver::Driver;
 pub(crate) use self::goal_test::passing_cell;
 pub(crate) use self::strategy::cap;

@@ -1,8 +1,8 @@
 //! Requests that wait their turn, and ticks that spend a budget on them.
 
 mod backlog;
-mod check;
 mod context;
+mod delivery;
 mod inbox;
 mod report;
 mod round;

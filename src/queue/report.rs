@@ -43,6 +43,7 @@ pub enum Progress<'a> {
 
 /// The result of a queued request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Finished {
     pub(super) ticket: Ticket,
     pub(super) tag: u64,

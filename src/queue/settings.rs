@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// How much a [`RequestQueue`](crate::RequestQueue) holds. Peers must agree on these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[must_use]
 pub struct QueueOptions {
     pub(super) slots: u32,

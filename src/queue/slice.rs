@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crossbeam::queue::ArrayQueue;
 
-use super::check::Delivery;
+use super::delivery::Delivery;
 use super::submission::Pending;
 use super::{Context, Grids, QueueOptions};
 use crate::error::Invalid;

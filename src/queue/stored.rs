@@ -12,13 +12,14 @@ use crate::error::{Error, SnapshotError};
 use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Stored<'a> {
     options: QueueOptions,
     ticks: u64,
     work: u64,
     short_lead: i64,
     issued: Cow<'a, BTreeMap<u64, u64>>,
-    pending: BTreeMap<Ticket, Cow<'a, Pending>>,
+    pending: Vec<(Ticket, Cow<'a, Pending>)>,
     /// In the order of their delivery.
     finished: Vec<Cow<'a, Finished>>,
 }
@@ -44,7 +45,7 @@ impl RequestQueue {
 
     /// The queue that was saved, with the same tickets and the same future.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(snapshot::open::<Stored>(Kind::Queue, bytes)?.restore()?)
+        Ok(snapshot::open(Kind::Queue, bytes)?.decode::<Stored>()?.restore()?)
     }
 
     /// A hash of all that [`save`](Self::save) stores and of how far each suspended search has
@@ -53,7 +54,9 @@ impl RequestQueue {
         let (inbox, searches) = (self.inbox.lock(), self.backlog.searches.iter());
         let stored = self.stored(&inbox);
         let searches: Vec<_> = searches
-            .filter(|(rank, _)| stored.pending.contains_key(&rank.ticket))
+            .filter(|(rank, _)| {
+                stored.pending.binary_search_by_key(&rank.ticket, |at| at.0).is_ok()
+            })
             .map(|(rank, search)| (rank.ticket, search.summary()))
             .collect();
         snapshot::digest(&(stored, searches))
@@ -90,6 +93,7 @@ impl Stored<'_> {
         let inbox =
             Inbox { slots, taken, tick: ticks, issued: issued.into_owned(), arrivals: Vec::new() };
         let mut queue = RequestQueue { work, short_lead, ..RequestQueue::with_options(options) };
+        ensure(pending.is_sorted_by(|one, next| one.0 < next.0), "two requests have one ticket")?;
         for (ticket, pending) in pending {
             ensure(inbox.has_issued(ticket), "a ticket was never issued")?;
             queue.backlog.insert(ticket, pending.into_owned());

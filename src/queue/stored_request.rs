@@ -1,4 +1,4 @@
-//! Requests without closures, which can wait and be saved. The order of variants is stored.
+//! Requests without closures, which can wait and be saved.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::Context;
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
-use crate::grid::{Grid, LayerId};
+use crate::grid::LayerId;
 use crate::request::{Effect, Goal, Options, Request, Rule, Starts, Target};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +27,7 @@ fn row_by_row<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[Cell]>,
 
 /// A [`Request`] whose callbacks, if any, are a [`Context`]'s.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct StoredRequest {
     pub starts: Starts,
     target: StoredTarget,
@@ -56,8 +57,8 @@ impl StoredRequest {
         Ok(Self { starts, target, min, max, hint, options: request.options, avoided })
     }
 
-    /// The request with the callbacks that `context` has for `tag`.
-    pub fn bind<'a>(&self, context: &'a dyn Context, tag: u64) -> Request<'a> {
+    /// Its goal, with the predicate that `context` has for `tag`.
+    pub fn goal<'a>(&self, context: &'a dyn Context, tag: u64) -> Goal<'a> {
         let target = match self.target {
             StoredTarget::Cell(cell) => Target::Cell(cell),
             StoredTarget::Cells(ref cells) => Target::Cells(Arc::clone(cells)),
@@ -68,10 +69,15 @@ impl StoredRequest {
                 Target::Predicate { test, next_to }
             }
         };
+        Goal { min: self.min, max: self.max, hint: self.hint, ..Goal::new(target) }
+    }
+
+    /// The request with the callbacks that `context` has for `tag`.
+    pub fn bind<'a>(&self, context: &'a dyn Context, tag: u64) -> Request<'a> {
         let avoided = self.avoided.iter().map(|&layer| Rule::avoid(layer));
         Request {
             starts: self.starts.clone(),
-            goal: Goal { min: self.min, max: self.max, hint: self.hint, ..Goal::new(target) },
+            goal: self.goal(context, tag),
             options: self.options,
             rules: avoided.chain(context.rules(tag)).collect(),
         }
@@ -82,17 +88,6 @@ impl StoredRequest {
         let mut request = self.bind(&(), 0);
         request.goal.from_context = request.goal.is_predicate();
         request
-    }
-
-    /// Whether `cell`, which was one of its goal's, still is: the tree may have been felled.
-    pub fn still_seeks(&self, cell: Cell, grid: &Grid, context: &dyn Context, tag: u64) -> bool {
-        match self.target {
-            StoredTarget::Layer(layer) => grid.in_layer(layer, cell),
-            StoredTarget::Context { .. } => {
-                grid.bounds().contains(cell) && context.is_goal(tag, cell)
-            }
-            _ => true,
-        }
     }
 
     /// How many routes it gives.

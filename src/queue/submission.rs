@@ -91,6 +91,7 @@ pub(super) struct Arrival {
 
 /// A request that has a slot and no result yet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Pending {
     pub request: StoredRequest,
     pub priority: Priority,
@@ -101,7 +102,7 @@ pub(super) struct Pending {
     pub searched_again: bool,
 }
 
-/// Every request is taken to be short until it proves long. The order of variants is stored.
+/// Every request is taken to be short until it proves long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Lane {
     Short,

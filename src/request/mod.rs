@@ -3,6 +3,7 @@
 mod goal;
 mod method;
 mod rule;
+mod step_rules;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ pub(crate) use self::goal::{CellTest, Target};
 pub use self::method::Method;
 pub(crate) use self::rule::Effect;
 pub use self::rule::{Rule, Step};
+pub(crate) use self::step_rules::StepRules;
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
 use crate::grid::{Grid, LayerId, MoverId, View};
@@ -25,6 +27,7 @@ pub(crate) enum Starts {
 
 /// A request's settings that are plain data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Options {
     pub mover: MoverId,
     pub method: Method,

@@ -3,7 +3,7 @@
 mod routes;
 mod smooth;
 mod stats;
-mod walk;
+mod validator;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ pub(crate) use self::routes::{Answer, Answers};
 pub use self::routes::{Routes, RoutesIter};
 pub use self::smooth::SmoothPath;
 pub use self::stats::Stats;
-pub(crate) use self::walk::first_break;
+pub(crate) use self::validator::PathValidator;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
@@ -20,6 +20,7 @@ use crate::status::{Limit, Status};
 
 /// All of an answer but its path.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Outcome {
     pub status: Status,
     pub invalid: Option<Invalid>,
@@ -62,6 +63,7 @@ impl Outcome {
 /// Its serde form suits sending it to a program on the same release. The fields in that form are
 /// private, and may change; a [queue's snapshot](crate::RequestQueue::save) lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Route<W = Vec<Cell>> {
     pub(crate) outcome: Outcome,
     pub(crate) waypoints: W,

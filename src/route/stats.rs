@@ -6,6 +6,7 @@ use crate::request::Method;
 
 /// What a search did. The starts of a group share theirs out evenly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Stats {
     /// The method that was used, or `None` if the answer needed no search.

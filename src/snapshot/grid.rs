@@ -14,6 +14,7 @@ use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT};
 use crate::raster::{BitPlane, Frame};
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Stored<'a> {
     bounds: Rect,
     revision: Revision,
@@ -34,6 +35,7 @@ struct PlaneNumber(u8);
 
 /// What one mover's landmarks were measured on.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Basis<'a> {
     #[serde(borrow)]
     stand: Bytes<'a>,
@@ -90,7 +92,7 @@ impl Grid {
     /// index that was in use is built again, on the current rayon pool. The record of edits is not
     /// kept, so [`changes_since`](Self::changes_since) an earlier revision covers the whole grid.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(super::open::<Stored>(Kind::Grid, bytes)?.restore()?)
+        Ok(super::open(Kind::Grid, bytes)?.decode::<Stored>()?.restore()?)
     }
 
     /// A hash of all that [`save`](Self::save) stores, for peers to compare. It reads each plane

@@ -1,11 +1,18 @@
 //! The envelope round saved state, and digests of that state.
 //!
-//! A snapshot is a magic word, the format version, the kind, the body's length, the body in
-//! postcard, and a checksum of all that. Postcard stores fields and enum variants by their order,
-//! so reordering any stored type changes the format. The files under `tests/data` pin it.
+//! A snapshot is a magic word, the format version, the kind, the body's length, the body, and a
+//! checksum of all that. The body is MessagePack, with every field and variant stored by name.
+//! Bodies of format 1 are [migrated](v1) to that.
+//!
+//! To save a new field, add it to the type that holds it with `#[serde(default)]`, where the
+//! default means what a snapshot without the field meant. To rename a field or variant, keep its
+//! stored name with `#[serde(rename)]`. Stored structs deny unknown fields, so a name that is lost
+//! fails the tests of the kept files under `tests/data` and never loses data in silence.
 
 mod grid;
+mod v1;
 
+use std::borrow::Cow;
 use std::hash::Hasher;
 
 use postcard::ser_flavors::Flavor;
@@ -21,6 +28,8 @@ pub(crate) const MAX_COUNT: u64 = 1 << 60;
 const MAGIC: [u8; 8] = *b"GRIDSWRM";
 const LENGTH_AT: usize = MAGIC.len() + 2 + 1;
 const BODY_AT: usize = LENGTH_AT + 8;
+
+const UNDECODABLE: SnapshotError = SnapshotError::Malformed("its body cannot be decoded");
 
 /// What a snapshot holds. The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,19 +49,40 @@ impl Kind {
 /// Puts `body` in an envelope.
 pub(crate) fn seal(kind: Kind, body: &impl Serialize) -> Vec<u8> {
     let header = [&MAGIC[..], &SNAPSHOT_VERSION.to_le_bytes(), &[kind as u8], &[0; 8]].concat();
-    let mut bytes = postcard::to_io(body, header).expect("plain data always serializes");
+    let mut bytes = encode(body, header);
     let length = (bytes.len() - BODY_AT) as u64;
     bytes[LENGTH_AT..BODY_AT].copy_from_slice(&length.to_le_bytes());
     bytes.extend(XxHash3_64::oneshot(&bytes).to_le_bytes());
     bytes
 }
 
-/// Takes a body out of its envelope. Its values are as yet unchecked, but no list in it is longer
-/// than the bytes that hold it.
-pub(crate) fn open<'a, T: Deserialize<'a>>(
+/// Appends `body` to `bytes` in the present format.
+fn encode(body: &impl Serialize, mut bytes: Vec<u8>) -> Vec<u8> {
+    rmp_serde::encode::write_named(&mut bytes, body).expect("plain data always serializes");
+    bytes
+}
+
+/// What was in an envelope.
+pub(crate) struct Body<'a> {
     kind: Kind,
-    bytes: &'a [u8],
-) -> Result<T, SnapshotError> {
+    /// The format that `bytes` are in.
+    version: u16,
+    bytes: Cow<'a, [u8]>,
+}
+
+impl Body<'_> {
+    /// The stored value, migrated if need be. It is as yet unchecked, but no list in it is longer
+    /// than the bytes that hold it.
+    pub fn decode<'a, T: Deserialize<'a>>(&'a mut self) -> Result<T, SnapshotError> {
+        if self.version < 2 {
+            (self.version, self.bytes) = (2, v1::migrate(self.kind, &self.bytes)?.into());
+        }
+        rmp_serde::from_slice(&self.bytes).map_err(|_| UNDECODABLE)
+    }
+}
+
+/// Takes a body out of its envelope.
+pub(crate) fn open(kind: Kind, bytes: &[u8]) -> Result<Body<'_>, SnapshotError> {
     let mut rest = bytes.strip_prefix(&MAGIC).ok_or(SnapshotError::NotSnapshot)?;
     let version = u16::from_le_bytes(take(&mut rest)?);
     if version > SNAPSHOT_VERSION {
@@ -71,10 +101,7 @@ pub(crate) fn open<'a, T: Deserialize<'a>>(
         let (found, wanted) = (Kind::name(found), Kind::name(kind as u8));
         return Err(SnapshotError::WrongKind { found, wanted });
     }
-    match postcard::take_from_bytes(body) {
-        Ok((value, [])) => Ok(value),
-        _ => Err(SnapshotError::Malformed("its body cannot be decoded")),
-    }
+    Ok(Body { kind, version, bytes: body.into() })
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], SnapshotError> {
@@ -88,7 +115,7 @@ pub(crate) fn ensure(sound: bool, fault: &'static str) -> Result<(), SnapshotErr
     if sound { Ok(()) } else { Err(SnapshotError::Malformed(fault)) }
 }
 
-/// A hash of the stored form of `state`. Peers whose algorithms differ are bound to drift apart,
+/// A hash of the values in the stored form of `state`. Peers whose algorithms differ are bound to drift apart,
 /// so their digests differ from the start.
 pub(crate) fn digest(state: &impl Serialize) -> u64 {
     let hashing = Hashing(XxHash3_64::with_seed(crate::ALGORITHM_VERSION.into()));

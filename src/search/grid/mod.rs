@@ -12,6 +12,7 @@ pub(crate) use self::flood::{flood, typical_step};
 pub(crate) use self::heuristic::Heuristic;
 pub(crate) use self::jumps::{Jump, Jumps, RayGoal};
 pub(crate) use self::path::append_waypoints;
-pub(crate) use self::ruled::{RuledSteps, StepRules};
+pub(crate) use self::ruled::RuledSteps;
 pub(crate) use self::runs::{RunGoal, Runs};
 pub(crate) use self::steps::{Charge, Steps};
+pub(crate) use crate::request::StepRules;

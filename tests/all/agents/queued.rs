@@ -1,6 +1,6 @@
 //! Paths through a queue.
 
-use gridswarm::{AgentState, Budget, Grid, Point, QueueOptions, RequestQueue, Status};
+use gridswarm::{AgentState, Budget, Grid, Point, QueueOptions, Rect, RequestQueue, Status};
 
 use super::*;
 
@@ -67,4 +67,38 @@ fn paths_that_keep_breaking_are_asked_for_less_and_less_often() {
     assert_eq!(answers, 9);
     let events: Vec<_> = (0..80).flat_map(|_| tick(&mut agents, &mut queue, &open, 1000)).collect();
     assert_eq!(events.last(), Some(&AgentEvent::Arrived(id)));
+}
+
+/// The events of an agent that is sent past a gate, which `edit` changes after every tick.
+fn past_a_gate(destination: Destination, edit: impl Fn(&mut Grid)) -> (usize, AgentState) {
+    let (mut grid, mut queue) = (Grid::new(9, 2).unwrap(), RequestQueue::new());
+    grid.fill_solid(Rect::new(4, 0, 1, 2), true);
+    let ((mut agents, _), mut answers) = (lone(destination), 0);
+    agents.step(1.0, &grid, &mut queue).unwrap();
+    for _ in 0..20 {
+        queue.tick(&mut Solver::new(), &grid, &(), Budget::UNLIMITED);
+        edit(&mut grid);
+        let events = agents.step(1.0, &grid, &mut queue).unwrap();
+        answers += events.iter().filter(|one| matches!(one, AgentEvent::Answered { .. })).count();
+    }
+    (answers, first(&agents).state())
+}
+
+#[test]
+fn an_answer_from_before_the_way_opened_is_not_final() {
+    let open = |grid: &mut Grid| grid.set_solid((4, 0), false).unwrap();
+    for partial in [false, true] {
+        let destination = Destination::goal(cell(8, 0)).partial(partial);
+        assert_eq!(past_a_gate(destination, open), (2, AgentState::Arrived));
+    }
+}
+
+#[test]
+fn edits_that_open_nothing_do_not_keep_an_order_from_ending() {
+    let toggle = |grid: &mut Grid| grid.set_solid((2, 1), !grid.is_solid((2, 1))).unwrap();
+    let unreachable = AgentState::Failed(Status::Unreachable);
+    assert_eq!(past_a_gate(Destination::goal(cell(8, 0)), toggle), (1, unreachable));
+    // Only a search can tell that this is too far.
+    let too_far = Destination::goal(cell(3, 0)).max_cost(2.0);
+    assert_eq!(past_a_gate(too_far, toggle), (3, AgentState::Failed(Status::OverLimit)));
 }

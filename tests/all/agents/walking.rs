@@ -172,3 +172,35 @@ fn nonsense_is_refused_and_leaves_the_order_standing() {
     agents.remove(id).unwrap();
     assert_eq!(agents.stop(id), Err(Error::UnknownAgent(id)));
 }
+
+#[test]
+fn it_flees_further_when_a_new_threat_appears_near_its_refuge() {
+    let mut grid = Grid::new(30, 1).unwrap();
+    let threat = grid.add_layer("threat").unwrap();
+    grid.set_layer(threat, (0, 0), true).unwrap();
+    let (mut agents, id) = lone(Goal::layer(threat).at_least(6.0));
+    run(&mut agents, &grid, 2);
+    grid.set_layer(threat, (8, 0), true).unwrap();
+    assert_eq!(run(&mut agents, &grid, 20), (1, vec![AgentEvent::Arrived(id)]));
+    assert_eq!(first(&agents).cell(), cell(14, 0));
+}
+
+#[test]
+fn an_order_keeps_to_its_area_and_its_limit_on_nodes() {
+    let mut grid = Grid::new(9, 9).unwrap();
+    grid.fill_solid(Rect::new(4, 0, 1, 5), true);
+    let (goal, route) = (Destination::goal(cell(8, 0)), grid.find_path((0, 0), (8, 0)));
+    for (destination, state) in [
+        (goal.clone().area(Rect::new(0, 0, 9, 6)), AgentState::Arrived),
+        (goal.clone().area(Rect::new(0, 0, 9, 5)), AgentState::Failed(Status::Unreachable)),
+        (
+            goal.clone().area(Rect::new(0, 0, 9, 5)).along(&route),
+            AgentState::Failed(Status::Unreachable),
+        ),
+        (goal.clone().max_nodes(0), AgentState::Failed(Status::OverLimit)),
+    ] {
+        let (mut agents, _) = lone(destination);
+        run(&mut agents, &grid, 20);
+        assert_eq!(first(&agents).state(), state);
+    }
+}

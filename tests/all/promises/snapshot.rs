@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use gridswarm::{
-    Budget, Corners, Error, Goal, Grid, Limit, Method, Metric, Mover, MoverId, Priority,
-    QueueOptions, Rect, Request, RequestQueue, Rule, SNAPSHOT_VERSION, SnapshotError, Solver,
-    Status, Submission,
+    Budget, Corners, Error, Goal, Grid, Method, Metric, Mover, MoverId, Priority, QueueOptions,
+    Rect, Request, RequestQueue, Rule, SNAPSHOT_VERSION, SnapshotError, Solver, Status, Submission,
 };
 use twox_hash::XxHash3_64;
 
@@ -75,7 +74,6 @@ fn files_of_format_1_are_still_read() {
     assert!(grid.bounds().cells().all(|cell| grid.tile(cell) == sample.tile(cell)));
     assert!(grid.movers().map(|(id, _)| grid.is_prepared(id)).eq([true, true, false]));
     let mut queue = RequestQueue::restore(&queue_bytes).unwrap();
-    assert_eq!((grid.save(), queue.save()), (grid_bytes, queue_bytes));
     assert_eq!(queue.submit(Request::new((0, 0), (0, 0))), Err(Error::QueueFull { slots: 7 }));
     queue.tick(&mut Solver::new(), &grid, &(), Budget::UNLIMITED);
     let mut results = Vec::new();
@@ -96,24 +94,30 @@ fn files_of_format_1_are_still_read() {
     assert_eq!(results, expected);
 }
 
+/// Saved games hold ids, so these are the values that release 0.1.0 gave.
 #[test]
-fn stored_variants_keep_their_places() {
-    fn in_order<T: serde::Serialize>(variants: &[T]) {
-        for (place, variant) in (0..).zip(variants) {
-            assert_eq!(postcard::to_stdvec(variant).unwrap()[0], place);
-        }
+fn ids_keep_their_values() {
+    let mut grid = sample_grid();
+    for (corners, metric) in
+        [(Corners::Always, Metric::Octile), (Corners::Never, Metric::Manhattan)]
+    {
+        grid.add_mover(Mover::new().corners(corners).metric(metric)).unwrap();
     }
-    use {Corners::*, Limit::*, Method::*, Metric::*, Status::*, gridswarm::Invalid::*};
-    in_order(&[Strict, Relaxed, Always, Never]);
-    in_order(&[Euclidean, Octile, Manhattan, Chebyshev]);
-    in_order(&[Auto, AStar, Jump, Dijkstra, BestFirst, Bounded(1.0)]);
-    in_order(&[Cost, Work, Nodes, Overflow]);
-    let (ends, queued) = ([OutOfBounds, StartBlocked, OverLimit, Unreachable], [Cancelled, Stale]);
-    in_order(&[&[Found, Partial, Status::Invalid][..], &ends, &queued].concat());
-    let goals = [Distance, MinAboveMax, BandOnPredicate, HintWithoutPredicate, PartialWithoutHint];
-    let options = [MaxCost, Factor, CannotJump, EstimateWithDijkstra, NotOneStart];
-    let callbacks = [RuleParameter, CallbackCost, NoContext, NoSuchGrid];
-    in_order(&[&[ForeignMover, ForeignLayer][..], &goals, &options, &callbacks].concat());
+    let hash = |id: serde_json::Value, field: &str| id[field].as_u64().unwrap();
+    let layers = grid.layers().map(|(id, _)| hash(serde_json::json!(id), "name"));
+    let movers = grid.movers().map(|(id, _)| hash(serde_json::json!(id), "definition"));
+    assert_eq!(
+        layers.chain(movers).collect::<Vec<_>>(),
+        [
+            2_938_895_247,
+            3_017_690_113,
+            0,
+            3_796_423_082,
+            3_324_963_989,
+            2_700_963_793,
+            1_638_529_729
+        ]
+    );
 }
 
 #[test]
@@ -202,10 +206,11 @@ fn damaged_and_newer_bytes_are_refused_with_the_cause() {
 
 #[test]
 fn claimed_sizes_are_checked_against_the_bytes() {
-    let like = sample_grid().save();
+    let like = std::fs::read(kept(1, "grid")).unwrap();
     for side in [gridswarm::MAX_SIDE, u32::MAX] {
         // Bounds, a revision, no cells, weights or layers, the default mover, and no window.
-        let claim = (Rect::new(0, 0, side, side), [0_u8; 5], 1_u8, Mover::new(), [0_u8; 2]);
+        let mover = [1_u8, 1, 0, 0, 0, 0, 0, 0, 1];
+        let claim = (Rect::new(0, 0, side, side), [0_u8; 5], 1_u8, mover, [0_u8; 2]);
         let bytes = sealed(&like, &postcard::to_stdvec(&claim).unwrap());
         assert_eq!(refusal(&bytes), SnapshotError::Malformed("a plane does not fit the grid"));
     }
@@ -219,8 +224,10 @@ fn claimed_sizes_are_checked_against_the_bytes() {
 fn no_body_causes_a_panic() {
     let (grid, mut solver) = (sample_grid(), Solver::with_threads(1).unwrap());
     let (mut accepted, mut refused) = (0, 0);
-    for bytes in [grid.save(), sample_queue(&grid).save()] {
-        for mut random in seeds(1500) {
+    // Format 1 has no names, so most damage to it is to values.
+    let nameless = ["grid", "queue"].map(|kind| std::fs::read(kept(1, kind)).unwrap());
+    for bytes in [grid.save(), sample_queue(&grid).save()].into_iter().chain(nameless) {
+        for mut random in seeds(1000) {
             let mut body = bytes[BODY_AT..bytes.len() - 8].to_vec();
             for _ in 0..random.between(1, 2) {
                 let at = random.below(body.len());
