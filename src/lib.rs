@@ -18,6 +18,7 @@
 //! | --- | --- |
 //! | Hold and edit a map | [`Grid`], [`Mover`], [`formats`] |
 //! | Ask for paths | [`Request`], [`Goal`], [`Rule`], [`Route`] |
+//! | Take options by name | [`vocabulary`] |
 //! | Answer many at once | [`Solver`], [`Request::group`], [`FlowField`], [`Grid::prepare`] |
 //! | Spread them over ticks | [`RequestQueue`] |
 //! | Move units | [`Agents`], [`Layout`] |
@@ -53,6 +54,7 @@ mod status;
 
 pub mod chunks;
 pub mod formats;
+pub mod vocabulary;
 
 pub use agent::{
     Agent, AgentEvent, AgentOptions, AgentState, Agents, Destination, Planner, Surroundings,

@@ -1,5 +1,8 @@
 //! The `gridswarm` command.
 
+// See `clippy.toml`.
+#![deny(clippy::disallowed_methods)]
+
 mod cli;
 
 fn main() -> std::process::ExitCode {

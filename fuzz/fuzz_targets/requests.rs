@@ -1,4 +1,4 @@
-//! CSV and JSON Lines request files, checked and run as `gridswarm solve` does it.
+//! CSV and JSON request files, checked and run as `gridswarm solve` does it.
 
 #![no_main]
 
@@ -17,12 +17,19 @@ use cli::requests::RequestFile;
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/cli"]
 mod cli {
+    pub mod files;
     pub mod job;
     pub mod map_args;
     pub mod options;
     pub mod output;
     pub mod requests;
     pub mod text;
+
+    /// Silent, as each new message would be printed and remembered.
+    pub mod messages {
+        pub fn note(_: &str) {}
+        pub fn warn(_: &str) {}
+    }
 }
 
 /// Two blocks wide, with walls, trees and a swamp.
@@ -42,7 +49,7 @@ thread_local! {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let path = write(if input.contains(&b'{') { "r.jsonl" } else { "r.csv" }, input);
+    let path = write(if input.contains(&b'{') { "r.json" } else { "r.csv" }, input);
     let mut file = RequestFile::open(&path, &Default::default()).unwrap();
     let Some(mut job) = accepted(Job::check(&mut file, GRID.clone(), Settings::default())) else {
         return;

@@ -31,6 +31,7 @@ fn profile<T>(path: &Path, command: impl FnOnce() -> Result<T>) -> Result<T> {
         super::files::has_extension(path, &["svg"]),
         "--flamegraph writes an .svg file"
     );
+    let file = super::files::OutputFile::reserve(path)?;
     // Unwinding from a signal handler is not safe inside these libraries.
     let profiler = pprof::ProfilerGuardBuilder::default()
         .frequency(SAMPLES_PER_SECOND)
@@ -45,7 +46,7 @@ fn profile<T>(path: &Path, command: impl FnOnce() -> Result<T>) -> Result<T> {
     if report.data.is_empty() {
         super::tell("no flame graph: the run was too short to sample");
     } else {
-        super::files::write_file(path, |out| Ok(report.flamegraph(out)?))?;
+        file.write(|out| Ok(report.flamegraph(out)?))?;
     }
     Ok(outcome)
 }

@@ -25,6 +25,7 @@ impl MapArgs {
     }
 
     pub fn load(&self, path: &Path) -> Result<Grid> {
+        super::files::note_read(path);
         Ok(load_map(path, &self.options())?)
     }
 }

@@ -6,6 +6,7 @@ mod flamegraph;
 mod generate;
 mod job;
 mod map_args;
+mod messages;
 mod options;
 mod output;
 mod path;
@@ -18,7 +19,7 @@ mod solve;
 mod summary;
 mod text;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -26,6 +27,8 @@ use anyhow::{Error, Result};
 use clap::{Args, Parser, Subcommand};
 use gridswarm::Solver;
 use gridswarm::formats::{FormatError, FormatErrorKind};
+
+use messages::tell;
 
 /// Exact, deterministic pathfinding on changing 2D grids, in parallel batches.
 #[derive(Parser)]
@@ -88,11 +91,6 @@ impl ThreadArgs {
         let threads = self.threads.map_or(0, usize::from);
         Ok(Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?))
     }
-}
-
-/// Prints a message for people. A closed standard error is no reason to fail.
-fn tell(message: &str) {
-    writeln!(io::stderr(), "{message}").ok();
 }
 
 /// An error with its causes, and the flag that mends it if there is one.

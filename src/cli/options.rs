@@ -1,235 +1,107 @@
-//! The options of a request and of an index. Each is a flag, and a JSON key of the same name.
+//! A flag for each option of the library's vocabulary.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use clap::{ArgAction, Args};
-use gridswarm::{Corners, Grid, IndexOptions, LayerId, Method, Metric, Mover, Rect, Request, Rule};
+use std::ops::Deref;
 
-/// How a unit moves and how its path is sought. Layers are named, as no grid is loaded yet.
-#[derive(Args, Clone, Debug, PartialEq)]
-#[command(next_help_heading = "Request options (defaults; a JSON key of the same name wins)")]
-pub struct Options {
-    /// When a diagonal step is allowed: strict, relaxed, always or never
-    #[arg(long, value_name = "RULE", default_value_t)]
-    pub corners: Corners,
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use gridswarm::vocabulary::{Form, Key, OptionError, Options, Scope};
 
-    /// How to search: auto, astar, jump or dijkstra (all exact), or best-first
-    #[arg(long, visible_alias = "method", value_name = "NAME", default_value = "auto")]
-    pub algorithm: Method,
+use super::messages::warn;
 
-    /// Accept a path that costs up to this many times the cheapest
-    #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true)]
-    pub bound: Option<f64>,
+/// The options that the flags give. Those of an index are flags only where a command can prepare.
+#[derive(Clone, Debug, Default)]
+pub struct OptionArgs<const PREPARES: bool = false>(Options);
 
-    /// The length of a diagonal step: euclidean or octile (√2), manhattan (2), chebyshev (1)
-    #[arg(long, value_name = "NAME", default_value_t)]
-    pub metric: Metric,
+impl<const PREPARES: bool> OptionArgs<PREPARES> {
+    fn keys() -> impl Iterator<Item = &'static Key> {
+        Key::all().iter().filter(|key| PREPARES || key.scope() != Scope::Index)
+    }
 
-    /// The unit's width and height in cells
-    #[arg(long, value_name = "W,H", value_parser = size, default_value = "1,1")]
-    pub size: (u32, u32),
-
-    /// A layer that the unit cannot enter (repeatable)
-    #[arg(long, value_name = "LAYER")]
-    pub blocked_by: Vec<String>,
-
-    /// A layer that the unit can cross although it is solid (repeatable)
-    #[arg(long, value_name = "LAYER")]
-    pub crosses: Vec<String>,
-
-    /// A layer that the unit cannot leave (repeatable)
-    #[arg(long, value_name = "LAYER")]
-    pub confined_to: Vec<String>,
-
-    /// What a layer multiplies the unit's step costs by (repeatable)
-    #[arg(long, value_name = "LAYER=COST", value_parser = layer_cost)]
-    pub layer_cost: Vec<(String, f32)>,
-
-    /// A layer to keep out of, except where the unit stands at the start (repeatable)
-    #[arg(long, value_name = "LAYER")]
-    pub avoid: Vec<String>,
-
-    /// Where there is no path, go as near to the goal as possible
-    #[arg(long)]
-    pub partial: bool,
-
-    /// Let a unit step out of a blocked start
-    #[arg(long)]
-    pub escape: bool,
-
-    /// Give up on paths that cost more
-    #[arg(long, value_name = "COST", value_parser = cost, allow_negative_numbers = true)]
-    pub max_cost: Option<f64>,
-
-    /// Give up after this much work
-    #[arg(long, value_name = "N")]
-    pub max_work: Option<u64>,
-
-    /// Give up when the search holds this many nodes
-    #[arg(long, value_name = "N")]
-    pub max_nodes: Option<u64>,
-
-    /// A rectangle that the search may not leave
-    #[arg(long, value_name = "X,Y,W,H", value_parser = rect, allow_hyphen_values = true)]
-    pub area: Option<Rect>,
-
-    /// Whether preparing builds an index for this kind of unit
-    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = true)]
-    pub indexed: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            corners: Corners::default(),
-            algorithm: Method::Auto,
-            bound: None,
-            metric: Metric::default(),
-            size: (1, 1),
-            blocked_by: Vec::new(),
-            crosses: Vec::new(),
-            confined_to: Vec::new(),
-            layer_cost: Vec::new(),
-            avoid: Vec::new(),
-            partial: false,
-            escape: false,
-            max_cost: None,
-            max_work: None,
-            max_nodes: None,
-            area: None,
-            indexed: true,
+    /// Warns of each flag that was given and that `is_idle` says does nothing.
+    pub fn warn_of_idle(&self, why: &str, is_idle: impl Fn(&Key) -> bool) {
+        for key in self.changed().filter(|key| is_idle(key)) {
+            warn(&format!("--{} does nothing {why}", flag(key.name())));
         }
     }
 }
 
-impl Options {
-    /// Gives `request` these options, adding its mover to `grid` if that is new.
-    pub fn apply<'a>(&self, request: Request<'a>, grid: &mut Grid) -> Result<Request<'a>> {
-        let mover = self.mover(grid)?;
-        let mut request = request.mover(grid.add_mover(mover)?).method(self.method()?);
-        request = request.partial(self.partial).escape(self.escape);
-        if let Some(cost) = self.max_cost {
-            request = request.max_cost(cost);
-        }
-        if let Some(work) = self.max_work {
-            request = request.max_work(work);
-        }
-        if let Some(nodes) = self.max_nodes {
-            request = request.max_nodes(nodes);
-        }
-        if let Some(area) = self.area {
-            request = request.area(area);
-        }
-        for name in &self.avoid {
-            request = request.rule(Rule::avoid(layer(grid, name)?));
-        }
-        Ok(request)
+impl<const PREPARES: bool> Deref for OptionArgs<PREPARES> {
+    type Target = Options;
+
+    fn deref(&self) -> &Options {
+        &self.0
+    }
+}
+
+impl<const PREPARES: bool> Args for OptionArgs<PREPARES> {
+    fn augment_args(command: Command) -> Command {
+        command.args(Self::keys().map(argument))
     }
 
-    pub fn mover(&self, grid: &Grid) -> Result<Mover> {
-        let mut mover = Mover::new().size(self.size.0, self.size.1).indexed(self.indexed);
-        mover = mover.corners(self.corners).metric(self.metric);
-        for name in &self.blocked_by {
-            mover = mover.blocked_by(layer(grid, name)?);
-        }
-        for name in &self.crosses {
-            mover = mover.crosses(layer(grid, name)?);
-        }
-        for name in &self.confined_to {
-            mover = mover.confined_to(layer(grid, name)?);
-        }
-        for (name, cost) in &self.layer_cost {
-            mover = mover.layer_cost(layer(grid, name)?, *cost);
-        }
-        Ok(mover)
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<const PREPARES: bool> FromArgMatches for OptionArgs<PREPARES> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut options = Self::default();
+        options.update_from_arg_matches(matches).map(|()| options)
     }
 
-    pub fn method(&self) -> Result<Method> {
-        match (self.algorithm, self.bound) {
-            (method, None) => Ok(method),
-            (Method::Auto | Method::AStar, Some(factor)) => Ok(Method::Bounded(factor)),
-            (method, Some(_)) => {
-                bail!("a bound goes with the algorithm auto or astar, not {method}")
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        let refuse = |error| clap::Error::raw(ErrorKind::ValueValidation, error);
+        for key in Self::keys() {
+            if let Some(texts) = matches.get_many::<String>(key.name()) {
+                let texts: Vec<_> = texts.map(String::as_str).collect();
+                self.0.set_text(key.name(), &texts).map_err(refuse)?;
             }
         }
-    }
-
-    pub fn has_limit(&self) -> bool {
-        self.max_cost.is_some() || self.max_work.is_some() || self.max_nodes.is_some()
-    }
-
-    /// Whether answers must equal a scenario's published lengths: default rules, exact search.
-    pub fn match_published_rules(&self) -> bool {
-        let Self { algorithm, bound, metric, indexed, .. } = *self;
-        matches!(metric, Metric::Euclidean | Metric::Octile)
-            && self.method().is_ok_and(|method| method.is_exact())
-            && *self == Self { algorithm, bound, metric, indexed, ..Self::default() }
+        self.method().map(drop).map_err(refuse)
     }
 }
 
-/// How an index is built.
-#[derive(Args, Clone, Debug, Default, PartialEq)]
-#[command(next_help_heading = "Index options (defaults; a JSON key of the same name wins)")]
-pub struct IndexArgs {
-    /// A layer whose solid cells can be opened without switching the index off (repeatable)
-    #[arg(long, value_name = "LAYER")]
-    pub removable: Vec<String>,
-
-    /// The most memory that the index may take
-    #[arg(long, value_name = "BYTES")]
-    pub max_index_bytes: Option<usize>,
+/// clap keeps names for the life of the program.
+fn flag(name: &str) -> &'static str {
+    name.replace('_', "-").leak()
 }
 
-impl IndexArgs {
-    pub fn resolve(&self, grid: &Grid) -> Result<IndexOptions> {
-        let mut options = IndexOptions::new();
-        for name in &self.removable {
-            options = options.removable(layer(grid, name)?);
-        }
-        if let Some(bytes) = self.max_index_bytes {
-            options = options.max_bytes(bytes);
-        }
-        Ok(options)
+fn argument(key: &'static Key) -> Arg {
+    let heading = match key.scope() {
+        Scope::Mover => "Unit options (defaults; a key of the same name in a request wins)",
+        Scope::Goal => "Goal options (defaults; a key of the same name in a goal wins)",
+        Scope::Index => "Index options (defaults; a key of the same name in a `prepare` line wins)",
+        _ => "Search options (defaults; a key of the same name in a request wins)",
+    };
+    // Each value is tried as it is read, so that an error names its flag.
+    let check = |text: &str| {
+        Options::new().set_text(key.name(), &[text])?;
+        Ok::<_, OptionError>(text.to_owned())
+    };
+    let argument = Arg::new(key.name())
+        .long(flag(key.name()))
+        .visible_aliases(key.alias().map(flag))
+        .value_parser(check)
+        .help(key.help())
+        .help_heading(heading);
+    match key.form() {
+        Form::Switch => argument.num_args(0).default_missing_value("true"),
+        Form::Repeated => (argument.action(ArgAction::Append).value_name(key.placeholder()))
+            .help(format!("{} (repeatable)", key.help())),
+        _ => argument.value_name(key.placeholder()).allow_hyphen_values(true),
     }
 }
 
-/// The layer called `name`, or an error that lists the layers there are.
-pub fn layer(grid: &Grid, name: &str) -> Result<LayerId> {
-    grid.layer(name).ok_or_else(|| {
-        let known: Vec<_> = grid.layers().map(|(_, name)| name).collect();
-        anyhow!("unknown layer {name:?}; the layers are {known:?}, and `mark` creates one")
+/// Whether one of these options is not at its default.
+pub fn changes_any(options: &Options, names: &[&str]) -> bool {
+    options.changed().any(|key| names.contains(&key.name()))
+}
+
+/// Whether answers must equal a scenario's published lengths: default rules, exact search.
+pub fn match_published_rules(options: &Options) -> bool {
+    options.changed().all(|key| match key.name() {
+        "algorithm" | "bound" => options.method().is_ok_and(|method| method.is_exact()),
+        "metric" => options.json("metric").is_ok_and(|metric| metric == r#""octile""#),
+        name => name == "indexed" || key.scope() == Scope::Index,
     })
-}
-
-fn factor(text: &str) -> Result<f64> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|factor| (1.0..=f64::MAX).contains(factor))
-        .context("expected a number from 1 up")
-}
-
-fn cost(text: &str) -> Result<f64> {
-    text.trim().parse().ok().filter(|cost| *cost >= 0.0).context("expected a number from 0 up")
-}
-
-fn size(text: &str) -> Result<(u32, u32)> {
-    let (width, height) = text.split_once([',', 'x', 'X']).unwrap_or((text, text));
-    let size = (width.trim().parse()?, height.trim().parse()?);
-    ensure!(size.0 > 0 && size.1 > 0, "a unit is at least 1 cell a side");
-    Ok(size)
-}
-
-fn layer_cost(text: &str) -> Result<(String, f32)> {
-    let (name, cost) =
-        text.rsplit_once('=').context("expected a layer and a cost, such as S=2.5")?;
-    Ok((name.trim().to_owned(), cost.trim().parse()?))
-}
-
-fn rect(text: &str) -> Result<Rect> {
-    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
-        [x, y, width, height] => {
-            Ok(Rect::new(x.parse()?, y.parse()?, width.parse()?, height.parse()?))
-        }
-        _ => bail!("expected x, y, width and height, such as 0,0,64,64"),
-    }
 }

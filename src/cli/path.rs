@@ -8,10 +8,13 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
+use gridswarm::vocabulary::Options;
 use gridswarm::{Cell, Grid, Rect, Request, Route, Status, Tile};
 
+use super::files::check_standard_output;
 use super::map_args::MapArgs;
-use super::options::Options;
+use super::options::OptionArgs;
+use super::requests::Ask;
 use super::tell;
 use super::text::counted;
 
@@ -46,11 +49,13 @@ pub struct PathArgs {
     map_args: MapArgs,
 
     #[command(flatten)]
-    options: Options,
+    options: OptionArgs,
 }
 
 pub fn run(args: &PathArgs) -> Result<ExitCode> {
     let mut grid = args.map_args.load(&args.map)?;
+    check_standard_output()?;
+    args.options.warn_of_idle("here, as no index is built", |key| key.name() == "indexed");
     let request = ask(args.start, args.goal, &args.options, &mut grid)?;
     let route = grid.solve(&request);
 
@@ -82,9 +87,7 @@ pub fn ask(
     options: &Options,
     grid: &mut Grid,
 ) -> Result<Request<'static>> {
-    let request = options.apply(Request::new(start, goal), grid)?;
-    request.validate(grid)?;
-    Ok(request)
+    Ask::between(start, goal, options.clone().into()).valid_request(grid)
 }
 
 /// A route's status, and its cost and length if it has a path.

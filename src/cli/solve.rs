@@ -1,22 +1,24 @@
 //! `gridswarm solve`: answer every request in a file.
 
-use std::fs;
 use std::io::{self, IsTerminal, StdoutLock};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
+use gridswarm::vocabulary::Scope;
 
+use super::files::{OutputFile, check_standard_output};
 use super::flamegraph::FlamegraphArgs;
 use super::job::{Answer, Job, Listener, Settings};
 use super::map_args::MapArgs;
-use super::options::{IndexArgs, Options};
+use super::messages::warn;
+use super::options::OptionArgs;
 use super::output::{Column, Format, Rows};
 use super::progress::Progress;
-use super::requests::{Defaults, RequestFile};
+use super::requests::RequestFile;
 use super::summary::Summary;
 use super::{DIFFERENCES, ThreadArgs, tell};
 
@@ -77,14 +79,10 @@ pub struct SolveArgs {
     pub flamegraph: FlamegraphArgs,
 
     #[command(flatten)]
-    options: Options,
-
-    #[command(flatten)]
-    index: IndexArgs,
+    options: OptionArgs<true>,
 }
 
 pub fn run(args: &SolveArgs) -> Result<ExitCode> {
-    args.options.method()?;
     let mut solver = args.threads.solver()?;
     solver.set_timed(args.stats);
 
@@ -93,14 +91,24 @@ pub fn run(args: &SolveArgs) -> Result<ExitCode> {
     let grid = file.grid(args.map.as_deref())?;
     let load_time = began.elapsed();
 
-    let defaults = Defaults { options: Arc::new(args.options.clone()), index: args.index.clone() };
+    check_standard_output()?;
+    let summary_file = args.summary.as_deref().map(OutputFile::reserve).transpose()?;
+
+    let defaults = Arc::new((*args.options).clone());
     let settings = Settings { defaults, prepare: args.prepare, no_check: args.no_check };
     let mut job = Job::check(&mut file, grid, settings)?;
     let contents = job.contents();
-    ensure!(
-        args.prepare || contents.has_prepare || args.index == IndexArgs::default(),
-        "--removable and --max-index-bytes need --prepare, or a `prepare` line in the file"
-    );
+    if !args.prepare && !contents.has_prepare {
+        let needed = "--prepare, or a `prepare` line in the file";
+        ensure!(
+            args.options.changed().all(|key| key.scope() != Scope::Index),
+            "--removable and --max-index-bytes need {needed}"
+        );
+        args.options.warn_of_idle(&format!("without {needed}"), |key| key.name() == "indexed");
+    }
+    if args.no_check && !contents.has_scenario_rows {
+        warn("--no-check does nothing: only a scenario's rows have published lengths");
+    }
 
     let progress = Progress::new(contents.answers.saturating_mul(args.repeat.into()), "requests");
     let mut printer = Printer { rows: None, progress: Some(progress), answers: 0 };
@@ -117,9 +125,8 @@ pub fn run(args: &SolveArgs) -> Result<ExitCode> {
 
     let summary = Summary { tally, threads: solver.threads(), passes: args.repeat, load_time };
     tell(&summary.for_people(file.path(), contents.has_scenario_rows));
-    if let Some(path) = &args.summary {
-        fs::write(path, format!("{}\n", summary.to_json()))
-            .with_context(|| format!("--summary {}", path.display()))?;
+    if let Some(file) = summary_file {
+        file.write(|out| Ok(writeln!(out, "{}", summary.to_json())?))?;
     }
     Ok(if summary.tally.differences == 0 { ExitCode::SUCCESS } else { DIFFERENCES.into() })
 }

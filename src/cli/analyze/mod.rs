@@ -22,6 +22,7 @@ use clap::{Args, value_parser};
 use gridswarm::{Corners, Grid, Method, Request};
 use rayon::prelude::*;
 
+use super::files::{check_standard_output, note_read};
 use super::flamegraph::FlamegraphArgs;
 use super::map_args::MapArgs;
 use super::progress::Progress;
@@ -150,6 +151,9 @@ pub fn run(args: &AnalyzeArgs) -> Result<ExitCode> {
     let threads = pool.current_num_threads();
     let mut findings = Findings { flags: flags(), threads, sizes, maps, runs, problems };
     let dataset = Dataset::find(&args.paths, &args.map_args, |error| findings.note(&error));
+    dataset.maps.iter().for_each(|map| note_read(map));
+    dataset.scenarios.iter().for_each(|scenario| note_read(&scenario.path));
+    check_standard_output()?;
     let report = args.report.as_deref().map(Report::create).transpose()?;
 
     let mut analysis = Analysis { args, pool, findings, report };

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use gridswarm::{Grid, Solver};
+use gridswarm::vocabulary::Options;
+use gridswarm::{Corners, Grid, Method, Solver};
 
 use super::AnalyzeArgs;
 use super::dataset::ScenarioFile;
 use super::trial::{Detail, Group, Sample, Summary, Trial};
 use crate::cli::job::{Answer, Job, Listener, Settings};
-use crate::cli::options::Options;
 use crate::cli::progress::Progress;
-use crate::cli::requests::{Defaults, RequestFile};
+use crate::cli::requests::RequestFile;
 
 pub struct Runner<'a> {
     pub args: &'a AnalyzeArgs,
@@ -28,8 +28,7 @@ impl Runner<'_> {
         let mut trials = Vec::new();
         for &corners in &self.args.corners {
             for &algorithm in &self.args.algorithm {
-                let options = Options { corners, algorithm, ..Options::default() };
-                trials.push(self.run(scenario, &mut file, grid.clone(), options)?);
+                trials.push(self.run(scenario, &mut file, grid.clone(), algorithm, corners)?);
             }
         }
         Ok(trials)
@@ -40,9 +39,12 @@ impl Runner<'_> {
         scenario: &ScenarioFile,
         file: &mut RequestFile,
         mut grid: Grid,
-        options: Options,
+        method: Method,
+        corners: Corners,
     ) -> Result<Trial> {
-        let (method, corners) = (options.algorithm, options.corners);
+        let mut options = Options::new();
+        options.set_text("algorithm", &[&method.to_string()])?;
+        options.set_text("corners", &[&corners.to_string()])?;
         // Labelling the regions would otherwise be timed as part of the first queries.
         let mover = grid.add_mover(options.mover(&grid)?)?;
         grid.region(mover, grid.bounds().origin());
@@ -51,7 +53,7 @@ impl Runner<'_> {
         solver.set_timed(true);
 
         let AnalyzeArgs { prepare, no_check, .. } = *self.args;
-        let defaults = Defaults { options: Arc::new(options), ..Defaults::default() };
+        let defaults = Arc::new(options);
         let mut job = Job::check(file, grid, Settings { defaults, prepare, no_check })?;
         let mut log = Log { runner: self, samples: Vec::new(), details: Vec::new() };
         let tally = job.run(&mut solver, &mut log)?;

@@ -15,7 +15,7 @@ use clap::{Args, Subcommand, value_parser};
 use gridswarm::MAX_SIDE;
 use gridswarm::formats::{Legend, SymbolMap, write_scenario};
 
-use super::files::{ensure_distinct, has_extension, write_file};
+use super::files::{OutputFile, has_extension};
 use super::map_args::MapArgs;
 use super::text::{counted, printable};
 use super::{ThreadArgs, tell};
@@ -147,25 +147,30 @@ impl NewMap {
             "{}: the map is written in Moving AI format, so its name ends in .map",
             self.output.display()
         );
+        let (map_file, legend_path) =
+            (OutputFile::reserve(&self.output)?, self.output.with_extension("legend"));
+        let legend_file =
+            (*legend != Legend::new()).then(|| OutputFile::reserve(&legend_path)).transpose()?;
         let (width, height) = self.size;
         let mut sketch = Sketch::of_walls(width, height);
         draw(&mut sketch, &mut Dice::new(self.seed));
         let map = SymbolMap::from_fn(width, height, legend, |cell| sketch.symbol(cell).into())?;
-        write_file(&self.output, |out| Ok(write!(out, "{map}")?))?;
-        report(&self.output, &format!("{width}×{height} cells"));
-        if *legend != Legend::new() {
-            let path = self.output.with_extension("legend");
-            write_file(&path, |out| Ok(writeln!(out, "{legend}")?))?;
-            report(&path, &legend.to_string());
+        // The map needs its legend, so neither is replaced until both are whole.
+        let map_draft = map_file.draft(|out| Ok(write!(out, "{map}")?))?;
+        if let Some(file) = legend_file {
+            file.write(|out| Ok(writeln!(out, "{legend}")?))?;
+            report(&legend_path, &legend.to_string());
         }
+        map_draft.finish()?;
+        report(&self.output, &format!("{width}×{height} cells"));
         Ok(())
     }
 }
 
 impl NewScenario {
     fn write(&self) -> Result<()> {
-        ensure_distinct(&self.output, &self.map)?;
         let mut grid = self.map_args.load(&self.map)?;
+        let file = OutputFile::reserve(&self.output)?;
         let name = name_from(&self.output, &self.map)?;
         let (mut solver, mut dice) = (self.threads.solver()?, Dice::new(self.seed));
         if self.queries >= QUERIES_WORTH_AN_INDEX {
@@ -175,7 +180,7 @@ impl NewScenario {
             queries::draw(&grid, self.queries as usize, self.starts, &mut solver, &mut dice)
                 .with_context(|| self.map.display().to_string())?;
         let size = (grid.bounds().width, grid.bounds().height);
-        write_file(&self.output, |out| Ok(write_scenario(out, &name, size, queries)?))?;
+        file.write(|out| Ok(write_scenario(out, &name, size, queries)?))?;
         report(&self.output, &counted(self.queries.into(), "row"));
         Ok(())
     }

@@ -8,10 +8,14 @@ mod pass;
 mod preparing;
 mod tally;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
+use gridswarm::vocabulary::Options;
 use gridswarm::{Cell, Grid, IndexOptions, RouteRef, Solver};
 
-use super::requests::{Action, Ask, Defaults, GoalSpec, RequestFile, at_line};
+use super::options::match_published_rules;
+use super::requests::{Action, Ask, RequestFile, at_line};
 use pass::Pass;
 
 pub use tally::{Difference, Tally};
@@ -19,7 +23,8 @@ pub use tally::{Difference, Tally};
 /// How to run a file.
 #[derive(Clone, Default)]
 pub struct Settings {
-    pub defaults: Defaults,
+    /// What the flags say, for the lines that do not say otherwise.
+    pub defaults: Arc<Options>,
     /// Prepare before the first request, and in a dynamic scenario again where that pays.
     pub prepare: bool,
     /// Leave published lengths uncompared even where the rules are theirs.
@@ -75,10 +80,14 @@ impl<'f> Job<'f> {
     pub fn check(file: &'f mut RequestFile, mut grid: Grid, settings: Settings) -> Result<Self> {
         let path = file.path().to_owned();
         let mut contents = Contents::default();
+        // A mover takes time and memory by the cell, so the lines are tried on a grid of one cell.
+        let mut stand_in = Grid::new(1, 1)?;
+        copy_definitions(&grid, &mut stand_in)?;
         file.for_each(&settings.defaults, |step| {
-            at_line(contents.check(&step.action, &mut grid), &path, step.line)
+            at_line(contents.check(&step.action, &mut stand_in), &path, step.line)
         })?;
-        let index = settings.prepare.then(|| settings.defaults.index.resolve(&grid));
+        copy_definitions(&stand_in, &mut grid)?;
+        let index = settings.prepare.then(|| settings.defaults.index(&grid));
         let index = index.transpose().context("--removable")?;
         Ok(Self { file, grid, settings, contents, index })
     }
@@ -89,28 +98,34 @@ impl<'f> Job<'f> {
 
     /// Runs the whole file once, from the map as it was loaded.
     pub fn run(&mut self, solver: &mut Solver, listener: &mut dyn Listener) -> Result<Tally> {
-        let compare =
-            !self.settings.no_check && self.settings.defaults.options.match_published_rules();
+        let compare = !self.settings.no_check && match_published_rules(&self.settings.defaults);
         let mut pass = Pass::new(self.grid.clone(), self.index.as_ref(), compare, solver, listener);
         self.file.for_each(&self.settings.defaults, |step| pass.take(step))?;
         pass.finish()
     }
 }
 
+/// Gives `to` the layers and movers of `from`. They keep their order, and so their ids.
+fn copy_definitions(from: &Grid, to: &mut Grid) -> Result<()> {
+    from.layers().try_for_each(|(_, name)| to.add_layer(name).map(drop))?;
+    from.movers().try_for_each(|(_, mover)| to.add_mover(mover.clone()).map(drop))?;
+    Ok(())
+}
+
 impl Contents {
     fn check(&mut self, action: &Action, grid: &mut Grid) -> Result<()> {
         match action {
             Action::Ask(ask) => {
-                ask.request(grid)?.validate(grid)?;
+                _ = ask.valid_request(grid)?;
                 self.answers += ask.starts().len() as u64;
                 self.has_ids |= ask.id.is_some();
-                self.has_targets |= matches!(ask.goal, GoalSpec::Band(_));
-                self.has_limits |= ask.options.has_limit();
+                self.has_targets |= ask.has_target();
+                self.has_limits |= ask.has_limit();
                 self.has_scenario_rows |= ask.query.is_some();
             }
             Action::Edit(edit) => edit.check(grid)?,
-            Action::Prepare(index) => {
-                _ = index.resolve(grid)?;
+            Action::Prepare(options) => {
+                _ = options.index(grid)?;
                 self.has_prepare = true;
             }
         }

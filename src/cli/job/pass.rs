@@ -66,9 +66,9 @@ impl<'a> Pass<'a> {
                 Ok(())
             }
             Action::Edit(edit) => self.solve_batch().and_then(|()| self.edit(&edit)),
-            Action::Prepare(index) => {
+            Action::Prepare(options) => {
                 self.solve_batch()?;
-                self.prepare(&index.resolve(&self.grid)?)
+                self.prepare(&options.index(&self.grid)?)
             }
         }
     }

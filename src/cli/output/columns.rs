@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use gridswarm::vocabulary::Target;
 use gridswarm::{Cell, Limit};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::cli::job::{Answer, Contents};
-use crate::cli::requests::{GoalSpec, Id};
+use crate::cli::requests::{Ask, Id};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Column {
@@ -42,7 +43,7 @@ pub(super) enum Field<'a> {
     Number(f64),
     Cell(Cell),
     Cells(&'a [Cell]),
-    Goal(&'a GoalSpec),
+    Goal(#[serde(serialize_with = "goal")] &'a Ask),
     Json(&'a RawValue),
 }
 
@@ -112,14 +113,12 @@ impl Column {
             Self::Status => text(route.status().as_str()),
             Self::Cost => route.cost().map_or(Field::Null, Field::Number),
             Self::Work => Field::Count(route.work()),
-            Self::Target => match ask.goal {
-                GoalSpec::Cell(_) => Field::Absent,
-                GoalSpec::Band(_) => route.target().map_or(Field::Null, Field::Cell),
-            },
-            Self::Limit if !ask.options.has_limit() => Field::Absent,
+            Self::Target if !ask.has_target() => Field::Absent,
+            Self::Target => route.target().map_or(Field::Null, Field::Cell),
+            Self::Limit if !ask.has_limit() => Field::Absent,
             Self::Limit => route.limit().map_or(Field::Null, |limit| text(limit_name(limit))),
             Self::Start => Field::Cell(answer.start),
-            Self::Goal => Field::Goal(&ask.goal),
+            Self::Goal => Field::Goal(ask),
             Self::Bucket => {
                 ask.query.map_or(Field::Absent, |query| Field::Count(query.bucket().into()))
             }
@@ -138,6 +137,26 @@ impl Column {
             Self::Path => Field::Cells(route.waypoints()),
         }
     }
+}
+
+/// A goal as a request file would state it.
+fn goal<S: Serializer>(ask: &&Ask, serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Stated<'a> {
+        #[serde(flatten)]
+        target: &'a Target,
+        #[serde(flatten, serialize_with = "goal_keys")]
+        ask: &'a Ask,
+    }
+    match &ask.target {
+        Target::Cell(cell) if !ask.has_target() => cell.serialize(serializer),
+        target => Stated { target, ask }.serialize(serializer),
+    }
+}
+
+fn goal_keys<S: Serializer>(ask: &&Ask, serializer: S) -> Result<S::Ok, S::Error> {
+    let value = |name| RawValue::from_string(ask.options.json(name).ok()?).ok();
+    serializer.collect_map(ask.goal_keys().map(|key| (key.name(), value(key.name()))))
 }
 
 fn limit_name(limit: Limit) -> &'static str {

@@ -9,14 +9,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Args, value_parser};
-use gridswarm::{Cell, FlowRequest, Grid, MoverId};
+use gridswarm::vocabulary::{Scope, Target};
+use gridswarm::{Cell, FlowRequest, Grid};
 
-use super::files::{ensure_distinct, has_extension, write_file};
+use super::files::{OutputFile, has_extension};
 use super::map_args::MapArgs;
-use super::options::Options;
+use super::options::OptionArgs;
 use super::path::{ask, cell, describe};
 use super::picture::{Picture, Terrain, Zoom};
-use super::requests::{Defaults, RequestFile};
+use super::requests::RequestFile;
 use super::text::printable;
 use super::{ThreadArgs, tell};
 use overlay::{Counts, Overlay};
@@ -84,7 +85,7 @@ pub struct RenderArgs {
     threads: ThreadArgs,
 
     #[command(flatten)]
-    options: Options,
+    options: OptionArgs,
 }
 
 pub fn run(args: &RenderArgs) -> Result<ExitCode> {
@@ -93,6 +94,8 @@ pub fn run(args: &RenderArgs) -> Result<ExitCode> {
         Some(file) => file.grid(args.map.as_deref())?,
         None => args.map_args.load(&args.input)?,
     };
+    let output = OutputFile::reserve(&args.output)?;
+    args.warn_of_idle_options();
     let bounds = grid.bounds();
     let zoom = match args.scale {
         Some(scale) => Zoom::exactly(scale, bounds).context("--scale")?,
@@ -102,8 +105,7 @@ pub fn run(args: &RenderArgs) -> Result<ExitCode> {
     let mut solver = args.threads.solver()?;
     let mut trips = Trips::new(args.routes, args.traffic.then(|| Counts::new(bounds)));
     if let Some(file) = &mut file {
-        let defaults = Defaults { options: Arc::new(args.options.clone()), ..Defaults::default() };
-        trips.play(file, &defaults, &mut grid, &mut solver)?;
+        trips.play(file, &Arc::new((*args.options).clone()), &mut grid, &mut solver)?;
     }
     let mut explored = args.explored.then(|| Counts::new(bounds));
     for (&start, goal) in args.from.iter().zip(args.to.into_iter().cycle()) {
@@ -119,7 +121,7 @@ pub fn run(args: &RenderArgs) -> Result<ExitCode> {
         (Some(traffic), _) => Some(Overlay::traffic(traffic)),
         (_, Some(explored)) => Some(Overlay::explored(explored)),
         _ if args.regions => Some(Overlay::regions(&grid, mover)),
-        _ if args.cost_field => Some(args.cost_field(&grid, mover)?),
+        _ if args.cost_field => Some(args.cost_field(&mut grid)?),
         _ => None,
     };
     let terrain = Terrain::of(&grid);
@@ -130,7 +132,7 @@ pub fn run(args: &RenderArgs) -> Result<ExitCode> {
     let mut picture = solver.install(|| Picture::of(bounds, zoom, colour));
     picture.routes(&trips.routes);
 
-    write_file(&args.output, |out| picture.write_png(out))?;
+    output.write(|out| picture.write_png(out))?;
     overlay.inspect(|overlay| tell(overlay.key()));
     let ((width, height), name) = (picture.size(), args.output.to_string_lossy());
     tell(&format!("wrote {}: {width}×{height} pixels", printable(&name)));
@@ -141,9 +143,6 @@ impl RenderArgs {
     /// Checks that the flags go together, and opens the input unless it is a map.
     fn request_file(&self) -> Result<Option<RequestFile>> {
         ensure!(has_extension(&self.output, &["png"]), "the picture's name must end in .png");
-        for input in [&self.input].into_iter().chain(&self.map) {
-            ensure_distinct(&self.output, input)?;
-        }
         ensure!(
             self.cost_field || self.from.is_empty() == self.to.is_none(),
             "a route needs both --from and --to"
@@ -158,17 +157,33 @@ impl RenderArgs {
         Ok(None)
     }
 
-    fn cost_field(&self, grid: &Grid, mover: MoverId) -> Result<Overlay<'static>> {
+    fn warn_of_idle_options(&self) {
+        let has_routes =
+            self.routes || self.traffic || (self.to.is_some() && !self.from.is_empty());
+        self.options.warn_of_idle("in this picture", |key| match (key.name(), key.scope()) {
+            ("indexed", _) => true,
+            _ if has_routes => false,
+            (_, Scope::Mover) => !self.regions && !self.cost_field,
+            (_, Scope::Goal) => !self.cost_field,
+            (name, _) => !(self.cost_field && name == "max_cost"),
+        });
+    }
+
+    fn cost_field(&self, grid: &mut Grid) -> Result<Overlay<'static>> {
         let (source, request) = match (self.to, &self.from[..]) {
-            (Some(goal), _) => (goal, FlowRequest::towards(goal)),
-            (None, &[start]) => (start, FlowRequest::from_start(start)),
+            (Some(goal), _) => {
+                (goal, FlowRequest::towards(self.options.goal(&Target::Cell(goal), grid)?))
+            }
+            (None, &[start]) => {
+                self.options.warn_of_idle("without --to", |key| key.scope() == Scope::Goal);
+                (start, FlowRequest::from_start(start))
+            }
             _ => bail!("--cost-field needs --to, or one --from"),
         };
-        let Options { avoid, area, max_cost, .. } = &self.options;
-        ensure!(avoid.is_empty() && area.is_none(), "a cost field takes no --avoid or --area");
-        let request = max_cost.iter().copied().fold(request.mover(mover), FlowRequest::max_cost);
+        let request = self.options.flow(request, grid)?;
         let field = grid.flow_field(&request)?;
-        ensure!(field.cost(source).is_some(), "the unit cannot stand at {source}");
+        let is_reached = field.bounds().cells().any(|cell| field.cost(cell).is_some());
+        ensure!(is_reached, "the unit cannot stand at {source}");
         Ok(Overlay::costs(field))
     }
 }

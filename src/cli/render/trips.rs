@@ -1,12 +1,15 @@
 //! The routes of a request file, gathered for drawing.
 
+use std::sync::Arc;
+
 use anyhow::Result;
+use gridswarm::vocabulary::Options;
 use gridswarm::{Cell, Grid, Solver};
 
 use super::overlay::Counts;
 use crate::cli::job::{Answer, Job, Listener, Settings};
 use crate::cli::progress::Progress;
-use crate::cli::requests::{Action, Defaults, RequestFile, at_line};
+use crate::cli::requests::{Action, RequestFile, at_line};
 
 pub struct Trips {
     /// The waypoints of each.
@@ -24,7 +27,7 @@ impl Trips {
     pub fn play(
         &mut self,
         file: &mut RequestFile,
-        defaults: &Defaults,
+        defaults: &Arc<Options>,
         grid: &mut Grid,
         solver: &mut Solver,
     ) -> Result<()> {

@@ -2,31 +2,36 @@
 
 use std::io::{BufRead, Read};
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use csv::{ByteRecord, Position, ReaderBuilder};
 use gridswarm::Cell;
+use gridswarm::vocabulary::{Form, Key, Options};
 
-use super::{Action, Ask, Defaults, Id, Step, at_line};
-use crate::cli::text::excerpt;
+use super::csv_header::{COORDINATES, Columns, EXPECTED, Layout};
+use super::{Action, Ask, Id, Step, at_line, overrule};
+use crate::cli::messages::note;
+use crate::cli::text::{counted, excerpt};
 
-const COORDINATES: [&str; 4] = ["start_x", "start_y", "goal_x", "goal_y"];
-const EXPECTED: &str = "the header must name start_x, start_y, goal_x, goal_y and, if you like, id";
-
-const MAX_ROW_BYTES: u64 = 1 << 20;
-/// How far the reader runs ahead of its row.
+pub const MAX_ROW_BYTES: u64 = 1 << 20;
+/// How far the reader runs ahead of its row, and how far the header is sought.
 const BUFFER_BYTES: usize = 8 << 10;
 
 pub fn read(
     mut text: impl BufRead,
     path: &Path,
-    defaults: &Defaults,
+    defaults: &Arc<Options>,
     mut visit: impl FnMut(Step) -> Result<()>,
 ) -> Result<()> {
     let mut opening = Vec::new();
-    (&mut text).take(4096).read_to_end(&mut opening)?;
-    // No column's name holds a separator, so the first one in the file is the header's.
-    let separator = opening.iter().copied().find(|byte| b",;\t|".contains(byte)).unwrap_or(b',');
+    (&mut text).take(BUFFER_BYTES as u64).read_to_end(&mut opening)?;
+    let Layout { separator, offset, lines_above, has_title } = Layout::of(&opening);
+    if has_title {
+        let lines = counted(lines_above, "line");
+        note(&format!("{}: passed over {lines} above the header", path.display()));
+    }
+    let opening = &opening[offset..];
     let line_end = if opening.contains(&b'\r') { b"\r" } else { b"\n" };
     let mut reader = ReaderBuilder::new()
         .delimiter(separator)
@@ -41,7 +46,7 @@ pub fn read(
         reader.get_mut().set_limit(MAX_ROW_BYTES + BUFFER_BYTES as u64);
         let more = reader.read_byte_record(&mut row).with_context(|| path.display().to_string())?;
         if reader.get_ref().limit() == 0 {
-            let line = reader.position().line() - line_feeds(&row);
+            let line = lines_above + reader.position().line() - line_feeds(&row);
             let too_long =
                 anyhow!("the row is longer than 1 MiB, or a quote in it is never closed");
             return at_line(Err(too_long), path, line);
@@ -52,17 +57,18 @@ pub fn read(
         if row.as_slice().trim_ascii().is_empty() {
             continue;
         }
-        let line = first_line(&row, reader.position(), line_end == b"\r");
+        let line = lines_above + first_line(&row, reader.position(), line_end == b"\r");
         // An open quote would swallow the rows after it without a word.
         ensure!(
             !row.as_slice().contains(&b'\n'),
             "{}:{line}: a quote is never closed on its line",
             path.display()
         );
-        match &columns {
-            None => columns = Some(at_line(Columns::of_header(&row), path, line)?),
+        match &mut columns {
+            None => columns = Some(at_line(header(&row), path, line)?),
             Some(columns) => {
-                let ask = at_line(columns.ask(&row, defaults), path, line)?;
+                note_unread(columns, &row, path);
+                let ask = at_line(ask(columns, &row, defaults.clone()), path, line)?;
                 visit(Step { line, action: Action::Ask(ask) })?;
             }
         }
@@ -82,49 +88,63 @@ fn line_feeds(row: &ByteRecord) -> u64 {
     row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64
 }
 
-/// Where each column lies in a row.
-struct Columns {
-    coordinates: [usize; 4],
-    id: Option<usize>,
+fn header(row: &ByteRecord) -> Result<Columns> {
+    let names: Vec<_> = row.iter().map(String::from_utf8_lossy).collect();
+    Columns::of(&names.iter().map(|name| name.trim()).collect::<Vec<_>>())
 }
 
-impl Columns {
-    fn of_header(header: &ByteRecord) -> Result<Self> {
-        let names: Vec<_> = (0..header.len())
-            .map(|at| Ok(field(header, at)?.to_ascii_lowercase().replace([' ', '-'], "_")))
-            .collect::<Result<_>>()?;
-        let find = |wanted: &str| names.iter().position(|name| name == wanted);
-        for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            if name != "id" && !COORDINATES.contains(&name.as_str()) {
-                bail!("unknown column {:?}; {EXPECTED}", excerpt(field(header, at)?));
-            }
-            ensure!(find(name) == Some(at), "the column {name} is given twice");
-        }
-        let mut coordinates = [0; 4];
-        for (at, name) in coordinates.iter_mut().zip(COORDINATES) {
-            *at =
-                find(name).with_context(|| format!("the column {name} is missing; {EXPECTED}"))?;
-        }
-        Ok(Self { coordinates, id: find("id") })
+/// Names each unread column once. One without a name is worth a word only if it holds something.
+fn note_unread(columns: &mut Columns, row: &ByteRecord, path: &Path) {
+    let unread = columns.unread.extract_if(.., |(at, name)| {
+        !name.is_empty() || row.get(*at).is_some_and(|value| !value.trim_ascii().is_empty())
+    });
+    let names: Vec<_> = unread
+        .map(|(at, name)| match name.is_empty() {
+            true => format!("column {} (unnamed)", at + 1),
+            false => format!("column {name:?}"),
+        })
+        .collect();
+    if !names.is_empty() {
+        note(&format!("{}: not an option, so not read: {}", path.display(), names.join(", ")));
     }
+}
 
-    fn ask(&self, row: &ByteRecord, defaults: &Defaults) -> Result<Ask> {
-        for at in (0..row.len()).filter(|at| !self.coordinates.contains(at) && self.id != Some(*at))
-        {
-            let value = field(row, at)?;
-            ensure!(
-                value.is_empty(),
-                "field {} holds {:?}, but the header names no such column",
-                at + 1,
-                excerpt(value)
-            );
-        }
-        let number =
-            |column: usize| coordinate(COORDINATES[column], field(row, self.coordinates[column])?);
-        let (start, goal) = (Cell::new(number(0)?, number(1)?), Cell::new(number(2)?, number(3)?));
-        let id = self.id.map(|at| field(row, at)).transpose()?.filter(|id| !id.is_empty());
-        Ok(Ask { id: id.map(|id| Id::Text(id.to_owned())), ..Ask::between(start, goal, defaults) })
+fn ask(columns: &Columns, row: &ByteRecord, mut options: Arc<Options>) -> Result<Ask> {
+    for at in columns.count..row.len() {
+        let value = field(row, at)?;
+        ensure!(
+            value.is_empty(),
+            "field {} holds {:?}, but the header names no such column",
+            at + 1,
+            excerpt(value)
+        );
     }
+    let number =
+        |column: usize| coordinate(COORDINATES[column], field(row, columns.coordinates[column])?);
+    let (start, goal) = (Cell::new(number(0)?, number(1)?), Cell::new(number(2)?, number(3)?));
+    let id = columns.id.map(|at| field(row, at)).transpose()?.filter(|id| !id.is_empty());
+
+    let fields = columns.options.iter().map(|&(at, key)| Ok((key, field(row, at)?)));
+    let mut given = fields.collect::<Result<Vec<_>>>()?;
+    given.retain(|(_, text)| !text.is_empty());
+    if !given.is_empty() {
+        let options = Arc::make_mut(&mut options);
+        overrule(options, given.iter().map(|(key, _)| *key))?;
+        given.into_iter().try_for_each(|(key, text)| set(options, key, text))?;
+    }
+    Ok(Ask { id: id.map(|id| Id::Text(id.to_owned())), ..Ask::between(start, goal, options) })
+}
+
+/// A field holds what follows the option's flag. Several items are JSON, or have commas between.
+fn set(options: &mut Options, key: &Key, text: &str) -> Result<()> {
+    Ok(match key.form() {
+        _ if text == "null" => options.set_json(key.name(), text),
+        Form::Repeated if text.starts_with(['[', '{']) => options.set_json(key.name(), text),
+        Form::Repeated => {
+            options.set_text(key.name(), &text.split(',').map(str::trim).collect::<Vec<_>>())
+        }
+        _ => options.set_text(key.name(), &[text]),
+    }?)
 }
 
 /// A field without the space round it. One that a short row lacks is empty.

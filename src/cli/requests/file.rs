@@ -4,17 +4,18 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use gridswarm::Grid;
 use gridswarm::formats::{Scenario, ScenarioStep};
+use gridswarm::vocabulary::Options;
 
-use super::{Action, Ask, Defaults, Edit, Step, csv_rows, json_lines};
+use super::spool::spool;
+use super::{Action, Ask, Edit, Step, csv_rows, json_array, json_lines};
+use crate::cli::files::{note_read, note_standard_input};
 use crate::cli::map_args::MapArgs;
-
-/// How much of a pipe is kept in memory before it moves to a temporary file.
-const SPOOL_BYTES: usize = 16 << 20;
 
 pub struct RequestFile {
     /// What messages call it. A scenario's other files are sought beside this.
@@ -32,15 +33,26 @@ enum Format {
     Scenario,
     Csv,
     JsonLines,
+    JsonArray,
 }
 
 impl RequestFile {
     /// Opens the file at `path`, or standard input for `-`.
     pub fn open(path: &Path, map_args: &MapArgs) -> Result<Self> {
         let name = if path == "-" { Path::new("<stdin>") } else { path };
-        let opened =
-            rewindable(path).and_then(|mut bytes| Ok((format_of(path, &mut bytes)?, bytes)));
-        let (format, bytes) = opened.with_context(|| name.display().to_string())?;
+        let (format, bytes) = if path == "-" {
+            note_standard_input();
+            from_pipe(io::stdin().lock(), name)?
+        } else {
+            note_read(path);
+            let file = File::open(path).with_context(|| name.display().to_string())?;
+            if file.metadata()?.is_file() {
+                let opening = opening(&mut text(&file), name)?;
+                (format_of(name, &opening)?, Box::new(file) as _)
+            } else {
+                from_pipe(file, name)?
+            }
+        };
         Ok(Self { path: name.to_owned(), bytes, format, map_args: map_args.clone() })
     }
 
@@ -50,6 +62,13 @@ impl RequestFile {
 
     /// The grid that the file starts from: that of `map`, or else the one that a scenario names.
     pub fn grid(&mut self, map: Option<&Path>) -> Result<Grid> {
+        match map {
+            Some(map) => note_read(map),
+            None if self.format == Format::Scenario => {
+                self.scenario()?.map_path()?.inspect(|map| note_read(map));
+            }
+            None => {}
+        }
         match (self.format, map) {
             (Format::Scenario, Some(map)) => Ok(self.scenario()?.grid_from(map)?),
             (Format::Scenario, None) => Ok(self.scenario()?.grid()?),
@@ -63,7 +82,7 @@ impl RequestFile {
     /// Reads the file from its start, and stops at the first error, its own or `visit`'s.
     pub fn for_each(
         &mut self,
-        defaults: &Defaults,
+        defaults: &Arc<Options>,
         mut visit: impl FnMut(Step) -> Result<()>,
     ) -> Result<()> {
         self.bytes.rewind()?;
@@ -71,6 +90,9 @@ impl RequestFile {
             Format::Csv => csv_rows::read(text(&mut self.bytes), &self.path, defaults, visit),
             Format::JsonLines => {
                 json_lines::read(text(&mut self.bytes), &self.path, defaults, visit)
+            }
+            Format::JsonArray => {
+                json_array::read(text(&mut self.bytes), &self.path, defaults, visit)
             }
             Format::Scenario => {
                 let mut scenario = self.scenario()?;
@@ -88,30 +110,34 @@ impl RequestFile {
     }
 }
 
-fn action(step: ScenarioStep, defaults: &Defaults) -> Result<Action> {
+fn action(step: ScenarioStep, defaults: &Arc<Options>) -> Result<Action> {
     match step {
         ScenarioStep::Query(query) => Ok(Action::Ask(Ask {
             query: Some(query),
-            ..Ask::between(query.start(), query.goal(), defaults)
+            ..Ask::between(query.start(), query.goal(), defaults.clone())
         })),
         ScenarioStep::Patch(patch) => Ok(Action::Edit(Edit::Patch(patch))),
         other => bail!("the scenario step {other:?} cannot be run"),
     }
 }
 
-fn rewindable(path: &Path) -> Result<Box<dyn Rewindable>> {
-    if path == "-" {
-        return spool(io::stdin().lock());
-    }
-    let file = File::open(path)?;
-    if file.metadata()?.is_file() { Ok(Box::new(file)) } else { spool(file) }
+fn from_pipe(pipe: impl Read, path: &Path) -> Result<(Format, Box<dyn Rewindable>)> {
+    let mut text = text(pipe);
+    let opening = opening(&mut text, path)?;
+    let format = format_of(path, &opening)?;
+    let (ends, limit): (&[u8], _) = match format {
+        Format::Scenario | Format::Csv => (b"\n\r", csv_rows::MAX_ROW_BYTES),
+        Format::JsonLines => (b"\n", json_lines::MAX_LINE_BYTES),
+        // Programs write a whole array on one line.
+        Format::JsonArray => (b"}", json_lines::MAX_LINE_BYTES),
+    };
+    Ok((format, Box::new(spool(opening.chain(text), path, ends, limit)?)))
 }
 
-fn spool(mut pipe: impl Read) -> Result<Box<dyn Rewindable>> {
-    let mut copy = tempfile::spooled_tempfile(SPOOL_BYTES);
-    io::copy(&mut pipe, &mut copy)?;
-    copy.rewind()?;
-    Ok(Box::new(copy))
+fn opening(text: &mut impl Read, path: &Path) -> Result<Vec<u8>> {
+    let mut opening = Vec::new();
+    text.take(4096).read_to_end(&mut opening).with_context(|| path.display().to_string())?;
+    Ok(opening)
 }
 
 fn text(bytes: impl Read) -> impl BufRead {
@@ -120,25 +146,21 @@ fn text(bytes: impl Read) -> impl BufRead {
 }
 
 /// The format that the extension names, or else the one that the first word suggests.
-fn format_of(path: &Path, bytes: impl Read) -> Result<Format> {
+fn format_of(path: &Path, opening: &[u8]) -> Result<Format> {
     let extension = path.extension().and_then(OsStr::to_str).map(str::to_ascii_lowercase);
-    match extension.as_deref() {
-        Some("scen") => Ok(Format::Scenario),
-        Some("csv" | "tsv") => Ok(Format::Csv),
-        Some("jsonl" | "ndjson" | "json") => Ok(Format::JsonLines),
-        Some("map") => {
-            bail!("this is a map; give a scenario or request file, and the map with --map")
-        }
-        _ => {
-            let mut opening = Vec::new();
-            text(bytes).take(4096).read_to_end(&mut opening)?;
-            Ok(match opening.to_ascii_lowercase().trim_ascii_start() {
-                [] | [b'{' | b'[', ..] => Format::JsonLines,
-                opening if opening.starts_with(b"version") => Format::Scenario,
-                _ => Format::Csv,
-            })
-        }
-    }
+    let opening = opening.trim_ascii_start();
+    let json = if opening.starts_with(b"[") { Format::JsonArray } else { Format::JsonLines };
+    Ok(match (extension.as_deref(), opening) {
+        (Some("scen"), _) => Format::Scenario,
+        (Some("csv" | "tsv"), _) => Format::Csv,
+        (Some("map"), _) => bail!(
+            "{}: this is a map; give a scenario or request file, and the map with --map",
+            path.display()
+        ),
+        (Some("jsonl" | "ndjson" | "json"), _) | (_, [] | [b'{' | b'[', ..]) => json,
+        _ if opening.to_ascii_lowercase().starts_with(b"version") => Format::Scenario,
+        _ => Format::Csv,
+    })
 }
 
 /// Puts `file:line` before an error.

@@ -3,12 +3,16 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
+use gridswarm::vocabulary::from_json;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::{RawValue, Value};
+use serde_json::value::RawValue;
 
 use crate::cli::text::excerpt;
+
+pub const BOOL: &str = "true or false";
+pub const NUMBER: &str = "a number";
 
 pub struct JsonObject<'a> {
     /// Those not yet taken.
@@ -20,23 +24,17 @@ struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'a> JsonObject<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
-        serde_json::from_str(text).map_err(|error| {
-            // The text is one line of a file, so the parser's own line number would mislead.
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            anyhow!(
-                "{cause} at column {}; each line must be one JSON object",
-                error.column().max(1)
-            )
-        })
+        serde_json::from_str(text)
+            .map_err(|error| anyhow!("{}; each line must be one JSON object", cause(&error)))
     }
 
     pub fn has(&self, key: &str) -> bool {
         self.entries.iter().any(|(name, _)| name.0 == key)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+    /// The keys not yet taken, and their values as JSON.
+    pub fn rest(&self) -> impl Iterator<Item = (&str, &'a str)> {
+        self.entries.iter().map(|(key, value)| (&*key.0, value.get()))
     }
 
     /// Removes `key` and reads its value. `expected` says in words what a `T` looks like.
@@ -48,27 +46,19 @@ impl<'a> JsonObject<'a> {
         if self.has(key) {
             bail!("`{key}` is given twice");
         }
-        match read_value(text) {
+        match from_json(text) {
             Some(value) => Ok(Some(value)),
             None => bail!("`{key}` must be {expected}, not {}", excerpt(text)),
         }
     }
 
-    /// Like `take`, but puts the value in `place`, which keeps what it has if the key is absent.
-    pub fn take_into<T: Deserialize<'a>>(
-        &mut self,
-        place: &mut T,
-        key: &str,
-        expected: &str,
-    ) -> Result<()> {
-        if let Some(value) = self.take(key, expected)? {
-            *place = value;
-        }
-        Ok(())
+    /// Like `take`, for a key that a line with the key `verb` must have.
+    pub fn need<T: Deserialize<'a>>(&mut self, verb: &str, key: &str, expected: &str) -> Result<T> {
+        self.take(key, expected)?.with_context(|| format!("`{verb}` needs a `{key}`"))
     }
 
     /// Refuses any key that was not taken. `known` says which keys there are.
-    pub fn refuse_rest(&self, known: &str) -> Result<()> {
+    pub fn refuse_rest(&self, known: impl fmt::Display) -> Result<()> {
         match self.entries.first() {
             Some((key, _)) => bail!("unknown key `{}`; {known}", excerpt(&key.0)),
             None => Ok(()),
@@ -76,19 +66,12 @@ impl<'a> JsonObject<'a> {
     }
 }
 
-/// Reads a JSON value. Whole numbers may be written `3.0` or `1e6`, as some languages must.
-pub fn read_value<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
-    let with_integers = || T::deserialize(integers(serde_json::from_str(text).ok()?)).ok();
-    serde_json::from_str(text).ok().or_else(with_integers)
-}
-
-fn integers(value: Value) -> Value {
-    match value {
-        Value::Array(items) => items.into_iter().map(integers).collect(),
-        _ if let Some(number) = value.as_f64().filter(|number| number.fract() == 0.0) => {
-            (number as i64).into()
-        }
-        _ => value,
+/// The parser's message without its line number, which counts from the start of what it was given.
+pub fn cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    match message.rsplit_once(" at line ") {
+        Some((cause, _)) => format!("{cause} at column {}", error.column().max(1)),
+        None => message,
     }
 }
 

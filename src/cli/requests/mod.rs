@@ -1,29 +1,27 @@
 //! What a request file says, whichever its format: requests, edits and calls to prepare.
 
+mod csv_header;
 mod csv_rows;
+mod edit;
 mod file;
+mod json_array;
 mod json_lines;
 mod json_object;
+mod spool;
 
 use std::slice;
 use std::sync::Arc;
 
 use anyhow::Result;
-use gridswarm::formats::{Patch, Query};
-use gridswarm::{Cell, Goal, Grid, Rect, Request};
-use serde::Serialize;
+use gridswarm::formats::Query;
+use gridswarm::vocabulary::{Key, Options, Scope, Target};
+use gridswarm::{Cell, Grid, Request};
 use serde_json::value::RawValue;
 
-use super::options::{IndexArgs, Options, layer};
+use super::options::changes_any;
 
+pub use edit::Edit;
 pub use file::{RequestFile, at_line};
-
-/// What the flags say, for the lines that do not say otherwise.
-#[derive(Clone, Default)]
-pub struct Defaults {
-    pub options: Arc<Options>,
-    pub index: IndexArgs,
-}
 
 /// One line of a request file.
 pub struct Step {
@@ -34,13 +32,14 @@ pub struct Step {
 pub enum Action {
     Ask(Ask),
     Edit(Edit),
-    Prepare(IndexArgs),
+    Prepare(Box<Options>),
 }
 
 /// A request as a file states it.
 pub struct Ask {
     pub starts: Starts,
-    pub goal: GoalSpec,
+    pub target: Target,
+    /// Those of the flags are shared by all lines that do not say otherwise.
     pub options: Arc<Options>,
     pub id: Option<Id>,
     /// The scenario row that it came from.
@@ -52,32 +51,6 @@ pub enum Starts {
     Group(Vec<Cell>),
 }
 
-/// A goal as a file states it, and as `--stats` gives it back.
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum GoalSpec {
-    Cell(Cell),
-    Band(Box<Band>),
-}
-
-#[derive(Serialize)]
-pub struct Band {
-    #[serde(flatten)]
-    target: Target,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    min: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max: Option<f64>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Target {
-    Cells(Vec<Cell>),
-    Rect(Rect),
-    Layer(String),
-}
-
 /// The caller's name for a request, which comes back as it was given.
 pub enum Id {
     Text(String),
@@ -85,18 +58,10 @@ pub enum Id {
     Json(Box<RawValue>),
 }
 
-pub enum Edit {
-    Solid(Rect, bool),
-    Weigh(Rect, f32),
-    Mark(Rect, String),
-    Unmark(Rect, String),
-    Patch(Patch),
-}
-
 impl Ask {
-    fn between(start: Cell, goal: Cell, defaults: &Defaults) -> Self {
-        let (starts, goal) = (Starts::One(start), GoalSpec::Cell(goal));
-        Self { starts, goal, options: defaults.options.clone(), id: None, query: None }
+    pub fn between(start: Cell, goal: Cell, options: Arc<Options>) -> Self {
+        let (starts, target) = (Starts::One(start), Target::Cell(goal));
+        Self { starts, target, options, id: None, query: None }
     }
 
     pub fn starts(&self) -> &[Cell] {
@@ -108,64 +73,48 @@ impl Ask {
 
     /// How many cells it lists, as a measure of the memory that it takes.
     pub fn listed_cells(&self) -> usize {
-        let targets = match &self.goal {
-            GoalSpec::Band(band) if let Target::Cells(cells) = &band.target => cells.len(),
-            _ => 0,
-        };
+        let targets = if let Target::Cells(cells) = &self.target { cells.len() } else { 0 };
         self.starts().len().max(1) + targets
+    }
+
+    /// The options of its goal that are not at their defaults.
+    pub fn goal_keys(&self) -> impl Iterator<Item = &'static Key> {
+        self.options.changed().filter(|key| key.scope() == Scope::Goal)
+    }
+
+    /// Whether its goal is more than one position to stand on.
+    pub fn has_target(&self) -> bool {
+        !matches!(self.target, Target::Cell(_)) || self.goal_keys().next().is_some()
+    }
+
+    pub fn has_limit(&self) -> bool {
+        changes_any(&self.options, &["max_cost", "max_work", "max_nodes"])
     }
 
     /// The request for `grid`, which gains the mover if that is new.
     pub fn request(&self, grid: &mut Grid) -> Result<Request<'static>> {
-        let goal = match &self.goal {
-            GoalSpec::Cell(cell) => Goal::cell(*cell),
-            GoalSpec::Band(band) => band.goal(grid)?,
-        };
+        let goal = self.options.goal(&self.target, grid)?;
         let request = match &self.starts {
             Starts::One(start) => Request::new(*start, goal),
             Starts::Group(starts) => Request::group(starts.iter().copied(), goal),
         };
-        self.options.apply(request, grid)
+        Ok(self.options.request(request, grid)?)
+    }
+
+    /// The same, or why it makes no sense.
+    pub fn valid_request(&self, grid: &mut Grid) -> Result<Request<'static>> {
+        let request = self.request(grid)?;
+        request.validate(grid)?;
+        Ok(request)
     }
 }
 
-impl Band {
-    fn goal(&self, grid: &Grid) -> Result<Goal<'static>> {
-        let mut goal = match &self.target {
-            Target::Cells(cells) => Goal::cells(cells.iter().copied()),
-            Target::Rect(rect) => Goal::rect(*rect),
-            Target::Layer(name) => Goal::layer(layer(grid, name)?),
-        };
-        if let Some(min) = self.min {
-            goal = goal.at_least(min);
-        }
-        if let Some(max) = self.max {
-            goal = goal.within(max);
-        }
-        Ok(goal)
+/// Makes way for a line's own values of `keys`. `algorithm` and `bound` choose the method together,
+/// so either one overrules both flags.
+fn overrule<'a>(options: &mut Options, mut keys: impl Iterator<Item = &'a Key>) -> Result<()> {
+    if keys.any(|key| matches!(key.name(), "algorithm" | "bound")) {
+        options.set_text("algorithm", &["auto"])?;
+        options.set_json("bound", "null")?;
     }
-}
-
-impl Edit {
-    /// Refuses what `apply` would refuse, and changes no cell. `mark` creates its layer here.
-    pub fn check(&self, grid: &mut Grid) -> Result<()> {
-        match self {
-            Self::Weigh(_, weight) => grid.fill_weight(Rect::default(), *weight)?,
-            Self::Mark(_, name) => _ = grid.add_layer(name)?,
-            Self::Unmark(_, name) => _ = layer(grid, name)?,
-            Self::Solid(..) | Self::Patch(_) => {}
-        }
-        Ok(())
-    }
-
-    pub fn apply(&self, grid: &mut Grid) -> Result<()> {
-        match self {
-            Self::Solid(rect, solid) => grid.fill_solid(*rect, *solid),
-            Self::Weigh(rect, weight) => grid.fill_weight(*rect, *weight)?,
-            Self::Mark(rect, name) => grid.fill_layer(layer(grid, name)?, *rect, true)?,
-            Self::Unmark(rect, name) => grid.fill_layer(layer(grid, name)?, *rect, false)?,
-            Self::Patch(patch) => patch.apply(grid)?,
-        }
-        Ok(())
-    }
+    Ok(())
 }

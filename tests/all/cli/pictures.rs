@@ -129,7 +129,6 @@ fn render_refuses_bad_input() {
     folder.write("in.png", "kept");
     for (arguments, message) in [
         ("m.map -o m.map", "must end in .png"),
-        ("in.png -o in.png", "is an input"),
         ("in.png -o out.png", "in.png: the file cannot be read as a PNG"),
         ("m.map --scale 2000 -o out.png", "past the limit"),
         ("m.map --from 1,1 -o out.png", "both --from and --to"),

@@ -51,7 +51,7 @@ fn a_bad_csv_row_is_named_by_its_line() {
         (String::new(), "r.csv:", "empty"),
         ("0,0,1,0\n".into(), "r.csv:1:", "the header must name"),
         ("\nstart_x,start_y,goal_x\n".into(), "r.csv:2:", "goal_y is missing"),
-        (format!("{HEADER},speed\n"), "r.csv:1:", "unknown column \"speed\""),
+        (format!("Trips\n\n{HEADER},size\n0,0,1,0,big\n"), "r.csv:4:", "`size` must be"),
         (format!("{HEADER},Goal_X\n"), "r.csv:1:", "given twice"),
         (format!("{HEADER}\n\n\n0,0,1"), "r.csv:4:", "goal_y is missing"),
         (format!("{HEADER}\r\n0,0,1,0\r\n\r\n0,0,1.5,0\r\n"), "r.csv:4:", "\"1.5\""),
@@ -98,7 +98,7 @@ fn a_bad_json_line_is_refused_before_any_answer() {
         (option(r#""layer_cost": {"S": -1}"#), "-1"),
         (option(r#""block": [0, 0, 1, 1]"#), "unknown key `block`"),
         (r#"{"block": [0, 0, -1, 1]}"#.into(), "no negative side"),
-        (r#"{"block": [0, 0, 1, 1], "weight": 2}"#.into(), "only weigh"),
+        (r#"{"block": [0, 0, 1, 1], "weight": 2}"#.into(), "unknown key `weight`"),
         (r#"{"weigh": [0, 0, 1, 1]}"#.into(), "needs a `weight`"),
         (r#"{"weigh": [9, 9, 1, 1], "weight": 2e6}"#.into(), "1000000"),
         (r#"{"unmark": [0, 0, 1, 1], "layer": "ore"}"#.into(), "unknown layer"),
@@ -145,4 +145,83 @@ fn a_csv_row_has_a_limit_but_the_file_has_none() {
         folder.write("r.csv", format!("{HEADER}\n0,0,1,0\n\n{opening}{endless}"));
         folder.run("solve r.csv --map m.map").assert_refused(&["r.csv:4:", "longer than 1 MiB"]);
     }
+}
+
+#[test]
+fn other_csv_columns_are_options_or_are_passed_over_with_a_note() {
+    let folder = Folder::with_map(".S../....");
+    for (text, note) in [
+        (format!("{HEADER},Notes,notes\n0,1,3,1,a,b\n"), r#"column "Notes", column "notes""#),
+        (format!(",{HEADER}\n0,0,1,3,1\n"), "column 1 (unnamed)"),
+        (format!("{HEADER},algorithm,method\n0,1,3,1,astar,direct\n"), r#"column "method""#),
+        (format!("Trips; June\n\n{HEADER}\n0,1,3,1\n"), "2 lines above the header"),
+        ("\"a,b\";start_x;start_y;goal_x;goal_y\n1,5;0;1;3;1\n".into(), r#"column "a,b""#),
+        ("sep=;\r\nstart_x;start_y;goal_x;goal_y;\r\n0;1;3;1;\r\n".into(), ""),
+        ("SEP=:\nstart_x:start_y:goal_x:goal_y\n0:1:3:1\n".into(), ""),
+    ] {
+        let run = folder.pipe("solve - --map m.map --format jsonl --repeat 2", &*text);
+        assert_eq!(outcomes(&run.rows()), ["found 3"], "{text}");
+        assert_eq!(run.err.matches("note: ").count(), usize::from(!note.is_empty()), "{}", run.err);
+        assert!(run.err.contains(note), "{}", run.err);
+    }
+
+    let text = format!(
+        r#"{HEADER},Corners,partial,max-cost,layer_cost,size,max
+0,0,1,1,,,,,,
+0,0,1,1,strict,,,,,
+0,0,3,0,,TRUE,2.5,,,
+0,0,2,0,,,,"S=0.5, T=2",,
+0,0,2,0,,,,"{{""S"": 1.5}}",,
+0,0,3,0,,False,,,2.0,
+0,0,3,0,,,,,,2
+"#
+    );
+    assert_eq!(
+        outcomes(&folder.solve("--corners never", &text)),
+        [
+            "found 2",
+            "found 1.4142",
+            "partial 2",
+            "found 1.5",
+            "found 2.5",
+            "unreachable",
+            "found 1"
+        ]
+    );
+}
+
+#[test]
+fn a_json_array_is_read_like_its_elements_on_lines() {
+    let folder = Folder::with_map("...");
+    let (trip, wall) = (r#"{"start": [0, 0], "goal": [2, 0]}"#, r#"{"block": [1, 0, 1, 1]}"#);
+    let array = format!("[{trip}, {wall}, {trip}]");
+    for text in [array.clone(), format!("\u{feff}\r\n{}\r\n", array.replace(", ", ",\r\n  "))] {
+        assert_eq!(outcomes(&folder.solve("", &text)), ["found 2", "unreachable"]);
+    }
+    assert!(folder.solve("", "[ ]").is_empty());
+    for (text, place, cause) in [
+        (format!("[\n{trip},\n{{\n\"blok\": 1\n}}\n]"), "r.json:3:", "unknown key `blok`"),
+        (format!("[\n{trip}\n{trip}]"), "r.json:3:", "expected `,`"),
+        (format!("[{trip},\n"), "r.json:2:", "EOF"),
+        (format!("[{trip}]\n[{trip}]"), "r.json:2:", "one array"),
+        ("[[0, 0, 2, 0]]".into(), "r.json:1:", "object"),
+    ] {
+        folder.write("r.json", text);
+        folder.run("solve r.json --map m.map").assert_refused(&[place, cause]);
+    }
+}
+
+/// The 63 movers before it would take over a gigabyte on this map.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_mover_too_many_is_refused_before_any_is_built() {
+    let folder = Folder::with_map(&vec![".".repeat(1 << 14); 256].join("/"));
+    let line =
+        |cost| format!(r#"{{"start": [0, 0], "goal": [1, 0], "layer_cost": {{".": {cost}}}}}"#);
+    folder.write("r.jsonl", (2..70).map(line).collect::<Vec<_>>().join("\n"));
+    let script = "ulimit -d 400000; $0 solve r.jsonl --map m.map --threads 1";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_gridswarm")]).current_dir(folder.path());
+    let err = String::from_utf8(shell.output().unwrap().stderr).unwrap();
+    assert!(err.contains("r.jsonl:64: a grid has at most 64"), "{err}");
 }

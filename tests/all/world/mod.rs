@@ -3,3 +3,4 @@
 mod graph;
 mod grid;
 mod layout;
+mod vocabulary;

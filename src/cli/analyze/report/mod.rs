@@ -4,7 +4,7 @@ mod plot;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -15,7 +15,7 @@ use super::Findings;
 use super::survey::Survey;
 use super::tables::{Table, name, percent};
 use super::trial::Trial;
-use crate::cli::files::{has_extension, write_file};
+use crate::cli::files::{OutputFile, has_extension};
 use crate::cli::picture::{Picture, Terrain, Zoom};
 use crate::cli::text::counted;
 
@@ -30,7 +30,7 @@ const HEAD: &str = concat!(
 
 /// The page opens with totals, so its long parts wait in temporary files.
 pub struct Report {
-    path: PathBuf,
+    file: OutputFile,
     gallery: BufWriter<File>,
     plots: BufWriter<File>,
 }
@@ -47,10 +47,9 @@ impl Report {
     /// Finds out now, not after a long run, whether the page can be written.
     pub fn create(path: &Path) -> Result<Self> {
         ensure!(has_extension(path, &["html", "htm"]), "the report's name must end in .html");
-        (File::options().create(true).append(true).open(path))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let file = OutputFile::reserve(path)?;
         let spool = || tempfile::tempfile().map(BufWriter::new).context("no temporary file");
-        Ok(Self { path: path.to_owned(), gallery: spool()?, plots: spool()? })
+        Ok(Self { file, gallery: spool()?, plots: spool()? })
     }
 
     pub fn add_map(&mut self, map: &Survey, thumbnail: &[u8]) -> io::Result<()> {
@@ -80,7 +79,7 @@ impl Report {
     }
 
     pub fn finish(self, findings: &Findings) -> Result<()> {
-        write_file(&self.path, |out| {
+        self.file.write(|out| {
             writeln!(out, "{HEAD}\n<p>{}.</p>", findings.verdict())?;
             writeln!(out, "<p><code>{}</code></p>", escape(&findings.provenance()))?;
             let differences = findings.runs.iter().filter_map(|run| run.first_difference());

@@ -1,0 +1,195 @@
+//! Every option, and what it does. A new one is a row of the table, and a line in the function
+//! of its scope; flags, JSON keys, CSV columns and help follow from the row.
+
+use std::collections::BTreeMap;
+
+use super::error::OptionError;
+use super::key::{Form, Key, Scope, options};
+use super::names::layer;
+use super::target::Target;
+use super::value::{AtLeast, Size, Value};
+use crate::{
+    Corners, FlowRequest, Goal, Grid, IndexOptions, Method, Metric, Mover, Rect, Request, Rule,
+};
+
+type Names = Vec<String>;
+type Factors = BTreeMap<String, f32>;
+
+options! {
+    /// When a diagonal step is allowed: strict (default), relaxed, always or never
+    Mover corners: Corners = Corners::Strict, Single "RULE";
+    /// The length of a diagonal step: euclidean (default) or octile √2, manhattan 2, chebyshev 1
+    Mover metric: Metric = Metric::Euclidean, Single "NAME";
+    /// The unit's width and height in cells (default 1)
+    Mover size: Size = Size(1, 1), Single "W,H";
+    /// A layer that the unit cannot enter
+    Mover blocked_by: Names = Names::new(), Repeated "LAYER";
+    /// A layer that the unit can cross although it is solid
+    Mover crosses: Names = Names::new(), Repeated "LAYER";
+    /// A layer that the unit cannot leave
+    Mover confined_to: Names = Names::new(), Repeated "LAYER";
+    /// What a layer multiplies the unit's step costs by
+    Mover layer_cost: Factors = Factors::new(), Repeated "LAYER=COST";
+    /// Whether preparing builds an index for this kind of unit (default true)
+    Mover indexed: bool = true, Single "BOOL";
+
+    /// How to search: auto (default), astar, jump or dijkstra, which are exact, or best-first
+    Request algorithm [method]: Method = Method::Auto, Single "NAME";
+    /// Accept a path that costs up to this many times the cheapest
+    Request bound: Option<AtLeast<1>> = None, Single "FACTOR";
+    /// A layer to keep out of, except where the unit stands at the start
+    Request avoid: Names = Names::new(), Repeated "LAYER";
+    /// Where there is no path, go as near to the goal as possible
+    Request partial: bool = false, Switch;
+    /// Let a unit step out of a blocked start
+    Request escape: bool = false, Switch;
+    /// Give up on paths that cost more
+    Request max_cost: Option<AtLeast<0>> = None, Single "COST";
+    /// Give up after this much work
+    Request max_work: Option<u64> = None, Single "N";
+    /// Give up when the search holds this many nodes
+    Request max_nodes: Option<u64> = None, Single "N";
+    /// A rectangle that the search may not leave
+    Request area: Option<Rect> = None, Single "X,Y,W,H";
+
+    /// End at least this far from the target; without a `max`, the unit flees
+    Goal min: Option<AtLeast<0>> = None, Single "DISTANCE";
+    /// End at most this far from the target; 1.5 is next to it
+    Goal max: Option<AtLeast<0>> = None, Single "DISTANCE";
+
+    /// A layer whose solid cells can be opened without switching the index off
+    Index removable: Names = Names::new(), Repeated "LAYER";
+    /// The most memory that the index may take
+    Index max_index_bytes: Option<u64> = None, Single "BYTES";
+}
+
+impl Options {
+    /// The kind of unit that they describe.
+    pub fn mover(&self, grid: &Grid) -> Result<Mover, OptionError> {
+        let mut mover = Mover::new().size(self.size.0, self.size.1).indexed(self.indexed);
+        mover = mover.corners(self.corners).metric(self.metric);
+        for name in &self.blocked_by {
+            mover = mover.blocked_by(layer(grid, name)?);
+        }
+        for name in &self.crosses {
+            mover = mover.crosses(layer(grid, name)?);
+        }
+        for name in &self.confined_to {
+            mover = mover.confined_to(layer(grid, name)?);
+        }
+        for (name, cost) in &self.layer_cost {
+            mover = mover.layer_cost(layer(grid, name)?, *cost);
+        }
+        Ok(mover)
+    }
+
+    /// The goal of meeting `target` as they say.
+    pub fn goal(&self, target: &Target, grid: &Grid) -> Result<Goal<'static>, OptionError> {
+        let mut goal = target.goal(grid)?;
+        if let Some(AtLeast(min)) = self.min {
+            goal = goal.at_least(min);
+        }
+        if let Some(AtLeast(max)) = self.max {
+            goal = goal.within(max);
+        }
+        Ok(goal)
+    }
+
+    /// Gives `request` their mover and their options of the scope [`Scope::Request`]. The grid
+    /// gains the mover if that is new.
+    pub fn request<'a>(
+        &self,
+        request: Request<'a>,
+        grid: &mut Grid,
+    ) -> Result<Request<'a>, OptionError> {
+        let mut request = request.method(self.method()?).partial(self.partial).escape(self.escape);
+        for name in &self.avoid {
+            request = request.rule(Rule::avoid(layer(grid, name)?));
+        }
+        if let Some(AtLeast(cost)) = self.max_cost {
+            request = request.max_cost(cost);
+        }
+        if let Some(work) = self.max_work {
+            request = request.max_work(work);
+        }
+        if let Some(nodes) = self.max_nodes {
+            request = request.max_nodes(nodes);
+        }
+        if let Some(area) = self.area {
+            request = request.area(area);
+        }
+        Ok(request.mover(grid.add_mover(self.mover(grid)?)?))
+    }
+
+    /// The same for a flow field. Options that only steer or cut short one search mean nothing to
+    /// a field. Those that would change its costs, and that it cannot obey, are refused.
+    pub fn flow<'a>(
+        &self,
+        mut request: FlowRequest<'a>,
+        grid: &mut Grid,
+    ) -> Result<FlowRequest<'a>, OptionError> {
+        if let Some(key) = self.changed().find(|key| ["avoid", "area"].contains(&key.name)) {
+            return Err(OptionError::Conflict(format!("a cost field takes no `{}`", key.name)));
+        }
+        if let Some(AtLeast(cost)) = self.max_cost {
+            request = request.max_cost(cost);
+        }
+        Ok(request.mover(grid.add_mover(self.mover(grid)?)?))
+    }
+
+    /// How they say to build an index.
+    pub fn index(&self, grid: &Grid) -> Result<IndexOptions, OptionError> {
+        let mut index = IndexOptions::new();
+        for name in &self.removable {
+            index = index.removable(layer(grid, name)?);
+        }
+        if let Some(bytes) = self.max_index_bytes {
+            index = index.max_bytes(bytes.try_into().unwrap_or(usize::MAX));
+        }
+        Ok(index)
+    }
+
+    /// The method that `algorithm` and `bound` choose together.
+    pub fn method(&self) -> Result<Method, OptionError> {
+        match (self.algorithm, self.bound) {
+            (method, None) => Ok(method),
+            (Method::Auto | Method::AStar, Some(AtLeast(factor))) => Ok(Method::Bounded(factor)),
+            (method, Some(_)) => Err(OptionError::Conflict(format!(
+                "a bound goes with the algorithm auto or astar, not {method}"
+            ))),
+        }
+    }
+}
+
+impl Options {
+    /// Replaces an option's value with one in JSON. `null` switches off one that is off by default.
+    pub fn set_json(&mut self, name: &str, json: &str) -> Result<(), OptionError> {
+        let key = Key::named(name)?;
+        (key.set_json)(self, json).ok_or_else(|| key.refuse(key.expected_json, json))
+    }
+
+    /// Replaces an option's value with one as people type it: one text, or one for each item of
+    /// an option whose form is [`Form::Repeated`].
+    pub fn set_text(&mut self, name: &str, texts: &[&str]) -> Result<(), OptionError> {
+        let key = Key::named(name)?;
+        let refuse = || key.refuse(key.expected_text, &format!("{:?}", texts.join(" ")));
+        (key.set_text)(self, texts).ok_or_else(refuse)
+    }
+
+    /// An option's value as JSON.
+    pub fn json(&self, name: &str) -> Result<String, OptionError> {
+        Ok((Key::named(name)?.json)(self))
+    }
+
+    /// The options that are not at their defaults.
+    pub fn changed(&self) -> impl Iterator<Item = &'static Key> {
+        static DEFAULTS: Options = Options::new();
+        KEYS.iter().filter(|key| (key.differs)(self, &DEFAULTS))
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}

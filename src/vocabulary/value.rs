@@ -1,0 +1,245 @@
+//! The kinds of value that options have, as JSON and as typed text.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use crate::{Corners, Method, Metric, Rect};
+
+/// Reads JSON as option values are read: a whole number may be written `3.0` or `1e6`, as some
+/// languages must.
+pub fn from_json<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
+    let with_integers = || T::deserialize(integers(serde_json::from_str(json).ok()?)).ok();
+    serde_json::from_str(json).ok().or_else(with_integers)
+}
+
+fn integers(value: Json) -> Json {
+    match value {
+        Json::Array(items) => items.into_iter().map(integers).collect(),
+        _ if let Some(number) = value.as_f64().filter(|number| number.fract() == 0.0) => {
+            (number as i64).into()
+        }
+        _ => value,
+    }
+}
+
+pub(super) trait Value: Sized {
+    /// What it looks like, in words that follow "must be".
+    const JSON: &'static str;
+    const TEXT: &'static str = Self::JSON;
+
+    fn from_json(json: &str) -> Option<Self>;
+    /// From one text for each time that its flag is given.
+    fn from_texts(texts: &[&str]) -> Option<Self>;
+    fn to_json(&self) -> Json;
+}
+
+fn only<'a>(texts: &[&'a str]) -> Option<&'a str> {
+    if let [text] = texts { Some(text.trim()) } else { None }
+}
+
+/// Null switches an option off.
+impl<T: Value> Value for Option<T> {
+    const JSON: &'static str = T::JSON;
+    const TEXT: &'static str = T::TEXT;
+
+    fn from_json(json: &str) -> Option<Self> {
+        if json.trim() == "null" { Some(None) } else { T::from_json(json).map(Some) }
+    }
+
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        T::from_texts(texts).map(Some)
+    }
+
+    fn to_json(&self) -> Json {
+        self.as_ref().map_or(Json::Null, T::to_json)
+    }
+}
+
+/// A kind whose values are words, which it parses and displays.
+macro_rules! word {
+    ($kind:ty, $words:literal) => {
+        impl Value for $kind {
+            const JSON: &'static str = $words;
+
+            fn from_json(json: &str) -> Option<Self> {
+                from_json::<String>(json)?.parse().ok()
+            }
+
+            fn from_texts(texts: &[&str]) -> Option<Self> {
+                only(texts)?.parse().ok()
+            }
+
+            fn to_json(&self) -> Json {
+                self.to_string().into()
+            }
+        }
+    };
+}
+
+word!(Corners, "strict, relaxed, always or never");
+word!(Metric, "euclidean, octile, manhattan or chebyshev");
+word!(Method, "auto, astar, jump, dijkstra, best-first or bounded:FACTOR");
+
+impl Value for bool {
+    const JSON: &'static str = "true or false";
+
+    fn from_json(json: &str) -> Option<Self> {
+        from_json(json)
+    }
+
+    /// In the spellings of spreadsheets and data frames too.
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        match only(texts)?.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "1" | "1.0" => Some(true),
+            "false" | "no" | "0" | "0.0" => Some(false),
+            _ => None,
+        }
+    }
+
+    fn to_json(&self) -> Json {
+        json!(self)
+    }
+}
+
+impl Value for u64 {
+    const JSON: &'static str = "a whole number from 0 up";
+
+    fn from_json(json: &str) -> Option<Self> {
+        from_json(json)
+    }
+
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        whole(only(texts)?)
+    }
+
+    fn to_json(&self) -> Json {
+        json!(self)
+    }
+}
+
+/// Data frames write whole numbers as `3.0` or `3e+06`, but `1.000` may mean a thousand.
+fn whole<T: TryFrom<u64>>(text: &str) -> Option<T> {
+    let text = text.trim();
+    let is_float = text.ends_with(".0") || text.contains(['e', 'E']);
+    let number: u64 = if is_float { from_json(text)? } else { text.parse().ok()? };
+    number.try_into().ok()
+}
+
+/// A number from `LEAST`, which is 0 or 1, up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct AtLeast<const LEAST: u8>(pub f64);
+
+impl<const LEAST: u8> AtLeast<LEAST> {
+    fn new(number: f64) -> Option<Self> {
+        (number >= f64::from(LEAST)).then_some(Self(number))
+    }
+}
+
+impl<const LEAST: u8> Value for AtLeast<LEAST> {
+    const JSON: &'static str = ["a number from 0 up", "a number from 1 up"][LEAST as usize];
+
+    fn from_json(json: &str) -> Option<Self> {
+        Self::new(from_json(json)?)
+    }
+
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        Self::new(only(texts)?.parse().ok()?)
+    }
+
+    fn to_json(&self) -> Json {
+        json!(self.0)
+    }
+}
+
+/// A unit's width and height.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Size(pub u32, pub u32);
+
+impl Size {
+    fn new((width, height): (u32, u32)) -> Option<Self> {
+        (width > 0 && height > 0).then_some(Self(width, height))
+    }
+}
+
+impl Value for Size {
+    const JSON: &'static str = "[width, height] or one side, in whole numbers of at least 1";
+    const TEXT: &'static str = "W,H or one side, in whole numbers of at least 1";
+
+    fn from_json(json: &str) -> Option<Self> {
+        Self::new(from_json(json).or_else(|| from_json(json).map(|side| (side, side)))?)
+    }
+
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        let text = unbracketed(only(texts)?);
+        let (width, height) = text.split_once([',', 'x', 'X']).unwrap_or((text, text));
+        Self::new((whole(width)?, whole(height)?))
+    }
+
+    fn to_json(&self) -> Json {
+        json!([self.0, self.1])
+    }
+}
+
+impl Value for Rect {
+    const JSON: &'static str = "[x, y, width, height] in whole numbers, with no negative side";
+    const TEXT: &'static str = "x, y, width and height, such as 0,0,64,64";
+
+    fn from_json(json: &str) -> Option<Self> {
+        from_json(json)
+    }
+
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        let numbers: Vec<_> = unbracketed(only(texts)?).split(',').map(str::trim).collect();
+        let [x, y, width, height] = numbers[..] else { return None };
+        Some(Self::new(x.parse().ok()?, y.parse().ok()?, whole(width)?, whole(height)?))
+    }
+
+    fn to_json(&self) -> Json {
+        json!(self)
+    }
+}
+
+fn unbracketed(text: &str) -> &str {
+    text.trim_matches(['(', ')', '[', ']'])
+}
+
+/// Names, such as those of layers.
+impl Value for Vec<String> {
+    const JSON: &'static str = "a name or a list of names";
+
+    fn from_json(json: &str) -> Option<Self> {
+        from_json(json).or_else(|| from_json(json).map(|name| vec![name]))
+    }
+
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        Some(texts.iter().copied().map(str::to_owned).collect())
+    }
+
+    fn to_json(&self) -> Json {
+        json!(self)
+    }
+}
+
+/// A factor for each of some names. The grid checks their range.
+impl Value for BTreeMap<String, f32> {
+    const JSON: &'static str = r#"an object such as {"S": 2.5}"#;
+    const TEXT: &'static str = "a name and a number, such as S=2.5";
+
+    fn from_json(json: &str) -> Option<Self> {
+        from_json(json)
+    }
+
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        let pair = |text: &&str| {
+            let (name, factor) = text.rsplit_once('=')?;
+            Some((name.trim().to_owned(), factor.trim().parse().ok()?))
+        };
+        texts.iter().map(pair).collect()
+    }
+
+    fn to_json(&self) -> Json {
+        json!(self)
+    }
+}
