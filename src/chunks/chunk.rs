@@ -1,11 +1,9 @@
 //! One chunk's cells, on their way between a source and a world.
 
-use std::sync::Arc;
-
 use super::ChunkCoord;
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
-use crate::grid::{Cells, LayerId, Tile, checked_weight};
+use crate::grid::{Cells, LayerId, Tile};
 
 /// The tiles and layers of one chunk, addressed by the world's own cells. A clone is cheap.
 #[derive(Clone, Debug)]
@@ -52,20 +50,10 @@ impl Chunk {
     }
 
     /// Replaces every tile, row by row from `tile`.
-    pub fn paste(&mut self, mut tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
-        let frame = self.cells.frame;
-        let (mut solid, mut weights) =
-            (Arc::clone(&self.cells.solid), Vec::with_capacity(frame.cell_count()));
-        Arc::make_mut(&mut solid).paste(frame.all(), |pos| {
-            let tile = tile(frame.cell(pos));
-            weights.push(tile.weight);
-            tile.solid
-        });
-        let weighted = weights.iter().any(|&weight| weight != 1.0);
-        for weight in weights.iter_mut().filter(|_| weighted) {
-            *weight = checked_weight(*weight)?;
-        }
-        (self.cells.solid, self.cells.weights) = (solid, weighted.then(|| Arc::new(weights)));
+    pub fn paste(&mut self, tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
+        let mut cells = Cells { weights: None, ..self.cells.clone() };
+        cells.paste(cells.frame.all(), tile)?;
+        self.cells = cells;
         Ok(())
     }
 
@@ -76,10 +64,9 @@ impl Chunk {
         mut marked: impl FnMut(Cell) -> bool,
     ) -> Result<(), Error> {
         let frame = self.cells.frame;
-        let mut marks = Arc::clone(&self.cells.layer(layer).ok_or(Invalid::ForeignLayer)?.cells);
-        Arc::make_mut(&mut marks)
+        self.cells.layer(layer).ok_or(Invalid::ForeignLayer)?;
+        self.cells.layers[usize::from(layer.index)]
             .edit(frame.all(), |plane| plane.paste(frame.all(), |pos| marked(frame.cell(pos))));
-        self.cells.layers[usize::from(layer.index)].cells = marks;
         Ok(())
     }
 }

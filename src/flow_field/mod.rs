@@ -172,7 +172,7 @@ fn sources(view: &View, goal: &Goal) -> (Vec<Pos>, Span) {
         outline.trace(&goal_set);
     }
     for sector in outline.bounds.sectors() {
-        let mut bits = view.planes.stand.sector(sector);
+        let mut bits = *view.planes.stand.sector(sector);
         if let Target::Predicate { test, next_to } = &goal.target {
             sources.extend(
                 sector

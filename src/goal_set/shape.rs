@@ -39,7 +39,7 @@ impl Shape<'_> {
                 let (rows, Span { left, top, .. }) = (layer.plane().sector(sector), sector.span());
                 let columns = rows.iter().fold(0, |all, row| all | row);
                 let filled =
-                    (0..).zip(rows).fold(0u64, |all, (y, row)| all | u64::from(row != 0) << y);
+                    (0..).zip(rows).fold(0u64, |all, (y, &row)| all | u64::from(row != 0) << y);
                 let ends = |bits: u64, first: i64| {
                     (first + i64::from(bits.trailing_zeros()), first + i64::from(bits.ilog2()))
                 };

@@ -1,21 +1,20 @@
 //! What the caller has put on the grid, and what it means to a mover.
 
-use std::sync::Arc;
-
-use super::Tile;
 use super::layer::{Layer, LayerId};
 use super::mover::Mover;
+use super::{Tile, Touched, checked_weight};
+use crate::error::Error;
 use crate::geometry::Cell;
-use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, bit_range};
+use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, ValuePlane, bit_range};
 
-/// A weight for each cell, row by row. It exists only once some weight differs from 1.
-pub(crate) type Weights = Option<Arc<Vec<f32>>>;
+/// A weight for each cell. It exists only once some weight differs from 1.
+pub(crate) type Weights = Option<ValuePlane>;
 
 /// The planes that everything else is derived from.
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
     pub frame: Frame,
-    pub solid: Arc<BitPlane>,
+    pub solid: BitPlane,
     pub weights: Weights,
     pub layers: Vec<Layer>,
 }
@@ -40,12 +39,44 @@ impl Cells {
     }
 
     pub fn weight(&self, pos: Pos) -> f32 {
-        self.weights.as_ref().map_or(1.0, |weights| weights[self.frame.index(pos)])
+        self.weights.as_ref().map_or(1.0, |weights| weights.get(pos))
     }
 
-    pub fn weights_mut(&mut self) -> &mut [f32] {
-        let cells = self.frame.cell_count();
-        Arc::make_mut(self.weights.get_or_insert_with(|| Arc::new(vec![1.0; cells]))).as_mut_slice()
+    /// Replaces the tiles of `span`, which is inside, row by row from `tile`, and says what changed.
+    /// After an error or a panic some are replaced, so the caller works on a clone.
+    pub fn paste(
+        &mut self,
+        span: Span,
+        mut tile: impl FnMut(Cell) -> Tile,
+    ) -> Result<Touched, Error> {
+        let (frame, mut touched) = (self.frame, Touched::default());
+        // One row of sectors at a time, so that no copy of all the weights is ever held.
+        let mut weights = Vec::new();
+        for band in span.bands() {
+            weights.clear();
+            touched.passage |= self.solid.paste(band, |pos| {
+                let Tile { solid, weight } = tile(frame.cell(pos));
+                weights.push(weight);
+                solid
+            });
+            if self.weights.is_some() || weights.iter().any(|&weight| weight != 1.0) {
+                for weight in &mut weights {
+                    *weight = checked_weight(*weight)?;
+                }
+                touched.weights |= self.edit_weights(|plane| plane.copy_from(band, &weights));
+            }
+        }
+        Ok(touched)
+    }
+
+    /// Applies `edit`, which says whether it changed a weight, and says the same.
+    pub fn edit_weights(&mut self, edit: impl FnOnce(&mut ValuePlane) -> bool) -> bool {
+        if let Some(weights) = &mut self.weights {
+            return edit(weights);
+        }
+        let mut weights = ValuePlane::ones(self.frame);
+        self.weights = edit(&mut weights).then_some(weights);
+        self.weights.is_some()
     }
 
     /// A cell's weight times `mover`'s costs for the layers on it.
@@ -67,10 +98,9 @@ impl Cells {
             wide_enough.clear();
             wide_enough.extend(covered.rows().map(|y| self.row_fits(mover, sector.x, y)));
             let mut footprints = wide_enough.windows(height);
-            for y in part.rows() {
-                let fits = footprints.next().map_or(0, |rows| rows.iter().fold(!0, |a, b| a & b));
-                changed |= stand.merge_word(sector.x, y, span.columns_in(sector), fits);
-            }
+            changed |= stand.write(part, |_, _| {
+                footprints.next().map_or(0, |rows| rows.iter().fold(!0, |a, b| a & b))
+            });
         }
         changed
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Grid, LayerId, Mover, Revision, Tile, Touched, checked_weight};
+use super::{Cells, Grid, LayerId, Mover, Revision, Tile, Touched, checked_weight};
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
 use crate::raster::{BitPlane, Span};
@@ -33,8 +33,8 @@ impl Grid {
     /// Makes a rectangle solid or open. Its cells keep their weights.
     pub fn fill_solid(&mut self, rect: Rect, solid: bool) {
         if let Some(span) = self.clipped(rect) {
-            Arc::make_mut(&mut self.cells.solid).fill(span, solid);
-            self.commit(span, |_| Touched { passage: true, weights: false });
+            let passage = self.cells.solid.fill(span, solid);
+            self.commit(span, |_| Touched { passage, weights: false });
         }
     }
 
@@ -42,25 +42,26 @@ impl Grid {
     pub fn fill_weight(&mut self, rect: Rect, weight: f32) -> Result<(), Error> {
         let weight = checked_weight(weight)?;
         if let Some(span) = self.clipped(rect) {
-            let weights = self.write_weights(span, std::iter::repeat(weight));
+            let weights = self.cells.edit_weights(|weights| weights.fill(span, weight));
             self.commit(span, |_| Touched { passage: false, weights });
         }
         Ok(())
     }
 
     /// Replaces the cells of a rectangle, row by row from `tile`, as one edit.
-    pub fn paste(&mut self, rect: Rect, mut tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
+    pub fn paste(&mut self, rect: Rect, tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
         let Some(span) = self.clipped(rect) else { return Ok(()) };
-        // Gathered before any cell is changed, in case the callback panics.
-        let mut tiles = Vec::with_capacity(span.rows().len() * span.columns().len());
-        span.positions().for_each(|pos| tiles.push(tile(self.cells.frame.cell(pos))));
-        for tile in &mut tiles {
-            tile.weight = checked_weight(tile.weight)?;
-        }
-        let mut solids = tiles.iter().map(|tile| tile.solid);
-        Arc::make_mut(&mut self.cells.solid).paste(span, |_| solids.next() == Some(true));
-        let weights = self.write_weights(span, tiles.iter().map(|tile| tile.weight));
-        self.commit(span, |_| Touched { passage: true, weights });
+        // On a clone, in case the callback panics or a weight is refused.
+        let Cells { frame, solid, weights, .. } = &self.cells;
+        let mut pasted = Cells {
+            frame: *frame,
+            solid: solid.clone(),
+            weights: weights.clone(),
+            layers: Vec::new(),
+        };
+        let touched = pasted.paste(span, tile)?;
+        (self.cells.solid, self.cells.weights) = (pasted.solid, pasted.weights);
+        self.commit(span, |_| touched);
         Ok(())
     }
 
@@ -76,46 +77,30 @@ impl Grid {
         rect: Rect,
         mut marked: impl FnMut(Cell) -> bool,
     ) -> Result<(), Error> {
-        // Packed before any cell is changed, in case the callback panics.
         let frame = self.cells.frame;
-        let pack = move |span| BitPlane::pack(span, move |pos| marked(frame.cell(pos))).collect();
-        let words: Vec<_> = self.clipped(rect).map(pack).unwrap_or_default();
-        self.edit_layer(layer, rect, |plane, span| plane.paste_words(span, words))
+        self.edit_layer(layer, rect, |plane, span| plane.paste(span, |pos| marked(frame.cell(pos))))
     }
 
     fn edit_layer(
         &mut self,
         id: LayerId,
         rect: Rect,
-        edit: impl FnOnce(&mut BitPlane, Span),
+        edit: impl FnOnce(&mut BitPlane, Span) -> bool,
     ) -> Result<(), Error> {
         self.cells.layer(id).ok_or(Invalid::ForeignLayer)?;
         if let Some(span) = self.clipped(rect) {
             let index = usize::from(id.index);
-            Arc::make_mut(&mut self.cells.layers[index].cells)
-                .edit(span, |plane| edit(plane, span));
+            let changed = self.cells.layers[index].edit(span, |plane| edit(plane, span));
             self.commit(span, |mover| Touched {
-                passage: [&mover.blocked_by, &mover.crosses, &mover.confined_to]
-                    .iter()
-                    .any(|set| set.contains(&id)),
-                weights: mover.layer_costs.contains_key(&id),
+                passage: changed
+                    && [&mover.blocked_by, &mover.crosses, &mover.confined_to]
+                        .iter()
+                        .any(|set| set.contains(&id)),
+                weights: changed && mover.layer_costs.contains_key(&id),
             });
             self.cells.layers[index].revision = self.revision();
         }
         Ok(())
-    }
-
-    /// Writes `weights` over `span`, row by row, unless that changes nothing. Says whether it did.
-    fn write_weights(&mut self, span: Span, weights: impl Iterator<Item = f32> + Clone) -> bool {
-        let changes = span
-            .positions()
-            .zip(weights.clone())
-            .any(|(pos, weight)| self.cells.weight(pos) != weight);
-        if changes {
-            let (frame, all) = (self.cells.frame, self.cells.weights_mut());
-            span.positions().zip(weights).for_each(|(pos, weight)| all[frame.index(pos)] = weight);
-        }
-        changes
     }
 
     fn commit(&mut self, span: Span, touched: impl Fn(&Mover) -> Touched) {

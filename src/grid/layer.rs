@@ -37,6 +37,26 @@ impl Layer {
             cells: Arc::new(LayerCells::new(frame)),
         }
     }
+
+    /// Applies `edit`, which stays within `span` and says whether it changed a bit, and says the
+    /// same. If it changes none, or panics, nothing is copied or lost.
+    pub fn edit(&mut self, span: Span, edit: impl FnOnce(&mut BitPlane) -> bool) -> bool {
+        let changed = match Arc::get_mut(&mut self.cells) {
+            Some(cells) => edit(&mut cells.plane),
+            None => {
+                let mut plane = self.cells.plane.clone();
+                let changed = edit(&mut plane);
+                if changed {
+                    Arc::make_mut(&mut self.cells).plane = plane;
+                }
+                changed
+            }
+        };
+        if changed {
+            Arc::make_mut(&mut self.cells).recount(span);
+        }
+        changed
+    }
 }
 
 /// A layer's bits, and which sectors have any, so that finding the nearest skips empty land.
@@ -58,12 +78,9 @@ impl LayerCells {
         &self.plane
     }
 
-    /// Applies `edit`, which stays within `span`.
-    pub fn edit(&mut self, span: Span, edit: impl FnOnce(&mut BitPlane)) {
-        edit(&mut self.plane);
+    fn recount(&mut self, span: Span) {
         for sector in span.sectors() {
-            let now = self.plane.any(span.intersection(sector.span()))
-                || self.plane.any(self.frame.clip(sector.span()));
+            let now = self.plane.sector(sector).iter().any(|&row| row != 0);
             let before = self.occupied.replace(self.frame.sector_index(sector), now);
             self.occupied_count = self.occupied_count + usize::from(now) - usize::from(before);
         }

@@ -48,52 +48,46 @@ impl Cells {
     /// Makes `rect`, which is inside, solid and takes it out of every layer.
     pub fn erase(&mut self, rect: Rect) {
         let span = self.frame.span(rect);
-        Arc::make_mut(&mut self.solid).fill(span, true);
-        for layer in self.layers.iter_mut().filter(|layer| layer.cells.plane().any(span)) {
-            Arc::make_mut(&mut layer.cells).edit(span, |plane| plane.fill(span, false));
+        self.solid.fill(span, true);
+        for layer in &mut self.layers {
+            layer.edit(span, |plane| plane.fill(span, false));
         }
     }
 
     /// Copies `rect`, which is inside both and here in no layer.
     pub fn copy_from(&mut self, other: &Self, rect: Rect) {
         let (to, from) = (self.frame.span(rect), other.frame.span(rect));
-        copy_bits(Arc::make_mut(&mut self.solid), to, &other.solid, from);
+        copy_bits(&mut self.solid, to, &other.solid, from);
         for layer in &mut self.layers {
             let plane = other.layer(layer.id).map(|layer| layer.cells.plane());
             if let Some(bits) = plane.filter(|plane| plane.any(from)) {
-                Arc::make_mut(&mut layer.cells).edit(to, |plane| copy_bits(plane, to, bits, from));
+                layer.edit(to, |plane| copy_bits(plane, to, bits, from));
             }
         }
-        let row = |frame: Frame, span: Span, y: u32| {
-            let first = y as usize * frame.0.width as usize + span.left as usize;
-            first..first + rect.width as usize
-        };
-        for (to_y, from_y) in to.rows().zip(from.rows()) {
-            let given = other.weights.as_ref().map(|all| &all[row(other.frame, from, from_y)]);
-            let place = row(self.frame, to, to_y);
-            match given.filter(|given| given.iter().any(|&weight| weight != 1.0)) {
-                Some(given) => self.weights_mut()[place].copy_from_slice(given),
-                None if self.weights.is_some() => self.weights_mut()[place].fill(1.0),
-                None => {}
+        match &other.weights {
+            Some(given) => {
+                let mut values = Vec::with_capacity(rect.area() as usize);
+                let rows = from.rows().flat_map(|y| given.row(y, from.columns()));
+                rows.for_each(|part| values.extend_from_slice(part));
+                self.edit_weights(|weights| weights.copy_from(to, &values));
             }
+            None => _ = self.weights.as_mut().map(|weights| weights.fill(to, 1.0)),
         }
     }
 }
 
 /// Copies a word at a time between spans of one size, however each is aligned.
-fn copy_bits(target: &mut BitPlane, to: Span, source: &BitPlane, from: Span) {
-    for sector in to.sectors() {
-        let left = sector.span().left - to.left + from.left;
+fn copy_bits(target: &mut BitPlane, to: Span, source: &BitPlane, from: Span) -> bool {
+    target.write(to, |column, y| {
+        let left = i64::from(column * SECTOR) - to.left + from.left;
         // A column of −1 wraps to one outside the plane, which reads as clear.
         let (column, shift) =
             (left.div_euclid(SECTOR.into()) as u32, left.rem_euclid(SECTOR.into()));
-        for y in to.intersection(sector.span()).rows() {
-            let row = (i64::from(y) - to.top + from.top) as u32;
-            let pair = u128::from(source.word(column, row))
-                | u128::from(source.word(column.wrapping_add(1), row)) << SECTOR;
-            target.merge_word(sector.x, y, to.columns_in(sector), (pair >> shift) as u64);
-        }
-    }
+        let row = (i64::from(y) - to.top + from.top) as u32;
+        let pair = u128::from(source.word(column, row))
+            | u128::from(source.word(column.wrapping_add(1), row)) << SECTOR;
+        (pair >> shift) as u64
+    })
 }
 
 impl Grid {

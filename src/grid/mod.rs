@@ -28,7 +28,7 @@ use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
 use crate::index::Landmarks;
 use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT};
-use crate::raster::{BitPlane, Frame};
+use crate::raster::{BitPlane, Frame, ValuePlane};
 
 /// What one cell is. A solid cell keeps its weight for when it is opened.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,19 +87,10 @@ impl Grid {
     }
 
     /// A grid over `bounds` whose cells come from `tile`, row by row.
-    pub fn from_fn(bounds: Rect, mut tile: impl FnMut(Cell) -> Tile) -> Result<Self, Error> {
+    pub fn from_fn(bounds: Rect, tile: impl FnMut(Cell) -> Tile) -> Result<Self, Error> {
         let mut cells = open_cells(bounds)?;
-        let (frame, mut solid, mut refused) = (cells.frame, BitPlane::new(cells.frame), Ok(()));
-        solid.paste(frame.all(), |pos| {
-            let Tile { solid, weight } = tile(frame.cell(pos));
-            if weight != 1.0 && refused.is_ok() {
-                refused = checked_weight(weight)
-                    .map(|weight| cells.weights_mut()[frame.index(pos)] = weight);
-            }
-            solid
-        });
-        refused?;
-        Ok(Self::from_cells(Cells { solid: Arc::new(solid), ..cells }, Revision::default()))
+        cells.paste(cells.frame.all(), tile)?;
+        Ok(Self::from_cells(cells, Revision::default()))
     }
 
     /// A grid over `bounds` whose cells are `tiles`, row by row.
@@ -188,8 +179,9 @@ impl Grid {
     /// The bytes that its planes take, shared or not, without the prepared index.
     pub fn memory(&self) -> usize {
         let Cells { solid, weights, layers, .. } = &self.cells;
-        let weights = weights.as_ref().map_or(0, |weights| size_of_val(weights.as_slice()));
-        solid.memory() * (1 + layers.len())
+        let weights = weights.as_ref().map_or(0, ValuePlane::memory);
+        solid.memory()
+            + layers.iter().map(|layer| layer.cells.plane().memory()).sum::<usize>()
             + weights
             + self.mover_maps.iter().map(MoverMap::memory).sum::<usize>()
     }
@@ -233,7 +225,7 @@ pub(crate) fn open_cells(bounds: Rect) -> Result<Cells, Error> {
         return Err(Error::PastLastCoordinate(bounds));
     }
     let frame = Frame(bounds);
-    Ok(Cells { frame, solid: Arc::new(BitPlane::new(frame)), weights: None, layers: Vec::new() })
+    Ok(Cells { frame, solid: BitPlane::new(frame), weights: None, layers: Vec::new() })
 }
 
 /// The weight, with −0 turned into 0.

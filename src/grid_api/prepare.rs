@@ -124,7 +124,7 @@ impl Grid {
                 MoverMap::basis(&options.unhindered(&mover_map.mover), self.cells());
             let weights = own_weights
                 .or_else(|| self.cells().weights.clone())
-                .filter(|weights| weights.iter().any(|&weight| weight != 1.0));
+                .filter(|weights| !weights.is_untouched());
             let lanes = Landmarks::lanes_within(bytes, frame, stand.count(), &weights);
             (lanes > 0).then(|| {
                 (

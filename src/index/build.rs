@@ -46,7 +46,7 @@ pub(crate) fn build_landmarks(
         revision: Revision::default(),
         mover,
         planes: &planes,
-        weights: weights.as_deref().map(Vec::as_slice),
+        weights: weights.as_ref(),
         landmarks: None,
         regions: &regions,
         layers: &[],

@@ -69,13 +69,16 @@ impl Landmarks {
 
     /// How many landmarks fit in `bytes`, with so many `open` positions.
     pub fn lanes_within(bytes: usize, frame: Frame, open: usize, weights: &Weights) -> usize {
-        let fixed = Ranks::memory(frame) + weights_memory(weights) + 2 * size_of::<AlignedRow>();
+        let fixed =
+            Ranks::memory(frame) + weights_memory(frame, weights) + 2 * size_of::<AlignedRow>();
         (bytes.saturating_sub(fixed) / (2 * open.max(1))).min(LANES)
     }
 
     /// The bytes held, counting the weights, which the grid shares until it changes one.
     pub fn memory(&self) -> usize {
-        Ranks::memory(self.frame) + weights_memory(&self.weights) + size_of_val(&*self.rows)
+        Ranks::memory(self.frame)
+            + weights_memory(self.frame, &self.weights)
+            + size_of_val(&*self.rows)
     }
 
     pub fn frame(&self) -> Frame {
@@ -92,11 +95,12 @@ impl Landmarks {
 
     /// Whether the bounds are still true of `span`.
     pub fn holds(&self, span: Span, stand: &BitPlane, weights: &Weights) -> bool {
-        let weight =
-            |weights: &Weights, pos| weights.as_ref().map_or(1.0, |all| all[self.frame.index(pos)]);
-        let same_weights = weights.as_ref().map(std::sync::Arc::as_ptr)
-            == self.weights.as_ref().map(std::sync::Arc::as_ptr);
+        let weight = |weights: &Weights, pos| weights.as_ref().map_or(1.0, |all| all.get(pos));
         span.sectors().all(|sector| {
+            let same_weights = match (weights, &self.weights) {
+                (Some(now), Some(measured)) => now.shares(measured, sector),
+                (now, measured) => now.is_none() && measured.is_none(),
+            };
             span.intersection(sector.span()).rows().all(|y| {
                 let open = stand.word(sector.x, y) & span.columns_in(sector);
                 let mut positions = ones(open).map(|x| Pos::new(sector.x * SECTOR + x, y));
@@ -169,6 +173,6 @@ impl Landmarks {
     }
 }
 
-fn weights_memory(weights: &Weights) -> usize {
-    weights.as_ref().map_or(0, |weights| size_of_val(weights.as_slice()))
+fn weights_memory(frame: Frame, weights: &Weights) -> usize {
+    weights.as_ref().map_or(0, |_| frame.cell_count() * size_of::<f32>())
 }

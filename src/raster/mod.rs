@@ -1,11 +1,15 @@
 //! Positions, and the planes and arrays that hold a value for each.
 
 mod frame;
+mod pieces;
 mod plane;
 mod pos;
 mod span;
+mod values;
 
 pub(crate) use self::frame::Frame;
+pub(crate) use self::pieces::Pieces;
 pub(crate) use self::plane::{BitPlane, transpose};
 pub(crate) use self::pos::{Pos, SECTOR, Sector, SectorBits, bit_range, ones};
 pub(crate) use self::span::Span;
+pub(crate) use self::values::ValuePlane;

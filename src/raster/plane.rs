@@ -1,49 +1,75 @@
 //! One bit for each cell.
 
-use bitvec::prelude::{BitVec, Lsb0};
+use std::sync::{Arc, LazyLock};
 
-use super::{Frame, Pos, SECTOR, Sector, SectorBits, Span, bit_range};
+use bitvec::prelude::{BitSlice, Lsb0};
 
-/// Rows of bits, each a whole number of words. Bits past the grid's edge are always clear.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+use super::{Frame, Pieces, Pos, SECTOR, Sector, SectorBits, Span, bit_range};
+
+/// A bit for each cell, copied by the sector. Bits past the grid's edge are always clear.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BitPlane {
-    bits: BitVec<u8, Lsb0>,
-    words_across: u32,
+    sectors: Pieces<SectorBits>,
+    across: u32,
     height: u32,
+}
+
+impl Default for BitPlane {
+    fn default() -> Self {
+        Self::new(Frame::default())
+    }
 }
 
 impl BitPlane {
     pub fn new(frame: Frame) -> Self {
-        let (words_across, height) = (frame.sectors_across(), frame.0.height);
-        let bytes = vec![0; words_across as usize * height as usize * 8];
-        Self { bits: BitVec::from_vec(bytes), words_across, height }
+        static CLEAR: LazyLock<Arc<SectorBits>> = LazyLock::new(|| Arc::new([0; _]));
+        let sectors = Pieces::new(frame.sector_count(), Arc::clone(&CLEAR));
+        Self { sectors, across: frame.sectors_across(), height: frame.0.height }
     }
 
-    /// The plane that has these [bytes](Self::as_bytes), if one over `frame` can.
+    /// The plane that has these [bytes](Self::to_bytes), if one over `frame` can.
     pub fn from_bytes(frame: Frame, bytes: &[u8]) -> Option<Self> {
-        let (words_across, height) = (frame.sectors_across(), frame.0.height);
-        if bytes.len() as u64 != u64::from(words_across) * u64::from(height) * 8 {
+        let (across, height) = (frame.sectors_across(), frame.0.height);
+        if bytes.len() as u64 != u64::from(across) * u64::from(height) * 8 {
             return None;
         }
-        let plane = Self { bits: BitVec::from_slice(bytes), words_across, height };
+        let (words, _) = bytes.as_chunks();
+        let word = |column, y| u64::from_le_bytes(words[(y * across + column) as usize]);
         let used = frame.0.width % SECTOR;
-        (used == 0 || (0..height).all(|y| plane.word(words_across - 1, y) >> used == 0))
-            .then_some(plane)
+        (used == 0 || (0..height).all(|y| word(across - 1, y) >> used == 0)).then(|| {
+            let mut plane = Self::new(frame);
+            plane.write(frame.all(), word);
+            plane
+        })
     }
 
     /// Its words in little-endian order, row by row, as snapshots store them.
-    pub fn as_bytes(&self) -> &[u8] {
-        self.bits.as_raw_slice()
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let across = self.across as usize;
+        let mut words = vec![[0; 8]; across * self.height as usize];
+        for (index, bits) in self.sectors.iter().enumerate() {
+            let column = &mut words[index / across * across * SECTOR as usize + index % across..];
+            for (word, row) in column.iter_mut().step_by(across).zip(bits) {
+                *word = row.to_le_bytes();
+            }
+        }
+        words.into_flattened()
     }
 
     pub fn memory(&self) -> usize {
-        self.bits.len() / 8
+        self.sectors.memory()
     }
 
     pub fn count(&self) -> usize {
-        self.bits.count_ones()
+        self.sectors.iter().map(count_bits).sum()
     }
 
+    #[inline(always)]
+    fn index(&self, sector: Sector) -> usize {
+        (sector.y * self.across + sector.x) as usize
+    }
+
+    /// A cell's bit; clear outside the plane.
     #[inline]
     pub fn get(&self, pos: Pos) -> bool {
         self.word(pos.x() / SECTOR, pos.y()) >> (pos.x() % SECTOR) & 1 != 0
@@ -52,70 +78,78 @@ impl BitPlane {
     /// The row `y` of the sectors in `column`; clear outside the plane.
     #[inline]
     pub fn word(&self, column: u32, y: u32) -> u64 {
-        if column >= self.words_across || y >= self.height {
-            return 0;
-        }
-        let (words, _) = self.bits.as_raw_slice().as_chunks();
-        u64::from_le_bytes(words[(y * self.words_across + column) as usize])
+        self.sector(Sector { x: column, y: y / SECTOR })[(y % SECTOR) as usize]
     }
 
-    /// Replaces the bits of a word that `mask` selects, and says whether any changed.
+    /// A sector's bits; clear outside the plane.
     #[inline]
-    pub fn merge_word(&mut self, column: u32, y: u32, mask: u64, bits: u64) -> bool {
-        let (words, _) = self.bits.as_raw_mut_slice().as_chunks_mut();
-        let word = &mut words[(y * self.words_across + column) as usize];
-        let old = u64::from_le_bytes(*word);
-        let new = old & !mask | bits & mask;
-        *word = new.to_le_bytes();
-        new != old
+    pub fn sector(&self, sector: Sector) -> &SectorBits {
+        if sector.x >= self.across || sector.y >= self.height.div_ceil(SECTOR) {
+            return self.sectors.blank();
+        }
+        self.sectors.get(self.index(sector))
     }
 
-    pub fn sector(&self, sector: Sector) -> SectorBits {
-        std::array::from_fn(|row| self.word(sector.x, sector.y * SECTOR + row as u32))
+    /// Whether a sector of the grid is known to be equal in two planes over one frame.
+    #[inline]
+    pub fn shares(&self, other: &Self, sector: Sector) -> bool {
+        self.sectors.shares(&other.sectors, self.index(sector))
     }
 
-    /// Sets every bit of `span`, which is inside the plane.
-    pub fn fill(&mut self, span: Span, value: bool) {
+    /// Sets the bits of `span`, which is inside the plane, and says whether any changed. `word` is
+    /// given a column of sectors and a row, sector by sector, and its bits outside `span` are
+    /// ignored. A sector in which nothing changes is only read.
+    #[inline]
+    pub fn write(&mut self, span: Span, mut word: impl FnMut(u32, u32) -> u64) -> bool {
+        let mut changed = false;
+        for sector in span.sectors() {
+            let (index, mask) = (self.index(sector), span.columns_in(sector));
+            let (mut bits, mut differing) = (*self.sectors.get(index), 0);
+            for y in span.intersection(sector.span()).rows() {
+                let row = &mut bits[(y % SECTOR) as usize];
+                let flips = (*row ^ word(sector.x, y)) & mask;
+                (*row, differing) = (*row ^ flips, differing | flips);
+            }
+            match differing {
+                0 => continue,
+                _ if bits == *self.sectors.blank() => self.sectors.clear(index),
+                _ => *self.sectors.get_mut(index) = bits,
+            }
+            changed = true;
+        }
+        changed
+    }
+
+    /// Sets every bit of `span`, which is inside the plane, and says whether any changed.
+    pub fn fill(&mut self, span: Span, value: bool) -> bool {
+        self.write(span, |_, _| if value { u64::MAX } else { 0 })
+    }
+
+    /// Sets the bits of `span`, which is inside the plane, row by row from `bit`, and says whether
+    /// any changed. All are gathered first, so a `bit` that panics changes nothing.
+    pub fn paste(&mut self, span: Span, mut bit: impl FnMut(Pos) -> bool) -> bool {
         let columns = span.columns();
+        let sectors = columns.start / SECTOR..columns.end.div_ceil(SECTOR);
+        let mut words = Vec::with_capacity(span.rows().len() * sectors.len());
         for y in span.rows() {
-            let row = (y * self.words_across * SECTOR) as usize;
-            self.bits[row + columns.start as usize..row + columns.end as usize].fill(value);
+            words.extend(sectors.clone().map(|column| {
+                let left = column * SECTOR;
+                (columns.start.max(left)..columns.end.min(left + SECTOR))
+                    .fold(0, |word, x| word | u64::from(bit(Pos::new(x, y))) << (x - left))
+            }));
         }
-    }
-
-    /// Sets the bits of `span`, which is inside the plane, row by row from `bit`.
-    pub fn paste(&mut self, span: Span, bit: impl FnMut(Pos) -> bool) {
-        self.paste_words(span, Self::pack(span, bit));
-    }
-
-    /// The bits of `span` in the words that hold them, row by row.
-    pub fn pack(span: Span, mut bit: impl FnMut(Pos) -> bool) -> impl Iterator<Item = u64> {
-        let columns = span.columns();
-        Self::word_places(span).map(move |(column, y)| {
-            let left = column * SECTOR;
-            (columns.start.max(left)..columns.end.min(left + SECTOR))
-                .fold(0, |word, x| word | u64::from(bit(Pos::new(x, y))) << (x - left))
+        self.write(span, |column, y| {
+            words
+                [(y - span.top as u32) as usize * sectors.len() + (column - sectors.start) as usize]
         })
-    }
-
-    /// Writes what `pack` gave for `span`.
-    pub fn paste_words(&mut self, span: Span, words: impl IntoIterator<Item = u64>) {
-        for ((column, y), word) in Self::word_places(span).zip(words) {
-            self.merge_word(column, y, span.columns_in(Sector { x: column, y: 0 }), word);
-        }
-    }
-
-    fn word_places(span: Span) -> impl Iterator<Item = (u32, u32)> {
-        let columns = span.columns();
-        let words = columns.start / SECTOR..columns.end.div_ceil(SECTOR);
-        span.rows().flat_map(move |y| words.clone().map(move |column| (column, y)))
     }
 
     /// Whether any bit of `span`, which is inside the plane, is set.
     pub fn any(&self, span: Span) -> bool {
         span.sectors().any(|sector| {
-            let columns = span.columns_in(sector);
-            span.intersection(sector.span()).rows().any(|y| self.word(sector.x, y) & columns != 0)
+            let (bits, columns) = (self.sector(sector), span.columns_in(sector));
+            let mut rows = span.intersection(sector.span()).rows();
+            rows.any(|y| bits[(y % SECTOR) as usize] & columns != 0)
         })
     }
 
@@ -162,6 +196,11 @@ impl BitPlane {
         }
         best
     }
+}
+
+/// How many bits of a sector are set.
+pub(crate) fn count_bits(bits: &SectorBits) -> usize {
+    BitSlice::<u32, Lsb0>::from_slice(bytemuck::cast_slice(bits)).count_ones()
 }
 
 /// Swaps rows and columns by exchanging ever smaller off-diagonal squares.

@@ -42,6 +42,12 @@ impl Pos {
     pub const fn sector(self) -> Sector {
         Sector { x: self.x() / SECTOR, y: self.y() / SECTOR }
     }
+
+    /// Its place among the cells of its sector, row by row.
+    #[inline]
+    pub const fn in_sector(self) -> usize {
+        (self.y() % SECTOR * SECTOR + self.x() % SECTOR) as usize
+    }
 }
 
 /// One 64×64 square of the grid.

@@ -125,6 +125,14 @@ impl Span {
         sectors.rows().flat_map(move |y| sectors.columns().map(move |x| Sector { x, y }))
     }
 
+    /// A span inside the grid, cut where one row of sectors ends and the next begins.
+    pub fn bands(self) -> impl Iterator<Item = Self> {
+        self.in_sectors().rows().map(move |y| {
+            let Self { top, bottom, .. } = Sector { x: 0, y }.span();
+            self.intersection(Self { top, bottom, ..self })
+        })
+    }
+
     /// The same sectors in square rings round the one nearest to `(x, y)`, each with its ring.
     pub fn sectors_around(self, x: i64, y: i64) -> impl Iterator<Item = (i64, Sector)> {
         let all = self.in_sectors();

@@ -11,7 +11,7 @@ use crate::geometry::Rect;
 use crate::grid::{Cells, Grid, Layer, LoadedArea, Mover, Revision, Weights, open_cells};
 use crate::index::{LANES, build_landmarks};
 use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT};
-use crate::raster::{BitPlane, Frame};
+use crate::raster::{BitPlane, Frame, ValuePlane};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -52,22 +52,23 @@ fn whole<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> 
 }
 
 impl<'a> Bytes<'a> {
-    fn of_bits(plane: &'a BitPlane) -> Self {
-        Self(plane.as_bytes().into())
+    fn of_bits(plane: &BitPlane) -> Self {
+        Self(plane.to_bytes().into())
     }
 
-    fn of_weights(weights: &'a [f32]) -> Self {
-        Self(match cfg!(target_endian = "little") {
-            true => bytemuck::cast_slice(weights).into(),
-            false => weights.iter().flat_map(|weight| weight.to_le_bytes()).collect(),
-        })
+    fn of_weights(frame: Frame, weights: &ValuePlane) -> Self {
+        let mut words = Vec::with_capacity(frame.cell_count());
+        weights
+            .rows()
+            .for_each(|part| words.extend(part.iter().map(|weight| weight.to_le_bytes())));
+        Self(words.into_flattened().into())
     }
 
     fn bits(&self, frame: Frame) -> Result<BitPlane, SnapshotError> {
         BitPlane::from_bytes(frame, &self.0).ok_or(MISFIT)
     }
 
-    fn weights(&self, frame: Frame) -> Result<Arc<Vec<f32>>, SnapshotError> {
+    fn weights(&self, frame: Frame) -> Result<ValuePlane, SnapshotError> {
         let (words, []) = self.0.as_chunks() else { return Err(MISFIT) };
         if words.len() != frame.cell_count() {
             return Err(MISFIT);
@@ -75,7 +76,9 @@ impl<'a> Bytes<'a> {
         let weights: Vec<_> = words.iter().map(|&word| f32::from_le_bytes(word)).collect();
         let sound = |weight: &f32| weight.is_finite() && weight.is_sign_positive();
         ensure(weights.iter().all(sound), "a weight is negative or not a number")?;
-        Ok(Arc::new(weights))
+        let mut plane = ValuePlane::ones(frame);
+        plane.copy_from(frame.all(), &weights);
+        Ok(plane)
     }
 }
 
@@ -106,8 +109,8 @@ impl<'a> Stored<'a> {
     fn of(grid: &'a Grid) -> Self {
         let (cells, mut weight_planes) = (grid.cells(), Vec::<Bytes>::new());
         let mut number = |weights: &'a Weights| {
-            let plane = Bytes::of_weights(weights.as_ref()?);
-            let same = |other: &Bytes| std::ptr::eq(&*other.0, &*plane.0) || *other == plane;
+            let plane = Bytes::of_weights(cells.frame, weights.as_ref()?);
+            let same = |other: &Bytes| *other == plane;
             let place = weight_planes.iter().position(same).unwrap_or_else(|| {
                 weight_planes.push(plane);
                 weight_planes.len() - 1
@@ -147,7 +150,7 @@ impl<'a> Stored<'a> {
         ensure(self.layers.len() <= MAX_LAYERS, "there are too many layers")?;
         ensure((1..=MAX_MOVERS).contains(&self.movers.len()), "the count of movers is wrong")?;
         // Nothing of the size that is claimed is allocated before bytes are seen to fill it.
-        let solid = Arc::new(self.solid.bits(frame)?);
+        let solid = self.solid.bits(frame)?;
         let open = open_cells(self.bounds)
             .map_err(|_| SnapshotError::Malformed("no grid has its bounds"))?;
         let planes = self.weight_planes.iter().map(|plane| plane.weights(frame));
@@ -158,7 +161,8 @@ impl<'a> Stored<'a> {
             found.map(|plane| plane.ok_or(missing)).transpose()
         };
         let weights = plane(self.weights)?;
-        let in_range = weights.iter().flat_map(|all| all.iter()).all(|&one| one <= MAX_WEIGHT);
+        let in_range =
+            weights.iter().flat_map(ValuePlane::rows).flatten().all(|&one| one <= MAX_WEIGHT);
         ensure(in_range, "a weight is too large")?;
         let mut cells = Cells { solid, weights, ..open };
         for (index, (name, bits)) in self.layers.iter().enumerate() {
@@ -166,7 +170,7 @@ impl<'a> Stored<'a> {
             ensure(!taken, "two layers have one name")?;
             let (bits, layer) = (bits.bits(frame)?, Layer::new(index, name, frame));
             let layer = cells.layers.push_mut(Layer { revision: self.revision, ..layer });
-            Arc::make_mut(&mut layer.cells).edit(frame.all(), |plane| *plane = bits);
+            layer.edit(frame.all(), |plane| plane.write(frame.all(), |x, y| bits.word(x, y)));
         }
         let mut grid = Grid::from_cells(cells, self.revision);
         for (index, (mover, basis)) in self.movers.iter().enumerate() {

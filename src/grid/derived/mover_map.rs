@@ -8,7 +8,7 @@ use crate::geometry::Direction;
 use crate::grid::{Cells, Changes, Mover, MoverId, Regions, Revision, Weights};
 use crate::index::Landmarks;
 use crate::movement::Corners;
-use crate::raster::{BitPlane, Frame, Span};
+use crate::raster::{BitPlane, Frame, Span, ValuePlane};
 
 /// Everything a search reads besides the weights.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Planes {
     /// Follows a change to `stand` or the weights within `span`.
     fn refresh(&mut self, frame: Frame, span: Span, corners: Corners, weights: &Weights) {
         let around = frame.clip(span.grown(1));
-        self.boundaries.refresh(frame, around, &self.stand, weights.as_deref().map(Vec::as_slice));
+        self.boundaries.refresh(frame, around, &self.stand, weights.as_ref());
         self.rays.refresh(around, corners, &self.stand, self.boundaries.uneven());
         self.sweeps.refresh(around, corners, &self.stand, self.boundaries.uneven(), &self.rays);
     }
@@ -54,7 +54,7 @@ impl Planes {
 }
 
 /// What an edit may have changed for a mover.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Touched {
     pub passage: bool,
     pub weights: bool,
@@ -94,8 +94,11 @@ impl MoverMap {
         let all = cells.frame.all();
         let mut stand = BitPlane::new(cells.frame);
         cells.derive_stand(mover, all, &mut stand);
-        let own_weights = (!mover.layer_costs.is_empty())
-            .then(|| Arc::new(all.positions().map(|pos| cells.weight_for(mover, pos)).collect()));
+        let own_weights = (!mover.layer_costs.is_empty()).then(|| {
+            let mut weights = ValuePlane::ones(cells.frame);
+            weights.paste(all, |pos| cells.weight_for(mover, pos));
+            weights
+        });
         (stand, own_weights)
     }
 
@@ -118,10 +121,7 @@ impl MoverMap {
             return;
         }
         if let Some(own) = self.own_weights.as_mut().filter(|_| touched.weights) {
-            let own = Arc::make_mut(own);
-            for pos in span.positions() {
-                own[frame.index(pos)] = cells.weight_for(mover, pos);
-            }
+            own.paste(span, |pos| cells.weight_for(mover, pos));
         }
         let weights = if self.own_weights.is_some() { &self.own_weights } else { &cells.weights };
         planes.refresh(frame, positions, mover.corners, weights);
@@ -131,7 +131,7 @@ impl MoverMap {
 
     pub fn memory(&self) -> usize {
         let Planes { stand, boundaries, rays, sweeps } = &*self.planes;
-        let own_weights = self.own_weights.as_ref().map_or(0, |own| size_of_val(own.as_slice()));
+        let own_weights = self.own_weights.as_ref().map_or(0, ValuePlane::memory);
         stand.memory()
             + boundaries.memory()
             + rays.memory()

@@ -9,7 +9,7 @@ use crate::grid::{
     Moves, Planes, Regions, Revision, Weights,
 };
 use crate::index::Landmarks;
-use crate::raster::{Frame, Pos, Span};
+use crate::raster::{Frame, Pos, Span, ValuePlane};
 
 /// One mover's ground.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub(crate) struct View<'a> {
     pub revision: Revision,
     pub mover: &'a Mover,
     pub planes: &'a Planes,
-    pub weights: Option<&'a [f32]>,
+    pub weights: Option<&'a ValuePlane>,
     pub landmarks: Option<&'a Landmarks>,
     pub regions: &'a Regions,
     pub layers: &'a [Layer],
@@ -39,7 +39,7 @@ impl<'a> View<'a> {
             revision,
             mover: &mover_map.mover,
             planes: &mover_map.planes,
-            weights: weights.as_deref().map(Vec::as_slice),
+            weights: weights.as_ref(),
             landmarks: mover_map.landmarks.as_deref(),
             regions: &mover_map.regions,
             layers,
@@ -73,7 +73,7 @@ impl<'a> View<'a> {
 
     #[inline]
     pub fn weight(&self, pos: Pos) -> f32 {
-        self.weights.map_or(1.0, |weights| weights[self.frame.index(pos)])
+        self.weights.map_or(1.0, |weights| weights.get(pos))
     }
 
     /// What a step into `pos` costs.
@@ -131,7 +131,7 @@ impl Grid {
             frame: self.cells.frame,
             revision: self.revision(),
             mover_map: mover_map.clone(),
-            weights: mover_map.weights(&self.cells).as_ref().map(Arc::clone),
+            weights: mover_map.weights(&self.cells).clone(),
             layers: layers.into_iter().filter_map(|id| self.cells.layer(id).cloned()).collect(),
             loaded: self.loaded.clone(),
         })

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, Span, ones};
+use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, Span, ValuePlane, ones};
 
 /// Outside these weights, rounding could reorder straight and diagonal steps, or a long jump
 /// could overflow.
@@ -53,21 +53,21 @@ impl WeightBoundaries {
     }
 
     /// Brings `span`, which is inside the grid, up to date.
-    pub fn refresh(&mut self, frame: Frame, span: Span, stand: &BitPlane, weights: Option<&[f32]>) {
+    pub fn refresh(
+        &mut self,
+        frame: Frame,
+        span: Span,
+        stand: &BitPlane,
+        weights: Option<&ValuePlane>,
+    ) {
         let mut least_may_rise = false;
         for sector in span.sectors() {
             let ground = weights.map(|weights| OpenWeights { frame, stand, weights });
             if let Some(ground) = &ground {
                 let part = span.intersection(sector.span());
-                for y in part.rows() {
-                    let row = Span { top: y.into(), bottom: y.into(), ..part };
-                    self.uneven.merge_word(
-                        sector.x,
-                        y,
-                        span.columns_in(sector),
-                        ground.uneven(sector, row),
-                    );
-                }
+                self.uneven.write(part, |_, y| {
+                    ground.uneven(sector, Span { top: y.into(), bottom: y.into(), ..part })
+                });
             }
             let count =
                 |plane: &BitPlane| plane.sector(sector).iter().map(|row| row.count_ones()).sum();
@@ -100,20 +100,20 @@ impl WeightBoundaries {
 struct OpenWeights<'a> {
     frame: Frame,
     stand: &'a BitPlane,
-    weights: &'a [f32],
+    weights: &'a ValuePlane,
 }
 
 impl OpenWeights<'_> {
-    fn row(&self, span: Span, y: u32) -> &[f32] {
-        &self.weights[self.frame.index(Pos::new(span.left as u32, y))..][..span.columns().len()]
-    }
-
     /// The uneven positions of `row`, part of one row of `sector`.
     fn uneven(&self, sector: Sector, row: Span) -> u64 {
         let (y, around) = (row.top as u32, self.frame.clip(row.grown(1)));
-        let first = self.row(row, y)[0];
-        let all_equal =
-            |y| self.row(around, y).iter().fold(true, |all, &weight| all & (weight == first));
+        let first = self.weights.get(Pos::new(row.left as u32, y));
+        let all_equal = |y| {
+            self.weights
+                .row(y, around.columns())
+                .flatten()
+                .fold(true, |all, &weight| all & (weight == first))
+        };
         if JUMPABLE.contains(&first) && around.rows().all(all_equal) {
             return 0;
         }
@@ -123,11 +123,10 @@ impl OpenWeights<'_> {
     }
 
     fn is_uneven(&self, pos: Pos) -> bool {
-        let (weight, around) =
-            (self.weights[self.frame.index(pos)], self.frame.clip(Span::from(pos).grown(1)));
+        let (weight, around) = (self.weights.get(pos), self.frame.clip(Span::from(pos).grown(1)));
         !JUMPABLE.contains(&weight)
             || around.rows().any(|y| {
-                let mut row = around.columns().zip(self.row(around, y));
+                let mut row = around.columns().zip(self.weights.row(y, around.columns()).flatten());
                 row.any(|(x, &other)| other != weight && self.stand.get(Pos::new(x, y)))
             })
     }
@@ -136,7 +135,8 @@ impl OpenWeights<'_> {
         let span = self.frame.clip(sector.span());
         // Weights are never negative, so their bits order as they do, and integers vectorise.
         let least = span.rows().fold(u32::MAX, |least, y| {
-            let row = self.row(span, y);
+            let row =
+                &self.weights.sector(sector)[(y % SECTOR * SECTOR) as usize..][..SECTOR as usize];
             if row.iter().fold(u32::MAX, |low, weight| low.min(weight.to_bits())) >= least {
                 return least;
             }

@@ -3,6 +3,7 @@
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
 use crate::grid::{Directions, JUMPABLE, Moves, Neighbourhood, View};
+use crate::raster::ValuePlane;
 use crate::search::{BestCosts, Expander, Frontier, Node, Pages, SearchGoal, Table};
 
 /// Which of its two positions a step is priced by.
@@ -53,16 +54,12 @@ impl<'a> Steps<'a> {
         let free = self.view.planes.rays.neighbourhood(node.pos);
         let arrival = node.arrival.filter(|_| self.canonical);
         if let Some(weights) = self.view.weights {
-            let index = self.view.frame.index(node.pos);
-            if weights[index] != self.priced.0 {
-                self.priced =
-                    (weights[index], StepCosts::new(weights[index], self.diagonal_length));
+            let weight = weights.get(node.pos);
+            if weight != self.priced.0 {
+                self.priced = (weight, StepCosts::new(weight, self.diagonal_length));
             }
             if self.view.planes.boundaries.uneven().get(node.pos) || !free.contains((0, 0)) {
-                return (
-                    self.split_uneven(node, arrival, free, (weights, index), frontier),
-                    self.priced.1,
-                );
+                return (self.split_uneven(node, arrival, free, weights, frontier), self.priced.1);
             }
         }
         (self.moves.canonical(arrival, free), self.priced.1)
@@ -74,18 +71,10 @@ impl<'a> Steps<'a> {
         node: &Node,
         arrival: Option<Direction>,
         free: Neighbourhood,
-        (weights, index): (&[f32], usize),
+        weights: &ValuePlane,
         frontier: &mut Frontier<C, A>,
     ) -> Directions {
-        let (here, width) = (self.priced.0, self.view.frame.0.width as isize);
-        // Past the grid's edge this reads some other cell or none, but no step leads there.
-        let around = Direction::ALL.map(|direction| {
-            let (dx, dy) = direction.offset();
-            weights
-                .get(index.wrapping_add_signed(dy as isize * width + dx as isize))
-                .copied()
-                .unwrap_or(here)
-        });
+        let (here, around) = (self.priced.0, weights.around(node.pos));
         let (mut wanted, mut same) = (self.moves.legal(free), Directions(0));
         if JUMPABLE.contains(&here) {
             let mut level = Neighbourhood::bit((0, 0));

@@ -24,7 +24,7 @@ impl Labels {
         let sectors = frame
             .all()
             .sectors()
-            .map(|sector| Pieces::new(stand.sector(sector), diagonal))
+            .map(|sector| Pieces::new(*stand.sector(sector), diagonal))
             .collect();
         let mut labels = Self { frame, diagonal, sectors, next_region: 0 };
         labels.join_all();
@@ -55,7 +55,7 @@ impl Labels {
     pub(super) fn update(&mut self, edited: &BTreeSet<Sector>, stand: &BitPlane) {
         let mut local = edited.len() * 9 < self.sectors.len() && self.next_region < u32::MAX / 2;
         for &sector in edited {
-            let open = stand.sector(sector);
+            let open = *stand.sector(sector);
             if open != self.pieces(sector).open {
                 let mut pieces = Pieces::new(open, self.diagonal);
                 local =
