@@ -74,6 +74,7 @@ pub use queue::{
     Budget, Context, Finished, Grids, Priority, Progress, QueueOptions, QueueStats, RequestQueue,
     Submission, Submitter, TickReport, Ticket,
 };
+pub use raster::Raster;
 pub use request::{Goal, Method, Request, Rule, Step};
 pub use route::{Route, RouteRef, Routes, RoutesIter, SmoothPath, Stats};
 pub use solver::Solver;

@@ -105,7 +105,10 @@ fn explain(error: &Error) -> String {
         Some(FormatErrorKind::UnknownColour { .. }) => {
             "; once --legend names colours, it must name all but black and white".into()
         }
-        Some(FormatErrorKind::SolidLayer { .. }) => "; name one with --solid-layer".into(),
+        Some(FormatErrorKind::SolidLayer { .. }) => {
+            "; name one with --solid-layer, or choose tiles with --solid-property or --solid-tiles"
+                .into()
+        }
         Some(FormatErrorKind::MapNotFound(_)) => "; name it with --map".into(),
         _ => String::new(),
     };

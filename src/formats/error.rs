@@ -1,8 +1,10 @@
 //! What is wrong with a file, and where.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use super::MapFormat;
 use super::legend::Colour;
 use crate::{Cell, MAX_SIDE};
 
@@ -47,7 +49,7 @@ pub enum FormatErrorKind {
         cell: Cell,
     },
     /// No layer of a Tiled map was named as solid, or one that it does not have.
-    #[error("{}; the tile layers and their groups are {layers:?}", no_layer(given.as_deref()))]
+    #[error("{}; the layers and their groups are {layers:?}", no_layer(given.as_deref()))]
     SolidLayer {
         /// The name that matches nothing, if one was given.
         given: Option<String>,
@@ -73,6 +75,19 @@ pub enum FormatErrorKind {
     /// The grid refused what the file describes.
     #[error(transparent)]
     Grid(#[from] crate::Error),
+    /// The file's extension names no format, and it does not open as a Moving AI map does.
+    #[error("the file is in no known format; the formats are {}", MapFormat::list())]
+    UnknownFormat,
+    /// A finite value of a raster that is out of range for what it is read as.
+    #[error("the value {value:?} at {cell} is outside {} to {}", range.start(), range.end())]
+    BadValue {
+        /// The value.
+        value: f32,
+        /// The first cell that has such a value.
+        cell: Cell,
+        /// The values that are allowed.
+        range: RangeInclusive<f32>,
+    },
 }
 
 fn either(paths: &[PathBuf]) -> String {
@@ -80,9 +95,7 @@ fn either(paths: &[PathBuf]) -> String {
 }
 
 fn no_layer(given: Option<&str>) -> String {
-    given.map_or("no layer is named as solid".into(), |name| {
-        format!("no tile layer is called {name:?}")
-    })
+    given.map_or("no layer is named as solid".into(), |name| format!("no layer is called {name:?}"))
 }
 
 impl FormatError {
@@ -99,6 +112,11 @@ impl FormatError {
     /// The cause.
     pub fn kind(&self) -> &FormatErrorKind {
         &self.kind
+    }
+
+    /// Whether the file could not be read at all, as opposed to holding bytes that are no text.
+    pub(super) fn is_read_failure(&self) -> bool {
+        matches!(&self.kind, FormatErrorKind::Io(error) if error.kind() != io::ErrorKind::InvalidData)
     }
 
     /// Names the file, unless the fault already lies in another that this one refers to.
@@ -140,6 +158,14 @@ macro_rules! malformed {
     };
 }
 pub(super) use malformed;
+
+/// Shorthand for [`FormatErrorKind::Unsupported`] with a formatted message.
+macro_rules! unsupported {
+    ($($message:tt)*) => {
+        $crate::formats::FormatErrorKind::Unsupported(format!($($message)*))
+    };
+}
+pub(super) use unsupported;
 
 /// A file's own text as a message may show it: quoted, short, and free of control characters.
 pub(super) fn quoted(text: &str) -> String {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::error::{FormatError, FormatErrorKind, malformed, quoted};
 use super::lines::Lines;
-use crate::MAX_SIDE;
+use crate::{MAX_SIDE, Rect};
 
 pub(super) struct Header {
     entries: Vec<Entry>,
@@ -97,4 +97,9 @@ pub(super) fn checked_side(name: &str, cells: u64) -> Result<u32, FormatErrorKin
         Ok(side @ ..=MAX_SIDE) => Ok(side),
         _ => Err(FormatErrorKind::TooLarge(cells)),
     }
+}
+
+/// The cells of a map whose header states this size.
+pub(super) fn checked_bounds(width: u64, height: u64) -> Result<Rect, FormatErrorKind> {
+    Ok(Rect::new(0, 0, checked_side("width", width)?, checked_side("height", height)?))
 }

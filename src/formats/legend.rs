@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::MapOptions;
 use super::error::{FormatError, FormatErrorKind, malformed, quoted};
 use super::lines::Lines;
 use crate::{MAX_WEIGHT, Tile};
@@ -16,6 +17,8 @@ use crate::{MAX_WEIGHT, Tile};
 ///
 /// For a PNG map the entries are colours, as in `#40a040=1.5,#2050c0=solid`. White weighs 1 and
 /// black is solid, unless the legend says otherwise.
+///
+/// A `#` that is neither a symbol nor part of a colour begins a comment, which ends with its line.
 ///
 /// ```
 /// use gridswarm::{Tile, formats::Legend};
@@ -59,7 +62,6 @@ impl Legend {
         })
     }
 
-    #[cfg(feature = "png")]
     pub(super) fn colour_tile(&self, colour: Colour) -> Option<Tile> {
         self.given.get(&Key::Colour(colour)).copied().or(match colour.0 {
             [255, 255, 255] => Some(Tile::OPEN),
@@ -69,7 +71,6 @@ impl Legend {
     }
 
     /// The colours that it names.
-    #[cfg(feature = "png")]
     pub(super) fn colours(&self) -> impl Iterator<Item = Colour> {
         self.given.keys().filter_map(|key| match *key {
             Key::Colour(colour) => Some(colour),
@@ -77,17 +78,21 @@ impl Legend {
         })
     }
 
-    /// The legend in the file `NAME.legend` beside `NAME.map`, if there is one, under this one.
-    pub(super) fn over_file_beside(&self, map: &Path) -> Result<Self, FormatError> {
+    pub(super) fn names_symbols(&self) -> bool {
+        self.given.keys().any(|key| matches!(key, Key::Symbol(_)))
+    }
+
+    /// The legend of `options`, over that in the file `NAME.legend` beside `NAME.map`.
+    pub(super) fn of_map(map: &Path, options: &MapOptions) -> Result<Self, FormatError> {
         let path = map.with_extension("legend");
         let mut legend = Self::new();
         if path.is_file() {
-            let mut lines = Lines::open(&path)?;
+            let mut lines = Lines::open(&path, options)?;
             while lines.advance()? {
                 legend.read_entries(lines.text()).map_err(|kind| lines.error(kind))?;
             }
         }
-        legend.given.extend(&self.given);
+        legend.given.extend(&options.legend.given);
         Ok(legend)
     }
 
@@ -97,7 +102,7 @@ impl Legend {
 
     /// The symbol is taken before any separator is looked for, so `,` and `=` can be symbols.
     fn read_entries(&mut self, mut text: &str) -> Result<(), FormatErrorKind> {
-        while let Some((key, rest)) = Key::split_from(text) {
+        while let Some((key, rest)) = Key::split_from(text).filter(|_| !is_comment(text)) {
             let Some(rest) = rest.trim_start().strip_prefix('=') else {
                 let found = quoted(text);
                 return Err(malformed!(
@@ -109,15 +114,26 @@ impl Legend {
             {
                 return Err(malformed!("the symbol {symbol:?} is no visible ASCII character"));
             }
-            let (meaning, rest) = rest.split_once(',').unwrap_or((rest, ""));
+            let (meaning, rest) = rest.split_at(rest.find([',', '#']).unwrap_or(rest.len()));
             let tile = read_meaning(key, meaning.trim())?;
             if self.given.insert(key, tile).is_some_and(|earlier| earlier != tile) {
                 return Err(malformed!("'{key}' is given two meanings"));
             }
-            text = rest.trim_start();
+            text = rest.strip_prefix(',').unwrap_or(rest).trim_start();
         }
         Ok(())
     }
+}
+
+/// Whether `text` opens with a `#` that is neither the symbol, as in `#=solid`, nor the start of a
+/// colour. A mistyped colour, as in `#4a4=2`, is no comment, so that it is refused.
+fn is_comment(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return false };
+    let after_word = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let (word, next) = (&rest[..rest.len() - after_word.len()], after_word.trim_start());
+    let is_colour = word.len() == 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_entry = word.len() != 1 && next.starts_with('=') && !next.starts_with("==");
+    !is_colour && !is_entry
 }
 
 impl Key {

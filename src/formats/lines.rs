@@ -1,4 +1,4 @@
-//! A text file, one non-blank line at a time.
+//! A text file, one non-blank line at a time or whole.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use super::MapOptions;
 use super::error::{FormatError, FormatErrorKind, malformed};
 
 /// Far more than the widest map row, so that only a file of another kind reaches it.
@@ -20,18 +21,28 @@ pub(super) struct Lines<R> {
 }
 
 impl Lines<File> {
-    pub fn open(path: &Path) -> Result<Self, FormatError> {
-        let file = File::open(path).map_err(|error| FormatError::from(error).in_file(path))?;
-        Ok(Self::new(file, Some(path)))
+    pub fn open(path: &Path, options: &MapOptions) -> Result<Self, FormatError> {
+        Ok(Self::new(options.open(path)?, Some(path)))
     }
+}
+
+fn decoded<R: Read>(reader: R) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+/// The whole text of a file, which is refused if it is longer than `max_mib`.
+#[cfg(any(feature = "ros", feature = "tiled"))]
+pub(super) fn read_text(file: File, max_mib: u64) -> Result<String, FormatErrorKind> {
+    if file.metadata()?.len() > max_mib << 20 {
+        return Err(malformed!("a file of this kind is at most {max_mib} MiB"));
+    }
+    Ok(std::io::read_to_string(decoded(file.take(max_mib << 20)))?)
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(reader: R, file: Option<&Path>) -> Self {
-        let text =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
         Self {
-            reader: BufReader::with_capacity(1 << 16, text),
+            reader: BufReader::with_capacity(1 << 16, decoded(reader)),
             file: file.map(Path::to_owned),
             number: 0,
             text: String::new(),

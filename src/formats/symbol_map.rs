@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::MapOptions;
 use super::error::{FormatError, FormatErrorKind, malformed, quoted};
 use super::header::{Header, checked_side};
 use super::legend::{Legend, SymbolTable};
@@ -13,6 +14,7 @@ use crate::{Cell, Error, Grid, Rect, Tile};
 
 /// The side of the squares in which a layer is built. The count of a row's cells fits a byte.
 const PIECE: u32 = 64;
+const HEADER_KEYS: [&str; 3] = ["type", "height", "width"];
 
 /// A Moving AI map: a rectangle of symbols, each with a meaning in a [`Legend`].
 ///
@@ -39,8 +41,8 @@ pub struct SymbolMap {
 impl SymbolMap {
     /// Reads the file at `path`. A file `NAME.legend` beside it adds to `legend`, which wins.
     pub fn open(path: impl AsRef<Path>, legend: &Legend) -> Result<Self, FormatError> {
-        let path = path.as_ref();
-        Self::read(Lines::open(path)?, &legend.over_file_beside(path)?)
+        let (path, options) = (path.as_ref(), MapOptions::new().legend(legend.clone()));
+        Self::read(Lines::open(path, &options)?, &Legend::of_map(path, &options)?)
     }
 
     /// Reads the text of a map file.
@@ -126,7 +128,7 @@ impl SymbolMap {
     }
 
     fn read(mut lines: Lines<impl Read>, legend: &Legend) -> Result<Self, FormatError> {
-        let header = Header::read_through(&mut lines, &["type", "height", "width"], "map")?;
+        let header = Header::read_through(&mut lines, &HEADER_KEYS, "map")?;
         header.value(&lines, "type", check_type)?;
         let map = Self::read_rows(&mut lines, &header, Arc::new(legend.table()))?;
         if lines.advance()? {
@@ -170,6 +172,19 @@ impl SymbolMap {
         (0..self.height as usize)
             .try_for_each(|y| writeln!(f, "{}", &self.symbols[y * width..][..width]))
     }
+}
+
+/// Reads a file whose name promises no other format.
+pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatError> {
+    let mut lines = Lines::open(path, options)?;
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map")) {
+        match lines.advance() {
+            Ok(true) if HEADER_KEYS.contains(&lines.key_and_value().0.as_str()) => lines.hold(),
+            Err(error) if error.is_read_failure() => return Err(error),
+            _ => return Err(FormatErrorKind::UnknownFormat.into()),
+        }
+    }
+    SymbolMap::read(lines, &Legend::of_map(path, options)?)?.to_grid()
 }
 
 fn check_type(name: &str) -> Result<(), FormatErrorKind> {

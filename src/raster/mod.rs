@@ -1,5 +1,6 @@
 //! Positions, and the planes and arrays that hold a value for each.
 
+mod array;
 mod frame;
 mod pieces;
 mod plane;
@@ -7,6 +8,7 @@ mod pos;
 mod span;
 mod values;
 
+pub use self::array::Raster;
 pub(crate) use self::frame::Frame;
 pub(crate) use self::pieces::Pieces;
 pub(crate) use self::plane::{BitPlane, transpose};

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::{FormatError, FormatErrorKind, malformed, quoted};
 use super::lines::Lines;
-use super::{MapOptions, load_map};
+use super::{MapFormat, MapOptions, load_map};
 use crate::Grid;
 use rows::{DynamicMap, NamedMap, unknown_version};
 
@@ -68,7 +68,7 @@ enum Map {
 impl Scenario {
     /// Opens the file at `path` and reads its header, and its patch file if it has one.
     pub fn open(path: impl AsRef<Path>, options: &MapOptions) -> Result<Self, FormatError> {
-        Self::begin(Lines::open(path.as_ref())?, path.as_ref(), options)
+        Self::begin(Lines::open(path.as_ref(), options)?, path.as_ref(), options)
     }
 }
 
@@ -95,7 +95,8 @@ impl<R: Read> Scenario<R> {
             }
             (key, _) if DynamicMap::KEYS.contains(&key) => {
                 lines.hold();
-                Map::Dynamic(DynamicMap::read(&mut lines, &folder, &options.legend)?)
+                options.warn_of_unused(path, MapFormat::MovingAi);
+                Map::Dynamic(DynamicMap::read(&mut lines, &folder, options)?)
             }
             _ => {
                 let found = quoted(lines.text());

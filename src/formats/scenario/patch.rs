@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::formats::error::{FormatError, FormatErrorKind, malformed, quoted};
 use crate::formats::header::{Header, whole};
 use crate::formats::lines::Lines;
-use crate::formats::{Legend, SymbolMap};
+use crate::formats::{MapOptions, SymbolMap};
 use crate::{Cell, Error, Grid, Rect, Tile};
 
 /// A small map, pasted over the grid with its open and solid cells alike.
@@ -48,8 +48,11 @@ impl Patch {
 
 pub(super) type PatchesById = BTreeMap<u32, Arc<SymbolMap>>;
 
-pub(super) fn read_patch_file(path: &Path, legend: &Legend) -> Result<PatchesById, FormatError> {
-    let mut lines = Lines::open(path)?;
+pub(super) fn read_patch_file(
+    path: &Path,
+    options: &MapOptions,
+) -> Result<PatchesById, FormatError> {
+    let mut lines = Lines::open(path, options)?;
     let opening = Header::read(&mut lines, &["type", "patches"], "patch")?;
     opening.value(&lines, "type", |name| match name.eq_ignore_ascii_case("patch") {
         true => Ok(()),
@@ -58,7 +61,7 @@ pub(super) fn read_patch_file(path: &Path, legend: &Legend) -> Result<PatchesByI
         }
     })?;
 
-    let table = Arc::new(legend.table());
+    let table = Arc::new(options.legend.table());
     let mut patches = PatchesById::new();
     while lines.advance()? {
         lines.hold();

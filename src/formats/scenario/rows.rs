@@ -6,7 +6,7 @@ use std::path::Path;
 use super::patch::{PatchesById, read_patch_file};
 use super::{Patch, Published, Query, ScenarioStep};
 use crate::Cell;
-use crate::formats::Legend;
+use crate::formats::MapOptions;
 use crate::formats::error::{FormatError, FormatErrorKind, malformed, quoted};
 use crate::formats::header::{Header, side, whole};
 use crate::formats::lines::Lines;
@@ -80,7 +80,7 @@ impl DynamicMap {
     pub fn read(
         lines: &mut Lines<impl Read>,
         folder: &Path,
-        legend: &Legend,
+        options: &MapOptions,
     ) -> Result<Self, FormatError> {
         let header = Header::read_through(lines, &Self::KEYS, "commands")?;
         header.value(lines, "version", |version| match version {
@@ -93,7 +93,7 @@ impl DynamicMap {
             path if path.is_file() => Ok(path),
             path => Err(malformed!("the patch file {} was not found", path.display())),
         })?;
-        Ok(Self { size, lengths, octile, patches: read_patch_file(&patch_file, legend)? })
+        Ok(Self { size, lengths, octile, patches: read_patch_file(&patch_file, options)? })
     }
 
     pub fn step(&self, row: &str) -> Result<ScenarioStep, FormatErrorKind> {

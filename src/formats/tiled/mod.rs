@@ -1,149 +1,128 @@
-//! Tiled maps: one tile a cell, solid where a named layer has a tile.
+//! Maps from the Tiled editor, in XML or JSON: one tile a cell, solid where the options say.
+//!
+//! They are parsed here, and not by the `tiled` crate, which reads no JSON, inflates data without
+//! a limit, and opens every tileset and template that a map names.
 
-mod vet;
+mod choice;
+mod document;
+mod files;
+mod mask;
+mod objects;
+mod shapes;
+mod sheets;
+mod tiles;
+mod xml;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::collections::HashSet;
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use tiled::{ChunkData, Layer, LayerType, Loader, Map, Orientation, TileLayer};
+use super::error::{FormatError, FormatErrorKind, malformed, quoted, unsupported};
+use super::header::checked_bounds;
+use super::{MapOptions, MapWarning};
+use crate::{Error, Grid, MAX_LAYERS, Raster, Rect, Tile};
+use document::Map;
+use files::Files;
+use mask::Mask;
+use objects::Painter;
+use sheets::Sheet;
 
-use super::error::{FormatError, FormatErrorKind, malformed};
-use super::header::checked_side;
-use crate::{Cell, Grid, Rect, Tile};
+const MAX_GROUP_DEPTH: usize = 32;
 
-const MAX_FILE_MIB: u64 = 256;
+fn nested_too_deep() -> FormatErrorKind {
+    malformed!("groups are nested more than {MAX_GROUP_DEPTH} deep")
+}
 
-pub(super) fn load(path: &Path, solid_names: &[String]) -> Result<Grid, FormatError> {
-    let vetted = vet::tile_layers_of(&read_text(path)?)?;
-    let map = Loader::with_reader(|_: &Path| io::Result::Ok(vetted.as_slice()))
-        .load_tmx_map(path)
-        .map_err(|error| malformed!("{error}"))?;
-    if !matches!(map.orientation, Orientation::Orthogonal | Orientation::Isometric) {
-        let kind = map.orientation;
-        let cause = format!("the map is {kind}; only orthogonal and isometric maps are grids");
-        return Err(FormatErrorKind::Unsupported(cause).into());
-    }
-    let mut sheets = Vec::new();
-    collect_sheets(map.layers(), &[], &mut sheets);
-    check_names(solid_names, &sheets)?;
+pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatError> {
+    let mut files = Files::new(options);
+    let map = files.map(path)?;
+    let stated = stated_bounds(&map).map_err(|kind| FormatError::from(kind).at_line(map.line))?;
+    let sheets = sheets::of(&map)?;
+    let solid_sheets = choice::solid_sheets(&sheets, path, options)?;
+    let solid_ids = choice::solid_ids(&map, &sheets, &mut files, path, options)?;
+    let bounds = stated.map_or_else(|| sheets::hull(&sheets), Ok)?;
 
-    let mut grid = Grid::with_bounds(bounds(&map, &sheets)?)?;
-    let walls: Vec<_> = (sheets.iter())
-        .filter(|sheet| solid_names.iter().any(|name| sheet.answers_to(name)))
+    // Every tile layer is a layer of the grid, and an object layer is one if it is solid.
+    let sheets: Vec<_> = sheets
+        .iter()
+        .zip(solid_sheets)
+        .filter(|(sheet, solid)| *solid || sheet.has_tiles())
         .collect();
-    for &area in walls.iter().flat_map(|sheet| &sheet.areas) {
-        grid.paste(area, |cell| if any_has(&walls, cell) { Tile::SOLID } else { Tile::OPEN })?;
+    let mut seen = HashSet::new();
+    let names: Vec<_> = sheets
+        .iter()
+        .map(|(sheet, _)| &sheet.layer.name)
+        .filter(|&name| seen.insert(name))
+        .collect();
+    if names.len() > MAX_LAYERS {
+        return Err(Error::TooManyLayers.into());
     }
-    for sheet in &sheets {
-        let layer = grid.add_layer(&sheet.name)?;
-        let namesakes: Vec<_> = sheets.iter().filter(|other| other.name == sheet.name).collect();
-        for &area in &sheet.areas {
-            grid.paste_layer(layer, area, |cell| any_has(&namesakes, cell))?;
+    let (mut grid, mut walls, mut painter) = (Grid::with_bounds(bounds)?, Mask::new(bounds), None);
+    for name in names {
+        let namesakes = || sheets.iter().filter(|(sheet, _)| sheet.layer.name == *name);
+        let (mut cells, mut areas, mut without_cells) = (Mask::new(bounds), Vec::new(), 0);
+        for (sheet, _) in namesakes().filter(|(sheet, _)| !sheet.has_tiles()) {
+            let painter = match &mut painter {
+                Some(painter) => painter,
+                None => painter.insert(Painter::new(&map, path)?),
+            };
+            without_cells += painter.paint(sheet.layer, &mut files, &mut cells)?;
+            areas = vec![bounds];
         }
+        walls.add(&cells);
+        let mut ignores_offset = false;
+        for &(sheet, is_solid) in namesakes() {
+            let is_wall = |id| is_solid || solid_ids.contains(&id);
+            let gives_walls = add_tiles(sheet, is_wall, &mut cells, &mut walls);
+            ignores_offset |= (is_solid || gives_walls) && sheet.has_offset();
+            areas.extend(sheet.blocks.iter().map(Raster::bounds));
+        }
+        let layer = grid.add_layer(name)?;
+        for area in areas {
+            grid.paste_layer(layer, area, |cell| cells.contains(cell))?;
+        }
+        if without_cells > 0 {
+            let warning =
+                MapWarning::ObjectsWithoutCells { layer: name.clone(), count: without_cells };
+            options.warn(path, warning);
+        }
+        if ignores_offset {
+            options.warn(path, MapWarning::LayerOffset(name.clone()));
+        }
+    }
+    for band in walls.occupied_bands() {
+        grid.paste(band, |cell| if walls.contains(cell) { Tile::SOLID } else { Tile::OPEN })?;
     }
     Ok(grid)
 }
 
-fn read_text(path: &Path) -> Result<String, FormatErrorKind> {
-    let (file, limit) = (File::open(path)?, MAX_FILE_MIB << 20);
-    if file.metadata()?.len() > limit {
-        return Err(malformed!("a Tiled file is at most {MAX_FILE_MIB} MiB"));
-    }
-    let mut text = String::new();
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(file.take(limit))
-        .read_to_string(&mut text)?;
-    Ok(text)
-}
-
-/// One tile layer.
-struct Sheet<'map> {
-    name: String,
-    /// The names of the groups that hold it.
-    groups: Vec<String>,
-    tiles: TileLayer<'map>,
-    /// Rectangles that hold all its tiles.
-    areas: Vec<Rect>,
-}
-
-impl Sheet<'_> {
-    fn answers_to(&self, name: &str) -> bool {
-        self.name == name || self.groups.iter().any(|group| group == name)
-    }
-
-    fn has(&self, cell: Cell) -> bool {
-        self.tiles.get_tile(cell.x, cell.y).is_some()
+/// The size of a finite map, if its cells form a square grid.
+fn stated_bounds(map: &Map) -> Result<Option<Rect>, FormatErrorKind> {
+    match map.orientation.as_str() {
+        "orthogonal" | "isometric" | "oblique" => {
+            (!map.infinite).then(|| checked_bounds(map.width, map.height)).transpose()
+        }
+        "" => Err(malformed!("this is no Tiled map: it has no `orientation`")),
+        other => Err(unsupported!(
+            "the map is {}; only orthogonal, isometric and oblique maps are grids",
+            quoted(other)
+        )),
     }
 }
 
-fn any_has(sheets: &[&Sheet], cell: Cell) -> bool {
-    sheets.iter().any(|sheet| sheet.has(cell))
-}
-
-fn collect_sheets<'map>(
-    layers: impl Iterator<Item = Layer<'map>>,
-    groups: &[String],
-    sheets: &mut Vec<Sheet<'map>>,
-) {
-    for layer in layers {
-        let name = layer.name.clone();
-        match layer.layer_type() {
-            LayerType::Tiles(tiles) => {
-                sheets.push(Sheet { name, groups: groups.to_vec(), areas: areas(&tiles), tiles });
-            }
-            LayerType::Group(group) => {
-                collect_sheets(group.layers(), &[groups, &[name]].concat(), sheets);
-            }
-            LayerType::Objects(_) | LayerType::Image(_) => {}
+/// Puts a sheet's tiles in `cells`, and some in `walls` too. Says whether any is a wall.
+fn add_tiles(
+    sheet: &Sheet,
+    is_wall: impl Fn(u32) -> bool,
+    cells: &mut Mask,
+    walls: &mut Mask,
+) -> bool {
+    let mut gives_walls = false;
+    for (cell, id) in sheet.tiles() {
+        cells.insert(cell);
+        if is_wall(id) {
+            walls.insert(cell);
+            gives_walls = true;
         }
     }
-}
-
-fn areas(tiles: &TileLayer) -> Vec<Rect> {
-    match tiles {
-        TileLayer::Finite(tiles) => vec![Rect::new(0, 0, tiles.width(), tiles.height())],
-        TileLayer::Infinite(tiles) => {
-            let (width, height) = (ChunkData::WIDTH, ChunkData::HEIGHT);
-            // They come in hash order, and the grid remembers the order of its edits.
-            let mut chunks: Vec<_> = tiles.chunks().map(|(place, _)| place).collect();
-            chunks.sort_unstable();
-            let area = |(x, y)| Rect::new(x * width as i32, y * height as i32, width, height);
-            chunks.into_iter().map(area).collect()
-        }
-    }
-}
-
-fn check_names(names: &[String], sheets: &[Sheet]) -> Result<(), FormatErrorKind> {
-    let missing = names.iter().find(|name| !sheets.iter().any(|sheet| sheet.answers_to(name)));
-    if missing.is_none() && !names.is_empty() {
-        return Ok(());
-    }
-    let mut layers = Vec::new();
-    for name in sheets.iter().flat_map(|sheet| sheet.groups.iter().chain([&sheet.name])) {
-        if !layers.contains(name) {
-            layers.push(name.clone());
-        }
-    }
-    Err(FormatErrorKind::SolidLayer { given: missing.cloned(), layers })
-}
-
-/// A finite map's own size, or the smallest rectangle round an infinite map's tiles.
-fn bounds(map: &Map, sheets: &[Sheet]) -> Result<Rect, FormatErrorKind> {
-    if !map.infinite() {
-        return Ok(Rect::new(0, 0, map.width, map.height));
-    }
-    let tiles = sheets.iter().flat_map(|sheet| {
-        sheet.areas.iter().flat_map(|area| area.cells()).filter(|&cell| sheet.has(cell))
-    });
-    let (left, top, right, bottom) = tiles
-        .map(|Cell { x, y }| (x, y, x, y))
-        .reduce(|a, b| (a.0.min(b.0), a.1.min(b.1), a.2.max(b.2), a.3.max(b.3)))
-        .ok_or_else(|| malformed!("the map is infinite and has no tiles, so it has no size"))?;
-    let side = |name, from: i32, to: i32| checked_side(name, u64::from(from.abs_diff(to)) + 1);
-    Ok(Rect::new(left, top, side("width", left, right)?, side("height", top, bottom)?))
+    gives_walls
 }

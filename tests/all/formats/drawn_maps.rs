@@ -1,34 +1,14 @@
-//! Maps from PNG images and from Tiled.
+//! Maps from PNG and PGM images.
 
-use std::io::Write;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::{GzEncoder, ZlibEncoder};
-use gridswarm::formats::{FormatError, FormatErrorKind, Legend, MapOptions, load_map};
-use gridswarm::{Cell, Grid, Rect, Tile};
+use gridswarm::Tile;
+use gridswarm::formats::{FormatErrorKind, Legend, MapOptions, RasterValues};
 use png::{BitDepth, ColorType};
 
+use super::support::{assert_refused, load, picture, walls};
 use crate::cli::folder::Folder;
 
-fn load(name: &str, content: impl AsRef<[u8]>, options: &MapOptions) -> Result<Grid, FormatError> {
-    let folder = Folder::new();
-    folder.write(name, content);
-    load_map(folder.path().join(name), options)
-}
-
-/// Rows separated by `/`, with `#` where `test` holds.
-fn picture(grid: &Grid, test: impl Fn(Cell) -> bool) -> String {
-    let cells: Vec<_> = grid.bounds().cells().map(|at| if test(at) { "#" } else { "." }).collect();
-    cells.chunks(grid.bounds().width as usize).map(<[_]>::concat).collect::<Vec<_>>().join("/")
-}
-
-fn walls(grid: &Grid) -> String {
-    picture(grid, |cell| grid.is_solid(cell))
-}
-
 /// An image of 2×2 pixels.
-fn image(colour: ColorType, depth: BitDepth, data: &[u8]) -> Vec<u8> {
+pub fn image(colour: ColorType, depth: BitDepth, data: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, 2, 2);
     encoder.set_color(colour);
@@ -87,140 +67,49 @@ fn an_image_that_is_too_large_or_cut_short_is_refused() {
     }
 }
 
-fn tmx(attributes: &str, layers: &str) -> String {
-    format!(
-        "<?xml version=\"1.0\"?>\n<map version=\"1.10\" {attributes} tilewidth=\"8\" tileheight=\"8\">\n\
-        <tileset firstgid=\"1\" source=\"absent.tsx\"/>\n{layers}\n</map>\n"
-    )
-}
-
-fn finite(layers: &str) -> String {
-    tmx(r#"orientation="orthogonal" width="3" height="2""#, layers)
-}
-
-fn infinite(chunks: &[(i32, i32, &str)]) -> String {
-    let chunk = |(x, y, tiles): &_| {
-        format!(r#"<chunk x="{x}" y="{y}" width="2" height="1">{tiles}</chunk>"#)
+#[test]
+fn greys_are_weights_on_request() {
+    use {BitDepth::*, ColorType::*};
+    let options = MapOptions::new().values(RasterValues::Weights);
+    let weights = |name, file: &[u8]| {
+        let grid = load(name, file, &options).unwrap();
+        let tiles = grid.bounds().cells().map(|cell| grid.tile(cell).unwrap());
+        tiles.map(|tile| if tile.solid { -1.0 } else { tile.weight }).collect::<Vec<_>>()
     };
-    let data =
-        format!(r#"<data encoding="csv">{}</data>"#, chunks.iter().map(chunk).collect::<String>());
-    tmx(r#"orientation="isometric" width="9" height="9" infinite="1""#, &layer("walls", &data))
-}
-
-fn layer(name: &str, data: &str) -> String {
-    format!(r#"<layer name="{name}" width="3" height="2">{data}</layer>"#)
-}
-
-fn csv(name: &str, tiles: &str) -> String {
-    layer(name, &format!("<data encoding=\"csv\">\n{tiles}\n</data>"))
-}
-
-fn packed(compression: &str, tiles: &[u32]) -> String {
-    let plain: Vec<_> = tiles.iter().flat_map(|tile| tile.to_le_bytes()).collect();
-    let mut bytes = Vec::new();
-    match compression {
-        "zlib" => ZlibEncoder::new(&mut bytes, Compression::fast()).write_all(&plain).unwrap(),
-        "gzip" => GzEncoder::new(&mut bytes, Compression::fast()).write_all(&plain).unwrap(),
-        _ => bytes = plain,
-    }
-    let text = BASE64_STANDARD.encode(bytes);
-    layer(
-        "walls",
-        &format!(r#"<data encoding="base64" compression="{compression}"> {text} </data>"#),
-    )
-}
-
-fn load_tmx(text: &str, solid: &[&str]) -> Result<Grid, FormatError> {
-    load("m.tmx", text, &solid.iter().copied().fold(MapOptions::new(), MapOptions::solid_layer))
-}
-
-#[test]
-fn every_tiled_encoding_gives_the_same_walls() {
-    let flipped = 1 << 31;
-    let mut layers =
-        ["", "zlib", "gzip"].map(|name| packed(name, &[0, 7, 0, 0, 0, flipped | 2])).to_vec();
-    layers.push(csv("walls", "0,7,0,\n0,0,2"));
-    for text in layers.iter().map(|layer| finite(layer)) {
-        let from_windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        for text in [text, from_windows] {
-            assert_eq!(walls(&load_tmx(&text, &["walls"]).unwrap()), ".#./..#");
-        }
-    }
-}
-
-#[test]
-fn tiled_layers_and_groups_are_chosen_by_name() {
-    let text = finite(&format!(
-        r#"{}<objectgroup name="spawns"><object template="absent.tx"/></objectgroup>
-        <group name="things">{}<group name="deep">{}</group></group>{}"#,
-        csv("mud", "1,0,0,0,0,0"),
-        csv("rocks &amp; logs", "0,1,0,0,0,0"),
-        csv("trees", "0,0,1,0,0,0"),
-        csv("mud", "0,0,0,1,0,0"),
-    ));
-    let solid = |names| walls(&load_tmx(&text, names).unwrap());
-    assert_eq!(solid(&["things"]), ".##/...");
-    assert_eq!(solid(&["mud", "rocks & logs"]), "##./#..");
-    let grid = load_tmx(&text, &["trees"]).unwrap();
-    assert_eq!(picture(&grid, |cell| grid.in_layer(grid.layer("mud").unwrap(), cell)), "#../#..");
-
-    let folder = Folder::new();
-    folder.write("m.tmx", &text);
-    let listed = r#"["mud", "things", "rocks & logs", "deep", "trees"]"#;
-    folder.run("path m.tmx 0,0 1,1").assert_refused(&[
-        "no layer is named",
-        listed,
-        "--solid-layer",
-    ]);
-    folder.run("path m.tmx 0,0 1,1 --solid-layer spawns").assert_refused(&["\"spawns\"", listed]);
-    let run = folder.run("path m.tmx 0,0 0,1 --solid-layer things --layer-cost mud=3");
-    assert!(run.out.starts_with("found, cost 3.0000"), "{}", run.err);
-}
-
-#[test]
-fn an_infinite_map_spans_its_tiles_and_works_in_every_command() {
-    let text = infinite(&[(-3, -1, "0,1"), (0, 1, "1,1")]);
-    let grid = load_tmx(&text, &["walls"]).unwrap();
-    assert_eq!((grid.bounds(), walls(&grid)), (Rect::new(-2, -1, 4, 3), "#.../..../..##".into()));
-
-    let folder = Folder::new();
-    folder.write("m.tmx", text);
-    for command in [
-        "generate scenario m.tmx --queries 9 -o m.scen",
-        "solve m.scen",
-        "analyze . --report r.html",
-        "render m.scen --traffic --routes -o m.png",
-        "path m.tmx -2,1 1,-1",
+    for (file, expected) in [
+        (image(Grayscale, Two, &[0b0001_0000, 0b1011_0000]), [0.0, 1.0, 2.0, 3.0]),
+        (image(Grayscale, Sixteen, &[1, 2, 0, 7, 255, 255, 0, 0]), [258.0, 7.0, 65535.0, 0.0]),
+        (image(GrayscaleAlpha, Eight, &[9, 0, 9, 255, 4, 1, 200, 255]), [-1.0, 9.0, 4.0, 200.0]),
+        (image(Rgb, Eight, &[1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4]), [1.0, 2.0, 3.0, 4.0]),
     ] {
-        let run = folder.run(&format!("{command} --solid-layer walls"));
-        assert_eq!(run.status, 0, "{command}: {}", run.err);
+        assert_eq!(weights("m.png", &file), expected);
     }
+    assert_eq!(weights("m.pgm", b"P2 2 1 1000 3 999"), [3.0, 999.0]);
+    assert_eq!(weights("m.pgm", b"P5 2 1 1000 \x00\x03\x03\xe7"), [3.0, 999.0]);
+    let coloured = image(Rgb, Eight, &[1, 1, 1, 2, 2, 2, 3, 3, 9, 4, 4, 4]);
+    assert_refused(load("m.png", coloured, &options), "the pixel at (0, 1) is not grey");
 }
 
 #[test]
-fn a_bad_tiled_file_is_refused_with_its_cause() {
-    let good = finite(&csv("walls", "0,0,0,0,0,0"));
-    let sized = |side: &str| good.replace("=\"3\"", side).replace("=\"2\"", side);
-    for (text, message) in [
-        (finite(&csv("walls", "0,0,0")), "m.tmx:4: 3 tiles are too few for 3×2"),
-        (finite(&csv("walls", "0,0,x,0,0,0")), "a tile must be a whole number"),
-        (finite(&packed("zlib", &[0; 100_000])), "too many tiles"),
-        (finite(&packed("zstd", &[0; 6])), "stored as \"zstd\""),
-        (finite(&layer("walls", "<data><tile gid=\"1\"/></data>")), "stored as \"XML\""),
-        (finite(&"<group>".repeat(99)), "nested"),
-        (finite(&csv("walls", "0,0,0,0,0,0").repeat(257)), "at most 256 layers"),
-        (good.replace("orthogonal", "hexagonal"), "hexagonal"),
-        (sized("=\"1000000000\""), "m.tmx:2: a side of 1000000000 cells"),
-        (sized("=\"16384\""), "more than 67108864 cells"),
-        (infinite(&[(0, 0, "1,1"), (20_000, 0, "1,1")]), "a side of 20002 cells"),
-        (infinite(&[(i32::MAX, 0, "1,1")]), "a chunk's x"),
-        (infinite(&[(0, 0, "0,0")]), "no tiles"),
-        ("<tileset/>".into(), "no Tiled map"),
+fn a_pgm_image_is_read_in_both_forms_and_refused_with_its_cause() {
+    for file in [
+        &b"P5\n# by a robot\n3 1\n255\n\x0a\xfe\x20"[..],
+        b"P5\r\n3 1\r\n255\r\n\x0a\xfe\x20",
+        b"P5 3 1 255 \x0a\xfe\x20\n",
+        b"\xef\xbb\xbfP2\r\n3 1 # size\r\n15\r\n\r\n7 8\r\n 0",
     ] {
-        let error = load_tmx(&text, &["walls"]).unwrap_err().to_string();
-        assert!(error.contains(message), "{message:?} is not in: {error}");
+        assert_eq!(walls(&load("m.pgm", file, &MapOptions::new()).unwrap()), "#.#");
     }
-    for length in 0..=good.rfind("</map>").unwrap() {
-        assert!(load_tmx(&good[..length], &["walls"]).is_err());
+    for (file, message) in [
+        ("P6 1 1 255 abc", "must open with P2 or P5"),
+        ("P5 1000000000 1 255 a", "a side of 1000000000 cells"),
+        ("P5 16384 16384 255 ab", "ends after 2 of 268435456 pixels"),
+        ("P5 1 1 0 a", "the greatest grey"),
+        ("P5 2 1 97 ab", "the pixel at (1, 0) is above the greatest grey, 97"),
+        ("P2 2 1 9 1 256", "the pixel at (1, 0) is above"),
+        ("P2 2 1 9 1", "at (1, 0)"),
+        ("P2 2 1 9 1 2 3", "too many pixels"),
+    ] {
+        assert_refused(load("m.pgm", file, &MapOptions::new()), message);
     }
 }

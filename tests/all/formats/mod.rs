@@ -3,4 +3,16 @@
 pub mod datasets;
 #[cfg(feature = "cli")]
 mod drawn_maps;
+#[cfg(feature = "cli")]
+mod options;
+#[cfg(feature = "cli")]
+mod rasters;
+#[cfg(feature = "cli")]
+mod ros;
+#[cfg(feature = "cli")]
+mod support;
 mod text;
+#[cfg(feature = "cli")]
+mod tiled;
+#[cfg(feature = "cli")]
+mod tiled_objects;

@@ -1,0 +1,166 @@
+//! ROS occupancy maps: a YAML file that names an image and says what its greys mean.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use yaml_rust2::parser::{Event, Parser};
+
+use super::error::{FormatError, FormatErrorKind, malformed, quoted, unsupported};
+use super::image::Image;
+use super::lines::read_text;
+use super::{MapOptions, MapWarning};
+use crate::{Grid, Tile};
+
+const MAX_FILE_MIB: u64 = 1;
+/// The grey, of 255, in which ROS saves unknown space.
+const UNKNOWN_GREY: u16 = 205;
+
+pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatError> {
+    let settings = Settings::read(&read_text(options.open(path)?, MAX_FILE_MIB)?)?;
+    let image = Image::open(&path.with_file_name(settings.text("image")?), options)?;
+    let scale = Scale::of(&settings, image.white)?;
+    let space = |cell| scale.space(image.pixel(cell));
+
+    let mut grid = Grid::from_fn(image.bounds, |cell| match space(cell) {
+        Space::Free { occupancy } => Tile::weighted(1.0 + occupancy as f32),
+        Space::Occupied | Space::Unknown => Tile::SOLID,
+    })?;
+    for (name, kind) in [("occupied", Space::Occupied), ("unknown", Space::Unknown)] {
+        let layer = grid.add_layer(name)?;
+        grid.paste_layer(layer, image.bounds, |cell| space(cell) == kind)?;
+    }
+    let unknown = [UNKNOWN_GREY, UNKNOWN_GREY, UNKNOWN_GREY, 255];
+    if scale.mode == Mode::Trinary
+        && matches!(scale.space(unknown), Space::Free { .. })
+        && image.bounds.cells().any(|cell| image.pixel(cell) == unknown)
+    {
+        options.warn(path, MapWarning::UnknownSpaceIsFree);
+    }
+    Ok(grid)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Space {
+    /// `occupancy` is from 0 to 1.
+    Free {
+        occupancy: f64,
+    },
+    Occupied,
+    Unknown,
+}
+
+/// What lies between free and occupied.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    /// Unknown space.
+    Trinary,
+    /// Occupancy that rises from one threshold to the other.
+    Graded,
+    /// A grey is itself the occupancy in percent, and above 100 unknown.
+    Raw,
+}
+
+/// How a pixel's grey becomes a kind of space.
+struct Scale {
+    mode: Mode,
+    negate: bool,
+    free_below: f64,
+    occupied_above: f64,
+    white: u16,
+}
+
+impl Scale {
+    fn of(settings: &Settings, white: u16) -> Result<Self, FormatError> {
+        let share = |text: &str| text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+        let threshold = |key| settings.value(key, "a number from 0 to 1", None, share);
+        let mode = settings.value(
+            "mode",
+            "trinary, scale or raw",
+            Some(Mode::Trinary),
+            |text| match text {
+                "trinary" => Some(Mode::Trinary),
+                "scale" => Some(Mode::Graded),
+                "raw" => Some(Mode::Raw),
+                _ => None,
+            },
+        )?;
+        let negate = settings.value("negate", "0 or 1", Some(false), |text| match text {
+            "0" | "false" => Some(false),
+            "1" | "true" => Some(true),
+            _ => None,
+        })?;
+        let (free_below, occupied_above) =
+            (threshold("free_thresh")?, threshold("occupied_thresh")?);
+        Ok(Self { mode, negate, free_below, occupied_above, white })
+    }
+
+    fn space(&self, [colour @ .., alpha]: [u16; 4]) -> Space {
+        let (grey, white) =
+            (colour.map(f64::from).iter().sum::<f64>() / 3.0, f64::from(self.white));
+        let darkness = if self.negate { grey } else { white - grey } / white;
+        let percent = (grey / white * 255.0).round();
+        match self.mode {
+            _ if alpha < self.white => Space::Unknown,
+            Mode::Raw if percent > 100.0 => Space::Unknown,
+            Mode::Raw if percent == 100.0 => Space::Occupied,
+            Mode::Raw => Space::Free { occupancy: percent / 100.0 },
+            _ if darkness > self.occupied_above => Space::Occupied,
+            _ if darkness < self.free_below => Space::Free { occupancy: 0.0 },
+            Mode::Trinary => Space::Unknown,
+            Mode::Graded => {
+                let span = (self.occupied_above - self.free_below).max(f64::MIN_POSITIVE);
+                Space::Free { occupancy: (darkness - self.free_below) / span }
+            }
+        }
+    }
+}
+
+/// The text and the line of each plain value at the top of the file, by its key in lower case.
+struct Settings(HashMap<String, (String, u64)>);
+
+impl Settings {
+    /// It takes the parser's events as they come, since a tree of them would expand every alias.
+    fn read(text: &str) -> Result<Self, FormatError> {
+        let (mut parser, mut values) = (Parser::new_from_str(text), HashMap::new());
+        let (mut depth, mut key) = (0, None);
+        loop {
+            let (event, place) = parser.next_token().map_err(|error| {
+                let kind = malformed!("the YAML is damaged: {}", error.info());
+                FormatError::from(kind).at_line(error.marker().line() as u64)
+            })?;
+            match event {
+                Event::StreamEnd => return Ok(Self(values)),
+                Event::MappingStart(..) | Event::SequenceStart(..) => {
+                    (depth, key) = (depth + 1, None)
+                }
+                Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+                Event::Scalar(text, ..) if depth == 1 => match key.take() {
+                    None => key = Some(text.to_ascii_lowercase()),
+                    Some(key) => _ = values.insert(key, (text, place.line() as u64)),
+                },
+                _ => key = None,
+            }
+        }
+    }
+
+    fn text(&self, key: &str) -> Result<&str, FormatErrorKind> {
+        let text = self.0.get(key).map(|(text, _)| text.as_str()).filter(|text| !text.is_empty());
+        text.ok_or_else(|| unsupported!("this is no ROS map: it has no `{key}`"))
+    }
+
+    fn value<T>(
+        &self,
+        key: &str,
+        expected: &str,
+        default: Option<T>,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<T, FormatError> {
+        let Some((text, line)) = self.0.get(key) else {
+            return default.ok_or_else(|| malformed!("the file has no `{key}`").into());
+        };
+        parse(&text.to_ascii_lowercase()).ok_or_else(|| {
+            let kind = malformed!("`{key}` must be {expected}, not {}", quoted(text));
+            FormatError::from(kind).at_line(*line)
+        })
+    }
+}

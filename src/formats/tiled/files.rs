@@ -1,0 +1,91 @@
+//! Opening a map, and the tilesets and templates that it names once they are needed.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use quick_xml::events::BytesStart;
+use serde::de::DeserializeOwned;
+
+use super::document::{Map, Template, Tileset};
+use super::xml::{self, Parsed, Xml};
+use crate::formats::MapOptions;
+use crate::formats::error::{FormatError, malformed};
+use crate::formats::lines::read_text;
+
+const MAX_FILE_MIB: u64 = 256;
+
+/// Reads each file once.
+pub(super) struct Files<'a> {
+    options: &'a MapOptions,
+    tilesets: HashMap<PathBuf, Tileset>,
+    templates: HashMap<PathBuf, Rc<Template>>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(options: &'a MapOptions) -> Self {
+        Self { options, tilesets: HashMap::new(), templates: HashMap::new() }
+    }
+
+    pub fn map(&self, path: &Path) -> Result<Map, FormatError> {
+        self.read(path, "map", |xml, tag| xml.map(tag))
+    }
+
+    /// What `look` sees in a tileset that the file at `owner` holds or names.
+    pub fn with_tileset<T>(
+        &mut self,
+        owner: &Path,
+        tileset: &Tileset,
+        look: impl FnOnce(&Tileset) -> T,
+    ) -> Result<T, FormatError> {
+        let Some(source) = &tileset.source else { return Ok(look(tileset)) };
+        let path = beside(owner, source, "tileset")?;
+        if !self.tilesets.contains_key(&path) {
+            let tileset = self.read(&path, "tileset", |xml, tag| xml.tileset(tag))?;
+            self.tilesets.insert(path.clone(), tileset);
+        }
+        Ok(look(&self.tilesets[&path]))
+    }
+
+    /// The template that the map at `owner` names, and its file.
+    pub fn template(
+        &mut self,
+        owner: &Path,
+        source: &str,
+    ) -> Result<(Rc<Template>, PathBuf), FormatError> {
+        let path = beside(owner, source, "template")?;
+        if !self.templates.contains_key(&path) {
+            let template = self.read(&path, "template", |xml, tag| xml.template(tag))?;
+            self.templates.insert(path.clone(), Rc::new(template));
+        }
+        Ok((Rc::clone(&self.templates[&path]), path))
+    }
+
+    fn read<T: DeserializeOwned>(
+        &self,
+        path: &Path,
+        kind: &str,
+        from_xml: impl FnOnce(&mut Xml, &BytesStart) -> Parsed<T>,
+    ) -> Result<T, FormatError> {
+        let extension = path.extension().unwrap_or_default();
+        let is_json =
+            ["json", "tmj", "tsj", "tj"].iter().any(|one| extension.eq_ignore_ascii_case(one));
+        let parse = || {
+            let text = read_text(self.options.open(path)?, MAX_FILE_MIB)?;
+            if !is_json {
+                return xml::parse(&text, kind, from_xml);
+            }
+            serde_json::from_str(&text)
+                .map_err(|error| malformed!("this is no Tiled {kind} in JSON: {error}").into())
+        };
+        parse().map_err(|error| error.in_file(path))
+    }
+}
+
+fn beside(owner: &Path, source: &str, kind: &str) -> Result<PathBuf, FormatError> {
+    let path = owner.with_file_name(source.replace('\\', "/"));
+    if !path.is_file() {
+        return Err(malformed!("the {kind} {} is needed, and was not found", path.display()).into());
+    }
+    Ok(path)
+}

@@ -1,0 +1,152 @@
+//! NumPy arrays and TIFF files.
+
+use std::io::Cursor;
+
+use gridswarm::formats::{FormatErrorKind, MapOptions, MapWarning, load_raster, write_npy};
+use gridswarm::{Cell, Raster, Rect, Tile};
+use tiff::encoder::{Compression, TiffEncoder, TiffValue, colortype};
+use tiff::tags::Tag;
+
+use super::support::{assert_refused, load, load_with_warnings, walls};
+use crate::cli::folder::Folder;
+
+fn npy(descr: &str, by_columns: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+    let order = if by_columns { "True" } else { "False" };
+    let header = format!("{{'descr': {descr}, 'fortran_order': {order}, 'shape': ({shape}), }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
+        .concat()
+}
+
+/// An array of `f64`.
+pub fn floats(shape: &str, values: &[f64]) -> Vec<u8> {
+    npy(
+        "'<f8'",
+        false,
+        shape,
+        &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>(),
+    )
+}
+
+fn values(name: &str, content: &[u8]) -> Vec<f32> {
+    let folder = Folder::new();
+    folder.write(name, content);
+    load_raster(folder.path().join(name), &MapOptions::new()).unwrap().into_values()
+}
+
+#[test]
+fn every_numeric_type_and_byte_order_gives_the_same_values() {
+    macro_rules! check {
+        ($($code:literal $number:ty),*) => {$(
+            let numbers = [1 as $number, 100 as $number];
+            for (order, bytes) in [('<', numbers.map(<$number>::to_le_bytes)), ('>', numbers.map(<$number>::to_be_bytes))] {
+                let file = npy(&format!("'{order}{}'", $code), false, "1, 2", &bytes.concat());
+                assert_eq!(values("m.npy", &file), [1.0, 100.0], "{order}{}", $code);
+            }
+        )*};
+    }
+    check!("u1" u8, "u2" u16, "u4" u32, "u8" u64, "i1" i8, "i2" i16, "i4" i32, "i8" i64, "f4" f32, "f8" f64);
+    assert_eq!(values("m.npy", &npy("'<f2'", false, "1, 2", &[0, 0x3c, 0, 0xc1])), [1.0, -2.5]);
+}
+
+#[test]
+fn the_first_index_is_the_row_in_either_order() {
+    let by_rows: Vec<u8> = (0..57).collect();
+    let by_columns: Vec<u8> = (0..19).flat_map(|x| [x, x + 19, x + 38]).collect();
+    for shape in ["3, 19", "1, 3, 19", "3, 19, 1"] {
+        for file in [npy("'|u1'", false, shape, &by_rows), npy("'|u1'", true, shape, &by_columns)] {
+            let grid = load("m.npy", &file, &MapOptions::new()).unwrap();
+            assert_eq!(grid.bounds(), Rect::new(0, 0, 19, 3));
+            assert!(values("m.npy", &file).into_iter().eq(by_rows.iter().copied().map(f32::from)));
+        }
+    }
+}
+
+#[test]
+fn infinity_nan_and_false_are_solid() {
+    let file = floats("1, 5", &[f64::NAN, 2.5, f64::INFINITY, 0.0, f64::NEG_INFINITY]);
+    let grid = load("m.npy", file, &MapOptions::new()).unwrap();
+    assert_eq!((walls(&grid), grid.tile((1, 0))), ("#.#.#".into(), Some(Tile::weighted(2.5))));
+
+    let mask = |descr| {
+        load_with_warnings("m.npy", npy(descr, false, "1, 3", &[1, 0, 1]), MapOptions::new())
+    };
+    let (grid, warnings) = mask("'|b1'");
+    assert_eq!((walls(&grid), warnings), (".#.".into(), vec![]));
+    let (grid, warnings) = mask("'|u1'");
+    assert_eq!((walls(&grid), warnings), ("...".into(), vec![MapWarning::MaskAsWeights]));
+}
+
+#[test]
+fn a_bad_array_is_refused_with_its_cause() {
+    let error =
+        load("m.npy", floats("2, 2", &[1.0, 1.0, -3.0, -4.0]), &MapOptions::new()).unwrap_err();
+    assert!(matches!(
+        error.kind(),
+        FormatErrorKind::BadValue { value: -3.0, cell: Cell { x: 0, y: 1 }, .. }
+    ));
+    for (file, message) in [
+        (floats("1, 2", &[1.0, 1e300]), "at (1, 0) is outside 0 to 1000000"),
+        (floats("1000000000, 1000000000", &[]), "a side of 1000000000 cells"),
+        (floats("16384, 16384", &[1.0]), "ends after 1 of 268435456 values"),
+        (floats(&"16384, ".repeat(9), &[]), "not rows and columns"),
+        (floats("0, 3", &[]), "at least 1"),
+        (floats("2,", &[1.0, 1.0]), "shape is [2]"),
+        (floats("2, 2, 3", &[]), "shape is [2, 2, 3]"),
+        (npy("'<c16'", false, "1, 1", &[0; 16]), "type is \"<c16\""),
+        (npy("'|O'", false, "1, 1", &[]), "type is \"|O\""),
+        (npy("[('a', '<f4')]", false, "1, 1", &[0; 4]), "records"),
+        (b"PK, a zip archive".to_vec(), "no .npy array"),
+    ] {
+        assert_refused(load("m.npy", file, &MapOptions::new()), message);
+    }
+    let file = floats("1, 1", &[1.0]);
+    assert!(
+        (0..file.len()).all(|length| load("m.npy", &file[..length], &MapOptions::new()).is_err())
+    );
+}
+
+#[test]
+fn a_written_array_reads_back() {
+    let raster = Raster::new(Rect::new(-4, 9, 3, 2), vec![0, -1, 2, 3, 4, 5]).unwrap();
+    let mut file = Vec::new();
+    write_npy(&mut file, &raster).unwrap();
+    assert!(String::from_utf8_lossy(&file).contains("'shape': (2, 3"));
+    assert_eq!(values("m.npy", &file), [0.0, -1.0, 2.0, 3.0, 4.0, 5.0]);
+    assert!(Raster::new(Rect::new(0, 0, 3, 2), vec![0; 5]).is_err());
+}
+
+/// An image of 3×1 pixels.
+fn tiff_file<C: colortype::ColorType>(data: &[C::Inner], no_data: Option<&str>) -> Vec<u8>
+where
+    [C::Inner]: TiffValue,
+{
+    let mut file = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut file).unwrap().with_compression(Compression::Lzw);
+    let mut image = encoder.new_image::<C>(3, 1).unwrap();
+    no_data.inspect(|text| image.encoder().write_tag(Tag::GdalNodata, *text).unwrap());
+    image.write_data(data).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn the_no_data_value_of_a_geotiff_is_solid() {
+    use colortype::{Gray8, Gray32Float, Gray64Float, GrayI16, RGB8};
+    for file in [
+        tiff_file::<Gray8>(&[7, 255, 2], Some("255")),
+        tiff_file::<GrayI16>(&[7, -9999, 2], Some("-9999")),
+        tiff_file::<Gray32Float>(&[7.0, -9999.9, 2.0], Some("-9999.9")),
+        tiff_file::<Gray32Float>(&[7.0, f32::MIN, 2.0], Some("-3.40282e+38")),
+        tiff_file::<Gray64Float>(&[7.0, f64::NAN, 2.0], Some("nan")),
+    ] {
+        let grid = load("m.tif", file, &MapOptions::new()).unwrap();
+        assert_eq!((walls(&grid), grid.tile((0, 0))), (".#.".into(), Some(Tile::weighted(7.0))));
+    }
+    for (file, message) in [
+        (tiff_file::<GrayI16>(&[7, -9999, 2], None), "m.tiff: the value -9999.0 at (1, 0)"),
+        (tiff_file::<Gray8>(&[0; 3], Some("none")), "no-data value \"none\""),
+        (tiff_file::<RGB8>(&[0; 9], None), "3 bands"),
+        (b"II*".to_vec(), "cannot be read as a TIFF"),
+    ] {
+        assert_refused(load("m.tiff", file, &MapOptions::new()), message);
+    }
+}
