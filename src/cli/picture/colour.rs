@@ -1,9 +1,8 @@
-//! Colours, and which one a cell's terrain has.
+//! Colours.
 
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
-use gridswarm::{Cell, Grid, LayerId, Tile};
 
 /// Red, green and blue. It displays as `#rrggbb`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -12,6 +11,8 @@ pub struct Colour([u8; 3]);
 
 impl Colour {
     pub const WHITE: Self = Self::hex(0xffffff);
+    /// An open cell of weight 1.
+    pub const GROUND: Self = Self::hex(0xf3efe0);
 
     pub const fn hex(rgb: u32) -> Self {
         let [_, channels @ ..] = rgb.to_be_bytes();
@@ -41,11 +42,12 @@ impl Colour {
         stops[stop].towards(stops[stop + 1], place - stop as f32)
     }
 
-    pub(super) fn mean(colours: impl Iterator<Item = Self>) -> Self {
-        let (sums, count) = colours.fold(([0_u32; 3], 0), |(sums, count), colour| {
-            (std::array::from_fn(|channel| sums[channel] + u32::from(colour.0[channel])), count + 1)
+    /// The mean of colours that each have a weight.
+    pub(super) fn mean(colours: impl Iterator<Item = (Self, f32)>) -> Self {
+        let (sums, total) = colours.fold(([0.0; 3], 0.0), |(sums, total), (colour, weight)| {
+            (std::array::from_fn(|at| sums[at] + f32::from(colour.0[at]) * weight), total + weight)
         });
-        Self(sums.map(|sum| (sum / u32::max(count, 1)) as u8))
+        Self(sums.map(|sum: f32| (sum / total + 0.5) as u8))
     }
 }
 
@@ -53,38 +55,5 @@ impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("#")?;
         self.0.iter().try_for_each(|channel| write!(f, "{channel:02x}"))
-    }
-}
-
-const GROUND: Colour = Colour::hex(0xf3efe0);
-const HEAVIEST: Colour = Colour::hex(0xb09a68);
-const LIGHTEST: Colour = Colour::hex(0xbfe6e6);
-const WALL: Colour = Colour::hex(0x3b3d45);
-/// The solid symbols of Moving AI maps that stand for trees and water.
-const LANDSCAPE: [(&str, Colour); 2] = [("T", Colour::hex(0x4c7f55)), ("W", Colour::hex(0x6394c7))];
-
-/// Colours a grid's cells: dark if solid, and the browner the heavier.
-pub struct Terrain<'a> {
-    grid: &'a Grid,
-    landscape: Vec<(LayerId, Colour)>,
-    heaviest: f32,
-}
-
-impl<'a> Terrain<'a> {
-    pub fn of(grid: &'a Grid) -> Self {
-        let tiles = grid.bounds().cells().filter_map(|cell| grid.tile(cell));
-        let heaviest = tiles.filter(|tile| !tile.solid).map(|tile| tile.weight).fold(2.0, f32::max);
-        let layer = |&(name, colour): &(&str, Colour)| Some((grid.layer(name)?, colour));
-        Self { grid, landscape: LANDSCAPE.iter().filter_map(layer).collect(), heaviest }
-    }
-
-    pub fn colour(&self, cell: Cell) -> Colour {
-        match self.grid.tile(cell).unwrap_or(Tile::SOLID) {
-            Tile { solid: true, .. } => (self.landscape.iter())
-                .find(|&&(layer, _)| self.grid.in_layer(layer, cell))
-                .map_or(WALL, |&(_, colour)| colour),
-            Tile { weight: weight @ ..=1.0, .. } => GROUND.towards(LIGHTEST, (1.0 - weight).sqrt()),
-            Tile { weight, .. } => GROUND.towards(HEAVIEST, weight.log(self.heaviest)),
-        }
     }
 }

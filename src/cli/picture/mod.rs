@@ -1,6 +1,9 @@
 //! Pictures of maps.
 
 mod colour;
+mod key;
+mod terrain;
+mod thumbnail;
 
 use std::io::Write;
 
@@ -8,7 +11,9 @@ use anyhow::{Result, ensure};
 use gridswarm::{Cell, MAX_SIDE, Rect};
 use rayon::prelude::*;
 
-pub use colour::{Colour, Terrain};
+pub use colour::Colour;
+pub use key::KeyEntry;
+pub use terrain::Terrain;
 
 /// How cells become pixels. At most one of the two is above 1.
 #[derive(Clone, Copy)]
@@ -53,11 +58,19 @@ impl Picture {
             for (column, run) in band[..width].chunks_mut(scale).enumerate() {
                 let [x, y] = [column, row].map(|place| place as i32 * shrink as i32);
                 let cells = Rect::new(bounds.x + x, bounds.y + y, shrink, shrink);
-                run.fill(Colour::mean(cells.intersection(bounds).cells().map(&colour)));
+                let colours = cells.intersection(bounds).cells().map(|cell| (colour(cell), 1.0));
+                run.fill(Colour::mean(colours));
             }
             (1..scale).for_each(|copy| band.copy_within(..width, copy * width));
         });
         Self { bounds, zoom, frame, pixels }
+    }
+
+    /// A white picture with a pixel a cell.
+    fn blank(width: u32, height: u32) -> Self {
+        let (frame, zoom) =
+            (Rect::new(0, 0, width, height), Zoom { pixels_per_cell: 1, cells_per_pixel: 1 });
+        Self { bounds: frame, zoom, frame, pixels: vec![Colour::WHITE; frame.area() as usize] }
     }
 
     /// Draws a line through each list of waypoints, with a dot on its start and a ring on its end.
@@ -107,9 +120,14 @@ impl Picture {
     fn disc(&mut self, (x, y): (f32, f32), radius: f32, colour: Colour) {
         let side = (2.0 * radius) as u32 + 4;
         let square = Rect::new((x - radius) as i32 - 1, (y - radius) as i32 - 1, side, side);
-        for pixel in square.intersection(self.frame).cells() {
+        for pixel in square.cells() {
             let (dx, dy) = (pixel.x as f32 + 0.5 - x, pixel.y as f32 + 0.5 - y);
-            let cover = radius + 0.5 - (dx * dx + dy * dy).sqrt();
+            self.tint(pixel, colour, radius + 0.5 - (dx * dx + dy * dy).sqrt());
+        }
+    }
+
+    fn tint(&mut self, pixel: Cell, colour: Colour, cover: f32) {
+        if self.frame.contains(pixel) {
             let index = pixel.y as usize * self.frame.width as usize + pixel.x as usize;
             self.pixels[index] = self.pixels[index].towards(colour, cover);
         }

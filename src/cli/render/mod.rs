@@ -16,7 +16,7 @@ use super::files::{OutputFile, has_extension};
 use super::map_args::MapArgs;
 use super::options::OptionArgs;
 use super::path::{ask, cell, describe};
-use super::picture::{Picture, Terrain, Zoom};
+use super::picture::{Colour, KeyEntry, Picture, Terrain, Zoom};
 use super::requests::RequestFile;
 use super::text::printable;
 use super::{ThreadArgs, tell};
@@ -49,6 +49,14 @@ pub struct RenderArgs {
     /// Pixels along a cell's side [default: about 1,024 pixels in all, and at most 4,096]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     scale: Option<u32>,
+
+    /// Put a key under the map [default: if colours stand for numbers or regions, but not with --scale]
+    #[arg(long, overrides_with = "no_key")]
+    key: bool,
+
+    /// Draw the map alone
+    #[arg(long)]
+    no_key: bool,
 
     /// Draw the route from this cell to --to (repeatable)
     #[arg(long, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
@@ -132,8 +140,19 @@ pub fn run(args: &RenderArgs) -> Result<ExitCode> {
     let mut picture = solver.install(|| Picture::of(bounds, zoom, colour));
     picture.routes(&trips.routes);
 
+    let mut key: Vec<_> = overlay.iter().flat_map(|overlay| overlay.key.clone()).collect();
+    key.extend(terrain.key());
+    if trips.routes.iter().any(|route| !route.is_empty()) {
+        key.push(KeyEntry::route(Colour::distinct(0), "a route, from dot to ring"));
+    }
+    // --scale promises the picture's size.
+    let needs_key = overlay.is_some() || key.iter().any(KeyEntry::is_bar);
+    if args.key || (needs_key && !args.no_key && args.scale.is_none()) {
+        picture = picture.with_key(&key);
+    }
+
     output.write(|out| picture.write_png(out))?;
-    overlay.inspect(|overlay| tell(overlay.key()));
+    overlay.inspect(|overlay| tell(&overlay.caption));
     let ((width, height), name) = (picture.size(), args.output.to_string_lossy());
     tell(&format!("wrote {}: {width}×{height} pixels", printable(&name)));
     Ok(ExitCode::SUCCESS)
@@ -184,6 +203,7 @@ impl RenderArgs {
         let field = grid.flow_field(&request)?;
         let is_reached = field.bounds().cells().any(|cell| field.cost(cell).is_some());
         ensure!(is_reached, "the unit cannot stand at {source}");
-        Ok(Overlay::costs(field))
+        let way = if self.to.is_some() { "to" } else { "from" };
+        Ok(Overlay::costs(field, format!("cost {way} {source}")))
     }
 }

@@ -82,6 +82,11 @@ impl Columns {
         }
         Ok(Self { coordinates, id: find("id"), options, unread, count: header.len() })
     }
+
+    pub fn is_read(&self, at: usize) -> bool {
+        let options = self.options.iter().map(|(at, _)| at);
+        self.coordinates.iter().chain(&self.id).chain(options).any(|&read| read == at)
+    }
 }
 
 fn column_name(field: &str) -> String {

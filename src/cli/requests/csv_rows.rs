@@ -58,9 +58,8 @@ pub fn read(
             continue;
         }
         let line = lines_above + first_line(&row, reader.position(), line_end == b"\r");
-        // An open quote would swallow the rows after it without a word.
         ensure!(
-            !row.as_slice().contains(&b'\n'),
+            !has_open_quote(&row, columns.as_ref(), separator),
             "{}:{line}: a quote is never closed on its line",
             path.display()
         );
@@ -86,6 +85,20 @@ fn first_line(row: &ByteRecord, end: &Position, carriage_returns: bool) -> u64 {
 
 fn line_feeds(row: &ByteRecord) -> u64 {
     row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64
+}
+
+/// An open quote would swallow the rows after it without a word. So a field may span lines only
+/// where it is not read, and if none of its later lines could be a row.
+fn has_open_quote(row: &ByteRecord, columns: Option<&Columns>, separator: u8) -> bool {
+    let could_be_row = |line: &[u8]| {
+        let fields = line.split(|&byte| byte == separator);
+        fields.filter(|field| field.iter().any(u8::is_ascii_digit)).count() >= COORDINATES.len()
+    };
+    line_feeds(row) > 0
+        && row.iter().enumerate().filter(|(_, field)| field.contains(&b'\n')).any(|(at, field)| {
+            columns.is_none_or(|columns| columns.is_read(at))
+                || field.split(|&byte| byte == b'\n').skip(1).any(could_be_row)
+        })
 }
 
 fn header(row: &ByteRecord) -> Result<Columns> {
@@ -126,7 +139,8 @@ fn ask(columns: &Columns, row: &ByteRecord, mut options: Arc<Options>) -> Result
 
     let fields = columns.options.iter().map(|&(at, key)| Ok((key, field(row, at)?)));
     let mut given = fields.collect::<Result<Vec<_>>>()?;
-    given.retain(|(_, text)| !text.is_empty());
+    // R writes `NA` for an empty field.
+    given.retain(|(key, text)| !text.is_empty() && (*text != "NA" || key.form() == Form::Repeated));
     if !given.is_empty() {
         let options = Arc::make_mut(&mut options);
         overrule(options, given.iter().map(|(key, _)| *key))?;
@@ -143,7 +157,12 @@ fn set(options: &mut Options, key: &Key, text: &str) -> Result<()> {
         Form::Repeated => {
             options.set_text(key.name(), &text.split(',').map(str::trim).collect::<Vec<_>>())
         }
-        _ => options.set_text(key.name(), &[text]),
+        _ => options.set_text(key.name(), &[text]).or_else(|refusal| {
+            // A decimal comma, unless it could as well mark thousands.
+            let number = text.split_once(',').filter(|(_, decimals)| decimals.len() != 3);
+            let Some((whole, decimals)) = number else { return Err(refusal) };
+            options.set_text(key.name(), &[&format!("{whole}.{decimals}")]).map_err(|_| refusal)
+        }),
     }?)
 }
 

@@ -174,3 +174,25 @@ fn on_a_large_map_only_a_short_path_is_drawn() {
     let long = folder.run("path m.map 0,0 299,0");
     assert!(long.out.ends_with("waypoints: 0,0 299,0\n") && long.err.contains("too large"));
 }
+
+#[test]
+fn a_key_goes_under_the_map_unless_its_size_was_promised() {
+    let folder = folder();
+    let draw = |flags: &str| {
+        assert_eq!(folder.run(&format!("render m.map {flags} -o out.png")).status, 0);
+        Image::read(&folder)
+    };
+    let field = |flags| draw(&format!("--cost-field --to 0,0 {flags}"));
+    assert_eq!((field("--scale 50").size, field("--no-key").size), ((450, 200), (288, 128)));
+    assert!(field("").size.1 > 128);
+    assert_eq!(draw("--legend F=1").size, (288, 128));
+
+    let (plain, keyed) = (field("--scale 50"), field("--scale 50 --key"));
+    let (map, key) = keyed.bytes.split_at(plain.bytes.len());
+    assert!(keyed.size.0 == 450 && map == plain.bytes);
+    // The goal, the cell beside it and a wall have their colours in the key.
+    for (x, y) in [(25, 25), (75, 25), (175, 25)] {
+        let colour = &map[(y * 450 + x) * 3..][..3];
+        assert!(key.chunks(3).any(|pixel| pixel == colour), "{x}, {y}");
+    }
+}

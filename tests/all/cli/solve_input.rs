@@ -52,6 +52,8 @@ fn a_bad_csv_row_is_named_by_its_line() {
         ("0,0,1,0\n".into(), "r.csv:1:", "the header must name"),
         ("\nstart_x,start_y,goal_x\n".into(), "r.csv:2:", "goal_y is missing"),
         (format!("Trips\n\n{HEADER},size\n0,0,1,0,big\n"), "r.csv:4:", "`size` must be"),
+        (format!("{HEADER},notes\n0,0,1,0,\"a\n0,0,1,0,b\"\n"), "r.csv:2:", "never closed"),
+        (format!("{HEADER},max_cost\n0,0,1,0,\"1,500\"\n"), "r.csv:2:", "1,500"),
         (format!("{HEADER},Goal_X\n"), "r.csv:1:", "given twice"),
         (format!("{HEADER}\n\n\n0,0,1"), "r.csv:4:", "goal_y is missing"),
         (format!("{HEADER}\r\n0,0,1,0\r\n\r\n0,0,1.5,0\r\n"), "r.csv:4:", "\"1.5\""),
@@ -157,6 +159,8 @@ fn other_csv_columns_are_options_or_are_passed_over_with_a_note() {
         (format!("Trips; June\n\n{HEADER}\n0,1,3,1\n"), "2 lines above the header"),
         ("\"a,b\";start_x;start_y;goal_x;goal_y\n1,5;0;1;3;1\n".into(), r#"column "a,b""#),
         ("sep=;\r\nstart_x;start_y;goal_x;goal_y;\r\n0;1;3;1;\r\n".into(), ""),
+        (format!("{HEADER},notes\n0,1,3,1,\"north,\nthen 2 east\"\n"), r#"column "notes""#),
+        ("start_x;start_y;goal_x;goal_y;max_cost;size\n0;1;3;1;3,5;NA\n".into(), ""),
         ("SEP=:\nstart_x:start_y:goal_x:goal_y\n0:1:3:1\n".into(), ""),
     ] {
         let run = folder.pipe("solve - --map m.map --format jsonl --repeat 2", &*text);

@@ -16,10 +16,10 @@ use super::survey::Survey;
 use super::tables::{Table, name, percent};
 use super::trial::Trial;
 use crate::cli::files::{OutputFile, has_extension};
-use crate::cli::picture::{Picture, Terrain, Zoom};
+use crate::cli::picture::{Picture, Terrain};
 use crate::cli::text::counted;
 
-const THUMBNAIL_SIDE: u32 = 256;
+const THUMBNAIL_SIDE: u32 = 240;
 const HEAD: &str = concat!(
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
@@ -38,8 +38,8 @@ pub struct Report {
 /// A small PNG of a map.
 pub fn thumbnail(grid: &Grid) -> Result<Vec<u8>> {
     let (terrain, mut png) = (Terrain::of(grid), Vec::new());
-    let zoom = Zoom::between(THUMBNAIL_SIDE, THUMBNAIL_SIDE, grid.bounds());
-    Picture::of(grid.bounds(), zoom, |cell| terrain.colour(cell)).write_png(&mut png)?;
+    Picture::thumbnail(grid.bounds(), THUMBNAIL_SIDE, |cell| terrain.colour(cell))
+        .write_png(&mut png)?;
     Ok(png)
 }
 
