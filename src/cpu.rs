@@ -1,4 +1,4 @@
-//! Instructions that only some processors have. This is the crate's only `unsafe`.
+//! Instructions that only some processors have.
 //!
 //! The search loop is compiled twice from one source: for the target's baseline, and with AVX2,
 //! BMI and POPCNT, where a landmark bound is a few instructions on one register and a scan's

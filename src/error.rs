@@ -39,8 +39,8 @@ pub enum Error {
     /// A coordinate of a world position is NaN or infinite.
     #[error("the position {0} is not finite")]
     NotFinite(Point),
-    /// A side of a layout's cells is not a finite number above 0.
-    #[error("the cell size {0} is not two finite numbers above 0")]
+    /// A side of a layout's cells is 0 or not a finite number.
+    #[error("the cell size {0} is not two finite numbers other than 0")]
     CellSize(Point),
     /// The cell at a world position would have a coordinate that `i32` cannot hold.
     #[error("the position {0} lies beyond the last cell there can be")]
@@ -163,7 +163,7 @@ pub enum Invalid {
     NoContext,
     #[error("the tick was given no grid of the request's number")]
     NoSuchGrid,
-    #[error("a cost override returned infinity: make a cell solid to forbid it")]
+    #[error("an estimate override returned infinity")]
     InfiniteCost,
 }
 

@@ -83,10 +83,11 @@ impl Default for Layout {
 }
 
 impl Layout {
-    /// Square cells of this width and height, which must be finite and above 0.
+    /// Square cells of this width and height, which must be finite and not 0. A negative one
+    /// mirrors its axis, as for a world whose `y` points up.
     pub fn new(cell_size: impl Into<Point>) -> Result<Self, Error> {
         let cell_size = cell_size.into();
-        if cell_size.finite().is_err() || cell_size.x <= 0.0 || cell_size.y <= 0.0 {
+        if cell_size.finite().is_err() || cell_size.x == 0.0 || cell_size.y == 0.0 {
             return Err(Error::CellSize(cell_size));
         }
         Ok(Self { cell_size, ..Self::default() })
@@ -170,7 +171,7 @@ impl Layout {
 
     /// How far the middle of a cell is from its nearest edge.
     pub(crate) fn inner_radius(&self) -> f64 {
-        let Point { x: width, y: height } = self.cell_size;
+        let (width, height) = (self.cell_size.x.abs(), self.cell_size.y.abs());
         let (short, long) = (width.min(height), width.max(height));
         match self.shape {
             CellShape::Square => short / 2.0,

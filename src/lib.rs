@@ -82,7 +82,7 @@ pub use status::{Limit, Status};
 
 /// Changes whenever the choice among equally cheap paths, or the count of work, does. Peers in a
 /// lockstep game must agree on it. Statuses and costs are the same in every version.
-pub const ALGORITHM_VERSION: u32 = 1;
+pub const ALGORITHM_VERSION: u32 = 2;
 
 /// The pages of the manual, so that their Rust samples run as doctests.
 #[cfg(doctest)]

@@ -97,11 +97,14 @@ impl AStarGrid2D {
         self.layout.cell_size()
     }
 
-    /// Sets the size of a cell, finite and above 0. It scales positions and never costs. A change
-    /// makes it dirty.
+    /// Sets the size of a cell, finite and not 0; a negative height has `y` point up. It scales
+    /// positions and never costs. A change makes it dirty, but a nearly equal size is no change, as
+    /// for the [offset](Self::set_offset).
     pub fn set_cell_size(&mut self, cell_size: impl Into<Point>) -> Result<(), Error> {
         let layout = Layout::new(cell_size)?.with_offset(self.get_offset())?;
-        self.set_layout(layout.with_shape(self.get_cell_shape()));
+        if !is_nearly_equal(self.get_cell_size(), layout.cell_size()) {
+            self.set_layout(layout.with_shape(self.get_cell_shape()));
+        }
         Ok(())
     }
 
@@ -114,9 +117,7 @@ impl AStarGrid2D {
     /// part in 100,000 of the present one (or 0.00001, near 0) is no change.
     pub fn set_offset(&mut self, offset: impl Into<Point>) -> Result<(), Error> {
         let layout = self.layout.with_offset(offset)?;
-        let (old, new) = (self.get_offset(), layout.offset());
-        let near = |old: f64, new: f64| (old - new).abs() < 1e-5 * old.abs().max(1.0);
-        if !(near(old.x, new.x) && near(old.y, new.y)) {
+        if !is_nearly_equal(self.get_offset(), layout.offset()) {
             self.set_layout(layout);
         }
         Ok(())
@@ -194,6 +195,12 @@ impl AStarGrid2D {
         self.follow_policy();
         Ok(())
     }
+}
+
+/// Whether Godot would take `new` for `old`.
+fn is_nearly_equal(old: Point, new: Point) -> bool {
+    let near = |old: f64, new: f64| (old - new).abs() < 1e-5 * old.abs().max(1.0);
+    near(old.x, new.x) && near(old.y, new.y)
 }
 
 impl fmt::Debug for AStarGrid2D {

@@ -115,9 +115,10 @@ impl AStarGrid2D {
         self.policy.jumping = enabled;
     }
 
-    /// Overrides `_compute_cost`: the price of a move from one id to another, finite and not
-    /// negative. It is multiplied by the weight of the cell entered. With jumping it is not, and
-    /// the ids are jump points, which need not be neighbours.
+    /// Overrides `_compute_cost`: the price of a move from one id to another, not negative. It is
+    /// multiplied by the weight of the cell entered. With jumping it is not, and the ids are jump
+    /// points, which need not be neighbours. A path goes round a move that costs infinity, and
+    /// takes it only if there is no other way, as in the original.
     pub fn set_compute_cost(&mut self, cost: impl Fn(Cell, Cell) -> f64 + Send + Sync + 'static) {
         self.policy.compute.custom = Some(Arc::new(cost));
     }

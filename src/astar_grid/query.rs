@@ -11,6 +11,9 @@ use crate::raster::Pos;
 use crate::search::{Expander, Frontier, Node, NodeId, Pages, SearchGoal, Settings, Table, Visit};
 use crate::solver::with_worker;
 
+/// What a path costs at least once it has made a move of infinite cost.
+const LAST_RESORT: Cost = Cost(Cost::CEILING.0 / 2);
+
 #[derive(Clone, Copy)]
 pub(super) struct Query<'a> {
     pub view: View<'a>,
@@ -108,6 +111,10 @@ impl<'a> Expander<Ends<'a>> for Successors<'a> {
             };
             let Some(to) = next else { continue };
             let price = policy.compute.between(view.frame.cell(node.pos), view.frame.cell(to));
+            if price == Err(Invalid::InfiniteCost) {
+                frontier.offer(to, node.cost.max(LAST_RESORT) + Cost::ONE, Some(direction));
+                continue;
+            }
             let Some(price) = frontier.goal.accept(price) else { return };
             let weight = if policy.jumping { 1.0 } else { f64::from(view.weight(to)) };
             frontier.offer(to, node.cost + Cost::round(price * weight), Some(direction));

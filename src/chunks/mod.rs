@@ -17,6 +17,7 @@ mod scope;
 mod solve;
 mod source;
 mod space;
+mod stored;
 mod tiling;
 mod world;
 

@@ -1,14 +1,12 @@
 //! Sending each request to the grid that its start is on.
 
-use std::collections::BTreeMap;
-
 use super::ChunkWorld;
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::queue::Grids;
-use crate::request::{Request, Starts};
+use crate::request::Request;
 use crate::route::{Route, Routes};
-use crate::solver::{Solver, Worker};
+use crate::solver::{GroupSplit, Solver, Worker};
 
 /// Searches. A start that is not loaded is [out of bounds](crate::Status::OutOfBounds), while a
 /// goal that is not loaded is merely out of reach. [`Route::touches_unloaded`] tells whether
@@ -27,20 +25,14 @@ impl ChunkWorld {
 
     /// Answers the members in each cluster as a group, and puts the answers back in order.
     fn answer_group(&self, request: &Request, worker: &mut Worker) {
-        let (starts, first) = (request.starts(), worker.answers.list.len());
-        let mut parts = BTreeMap::<_, Vec<_>>::new();
-        for (member, &start) in starts.iter().enumerate() {
-            parts.entry(self.cluster_at(start)).or_default().push(member);
-        }
-        for members in parts.values() {
-            let own = Starts::Group(members.iter().map(|&member| starts[member]).collect());
-            worker.answer(
-                self.ground(starts.get(members[0])),
-                &Request { starts: own, ..request.clone() },
-            );
+        let (mut split, first) = (GroupSplit::new(request), worker.answers.list.len());
+        let mut members = Vec::new();
+        while let Some((part, grid)) = split.next_part(request, |start| self.grid_at(start)) {
+            worker.answer(grid.unwrap_or(&self.template), &part.request(request));
+            members.extend(part.members);
         }
         let answers = worker.answers.list[first..].to_vec();
-        for (member, answer) in parts.into_values().flatten().zip(answers) {
+        for (member, answer) in members.into_iter().zip(answers) {
             worker.answers.list[first + member] = answer;
         }
     }

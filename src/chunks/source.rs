@@ -22,7 +22,7 @@ pub trait ChunkSource {
 #[derive(Clone, Debug)]
 pub struct GeneratedChunks<F> {
     generate: F,
-    edited: BTreeMap<ChunkCoord, Chunk>,
+    pub(super) edited: BTreeMap<ChunkCoord, Chunk>,
 }
 
 impl<F: FnMut(&mut Chunk) -> Result<(), SourceError>> GeneratedChunks<F> {

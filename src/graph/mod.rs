@@ -3,6 +3,7 @@
 mod edit;
 mod links;
 mod path;
+mod stored;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::slice::{Spares, Suspended};
 use super::submission::{Lane, Pending};
-use super::{QueueOptions, Ticket};
+use super::suspended::{PinnedGround, Spares, Suspended};
+use super::{Grids, QueueOptions, Ticket};
 
 /// A request's place in line, the least first. All requests age alike, so it never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +20,7 @@ pub(super) struct Backlog {
     pub options: QueueOptions,
     pub requests: BTreeMap<Ticket, Pending>,
     lanes: [BTreeSet<Rank>; 2],
-    pub searches: BTreeMap<Rank, Suspended>,
+    pub searches: BTreeMap<Rank, Box<Suspended>>,
     pub spares: Spares,
 }
 
@@ -81,31 +81,61 @@ impl Backlog {
 
     pub fn drop_search(&mut self, rank: Rank) {
         if let Some(search) = self.searches.remove(&rank) {
-            self.spares.keep(search);
+            self.spares.keep(*search);
         }
+    }
+
+    /// Tells the suspended searches of the edits since the last tick.
+    pub fn note_edits(&mut self, grids: &dyn Grids) {
+        let grounds = self.searches.values_mut().filter_map(|search| search.attempt.ground_mut());
+        grounds.for_each(|ground| ground.note_edits(grids));
     }
 
     pub fn suspended_bytes(&self) -> u64 {
-        let mut views = BTreeSet::new();
-        self.searches.values().map(|search| search.bytes(&mut views)).sum()
+        bytes_of(self.searches.values().map(|search| &**search))
     }
 
-    /// Drops the last searches until the limits hold. The first of each lane is kept whatever it
-    /// holds, so that both lanes always move.
-    pub fn shed(&mut self) {
-        let first_in =
-            |lane| self.searches.keys().copied().find(|rank| self.lane(lane).contains(rank));
-        let kept = [first_in(Lane::Short), first_in(Lane::Long)];
-        let others = self.searches.keys().copied().filter(|&rank| !kept.contains(&Some(rank)));
-        let (mut views, mut bytes, mut dropped) = (BTreeSet::new(), 0, Vec::new());
-        for (place, rank) in kept.into_iter().flatten().chain(others).enumerate() {
-            bytes += self.searches[&rank].bytes(&mut views);
-            let fits =
-                place < self.options.suspend_slots() && bytes <= self.options.max_suspended_bytes;
-            if !fits && !kept.contains(&Some(rank)) {
-                dropped.push(rank);
-            }
-        }
-        dropped.into_iter().for_each(|rank| self.drop_search(rank));
+    /// The searches that are kept whatever they hold, so that both lanes always move.
+    fn protected(&self) -> [Option<Rank>; 2] {
+        [Lane::Short, Lane::Long]
+            .map(|lane| self.searches.keys().copied().find(|rank| self.lane(lane).contains(rank)))
     }
+
+    /// Whether a search that was dropped for its size may begin again. That needs much room, or it
+    /// would soon be dropped again.
+    pub fn is_roomy(&self) -> bool {
+        self.suspended_bytes() < self.options.max_suspended_bytes / 2
+    }
+
+    /// Drops searches until the limits hold: the last in order if there are too many, and the
+    /// largest if they hold too much.
+    pub fn shed(&mut self) {
+        let protected = self.protected();
+        let mut others: Vec<_> = self
+            .searches
+            .keys()
+            .copied()
+            .filter(|&rank| !protected.contains(&Some(rank)))
+            .collect();
+        while self.searches.len() > self.options.suspend_slots()
+            && let Some(last) = others.pop()
+        {
+            self.drop_search(last);
+        }
+        // However large the protected searches are, small ones have room beside them.
+        let limit = self.options.max_suspended_bytes;
+        let held = bytes_of(protected.iter().flatten().map(|rank| &*self.searches[rank]));
+        let limit = limit.max(held.saturating_add(limit / 4));
+        while self.suspended_bytes() > limit
+            && let Some(largest) =
+                (0..others.len()).max_by_key(|&place| self.searches[&others[place]].bytes())
+        {
+            self.amend(others.remove(largest).ticket, |pending| pending.outgrew_memory = true);
+        }
+    }
+}
+
+fn bytes_of<'a>(searches: impl Iterator<Item = &'a Suspended> + Clone) -> u64 {
+    let grounds = searches.clone().filter_map(|search| search.attempt.ground());
+    searches.map(Suspended::bytes).sum::<u64>() + PinnedGround::unshared_bytes(grounds)
 }

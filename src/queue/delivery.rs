@@ -1,22 +1,204 @@
-//! Checking a path that was searched for on an earlier tick, before it is delivered.
+//! Checking paths that were searched for on an earlier tick, before they are delivered.
 
+use super::slice::Bound;
 use crate::cost::Cost;
-use crate::geometry::Cell;
-use crate::grid::Grid;
-use crate::request::Request;
+use crate::geometry::{Cell, Rect};
+use crate::grid::{Grid, Revision};
+use crate::raster::{Frame, Span};
+use crate::request::{Effect, Request};
 use crate::route::{Outcome, PathValidator, Route};
 use crate::status::Status;
 
+/// The most that checking one path is charged, which keeps it within a tick's overshoot.
+const MOST_PATH_WORK: u64 = 2500;
+/// Checking this many steps, or comparing this many legs with an edit, is a unit of work.
+const STEPS_PER_WORK: u64 = 4;
+const LEGS_PER_WORK: u64 = 16;
+/// Edits may send each path back to be checked this many times, on average. After that the rest are
+/// checked without a pause, so that a grid which is edited every tick starves nothing.
+const MOST_RECHECKS: usize = 3;
+
+pub(super) enum Verdict {
+    /// The allowance is spent.
+    Undecided,
+    /// Every route holds, or has been made stale.
+    Deliver,
+    SearchAgain,
+}
+
+/// The check of a request's routes. That of a large group takes several ticks, and a path that an
+/// edit has come near meanwhile is checked again.
+#[derive(Debug)]
+pub(super) struct DeliveryCheck {
+    /// The places of the routes that are yet to be checked.
+    unchecked: Vec<usize>,
+    /// The others that have a path, by the grid that they were right for.
+    checked: Vec<Checked>,
+    rechecks_left: usize,
+}
+
+/// Routes that are right for one grid at one revision.
+#[derive(Debug)]
+struct Checked {
+    bounds: Rect,
+    revision: Revision,
+    /// Each route's place, and two corners of the rectangle round its path.
+    routes: Vec<(usize, [Cell; 2])>,
+}
+
+impl DeliveryCheck {
+    pub fn new(routes: usize) -> Self {
+        let unchecked = (0..routes).rev().collect();
+        Self { unchecked, checked: Vec::new(), rechecks_left: MOST_RECHECKS * routes }
+    }
+
+    /// Checks routes and adds the work to `spent`, until that reaches `pause_at`.
+    pub fn advance(
+        &mut self,
+        bound: &Bound,
+        routes: &mut [Route],
+        spent: &mut u64,
+        pause_at: u64,
+    ) -> Verdict {
+        let request = &bound.request;
+        // Catching up must not use the whole allowance, or the check would never get on.
+        let half_allowance = pause_at.saturating_sub(*spent).div_ceil(2);
+        *spent += self.catch_up(bound, routes);
+        let pause_at = pause_at.max(spent.saturating_add(half_allowance));
+        // What callbacks say may change with any tick, and no record tells where.
+        let can_pause = self.rechecks_left > 0
+            && !request.goal.is_predicate()
+            && !request.has(|effect| matches!(effect, Effect::Filter(_) | Effect::Permit(_)));
+        while let Some(place) = self.unchecked.pop() {
+            let route = &mut routes[place];
+            *spent += checking_work(route);
+            let grid = bound.grid_at(request.starts()[place]);
+            let delivery = grid.map(|grid| Delivery { grid, request });
+            // A route that was cut back on an earlier tick is priced anew.
+            let holds =
+                |delivery: Delivery| route.status() != Status::Stale && delivery.holds(route);
+            if !route.waypoints().is_empty() && !delivery.is_some_and(holds) {
+                match delivery.filter(|_| bound.pending.searched_again) {
+                    Some(delivery) => delivery.cut_back(route),
+                    None => return Verdict::SearchAgain,
+                }
+            }
+            if let Some(grid) = grid.filter(|_| !self.unchecked.is_empty()) {
+                self.note_checked(grid, place, route);
+                if can_pause && *spent >= pause_at {
+                    return Verdict::Undecided;
+                }
+            }
+        }
+        for (route, &start) in routes.iter_mut().zip(request.starts()) {
+            if let Some(grid) =
+                (route.status() == Status::Stale).then(|| bound.grid_at(start)).flatten()
+            {
+                route.outcome.revision = grid.revision();
+            }
+        }
+        Verdict::Deliver
+    }
+
+    fn note_checked(&mut self, grid: &Grid, place: usize, route: &Route) {
+        let Some(hull) = hull(route.waypoints()) else { return };
+        let (bounds, revision) = (grid.bounds(), grid.revision());
+        let known = |one: &Checked| (one.bounds, one.revision) == (bounds, revision);
+        let list = self.checked.iter().position(known).unwrap_or_else(|| {
+            self.checked.push(Checked { bounds, revision, routes: Vec::new() });
+            self.checked.len() - 1
+        });
+        self.checked[list].routes.push((place, hull));
+    }
+
+    /// Sends back the routes that edits since their check may have broken. Returns the work.
+    fn catch_up(&mut self, bound: &Bound, routes: &[Route]) -> u64 {
+        let (request, before, mut legs) = (&bound.request, self.unchecked.len(), 0);
+        for checked in &mut self.checked {
+            let first = checked.routes.first().map(|&(place, _)| request.starts()[place]);
+            let grid = first.and_then(|start| bound.grid_at(start)).filter(|grid| {
+                grid.bounds() == checked.bounds && grid.revision() >= checked.revision
+            });
+            let Some((grid, view)) =
+                grid.zip(grid.and_then(|grid| grid.view(request.options.mover).ok()))
+            else {
+                self.unchecked.extend(checked.routes.drain(..).map(|(place, _)| place));
+                continue;
+            };
+            let edits =
+                grid.changes_since(std::mem::replace(&mut checked.revision, grid.revision()));
+            if edits.is_empty() {
+                continue;
+            }
+            let (validator, frame) = (PathValidator::new(view), view.frame);
+            // A step depends on the positions beside it too.
+            let positions = |&edit: &Rect| frame.span(edit).overlapped_by(view.mover.size).grown(1);
+            let edits: Vec<_> = edits.iter().map(positions).collect();
+            checked.routes.retain(|&(place, hull)| {
+                let (route, waypoints) = (&routes[place], routes[place].waypoints());
+                let comes_near = |&edit: &Span| {
+                    let near = frame.span(hull[0]).hull(frame.span(hull[1])).gaps(edit) == (0, 0);
+                    legs += if near { waypoints.len() as u64 } else { 1 };
+                    near && enters(frame, waypoints, edit)
+                };
+                let end = waypoints[waypoints.len() - 1];
+                let is_met = |target| validator.still_meets(&request.goal, end, target);
+                let holds = !edits.iter().any(comes_near) && route.target().is_none_or(is_met);
+                self.unchecked.extend((!holds).then_some(place));
+                holds
+            });
+        }
+        self.rechecks_left = self.rechecks_left.saturating_sub(self.unchecked.len() - before);
+        legs / LEGS_PER_WORK
+    }
+}
+
+fn checking_work(route: &Route) -> u64 {
+    let steps = |&[from, to]: &[Cell; 2]| from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
+    let legs = route.waypoints().array_windows();
+    let work: u64 = legs.map(|leg| 1 + u64::from(steps(leg)) / STEPS_PER_WORK).sum();
+    (1 + work).min(MOST_PATH_WORK)
+}
+
+/// Whether the path may have a position in `area`.
+fn enters(frame: Frame, waypoints: &[Cell], area: Span) -> bool {
+    let mut points = waypoints.iter().map(|&cell| frame.span(cell));
+    let Some(mut from) = points.next() else { return false };
+    let starts_inside = from.gaps(area) == (0, 0);
+    starts_inside
+        || points.any(|to| {
+            let from = std::mem::replace(&mut from, to);
+            // Along a diagonal, x − y or x + y stays the same.
+            let in_line =
+                match (to.left - from.left, to.top - from.top) {
+                    (dx, dy) if dx == dy => (area.left - area.bottom..=area.right - area.top)
+                        .contains(&(to.left - to.top)),
+                    (dx, dy) if dx == -dy => (area.left + area.top..=area.right + area.bottom)
+                        .contains(&(to.left + to.top)),
+                    _ => true,
+                };
+            in_line && from.hull(to).gaps(area) == (0, 0)
+        })
+}
+
+/// The least and the greatest coordinates of `cells`, if there are any.
+fn hull(cells: &[Cell]) -> Option<[Cell; 2]> {
+    cells.iter().map(|&cell| [cell; 2]).reduce(|[low, high], [cell, _]| {
+        let low = Cell::new(low.x.min(cell.x), low.y.min(cell.y));
+        [low, Cell::new(high.x.max(cell.x), high.y.max(cell.y))]
+    })
+}
+
 /// A request, and its grid as it is now.
 #[derive(Clone, Copy)]
-pub(super) struct Delivery<'a> {
-    pub grid: &'a Grid,
-    pub request: &'a Request<'a>,
+struct Delivery<'a> {
+    grid: &'a Grid,
+    request: &'a Request<'a>,
 }
 
 impl<'a> Delivery<'a> {
     /// Whether the path, if there is one, can be walked and still meets the goal that it met.
-    pub fn holds(&self, route: &Route) -> bool {
+    fn holds(&self, route: &Route) -> bool {
         let Some(&end) = route.waypoints().last() else { return true };
         self.validator(route).is_some_and(|validator| {
             let still_met = |target| validator.still_meets(&self.request.goal, end, target);
@@ -26,7 +208,7 @@ impl<'a> Delivery<'a> {
     }
 
     /// Makes the route stale, and keeps the part of its path that can be walked.
-    pub fn cut_back(&self, route: &mut Route) {
+    fn cut_back(&self, route: &mut Route) {
         let (mut waypoints, mut total, mut heading) = (Vec::new(), Cost::ZERO, None);
         if let Some(validator) = self.validator(route) {
             waypoints.push(route.waypoints()[0]);

@@ -12,6 +12,7 @@ mod slice;
 mod stored;
 mod stored_request;
 mod submission;
+mod suspended;
 mod tick;
 
 use std::collections::BTreeMap;

@@ -92,7 +92,7 @@ impl Finished {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TickReport {
-    /// The work spent: that of the searches, and 8 for each request whose search ended.
+    /// The work spent: that of the searches, of handing their routes over and of checking them.
     pub work: u64,
     /// The requests that it finished.
     pub delivered: usize,
@@ -116,7 +116,7 @@ pub struct QueueStats {
     pub longest_wait: u64,
     /// Searches that are suspended.
     pub suspended: usize,
-    /// What they hold, reckoned alike on every machine: their nodes, and each view of a grid as
-    /// if edits had made it a copy.
+    /// What they hold, reckoned alike on every machine: their nodes and routes, and the pieces of
+    /// a grid that edits have replaced since they began. What they share with a grid is free.
     pub suspended_bytes: u64,
 }

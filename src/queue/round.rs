@@ -8,7 +8,6 @@
 use super::Budget;
 use super::backlog::{Backlog, Rank};
 use super::round_budget::Claim;
-use super::slice::Suspended;
 use super::submission::Lane;
 
 /// A request is long once this much work has not finished it.
@@ -20,6 +19,9 @@ const LEAST_ROOM: usize = 16;
 /// A round lists about as many short requests as its limit would pay for at this much work each.
 /// Listing one that gets no slice is wasted, and so is waking the workers for a short list.
 const SLIGHT_WORK: u64 = 128;
+
+/// A round looks at no more requests than this.
+const MOST_LISTED: usize = 1024;
 
 /// The most work in one expansion, and in one shortcut of setting a search up.
 const EXPANSION: u64 = 3000;
@@ -109,10 +111,10 @@ fn member(backlog: &Backlog, rank: Rank, allowance: u64) -> (Rank, Claim) {
 
 /// The first requests in order, each allowed enough to prove long, or more if the limit is ample.
 fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, limit: u64) -> Members {
-    let listed = (limit / SLIGHT_WORK).clamp(16, 1024) as usize;
+    let listed = (limit / SLIGHT_WORK).clamp(16, MOST_LISTED as u64) as usize;
     let share = limit / backlog.lane(Lane::Short).len() as u64;
     let allowance = |rank| {
-        let spent = backlog.searches.get(&rank).map_or(0, Suspended::work);
+        let spent = backlog.searches.get(&rank).map_or(0, |search| search.work());
         share.saturating_sub(EXPANSION).max(SHORT_WORK - spent)
     };
     ranks.take(listed).map(|rank| member(backlog, rank, allowance(rank))).collect()
@@ -120,13 +122,13 @@ fn short_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, limit: u64)
 
 /// The long requests that have a place take turns, with equal allowances.
 fn long_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, limit: u64) -> Members {
-    // Searches are begun only well below the limit, or they would soon be dropped again.
-    let roomy = backlog.suspended_bytes() < backlog.options.max_suspended_bytes / 2;
-    let placed = ranks.take(backlog.options.suspend_slots() - 1).enumerate();
-    let mut ranks: Vec<_> = placed
-        .filter(|(place, rank)| roomy || *place == 0 || backlog.searches.contains_key(rank))
-        .map(|(_, rank)| rank)
-        .collect();
+    let (roomy, first) = (backlog.is_roomy(), backlog.lane(Lane::Long).first());
+    let may_run = |rank: &Rank| {
+        let waits_for_room = backlog.pending(*rank).outgrew_memory && !roomy;
+        !waits_for_room || Some(rank) == first || backlog.searches.contains_key(rank)
+    };
+    let places = backlog.options.suspend_slots() - 1;
+    let mut ranks: Vec<_> = ranks.take(MOST_LISTED).filter(may_run).take(places).collect();
     ranks.sort_by_key(|rank| backlog.searches.get(rank).map(|search| search.turn));
     let share = limit / ranks.len() as u64;
     let allowance = match ranks.len() {

@@ -13,7 +13,7 @@ pub(super) struct Claim {
     pub worst: u64,
 }
 
-/// Leave to run one member's slice.
+/// Permission to spend this much of the round's budget on one request.
 #[derive(Debug)]
 pub(super) struct Grant {
     pub index: usize,

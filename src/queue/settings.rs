@@ -39,17 +39,17 @@ impl QueueOptions {
     }
 
     /// How many searches may be suspended, of which there is always room for two. Past this
-    /// limit or the next, the search that is last in order is dropped, and begins again when
-    /// there is room.
+    /// limit the search that is last in order is dropped, and begins again when there is room.
     pub const fn max_suspended(mut self, searches: u32) -> Self {
         self.max_suspended = searches;
         self
     }
 
     /// How much memory suspended searches may hold, as
-    /// [`QueueStats::suspended_bytes`](crate::QueueStats::suspended_bytes) reckons it. The two
-    /// that always have room may exceed it: [`Request::max_nodes`](crate::Request::max_nodes)
-    /// bounds a single search.
+    /// [`QueueStats::suspended_bytes`](crate::QueueStats::suspended_bytes) reckons it. Past this
+    /// limit the largest is dropped. The two that always have room may exceed it, and leave a
+    /// quarter of it to the others: [`Request::max_nodes`](crate::Request::max_nodes) bounds a
+    /// single search.
     pub const fn max_suspended_bytes(mut self, bytes: u64) -> Self {
         self.max_suspended_bytes = bytes;
         self

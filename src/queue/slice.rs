@@ -1,39 +1,82 @@
-//! One worker's turn at one request.
+//! One worker's turn at one request: searching, collecting the routes and checking them, any of
+//! which can stop when the allowance is spent.
 
-use std::collections::BTreeSet;
-
-use crossbeam::queue::ArrayQueue;
-
-use super::delivery::Delivery;
+use super::delivery::{DeliveryCheck, Verdict};
 use super::submission::Pending;
-use super::{Context, Grids, QueueOptions};
+use super::suspended::{PinnedGround, Spares, Suspended};
+use super::{Context, Grids};
 use crate::error::Invalid;
 use crate::geometry::Cell;
-use crate::grid::{Grid, LayerId, MoverId, Pinned, Revision, View};
+use crate::grid::{Grid, LayerId, Revision, View};
 use crate::request::{Effect, Request};
 use crate::route::{Outcome, Route};
-use crate::solver::Worker;
+use crate::solver::{GroupPart, GroupSplit, Worker};
+use crate::status::Status;
 
 /// Charged when a search ends, so that a flood of trivial requests is budgeted too.
 const HANDLING_WORK: u64 = 8;
+/// Making room for this many starts of a group is a unit of work.
+const STARTS_PER_WORK: u64 = 2;
+/// Copying a group's route out is this much work, and one more for every so many waypoints.
+const COPYING_WORK: u64 = 4;
+const WAYPOINTS_PER_WORK: u64 = 4;
 
-/// A search that ran out of allowance.
+/// How a slice leaves its request.
 #[derive(Debug)]
-pub(super) struct Suspended {
-    worker: Box<Worker>,
-    /// The ground as it was when the search began.
-    pinned: Pinned,
-    ground: ViewKey,
-    began: u64,
-    rules: Vec<RuleKind>,
-    /// For a group that lies on several grids, the routes from those searched so far.
-    answered: Vec<Option<Route>>,
-    /// When it was last worked on, as the queue's total work.
-    pub turn: u64,
+pub(super) enum SliceEnd {
+    Suspended(Box<Suspended>),
+    Answered(Vec<Route>),
+    /// Its path broke for the first time.
+    Broken,
 }
 
-/// Searches that agree on this share their planes.
-type ViewKey = (u32, MoverId, Revision);
+/// What every slice of a tick is given.
+pub(super) struct Scene<'a> {
+    pub grids: &'a dyn Grids,
+    pub context: &'a dyn Context,
+    pub now: u64,
+}
+
+/// A request, bound to one tick's callbacks and grids.
+pub(super) struct Bound<'a> {
+    pub scene: &'a Scene<'a>,
+    pub pending: &'a Pending,
+    pub request: Request<'a>,
+}
+
+impl<'a> Bound<'a> {
+    pub fn grid_at(&self, start: Cell) -> Option<&'a Grid> {
+        let (grids, number) = (self.scene.grids, self.pending.grid);
+        grids.grid_for(number, start).or_else(|| grids.grid(number))
+    }
+}
+
+/// How far one try at answering a request has come.
+#[derive(Debug)]
+pub(super) struct Attempt {
+    /// The tick of its first slice.
+    pub began: u64,
+    /// The work of all its slices.
+    pub spent: u64,
+    stage: Stage,
+    split: GroupSplit,
+    /// A route for each start; a placeholder until it is collected.
+    routes: Vec<Route>,
+    /// The waypoints of those routes.
+    pub waypoints: u64,
+    rules: Vec<RuleKind>,
+}
+
+#[derive(Debug)]
+enum Stage {
+    /// The next part of the group, or the lone start, is yet to be begun.
+    Beginning,
+    /// The worker searches for a part, on its ground as it was at the beginning.
+    Searching(GroupPart, Box<PinnedGround>),
+    /// The worker has a part's answers, of which so many are copied out.
+    Collecting(GroupPart, usize),
+    Checking(DeliveryCheck),
+}
 
 /// What a search's plan takes from a rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,213 +101,163 @@ fn rule_kinds(request: &Request) -> Vec<RuleKind> {
     kinds.collect()
 }
 
-impl Suspended {
-    const ARENA_BYTES: u64 = 32 << 10;
-    const NODE_BYTES: u64 = 64;
-
-    pub fn work(&self) -> u64 {
-        self.worker.driver.work()
-    }
-
-    /// About what it holds, besides the planes of the grounds that are `counted`. Capacities
-    /// depend on what an arena did before, so they play no part.
-    pub fn bytes(&self, counted: &mut BTreeSet<ViewKey>) -> u64 {
-        let view = self.pinned.view();
-        let cells = view.frame.0.area();
-        let planes = cells * 3 / 2 + if view.weights.is_some() { cells * 4 } else { 0 };
-        let planes = if counted.insert(self.ground) { planes } else { 0 };
-        let layers = view.layers.len() as u64 * cells / 8;
-        Self::ARENA_BYTES + self.worker.driver.nodes() * Self::NODE_BYTES + planes + layers
-    }
-
-    /// What a digest says of it.
-    pub fn summary(&self) -> impl serde::Serialize + use<> {
-        (self.ground, self.began, self.turn, self.work(), self.answered.iter().flatten().count())
-    }
-}
-
-/// Arenas for the workers whose own have left with a suspended search.
-#[derive(Debug)]
-pub(super) struct Spares {
-    workers: ArrayQueue<Box<Worker>>,
-    most_bytes: u64,
-}
-
-impl Spares {
-    const MOST: usize = 256;
-
-    pub fn new(options: &QueueOptions) -> Self {
-        let count = options.suspend_slots().min(Self::MOST);
-        let most_bytes = options.max_suspended_bytes / count as u64;
-        Self { workers: ArrayQueue::new(count), most_bytes }
-    }
-
-    pub fn keep(&self, search: Suspended) {
-        if search.worker.driver.arena.memory() as u64 <= self.most_bytes {
-            self.workers.force_push(search.worker);
-        }
-    }
-}
-
-/// How a slice leaves its request.
-#[derive(Debug)]
-pub(super) enum SliceEnd {
-    Suspended(Box<Suspended>),
-    Answered(Vec<Route>),
-    /// Its path broke for the first time.
-    Broken,
-}
-
-/// What every slice of a tick is given.
-pub(super) struct Scene<'a> {
-    pub grids: &'a dyn Grids,
-    pub context: &'a dyn Context,
-    pub now: u64,
-}
-
 impl Scene<'_> {
-    /// Begins or resumes a search, and returns the work spent too.
+    /// Begins or resumes a request, and returns the work spent too. A new one is worked on in the
+    /// worker's own scratch, which it takes with it only if it is suspended.
     pub fn slice(
         &self,
         pending: &Pending,
-        search: Option<Suspended>,
+        suspended: Option<Box<Suspended>>,
         allowance: u64,
         worker: &mut Worker,
         spares: &Spares,
     ) -> (SliceEnd, u64) {
         let request = pending.request.bind(self.context, pending.tag);
-        let first = request.starts().first();
-        let grid = first.and_then(|&start| self.grids.grid_for(pending.grid, start));
-        let grid = grid.or_else(|| self.grids.grid(pending.grid));
-        let refusal = |why, revision| {
-            let route = Route { outcome: Outcome::invalid(why, revision), waypoints: Vec::new() };
-            (SliceEnd::Answered(vec![route; request.starts().len()]), 0)
-        };
-        let (end, work) = match (grid, search) {
-            (None, _) => refusal(Invalid::NoSuchGrid, Revision::default()),
-            (Some(grid), Some(search)) if search.rules == rule_kinds(&request) => self.resume(
-                Delivery { grid, request: &request },
-                pending,
-                search,
-                allowance,
-                spares,
-            ),
-            (Some(grid), _) => self
-                .begin(grid, &request, pending.grid, allowance, worker, spares)
-                .unwrap_or_else(|why| refusal(why, grid.revision())),
-        };
-        let handling = if matches!(end, SliceEnd::Suspended(_)) { 0 } else { HANDLING_WORK };
-        (end, work + handling)
-    }
-
-    /// Searches in the worker's own arena, which the search takes with it only if it must.
-    fn begin(
-        &self,
-        grid: &Grid,
-        request: &Request,
-        grid_number: u32,
-        allowance: u64,
-        worker: &mut Worker,
-        spares: &Spares,
-    ) -> Result<(SliceEnd, u64), Invalid> {
-        let mover = request.options.mover;
-        let view = grid.view(mover)?;
-        request.check(&view)?;
-        worker.answers.clear();
-        worker.driver.begin(&view, request, &mut worker.answers);
-        let done = worker.driver.advance(view, request, &mut worker.answers, allowance);
-        let work = worker.driver.work();
-        let elsewhere = |&start| self.other_grid(grid_number, &view, start).is_some();
-        if done && !request.starts().iter().any(elsewhere) {
-            return Ok((SliceEnd::Answered(routes(worker)), work));
+        let bound = Bound { scene: self, pending, request };
+        let rules = rule_kinds(&bound.request);
+        if let Some(mut suspended) = suspended {
+            if suspended.attempt.rules == rules {
+                let Suspended { attempt, worker, .. } = &mut *suspended;
+                let (end, work) = attempt.advance(&bound, worker, allowance);
+                let Some(end) = end else { return (SliceEnd::Suspended(suspended), work) };
+                spares.keep(*suspended);
+                return (end, work);
+            }
+            spares.keep(*suspended);
         }
-        let mut taken = spares.workers.pop().unwrap_or_default();
-        std::mem::swap(worker, &mut taken);
-        let search = Suspended {
-            worker: taken,
-            pinned: grid.pin(mover, request.layers())?,
-            ground: (grid_number, mover, grid.revision()),
+        let mut attempt = Attempt {
             began: self.now,
-            rules: rule_kinds(request),
-            answered: vec![None; request.starts().len()],
-            turn: 0,
+            spent: 0,
+            stage: Stage::Beginning,
+            split: GroupSplit::new(&bound.request),
+            routes: Vec::new(),
+            waypoints: 0,
+            rules,
         };
-        Ok((SliceEnd::Suspended(Box::new(search)), work))
-    }
-
-    fn resume(
-        &self,
-        delivery: Delivery,
-        pending: &Pending,
-        mut search: Suspended,
-        allowance: u64,
-        spares: &Spares,
-    ) -> (SliceEnd, u64) {
-        let (before, Worker { driver, answers, .. }) = (search.work(), &mut *search.worker);
-        let done = driver.advance(search.pinned.view(), delivery.request, answers, allowance);
-        let work = search.work() - before;
-        if !done {
-            return (SliceEnd::Suspended(Box::new(search)), work);
-        }
-        if self.move_on(&mut search, delivery.request) {
-            return (SliceEnd::Suspended(Box::new(search)), work);
-        }
-        // Nothing changes during a tick, so only a search that outlived one needs checking.
-        let outlived = search.began != self.now;
-        let mut routes: Vec<_> = search.answered.drain(..).flatten().collect();
-        spares.keep(search);
-        let mut broken = false;
-        for (route, &start) in routes.iter_mut().zip(delivery.request.starts()).filter(|_| outlived)
-        {
-            let grid = self.grids.grid_for(pending.grid, start).unwrap_or(delivery.grid);
-            let delivery = Delivery { grid, ..delivery };
-            if !delivery.holds(route) {
-                broken = true;
-                delivery.cut_back(route);
-            }
-        }
-        (
-            if broken && !pending.searched_again {
-                SliceEnd::Broken
-            } else {
-                SliceEnd::Answered(routes)
-            },
-            work,
-        )
-    }
-
-    /// Keeps the routes of a search that has ended. If starts are left that lie on another grid,
-    /// begins again there and says so.
-    fn move_on(&self, search: &mut Suspended, request: &Request) -> bool {
-        let (number, mover, searched) =
-            (search.ground.0, request.options.mover, search.pinned.view());
-        let mut next = None;
-        let members = search.answered.iter_mut().zip(routes(&search.worker)).zip(request.starts());
-        for ((kept, route), &start) in members.filter(|((kept, _), _)| kept.is_none()) {
-            let other = self.other_grid(number, &searched, start);
-            match other.filter(|grid| request.validate(grid).is_ok()) {
-                Some(grid) => next = next.or(Some(grid)),
-                None => *kept = Some(route),
-            }
-        }
-        let Some(pinned) = next.and_then(|grid| grid.pin(mover, request.layers()).ok()) else {
-            return false;
+        let (end, work) = attempt.advance(&bound, worker, allowance);
+        let suspend = || {
+            let worker = spares.exchange(worker);
+            SliceEnd::Suspended(Box::new(Suspended { attempt, worker, turn: 0 }))
         };
-        let Worker { driver, answers, .. } = &mut *search.worker;
-        answers.clear();
-        driver.begin(&pinned.view(), request, answers);
-        (search.ground.2, search.pinned) = (pinned.view().revision, pinned);
-        true
-    }
-
-    /// The grid that holds `start`, if `view` does not.
-    fn other_grid(&self, number: u32, view: &View, start: Cell) -> Option<&Grid> {
-        let holds = |view: &View| view.covers(view.frame.span(start));
-        let other = if holds(view) { None } else { self.grids.grid_for(number, start) };
-        other.filter(|grid| grid.view(MoverId::DEFAULT).is_ok_and(|view| holds(&view)))
+        (end.unwrap_or_else(suspend), work)
     }
 }
 
-fn routes(worker: &Worker) -> Vec<Route> {
-    worker.answers.routes(0..worker.answers.list.len()).map(|route| route.to_route()).collect()
+impl Attempt {
+    /// The ground that it keeps, while it searches.
+    pub fn ground(&self) -> Option<&PinnedGround> {
+        if let Stage::Searching(_, ground) = &self.stage { Some(ground) } else { None }
+    }
+
+    pub fn ground_mut(&mut self) -> Option<&mut PinnedGround> {
+        if let Stage::Searching(_, ground) = &mut self.stage { Some(ground) } else { None }
+    }
+
+    pub fn route_count(&self) -> usize {
+        self.routes.len()
+    }
+
+    /// Goes on until the end, or `None` if the allowance is spent first. Returns the work too.
+    fn advance(
+        &mut self,
+        bound: &Bound,
+        worker: &mut Worker,
+        allowance: u64,
+    ) -> (Option<SliceEnd>, u64) {
+        let (before, pause_at) = (self.spent, self.spent.saturating_add(allowance));
+        let end = loop {
+            self.stage = match std::mem::replace(&mut self.stage, Stage::Beginning) {
+                Stage::Beginning => self.begin_part(bound, worker, pause_at),
+                Stage::Searching(part, ground) => {
+                    match self.search(
+                        ground.view(),
+                        &part.request(&bound.request),
+                        worker,
+                        pause_at,
+                    ) {
+                        true => Stage::Collecting(part, 0),
+                        false => Stage::Searching(part, ground),
+                    }
+                }
+                Stage::Collecting(part, copied) => self.collect(part, copied, worker),
+                Stage::Checking(mut check) => {
+                    match check.advance(bound, &mut self.routes, &mut self.spent, pause_at) {
+                        Verdict::Undecided => Stage::Checking(check),
+                        Verdict::Deliver => break Some(self.answer()),
+                        Verdict::SearchAgain => break Some(SliceEnd::Broken),
+                    }
+                }
+            };
+            // A lone route costs nothing to collect, so it is not kept waiting for that.
+            let is_free = matches!(self.stage, Stage::Collecting(..)) && self.routes.len() == 1;
+            if matches!(self.stage, Stage::Beginning) && self.split.is_done() {
+                // Nothing changes during a tick, so only an attempt that outlived one is checked.
+                if self.began == bound.scene.now {
+                    break Some(self.answer());
+                }
+                self.stage = Stage::Checking(DeliveryCheck::new(self.routes.len()));
+            }
+            if self.spent >= pause_at && !is_free {
+                break None;
+            }
+        };
+        let handling = if end.is_some() { HANDLING_WORK } else { 0 };
+        (end, self.spent - before + handling)
+    }
+
+    fn answer(&mut self) -> SliceEnd {
+        SliceEnd::Answered(std::mem::take(&mut self.routes))
+    }
+
+    fn begin_part(&mut self, bound: &Bound, worker: &mut Worker, pause_at: u64) -> Stage {
+        let next = self.split.next_part(&bound.request, |start| bound.grid_at(start));
+        let Some((part, grid)) = next else { return Stage::Beginning };
+        let outcome = Outcome::new(Status::Cancelled, Revision::default());
+        let placeholder = Route { outcome, waypoints: Vec::new() };
+        self.routes.resize(bound.request.starts().len(), placeholder);
+        self.spent += part.members.len() as u64 / STARTS_PER_WORK;
+        worker.answers.clear();
+        let Some(grid) = grid else {
+            let refusal = Outcome::invalid(Invalid::NoSuchGrid, Revision::default());
+            worker.answers.push_pathless(refusal, part.members.len());
+            return Stage::Collecting(part, 0);
+        };
+        let request = part.request(&bound.request);
+        match worker.begin(grid, &request) {
+            Some(view) if !self.search(view, &request, worker, pause_at) => {
+                let ground = PinnedGround::new(grid, bound.pending.grid, &request);
+                Stage::Searching(part, Box::new(ground))
+            }
+            _ => Stage::Collecting(part, 0),
+        }
+    }
+
+    /// Says whether the search has ended.
+    fn search(
+        &mut self,
+        view: View,
+        request: &Request,
+        worker: &mut Worker,
+        pause_at: u64,
+    ) -> bool {
+        let before = worker.driver.work();
+        let done = worker.advance(view, request, pause_at.saturating_sub(self.spent));
+        self.spent += worker.driver.work() - before;
+        done
+    }
+
+    /// Copies one more answer out of the worker.
+    fn collect(&mut self, part: GroupPart, copied: usize, worker: &Worker) -> Stage {
+        let route = worker.answers.route(&worker.answers.list[copied]).to_route();
+        let waypoints = route.waypoints().len() as u64;
+        if self.routes.len() > 1 {
+            self.spent += COPYING_WORK + waypoints / WAYPOINTS_PER_WORK;
+        }
+        self.waypoints += waypoints;
+        self.routes[part.members[copied]] = route;
+        match copied + 1 < part.members.len() {
+            true => Stage::Collecting(part, copied + 1),
+            false => Stage::Beginning,
+        }
+    }
 }

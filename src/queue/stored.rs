@@ -33,6 +33,13 @@ impl RequestQueue {
     /// lockstep game every other peer must restart its own between the same two ticks.**
     pub fn save(&mut self) -> Vec<u8> {
         self.restart_searches();
+        self.autosave()
+    }
+
+    /// The same bytes as [`save`](Self::save) gives, but this queue goes on undisturbed, so one
+    /// peer may call it alone. The restored queue restarts its searches and delivers on other
+    /// ticks: it continues a game, and cannot join one.
+    pub fn autosave(&self) -> Vec<u8> {
         snapshot::seal(Kind::Queue, &self.stored(&self.inbox.lock()))
     }
 

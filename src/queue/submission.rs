@@ -70,7 +70,15 @@ impl<'a> Submission<'a> {
     pub(super) fn accept(self) -> Result<Arrival, Error> {
         let Self { request, priority, key, tag, grid, replace } = self;
         let (request, lane) = (StoredRequest::new(&request)?, Lane::Short);
-        let pending = Pending { request, priority, tag, grid, lane, searched_again: false };
+        let pending = Pending {
+            request,
+            priority,
+            tag,
+            grid,
+            lane,
+            searched_again: false,
+            outgrew_memory: false,
+        };
         Ok(Arrival { key, replace, pending })
     }
 }
@@ -100,6 +108,9 @@ pub(super) struct Pending {
     pub lane: Lane,
     /// Whether a path that was found for it has broken.
     pub searched_again: bool,
+    /// Whether a search for it was dropped because it held too much.
+    #[serde(default)]
+    pub outgrew_memory: bool,
 }
 
 /// Every request is taken to be short until it proves long.

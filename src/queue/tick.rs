@@ -5,15 +5,16 @@ use parking_lot::Mutex;
 use super::backlog::Rank;
 use super::round::{Account, Round, SHORT_WORK};
 use super::round_budget::RoundBudget;
-use super::slice::{Scene, SliceEnd, Suspended};
+use super::slice::{Scene, SliceEnd};
 use super::submission::Lane;
+use super::suspended::Suspended;
 use super::{Budget, Context, Finished, Grids, Progress, RequestQueue, TickReport, Ticket};
 use crate::error::Error;
 use crate::solver::Solver;
 
 /// What a worker takes for one member of a round, and what it leaves.
 struct Handover {
-    search: Option<Suspended>,
+    search: Option<Box<Suspended>>,
     end: Option<(SliceEnd, u64)>,
 }
 
@@ -70,6 +71,7 @@ impl RequestQueue {
             (inbox.tick - 1, std::mem::take(&mut inbox.arrivals))
         };
         arrivals.into_iter().for_each(|(ticket, arrival)| self.admit(ticket, arrival));
+        self.backlog.note_edits(grids);
         let (scene, work_before, finished_before) =
             (Scene { grids, context, now }, self.work, self.finished.len());
         let mut account = Account::new(now, budget, self.short_lead);
@@ -130,7 +132,7 @@ impl RequestQueue {
                     self.backlog.amend(ticket, |pending| pending.lane = Lane::Long);
                 }
                 search.turn = self.work;
-                self.backlog.searches.insert(rank, *search);
+                self.backlog.searches.insert(rank, search);
             }
             SliceEnd::Broken => self.backlog.amend(ticket, |pending| pending.searched_again = true),
             SliceEnd::Answered(routes) => {

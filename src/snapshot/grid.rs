@@ -15,7 +15,7 @@ use crate::raster::{BitPlane, Frame, ValuePlane};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored<'a> {
+pub(crate) struct Stored<'a> {
     bounds: Rect,
     revision: Revision,
     #[serde(borrow)]
@@ -106,7 +106,7 @@ impl Grid {
 }
 
 impl<'a> Stored<'a> {
-    fn of(grid: &'a Grid) -> Self {
+    pub fn of(grid: &'a Grid) -> Self {
         let (cells, mut weight_planes) = (grid.cells(), Vec::<Bytes>::new());
         let mut number = |weights: &'a Weights| {
             let plane = Bytes::of_weights(cells.frame, weights.as_ref()?);
@@ -144,7 +144,7 @@ impl<'a> Stored<'a> {
         }
     }
 
-    fn restore(&self) -> Result<Grid, SnapshotError> {
+    pub fn restore(&self) -> Result<Grid, SnapshotError> {
         let frame = Frame(self.bounds);
         ensure(self.revision.0 <= MAX_COUNT, "the revision is too large")?;
         ensure(self.layers.len() <= MAX_LAYERS, "there are too many layers")?;

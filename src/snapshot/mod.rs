@@ -19,6 +19,7 @@ use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
+pub(crate) use self::grid::Stored as StoredGrid;
 use crate::error::SnapshotError;
 use crate::limits::SNAPSHOT_VERSION;
 
@@ -37,11 +38,21 @@ pub(crate) enum Kind {
     Grid = 0,
     Queue = 1,
     Agents = 2,
+    Graph = 3,
+    Chunk = 4,
+    EditedChunks = 5,
 }
 
 impl Kind {
     fn name(number: u8) -> &'static str {
-        let known = [(Self::Grid, "a grid"), (Self::Queue, "a queue"), (Self::Agents, "agents")];
+        let known = [
+            (Self::Grid, "a grid"),
+            (Self::Queue, "a queue"),
+            (Self::Agents, "agents"),
+            (Self::Graph, "a graph"),
+            (Self::Chunk, "a chunk"),
+            (Self::EditedChunks, "edited chunks"),
+        ];
         known.iter().find(|(kind, _)| *kind as u8 == number).map_or("something new", |kind| kind.1)
     }
 }

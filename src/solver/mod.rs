@@ -1,8 +1,11 @@
 //! Answering requests: alone on the calling thread, or in batches on a pool.
 
 mod blocking;
+mod helpers;
+mod split;
 #[cfg(test)]
 mod tests;
+mod worker;
 mod workers;
 
 use std::ops::Range;
@@ -10,39 +13,15 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 pub(crate) use self::blocking::with_worker;
+pub(crate) use self::split::{GroupPart, GroupSplit};
+pub(crate) use self::worker::Worker;
 use self::workers::Workers;
 use crate::error::Error;
 use crate::flow_field::{FlowField, FlowRequest};
 use crate::grid::Grid;
-use crate::planner::Driver;
 use crate::request::Request;
-use crate::route::{Answers, Outcome, Routes};
+use crate::route::Routes;
 use crate::search::Search;
-
-/// What one worker keeps from batch to batch.
-#[derive(Debug, Default)]
-pub(crate) struct Worker {
-    pub driver: Driver,
-    pub answers: Answers,
-    /// The requests that it answered, and where their answers are.
-    done: Vec<(usize, Range<usize>)>,
-}
-
-impl Worker {
-    /// Appends the answers to `request`.
-    pub fn answer(&mut self, grid: &Grid, request: &Request) {
-        match grid.view(request.options.mover).and_then(|view| request.check(&view).map(|()| view))
-        {
-            Ok(view) => {
-                self.driver.begin(&view, request, &mut self.answers);
-                self.driver.advance(view, request, &mut self.answers, u64::MAX);
-            }
-            Err(why) => self
-                .answers
-                .push_pathless(Outcome::invalid(why, grid.revision()), request.starts().len()),
-        }
-    }
-}
 
 /// Answers batches of requests in parallel. Keep one: its workers reuse their memory, so a warm
 /// batch allocates nothing per request.
@@ -91,7 +70,8 @@ impl Solver {
         Ok(Self::with_pool(Arc::new(pool)))
     }
 
-    /// A solver on the host's pool. The calling thread stands in for one of the pool's.
+    /// A solver on the host's pool. The calling thread stands in for one of the pool's, and never
+    /// waits for a thread that is busy with other jobs: it can finish a batch or a tick alone.
     pub fn with_pool(pool: Arc<rayon::ThreadPool>) -> Self {
         Self::on(Some(pool))
     }
@@ -120,9 +100,10 @@ impl Solver {
         self.timed = timed;
     }
 
-    /// The bytes that its workers keep for searching.
+    /// The bytes that its workers keep for searching. What a huge search needed is given back after
+    /// a few dozen small ones.
     pub fn memory(&self) -> usize {
-        self.workers.states().map(|worker| worker.driver.arena.memory()).sum()
+        self.workers.states().map(Worker::memory).sum()
     }
 
     /// Answers every request. One that is invalid gets that status and does not affect the rest.

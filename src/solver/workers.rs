@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
 use rayon::ThreadPool;
+
+use super::helpers::Helpers;
 
 /// One state for each thread of a pool.
 ///
@@ -15,11 +18,12 @@ pub(crate) struct Workers<S> {
     /// `None` is the pool of the calling thread, or rayon's global one.
     pool: Option<Arc<ThreadPool>>,
     states: Vec<CachePadded<S>>,
+    helpers: Helpers,
 }
 
 impl<S: Default + Send> Workers<S> {
     pub fn new(pool: Option<Arc<ThreadPool>>) -> Self {
-        Self { pool, states: Vec::new() }
+        Self { pool, states: Vec::new(), helpers: Helpers::default() }
     }
 
     pub fn threads(&self) -> usize {
@@ -65,8 +69,8 @@ impl<S: Default + Send> Workers<S> {
         if jobs > 1 { self.threads().min(jobs) } else { 1 }
     }
 
-    /// Has up to `most` workers each do `work`. The calling thread is one of them, so a lone
-    /// worker never waits for another thread to wake.
+    /// Has up to `most` workers each do `work`. The calling thread is one of them, and the others
+    /// join only if the pool has a thread for them in time, so any one must be able to do it all.
     pub fn enlist(&mut self, most: usize, work: impl Fn(&mut S) + Sync) {
         let threads = self.wanted(most);
         if self.states.len() < threads {
@@ -76,20 +80,11 @@ impl<S: Default + Send> Workers<S> {
         if others.is_empty() {
             return work(own);
         }
-        let work = &work;
-        match &self.pool {
-            Some(pool) => pool.in_place_scope(|scope| share(scope, &mut **own, others, work)),
-            None => rayon::in_place_scope(|scope| share(scope, &mut **own, others, work)),
-        }
+        let others = Mutex::new(others.iter_mut());
+        let help = || {
+            let state = others.lock().next();
+            work(state.expect("each helper has a state"));
+        };
+        self.helpers.share(self.pool.as_deref(), threads - 1, &help, || work(own));
     }
-}
-
-fn share<'a, S: Send>(
-    scope: &rayon::Scope<'a>,
-    own: &mut S,
-    others: &'a mut [CachePadded<S>],
-    work: &'a (impl Fn(&mut S) + Sync),
-) {
-    others.iter_mut().for_each(|state| scope.spawn(|_| work(state)));
-    work(own);
 }

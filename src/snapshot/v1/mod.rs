@@ -22,6 +22,7 @@ pub(super) fn migrate(kind: Kind, body: &[u8]) -> Result<Vec<u8>, SnapshotError>
         Kind::Grid => with_names::<grid::Grid>(body),
         Kind::Queue => with_names::<queue::Queue>(body),
         Kind::Agents => with_names::<agents::Agents>(body),
+        _ => Err(UNDECODABLE),
     }
 }
 

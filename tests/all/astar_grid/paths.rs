@@ -206,7 +206,10 @@ fn an_override_that_returns_nonsense_is_an_error() {
         let [mut costed, mut guessed] = [drawn("...#"), drawn("...#")];
         costed.set_compute_cost(move |_, _| value);
         guessed.set_estimate_cost(move |_, _| value);
-        for (astar, to) in [(&costed, 2), (&guessed, 2), (&guessed, 3)] {
+        for (astar, to) in [(&costed, 2), (&guessed, 2), (&guessed, 3)]
+            .into_iter()
+            .skip(usize::from(value == f64::INFINITY))
+        {
             assert_eq!(astar.get_id_path((0, 0), (to, 0), true), Err(Error::Invalid(why)));
         }
     }
@@ -342,4 +345,13 @@ fn random_paths_are_legal_end_where_they_should_and_are_cheapest_if_the_estimate
             assert!(!cheapest || close(cost, least), "{cost} is not {least}: {path:?}");
         }
     }
+}
+
+#[test]
+fn a_path_goes_round_an_infinite_cost_if_it_can() {
+    let mut astar = drawn(".../...");
+    astar.set_compute_cost(|_, to| if (to.x, to.y) == (1, 0) { f64::INFINITY } else { 1e6 });
+    assert_eq!(ids(&astar, (0, 0), (2, 0), false), [(0, 0), (1, 1), (2, 0)]);
+    astar.set_point_solid((1, 1), true).unwrap();
+    assert_eq!(ids(&astar, (0, 0), (2, 0), false), [(0, 0), (1, 0), (2, 0)]);
 }

@@ -254,7 +254,9 @@ fn numbers_that_make_no_sense_are_refused_and_change_nothing() {
         assert!(matches!(astar.set_point_weight_scale((1, 1), bad), Err(Error::Weight(_))));
         let filled = astar.fill_weight_scale_region(astar.get_region(), bad);
         assert!(matches!(filled, Err(Error::Weight(_))));
-        assert!(matches!(astar.set_cell_size((1.0, bad.into())), Err(Error::CellSize(_))));
+    }
+    for bad in [f64::NAN, f64::INFINITY, 0.0] {
+        assert!(matches!(astar.set_cell_size((1.0, bad)), Err(Error::CellSize(_))));
     }
     assert!(matches!(astar.set_offset((f64::NAN, 0.0)), Err(Error::NotFinite(_))));
     assert_eq!((astar.is_dirty(), mark(&astar)), (false, (true, 3.0)));
@@ -268,4 +270,23 @@ fn a_region_past_the_limits_is_refused_and_stays_dirty() {
     astar.set_region(Rect::new(i32::MAX, 0, 2, 2));
     assert!(matches!(astar.update(), Err(Error::PastLastCoordinate(_))));
     assert!(astar.is_dirty());
+}
+
+#[test]
+fn a_nearly_equal_cell_size_does_not_wipe_the_grid() {
+    let mut astar = marked();
+    astar.set_cell_size((1.000_001, 0.999_999)).unwrap();
+    astar.update().unwrap();
+    assert_eq!((mark(&astar), astar.get_cell_size()), ((true, 3.0), Point::new(1.0, 1.0)));
+    astar.set_cell_size((1.0001, 1.0)).unwrap();
+    assert!(astar.is_dirty());
+}
+
+#[test]
+fn a_negative_cell_size_has_y_point_up() {
+    let mut astar = updated(Rect::new(0, 0, 4, 4));
+    astar.set_cell_size((16.0, -16.0)).unwrap();
+    astar.update().unwrap();
+    assert_eq!(astar.get_point_position((1, 2)), Ok(Point::new(16.0, -32.0)));
+    assert_eq!(astar.layout().cell_at((20.0, -40.0)), Ok(Cell::new(1, 2)));
 }

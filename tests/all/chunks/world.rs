@@ -321,3 +321,28 @@ fn a_queued_group_may_lie_in_several_clusters() {
     let split = interrupted(group(), [2, 3, 5, 6, 7].map(|x| (x, 0)));
     assert_eq!(split, [(Status::Partial, Some(15.0)), off, anchor, near]);
 }
+
+#[test]
+fn edits_to_loaded_and_retired_chunks_are_saved_and_digested() {
+    let (mut world, mut source) = (bare_world((8, 8)), GeneratedChunks::new(|_| Ok(())));
+    let ore = world.add_layer("ore").unwrap();
+    let mut fresh = world.clone();
+    world.update(0.0, &pawns([(1, 0), (5, 0)]), &mut source).unwrap();
+    world.set_solid((41, 1), true).unwrap();
+    world.set_weight((9, 2), 2.5).unwrap();
+    world.set_layer(ore, (9, 3), true).unwrap();
+    world.update(0.0, &pawns([(1, 0)]), &mut source).unwrap();
+    let retired_only = source.digest();
+    world.store_all(&mut source).unwrap();
+
+    let mut restored = GeneratedChunks::restore(&source.save(), |_| Ok(())).unwrap();
+    assert!(restored.digest() == source.digest() && source.digest() != retired_only);
+    fresh.update(0.0, &pawns([(1, 0), (5, 0)]), &mut restored).unwrap();
+    let tiles = [(41, 1), (9, 2), (9, 3)].map(|cell| fresh.tile(cell).unwrap());
+    assert_eq!(tiles, [Tile::SOLID, Tile::weighted(2.5), Tile::OPEN]);
+    assert!(fresh.grid_at((9, 3)).unwrap().in_layer(ore, (9, 3)));
+    for chunk in source.edited() {
+        let twin = Chunk::restore(&chunk.save()).unwrap();
+        assert_eq!((twin.coord(), twin.digest()), (chunk.coord(), chunk.digest()));
+    }
+}

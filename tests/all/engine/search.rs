@@ -102,7 +102,7 @@ fn an_estimate_that_is_never_too_high_keeps_the_search_exact() {
 
 #[test]
 fn limits_on_work_and_nodes_stop_a_search_or_change_nothing() {
-    let mut stopped = 0;
+    let mut stopped = [0; 2];
     for mut random in seeds(120) {
         let mut scene = Scene::random(&mut random);
         let unit = scene.add_random(&mut random);
@@ -121,14 +121,25 @@ fn limits_on_work_and_nodes_stop_a_search_or_change_nothing() {
             if route.limit() == Some(limit) {
                 assert_eq!((route.status(), route.waypoints()), (Status::OverLimit, &[][..]));
                 assert!(most <= needed && route.work() <= ample.work(), "{route:?}");
-                stopped += 1;
+                stopped[usize::from(limit == Limit::Nodes)] += 1;
             } else {
                 assert_eq!(route, ample);
                 assert!(limit == Limit::Nodes || route.stats().expanded <= most, "{route:?}");
             }
         }
     }
-    assert!(stopped > 20);
+    assert!(stopped.iter().all(|&count| count > 5), "{stopped:?}");
+}
+
+#[test]
+fn a_search_stops_soon_after_it_holds_its_most_nodes() {
+    let grid = gridswarm::Grid::new(100, 100).unwrap();
+    let flood = gridswarm::Request::new((0, 0), (99, 99)).method(Method::Dijkstra);
+    for most in [0, 10, 1000] {
+        let route = grid.solve(&flood.clone().max_nodes(most));
+        assert_eq!((route.status(), route.limit()), (Status::OverLimit, Some(Limit::Nodes)));
+        assert!((most..=most + 8).contains(&route.stats().generated), "{route:?}");
+    }
 }
 
 #[test]

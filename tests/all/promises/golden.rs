@@ -3,13 +3,17 @@
 //! digest.
 
 use gridswarm::{
-    ALGORITHM_VERSION, Budget, Cell, Corners, FlowRequest, Goal, Grid, LayerId, Method, Mover,
-    MoverId, Rect, Request, RequestQueue, Rule, Solver, Submission,
+    ALGORITHM_VERSION, AgentOptions, Agents, Budget, Cell, Corners, FlowRequest, Goal, Graph, Grid,
+    LayerId, Layout, Method, Mover, MoverId, Point, Rect, Request, RequestQueue, Rule, Solver,
+    Submission, Surroundings,
 };
 
 use crate::reference::Random;
 
-const PINNED: (u32, u64) = (1, 10_952_604_407_320_093_793);
+const PINNED: (u32, u64) = (2, 74_467_201_184_802_541);
+
+/// Of what is made from answers: smooth paths, routes on graphs and the positions of agents.
+const PINNED_MOVEMENT: (u32, u64) = (2, 9_941_568_427_849_694_803);
 
 const BOUNDS: Rect = Rect::new(-70, -20, 200, 150);
 
@@ -18,6 +22,10 @@ struct Digest(u64);
 impl Digest {
     fn add(&mut self, value: u64) {
         self.0 = Random::new(self.0 ^ value).bits();
+    }
+
+    fn add_point(&mut self, point: Point) {
+        [point.x, point.y].into_iter().for_each(|coordinate| self.add(coordinate.to_bits()));
     }
 
     fn add_cell(&mut self, cell: Cell) {
@@ -106,5 +114,76 @@ fn digest(threads: usize) -> u64 {
 fn answers_are_those_of_this_algorithm_version() {
     for threads in [1, 2, 3, 8] {
         assert_eq!((ALGORITHM_VERSION, digest(threads)), PINNED, "on {threads} threads");
+    }
+}
+
+/// A lattice with jittered points, uneven weights and a few links missing or one-way.
+fn roads(random: &mut Random) -> Graph {
+    let mut graph = Graph::new();
+    for id in 0..144 {
+        let mut along = |place: u64| place as f64 * 12.0 + random.fraction() * 6.0;
+        let position = (along(id % 12), along(id / 12));
+        graph.add_weighted_point(id, position, random.pick(&[1.0, 1.0, 0.7, 2.5])).unwrap();
+        for earlier in [id.checked_sub(12), (id % 12 > 0).then(|| id - 1)].into_iter().flatten() {
+            match random.below(8) {
+                0 => {}
+                1 => graph.connect_one_way(earlier, id).unwrap(),
+                _ => graph.connect(earlier, id).unwrap(),
+            }
+        }
+    }
+    graph
+}
+
+/// The digest of smooth paths, routes on a graph, and agents on a grid that keeps changing.
+fn movement_digest(threads: usize) -> u64 {
+    let (mut random, mut digest) = (Random::new(8), Digest(0));
+    let (mut grid, mut solver) =
+        (Grid::with_bounds(BOUNDS).unwrap(), Solver::with_threads(threads).unwrap());
+    for _ in 0..40 {
+        grid.fill_solid(rect(&mut random, 12), true);
+        grid.fill_weight(rect(&mut random, 9), random.pick(&[0.5, 3.0])).unwrap();
+    }
+    let graph = roads(&mut random);
+    for _ in 0..30 {
+        let route = grid.find_path(cell(&mut random), cell(&mut random));
+        if let Some(smooth) = route.smooth(&grid, MoverId::DEFAULT) {
+            digest.add(smooth.cost().to_bits());
+            smooth.waypoints().iter().for_each(|&cell| digest.add_cell(cell));
+        }
+        let route = graph.find_path(random.below(144) as u64, random.below(144) as u64).unwrap();
+        digest.add(route.cost().map_or(u64::MAX, f64::to_bits));
+        route.ids().iter().for_each(|id| digest.add(id.0));
+    }
+    let fields =
+        [grid.flow_field(&FlowRequest::towards(Goal::rect(rect(&mut random, 9)))).unwrap()];
+    let layout = Layout::new((1.5, 1.25)).unwrap();
+    let (mut agents, mut queue) = (Agents::new(layout), RequestQueue::new());
+    for number in 0..30 {
+        let options = AgentOptions::new(9.0 + random.fraction()).waypoint_distance(0.3);
+        let id = agents.add(layout.centre(cell(&mut random)), options).unwrap();
+        let target = layout.corner(cell(&mut random));
+        match number % 5 {
+            0 => agents.follow_field(id, 0),
+            1 => agents.set_graph_target(id, target),
+            _ => agents.set_target(id, target),
+        }
+        .unwrap();
+    }
+    for _ in 0..60 {
+        grid.fill_solid(rect(&mut random, 5), random.chance(0.7));
+        queue.tick(&mut solver, &grid, &(), Budget::work(8000));
+        let surroundings = Surroundings::from(&grid).fields(&fields).graph(&graph);
+        digest.add(agents.step(0.3, surroundings, &mut queue).unwrap().len() as u64);
+        agents.iter().for_each(|(_, agent)| digest.add_point(agent.position()));
+    }
+    digest.0
+}
+
+#[test]
+fn movement_is_that_of_this_algorithm_version() {
+    for threads in [1, 3] {
+        let found = (ALGORITHM_VERSION, movement_digest(threads));
+        assert_eq!(found, PINNED_MOVEMENT, "on {threads} threads");
     }
 }

@@ -23,13 +23,17 @@ fn slices_of_any_size_give_the_unsliced_answer_for_the_same_work() {
         let batch = solver.solve(&scene.grid, &[question.group(&scene, &starts)]);
         let unsliced: Vec<_> = batch.iter().map(|route| route.to_route()).collect();
         let work: u64 = unsliced.iter().map(|route| route.work()).sum();
+        // Handing over and checking cost at most a few units a route and two a cell.
+        let cells = unsliced.iter().map(|route| 6 + 2 * route.cells().count() as u64);
+        let most_handling = 8 + cells.sum::<u64>();
         let asked = Asked(std::slice::from_ref(&question), &scene);
         for budget in [Budget::work(1), Budget::work(7), Budget::UNLIMITED] {
             let mut queue = RequestQueue::new();
             let ticket = queue.submit(asked.submission(0, &starts)).unwrap();
             let done = queue.run_until(ticket, &mut solver, &scene.grid, &asked, budget).unwrap();
             assert_eq!(done.routes(), unsliced);
-            assert_eq!(queue.stats().work, work + 8, "a search is resumed, not restarted");
+            let handling = queue.stats().work - work;
+            assert!((8..=most_handling).contains(&handling), "a search is resumed, not restarted");
             assert!(budget != Budget::UNLIMITED || done.waited() == 0);
         }
     }

@@ -136,3 +136,38 @@ fn nothing_is_lost_that_is_submitted_during_ticks() {
     queue.tick(&mut solver, &grid, &(), Budget::UNLIMITED);
     assert_eq!(queue.drain().map(|done| done.ticket()).collect::<Vec<_>>(), sender.join().unwrap());
 }
+
+#[test]
+fn a_peer_that_autosaves_stays_in_step_and_each_save_plays_on() {
+    let (mut saver, mut other, mut saved_while_searching) = (server(1), server(1), 0);
+    for tick in 1..=200 {
+        assert!(play(&mut saver, 3, 1500) == play(&mut other, 3, 1500), "tick {tick}");
+        if tick % 50 == 0 {
+            let stats = saver.queue.stats();
+            saved_while_searching += usize::from(stats.suspended > 0);
+            let mut loaded = Server {
+                grid: Grid::restore(&saver.grid.save()).unwrap(),
+                queue: RequestQueue::restore(&saver.queue.autosave()).unwrap(),
+                solver: Solver::new(),
+            };
+            while loaded.tick(20_000) > 0 {}
+            assert_eq!(loaded.queue.drain().count(), stats.pending);
+        }
+    }
+    assert!(saved_while_searching > 0);
+}
+
+/// Region labels are brought up to date by whoever asks first, which must not show in the work.
+#[test]
+fn a_peer_that_asks_what_is_connected_stays_in_step() {
+    let (mut asker, mut other) = (server(1), server(1));
+    for tick in 0..100 {
+        for server in [&mut asker, &mut other] {
+            server.grid.fill_solid(Rect::new(30, -20, 1, 70), tick % 3 == 0);
+        }
+        for (mover, _) in asker.grid.movers() {
+            std::hint::black_box(asker.grid.connected(mover, (0, 0), (60, 40)));
+        }
+        assert!(play(&mut asker, 3, 2500) == play(&mut other, 3, 2500), "tick {tick}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod budget;
 mod edits;
+mod even_ticks;
 mod lockstep;
 mod model;
 mod order;

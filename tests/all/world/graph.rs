@@ -262,3 +262,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_restored_graph_has_the_same_points_links_and_ties() {
+    let mut graph = Graph::new();
+    for (id, x) in [(9, 0.0), (4, 5.0), (7, 2.0), (1, 2.0), (3, 8.0)] {
+        graph.add_weighted_point(id, (x, 1.0), 0.5 * id as f32).unwrap();
+    }
+    [(9, 4), (4, 7), (7, 3)].into_iter().for_each(|(from, to)| graph.connect(from, to).unwrap());
+    graph.connect_one_way(1, 9).unwrap();
+    graph.remove_point(4).unwrap();
+    graph.set_enabled(3, false).unwrap();
+    let mut twin = Graph::restore(&graph.save()).unwrap();
+    assert_eq!(twin.digest(), graph.digest());
+    assert_eq!(twin.closest_point((2.0, 0.0)), Ok(Some(PointId(7))));
+    for (from, to) in graph.ids().flat_map(|from| graph.ids().map(move |to| (from, to))) {
+        assert_eq!(twin.find_path(from, to), graph.find_path(from, to));
+    }
+    twin.connect(1, 9).unwrap();
+    assert_ne!(twin.digest(), graph.digest());
+}

@@ -44,7 +44,7 @@ fn a_route_comes_out_in_world_coordinates() {
 
 #[test]
 fn numbers_that_name_no_place_are_refused() {
-    for bad in [f64::NAN, f64::INFINITY, 0.0, -1.0] {
+    for bad in [f64::NAN, f64::INFINITY, 0.0, -0.0] {
         assert!(matches!(Layout::new((1.0, bad)), Err(Error::CellSize(_))));
     }
     let layout = Layout::default();

@@ -1,0 +1,141 @@
+//! Requests that ran out of allowance, and the memory that they hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crossbeam::queue::ArrayQueue;
+
+use super::slice::Attempt;
+use super::{Grids, QueueOptions};
+use crate::geometry::Cell;
+use crate::grid::{Grid, MoverId, Pinned, Revision, View};
+use crate::raster::SECTOR;
+use crate::request::Request;
+use crate::solver::Worker;
+
+// Memory is reckoned from counts, alike on every machine. Real capacities depend on what a worker
+// did before, so they play no part.
+const SCRATCH_BYTES: u64 = 32 << 10;
+const NODE_BYTES: u64 = 64;
+const ROUTE_BYTES: u64 = 256;
+const WAYPOINT_BYTES: u64 = 8;
+/// What a mover's planes take for each cell, without weights and with them.
+const CELL_BYTES: [u64; 2] = [2, 6];
+
+/// A request's attempt between two slices, with the scratch that it searches in.
+#[derive(Debug)]
+pub(super) struct Suspended {
+    pub attempt: Attempt,
+    pub worker: Box<Worker>,
+    /// When it was last worked on, as the queue's total work.
+    pub turn: u64,
+}
+
+impl Suspended {
+    pub fn work(&self) -> u64 {
+        self.attempt.spent
+    }
+
+    /// About what it holds alone, which leaves its ground out.
+    pub fn bytes(&self) -> u64 {
+        let nodes = self.attempt.ground().map_or(0, |_| self.worker.driver.nodes());
+        let waypoints = self.attempt.waypoints + self.worker.answers.waypoints.len() as u64;
+        let routes = self.attempt.route_count() as u64;
+        SCRATCH_BYTES + nodes * NODE_BYTES + routes * ROUTE_BYTES + waypoints * WAYPOINT_BYTES
+    }
+
+    /// What a digest says of it.
+    pub fn summary(&self) -> impl serde::Serialize + use<> {
+        let ground = self.attempt.ground().map(|ground| (ground.key, ground.view().revision));
+        (ground, self.attempt.began, self.turn, self.work())
+    }
+}
+
+/// A mover's ground as it was when a search began. It shares its planes with the grid, and holds
+/// alone only the pieces that edits have replaced since.
+#[derive(Debug)]
+pub(super) struct PinnedGround {
+    pinned: Pinned,
+    /// The number of the grid, and the mover.
+    key: (u32, MoverId),
+    /// A start of the search, by which its grid is found again.
+    start: Cell,
+    /// The cells of the sectors that were edited up to `seen`, counted once for each edit.
+    edited_cells: u64,
+    seen: Revision,
+}
+
+impl PinnedGround {
+    /// The ground of a request that is valid for `grid`, and has a start.
+    pub fn new(grid: &Grid, number: u32, request: &Request) -> Self {
+        let mover = request.options.mover;
+        Self {
+            pinned: grid.pin(mover, request.layers()).expect("the request is valid"),
+            key: (number, mover),
+            start: request.starts()[0],
+            edited_cells: 0,
+            seen: grid.revision(),
+        }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        self.pinned.view()
+    }
+
+    /// Takes account of the edits since the last call.
+    pub fn note_edits(&mut self, grids: &dyn Grids) {
+        let grid = grids.grid_for(self.key.0, self.start);
+        let Some(grid) = grid.filter(|grid| grid.revision() != self.seen) else { return };
+        let whole_sectors = |side: u32| u64::from(side.next_multiple_of(SECTOR));
+        for rect in grid.changes_since(std::mem::replace(&mut self.seen, grid.revision())) {
+            self.edited_cells += whole_sectors(rect.width) * whole_sectors(rect.height);
+        }
+    }
+
+    /// About what `grounds` hold together that their grids no longer do.
+    pub fn unshared_bytes<'a>(grounds: impl Iterator<Item = &'a Self>) -> u64 {
+        // An edit replaces a piece once, however many grounds hold it, so the oldest one tells.
+        let mut by_mover = BTreeMap::<_, (u64, u64, BTreeSet<Revision>)>::new();
+        for ground in grounds.filter(|ground| ground.edited_cells > 0) {
+            let (edited, whole, revisions) = by_mover.entry(ground.key).or_default();
+            let view = ground.view();
+            let cell_bytes = CELL_BYTES[usize::from(view.weights.is_some())];
+            *edited = (ground.edited_cells * cell_bytes).max(*edited);
+            *whole += u64::from(revisions.insert(view.revision)) * view.frame.0.area() * cell_bytes;
+        }
+        by_mover.into_values().map(|(edited, whole, _)| edited.min(whole)).sum()
+    }
+}
+
+/// Scratch for the workers whose own has left with a suspended search.
+#[derive(Debug)]
+pub(super) struct Spares {
+    workers: ArrayQueue<Box<Worker>>,
+    most_bytes: u64,
+}
+
+impl Spares {
+    const MOST: usize = 256;
+
+    pub fn new(options: &QueueOptions) -> Self {
+        let count = options.suspend_slots().min(Self::MOST);
+        let most_bytes = options.max_suspended_bytes / count as u64;
+        Self { workers: ArrayQueue::new(count), most_bytes }
+    }
+
+    /// Takes `worker`'s scratch, and leaves a spare in its place.
+    pub fn exchange(&self, worker: &mut Worker) -> Box<Worker> {
+        let mut taken = self.workers.pop().unwrap_or_default();
+        std::mem::swap(worker, &mut taken);
+        taken
+    }
+
+    /// Keeps the scratch of a search that is over, unless it is large.
+    pub fn keep(&self, Suspended { mut worker, .. }: Suspended) {
+        let answers = size_of_val(worker.answers.waypoints.as_slice());
+        if (worker.memory() + answers) as u64 <= self.most_bytes {
+            self.workers.force_push(worker);
+        } else {
+            worker.release_scratch();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Dividing a group whose starts lie on several grids, as in a chunked world.
+
+use std::collections::HashMap;
+
+use crate::geometry::Cell;
+use crate::grid::Grid;
+use crate::request::{Request, Starts};
+
+/// The starts of a request that are yet to be searched for.
+#[derive(Debug)]
+pub(crate) struct GroupSplit {
+    /// Places among the request's starts. Those of one list were on one grid when last looked at.
+    waiting: Vec<Vec<usize>>,
+}
+
+/// Starts that lie on one grid, and so can share a search.
+#[derive(Debug)]
+pub(crate) struct GroupPart {
+    /// Their places among the request's starts.
+    pub members: Vec<usize>,
+    starts: Starts,
+}
+
+impl GroupSplit {
+    pub fn new(request: &Request) -> Self {
+        let all: Vec<_> = (0..request.starts().len()).collect();
+        Self { waiting: if all.is_empty() { Vec::new() } else { vec![all] } }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// The next part and its grid. Grids may have split since the last call, so it asks anew.
+    pub fn next_part<'a>(
+        &mut self,
+        request: &Request,
+        grid_at: impl Fn(Cell) -> Option<&'a Grid>,
+    ) -> Option<(GroupPart, Option<&'a Grid>)> {
+        let (mut members, starts) = (self.waiting.pop()?, request.starts());
+        let grid = grid_at(starts[members[0]]);
+        // Addresses only tell grids apart. The order of the parts is that of their first starts.
+        let (own, mut lists) = (grid.map(std::ptr::from_ref), HashMap::new());
+        members.retain(|&member| {
+            let address = grid_at(starts[member]).map(std::ptr::from_ref);
+            if address != own {
+                let list = *lists.entry(address).or_insert_with(|| {
+                    self.waiting.push(Vec::new());
+                    self.waiting.len() - 1
+                });
+                self.waiting[list].push(member);
+            }
+            address == own
+        });
+        let starts = match members.len() == starts.len() {
+            true => request.starts.clone(),
+            false => Starts::Group(members.iter().map(|&member| starts[member]).collect()),
+        };
+        Some((GroupPart { members, starts }, grid))
+    }
+}
+
+impl GroupPart {
+    /// `whole` for these starts alone.
+    pub fn request<'a>(&self, whole: &Request<'a>) -> Request<'a> {
+        Request { starts: self.starts.clone(), ..whole.clone() }
+    }
+}
