@@ -8,7 +8,8 @@ use crate::error::{Error, Invalid};
 use crate::geometry::Cell;
 use crate::grid::View;
 use crate::raster::Pos;
-use crate::search::{Expander, Frontier, Node, NodeId, Pages, SearchGoal, Settings, Table, Visit};
+use crate::search::grid::{Pages, Scratch};
+use crate::search::{Expander, Frontier, Node, NodeId, SearchGoal, Settings, Vertex, Visit};
 use crate::solver::with_worker;
 
 /// What a path costs at least once it has made a move of infinite cost.
@@ -35,16 +36,17 @@ impl Query<'_> {
             Successors { query: self, scanner: jumps.then(|| Scanner::new(view, ends)) };
         let mut goal = Ends { query: self, unseen: ends.len(), cheapest: None, fault: None };
         with_worker(|worker| {
-            let search = &mut worker.driver.arena.search;
+            let scratch = &mut worker.driver.arena.scratch;
             let settings =
                 Settings { reopen: false, estimate_is_bound: false, ..Settings::default() };
-            search.begin(settings, view.frame.0.width, view.frame.0.height);
-            search.seed(&moves, &mut goal, start);
-            search.run(&mut moves, &mut goal, u64::MAX);
+            scratch.begin(settings, view.frame);
+            let Scratch { search, pages, .. } = scratch;
+            search.seed(pages, &mut goal, start.into());
+            search.run(pages, &mut moves, &mut goal, u64::MAX);
             goal.fault.map_or(Ok(()), Err)?;
             let (_, end) = goal.cheapest.ok_or(Error::CostOverflow)?;
             let mut path: Vec<_> =
-                search.open.ancestry(end).map(|node| view.frame.cell(node.pos)).collect();
+                search.open.ancestry(end).map(|node| view.frame.cell(node.pos())).collect();
             path.reverse();
             Ok(path)
         })
@@ -67,13 +69,14 @@ impl Ends<'_> {
 }
 
 impl SearchGoal for Ends<'_> {
-    fn estimate(&mut self, pos: Pos) -> Option<Cost> {
+    fn estimate(&mut self, vertex: Vertex) -> Option<Cost> {
+        let pos = Pos::from(vertex);
         let Query { view, policy, goal, .. } = self.query;
         self.accept(policy.estimate.between(view.frame.cell(pos), goal)).map(Cost::floor)
     }
 
     fn visit(&mut self, id: NodeId, node: &Node, _: &mut u64) -> Visit {
-        if self.query.ends.binary_search(&node.pos).is_err() {
+        if self.query.ends.binary_search(&node.pos()).is_err() {
             return Visit::Expand;
         }
         // Under an inconsistent estimate the first end to come up need not be the cheapest.
@@ -94,30 +97,26 @@ struct Successors<'a> {
 impl<'a> Expander<Ends<'a>> for Successors<'a> {
     type Costs = Pages;
 
-    fn costs<'b>(_: &'b mut Table, pages: &'b mut Pages) -> &'b mut Pages {
-        pages
-    }
-
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Pages, Ends<'a>>) {
         let Query { view, policy, .. } = self.query;
         let directions = match &self.scanner {
-            Some(scanner) => scanner.onward(node.pos, node.arrival),
-            None => view.legal_moves(node.pos),
+            Some(scanner) => scanner.onward(node.pos(), node.arrival()),
+            None => view.legal_moves(node.pos()),
         };
         for direction in directions.iter() {
             let next = match &self.scanner {
-                Some(scanner) => scanner.jump(node.pos, direction),
-                None => Some(node.pos.ahead(direction, 1)),
+                Some(scanner) => scanner.jump(node.pos(), direction),
+                None => Some(node.pos().ahead(direction, 1)),
             };
             let Some(to) = next else { continue };
-            let price = policy.compute.between(view.frame.cell(node.pos), view.frame.cell(to));
+            let price = policy.compute.between(view.frame.cell(node.pos()), view.frame.cell(to));
             if price == Err(Invalid::InfiniteCost) {
-                frontier.offer(to, node.cost.max(LAST_RESORT) + Cost::ONE, Some(direction));
+                frontier.offer(to, node.cost.max(LAST_RESORT) + Cost::ONE, direction);
                 continue;
             }
             let Some(price) = frontier.goal.accept(price) else { return };
             let weight = if policy.jumping { 1.0 } else { f64::from(view.weight(to)) };
-            frontier.offer(to, node.cost + Cost::round(price * weight), Some(direction));
+            frontier.offer(to, node.cost + Cost::round(price * weight), direction);
         }
     }
 }

@@ -10,8 +10,9 @@ use crate::grid::{Grid, LayerId, MoverId, Revision, View};
 use crate::planner::{cap, passing_cell};
 use crate::raster::{Frame, Pos, Span};
 use crate::request::{Goal, Request, Target};
+use crate::search::grid::Pages;
+use crate::search::grid::Scratch;
 use crate::search::grid::{Charge, flood};
-use crate::search::{Pages, Search};
 
 /// A [`FlowField`] that is wanted.
 #[derive(Clone, Debug)]
@@ -66,7 +67,7 @@ impl FlowField {
     pub(crate) fn compute(
         grid: &Grid,
         flow: &FlowRequest,
-        search: &mut Search,
+        search: &mut Scratch,
     ) -> Result<Self, Error> {
         let FlowRequest { request, outwards } = flow;
         let (view, mover) = (grid.view(request.options.mover)?, request.options.mover);

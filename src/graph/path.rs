@@ -1,4 +1,4 @@
-//! Paths through a graph, on the engine's search loop. A node's `Pos` holds a point's slot.
+//! Paths through a graph, on the engine's search loop. A vertex is a point's slot.
 
 use super::links::LINKS_IN_PLACE;
 use super::{Graph, Slot, Waypoint};
@@ -7,10 +7,10 @@ use crate::cpu::{prefetch, with_best_instructions};
 use crate::error::Error;
 use crate::geometry::Point;
 use crate::ids::PointId;
-use crate::raster::Pos;
+use crate::search::grid::Scratch;
 use crate::search::{
-    BestCosts, Expander, Frontier, Halt, Node, NodeId, Paged, Pages, Search, SearchGoal, Settings,
-    Table, Visit,
+    BestCosts, Expander, Frontier, Halt, Node, NodeId, Paged, SearchGoal, Settings, Vertex, Via,
+    Visit,
 };
 use crate::solver::{Solver, with_worker};
 use crate::status::Status;
@@ -62,10 +62,15 @@ impl Graph {
         to: impl Into<PointId>,
     ) -> Result<GraphRoute, Error> {
         let (from, to) = (from.into(), to.into());
-        with_worker(|worker| self.search(&mut worker.driver.arena.search, from, to))
+        with_worker(|worker| self.search(&mut worker.driver.arena.scratch, from, to))
     }
 
-    fn search(&self, search: &mut Search, from: PointId, to: PointId) -> Result<GraphRoute, Error> {
+    fn search(
+        &self,
+        scratch: &mut Scratch,
+        from: PointId,
+        to: PointId,
+    ) -> Result<GraphRoute, Error> {
         let (start, goal) = (self.slot(from)?, self.slot(to)?);
         let (ids, points) = (Vec::new(), Vec::new());
         let mut route =
@@ -82,19 +87,20 @@ impl Graph {
             best: None,
         };
         let step = Cost(self.typical_cost().0 / NARROWING);
-        let rows = self.points.len().div_ceil(PAGE_WIDTH as usize) as u32;
-        search.tally.stats = Default::default();
-        search.begin(Settings { step: Some(step), ..Settings::default() }, PAGE_WIDTH, rows);
+        let (search, costs) = (&mut scratch.search, &mut scratch.pages.paged);
+        costs.reset(self.points.len().div_ceil(PAGE_SLOTS));
+        search.tally.effort = Default::default();
+        search.begin(Settings { step: Some(step), ..Settings::default() });
         let mut successors = Successors(&self.points);
-        search.seed(&successors, &mut goal, Pos(start.0));
+        search.seed(costs, &mut goal, Vertex(start.0));
         let halt = with_best_instructions(
             #[inline(always)]
-            || search.run(&mut successors, &mut goal, u64::MAX),
+            || search.run(costs, &mut successors, &mut goal, u64::MAX),
         );
-        route.work = search.tally.stats.work();
+        route.work = search.tally.effort.work();
         match goal.best {
             Some((cost, last)) if halt == Halt::Done => {
-                let path = search.open.ancestry(last).map(|node| Slot(node.pos.0));
+                let path = search.open.ancestry(last).map(|node| Slot(node.vertex.0));
                 (route.ids, route.points) =
                     path.map(|slot| (self.id(slot), self.points[slot.index()].position)).unzip();
                 route.ids.reverse();
@@ -116,7 +122,7 @@ impl Solver {
         graph: &Graph,
         pairs: &[(PointId, PointId)],
     ) -> Vec<Result<GraphRoute, Error>> {
-        self.map(pairs, |&(from, to), search| graph.search(search, from, to))
+        self.map(pairs, |&(from, to), scratch| graph.search(scratch, from, to))
     }
 }
 
@@ -124,17 +130,15 @@ impl Solver {
 /// good part of a step, so buckets are this much narrower.
 const NARROWING: u64 = 8;
 
-/// A search of an area this wide has one page for every [`PAGE_SLOTS`] positions.
-const PAGE_WIDTH: u32 = 16;
 const PAGE_SLOTS: usize = 256;
 
-/// The pages of a search as runs of slots, instead of squares of cells.
+/// Costs in pages of consecutive slots.
 type SlotCosts = Paged<[Cost; PAGE_SLOTS]>;
 
 impl BestCosts for SlotCosts {
     #[inline(always)]
-    fn slot(&mut self, pos: Pos) -> &mut Cost {
-        let slot = pos.0 as usize;
+    fn slot(&mut self, vertex: Vertex) -> &mut Cost {
+        let slot = vertex.0 as usize;
         &mut self.page(slot / PAGE_SLOTS, || [Cost::NONE; _])[slot % PAGE_SLOTS]
     }
 }
@@ -144,26 +148,25 @@ struct Successors<'a>(&'a [Waypoint]);
 impl<A: SearchGoal> Expander<A> for Successors<'_> {
     type Costs = SlotCosts;
 
-    fn costs<'a>(_: &'a mut Table, pages: &'a mut Pages) -> &'a mut SlotCosts {
-        &mut pages.paged
-    }
-
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<SlotCosts, A>) {
-        let here = &self.0[node.pos.0 as usize];
+        let here = &self.0[node.vertex.0 as usize];
         for links in here.leaving.chunks(LINKS_IN_PLACE) {
             // Pricing has no branch to mispredict, so the neighbours are all fetched at once.
-            let mut better = [(Pos(0), Cost::ZERO); LINKS_IN_PLACE];
+            let mut better = [(Vertex(0), Cost::ZERO); LINKS_IN_PLACE];
             let mut count = 0;
             for to in links {
                 let cost = node.cost + self.0[to.index()].cost_from(here.position);
-                better[count % LINKS_IN_PLACE] = (Pos(to.0), cost);
-                count += usize::from(cost < *frontier.costs.slot(Pos(to.0)));
+                better[count % LINKS_IN_PLACE] = (Vertex(to.0), cost);
+                count += usize::from(cost < *frontier.costs.slot(Vertex(to.0)));
             }
-            for &(pos, cost) in &better[..count] {
-                frontier.offer(pos, cost, None);
+            for &(vertex, cost) in &better[..count] {
+                frontier.offer(vertex, cost, Via::NONE);
                 // Its neighbours are then at hand by the time that it is expanded.
-                self.0[pos.0 as usize].leaving.iter().for_each(|to| prefetch(self.0, to.index()));
+                self.0[vertex.0 as usize]
+                    .leaving
+                    .iter()
+                    .for_each(|to| prefetch(self.0, to.index()));
             }
         }
     }
@@ -186,15 +189,15 @@ impl TowardsPoint<'_> {
 
 impl SearchGoal for TowardsPoint<'_> {
     #[inline(always)]
-    fn estimate(&mut self, pos: Pos) -> Option<Cost> {
-        let point = &self.points[pos.0 as usize];
-        let allowed = !point.disabled || Slot(pos.0) == self.start;
+    fn estimate(&mut self, vertex: Vertex) -> Option<Cost> {
+        let point = &self.points[vertex.0 as usize];
+        let allowed = !point.disabled || Slot(vertex.0) == self.start;
         allowed.then(|| Cost::floor(point.position.distance(self.position) * self.rate))
     }
 
     #[inline(always)]
     fn visit(&mut self, id: NodeId, node: &Node, _: &mut u64) -> Visit {
-        if Slot(node.pos.0) != self.goal {
+        if Slot(node.vertex.0) != self.goal {
             return Visit::Expand;
         }
         self.best = Some((node.cost, id));

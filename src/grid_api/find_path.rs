@@ -4,6 +4,7 @@ use crate::error::{Error, Invalid};
 use crate::flow_field::{FlowField, FlowRequest};
 use crate::geometry::Cell;
 use crate::grid::Grid;
+use crate::raster::Pos;
 use crate::request::{Goal, Request};
 use crate::route::{Outcome, Route};
 use crate::solver::{Worker, with_worker};
@@ -30,8 +31,16 @@ impl Grid {
         with_worker(|worker| {
             let route = self.solve_on(worker, request);
             let searched = route.stats().method.is_some();
-            let mut touched: Vec<_> =
-                worker.driver.arena.search.open.positions().filter(|_| searched).collect();
+            let mut touched: Vec<_> = worker
+                .driver
+                .arena
+                .scratch
+                .search
+                .open
+                .vertices()
+                .map(Pos::from)
+                .filter(|_| searched)
+                .collect();
             touched.sort_unstable();
             touched.dedup();
             (route, touched.into_iter().map(|pos| self.cells().frame.cell(pos)).collect())
@@ -40,7 +49,7 @@ impl Grid {
 
     /// Computes one flow field.
     pub fn flow_field(&self, request: &FlowRequest) -> Result<FlowField, Error> {
-        with_worker(|worker| FlowField::compute(self, request, &mut worker.driver.arena.search))
+        with_worker(|worker| FlowField::compute(self, request, &mut worker.driver.arena.scratch))
     }
 
     fn solve_on(&self, worker: &mut Worker, request: &Request) -> Route {

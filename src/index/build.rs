@@ -9,7 +9,7 @@ use super::{Landmarks, Ranks};
 use crate::cost::Cost;
 use crate::grid::{Mover, Planes, Regions, Revision, View, Weights};
 use crate::raster::{BitPlane, Frame, Pos};
-use crate::search::Search;
+use crate::search::grid::Scratch;
 use crate::search::grid::{Charge, Heuristic, flood};
 
 /// About how many positions landmarks are chosen from.
@@ -54,7 +54,7 @@ pub(crate) fn build_landmarks(
     };
     let ranks = Ranks::new(frame, mover.corners, &planes);
     let mut regions = candidates(&view, &ranks);
-    let mut search = Search::default();
+    let mut search = Scratch::default();
     let unit = take_bearings(&view, &mut regions, &mut search);
     let spare_searches = SegQueue::new();
     spare_searches.push(search);
@@ -74,7 +74,8 @@ pub(crate) fn build_landmarks(
             );
             let mut column = vec![0; ranks.count()];
             ranks.for_each(|pos, rank| {
-                column[rank] = (search.stepped_cost(pos).0 / unit.0).min(u16::MAX.into()) as u16
+                column[rank] = (search.pages.get(pos).unwrap_or(Cost::NONE).0 / unit.0)
+                    .min(u16::MAX.into()) as u16
             });
             spare_searches.push(search);
             column
@@ -109,12 +110,13 @@ fn candidates(view: &View, ranks: &Ranks) -> Vec<Vec<Candidate>> {
 
 /// Measures from the middle of each region, to find its far ends and the unit in which sixteen
 /// bits span it. The farthest hundredth may saturate, so that a few dear cells do not coarsen it.
-fn take_bearings(view: &View, regions: &mut [Vec<Candidate>], search: &mut Search) -> Cost {
+fn take_bearings(view: &View, regions: &mut [Vec<Candidate>], search: &mut Scratch) -> Cost {
     let middles = regions.iter().map(|region| region[region.len() / 2].pos);
     flood(search, *view, middles, Charge::Lesser, Cost::CEILING, |_, _, _| {});
     let mut distances = Vec::new();
     for candidate in regions.iter_mut().flatten() {
-        candidate.remoteness = search.stepped_cost(candidate.pos).min(Cost::CEILING);
+        candidate.remoteness =
+            search.pages.get(candidate.pos).unwrap_or(Cost::NONE).min(Cost::CEILING);
         candidate.distances.push(candidate.remoteness);
         distances.push(candidate.remoteness);
     }

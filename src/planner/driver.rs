@@ -1,34 +1,43 @@
 //! One request from beginning to end, in as many slices as its owner likes.
 
+use super::arena::Arena;
 use super::goal_test::{PathEnd, Purpose, passing_cell};
-use super::phase::{Arena, SearchPhase};
-use super::strategy::cap;
+use super::phase::SearchPhase;
+use super::strategy::{Strategy, cap, plan};
 use crate::cost::Cost;
 use crate::geometry::Cell;
 use crate::goal_set::{GoalSet, Reachable};
 use crate::grid::View;
 use crate::raster::{Pos, Span};
 use crate::request::{Request, Target};
-use crate::route::{Answer, Answers, Outcome, Stats};
-use crate::search::Halt;
+use crate::route::{Answer, Answers, Outcome};
 use crate::search::grid::append_waypoints;
+use crate::search::{Effort, Halt};
 use crate::status::{Limit, Status};
 
-/// Marks an answer that is still to come. No search ends this way.
-const UNANSWERED: Status = Status::Cancelled;
+/// How far a request has come.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Stage {
+    /// The first start without an answer is about to be taken up.
+    NextStart,
+    Searching(SearchPhase),
+    /// Every start has its answer, and they have been handed over.
+    #[default]
+    Done,
+}
 
 /// A request in progress. Every call for one request must be given the same view, request and
 /// answers; how the work is sliced then makes no difference to the result.
 #[derive(Debug, Default)]
 pub(crate) struct Driver {
     pub arena: Arena,
-    pub(super) phase: Option<SearchPhase>,
-    /// Where the request's answers begin.
-    pub(super) first_answer: usize,
+    pub(super) stage: Stage,
+    /// Its `shared_searches` are counted down.
+    pub(super) strategy: Strategy,
+    /// The answer of each start, once it has one.
+    settled: Vec<Option<Answer>>,
     /// The start in hand. All before it are answered.
     pub(super) current: usize,
-    /// How many more searches the starts that are left may share.
-    pub(super) shares_left: u32,
     /// The work of the answers given.
     pub(super) settled_work: u64,
 }
@@ -37,31 +46,36 @@ pub(crate) struct Driver {
 pub(super) struct Job<'a> {
     pub view: View<'a>,
     pub request: &'a Request<'a>,
-    pub answers: &'a mut Answers,
+    /// Where the waypoints of the answers go.
+    pub waypoints: &'a mut Vec<Cell>,
 }
 
 impl Driver {
-    /// Takes up a request that is valid for `view`, and makes room for its answers.
-    pub fn begin(&mut self, view: &View, request: &Request, answers: &mut Answers) {
-        (self.phase, self.first_answer, self.current, self.settled_work) =
-            (None, answers.list.len(), 0, 0);
-        self.shares_left = Self::most_shared_searches(request);
-        self.arena.search.tally.stats = Stats::default();
-        answers.push_pathless(Outcome::new(UNANSWERED, view.revision), request.starts().len());
+    /// Takes up a valid request.
+    pub fn begin(&mut self, request: &Request) {
+        (self.stage, self.strategy) = (Stage::NextStart, plan(request));
+        (self.current, self.settled_work) = (0, 0);
+        self.take_effort();
+        self.settled.clear();
+        self.settled.resize(request.starts().len(), None);
     }
 
     /// The work spent on the request so far.
     pub fn work(&self) -> u64 {
-        self.settled_work + self.arena.search.tally.stats.work()
+        self.settled_work + self.arena.effort().work()
     }
 
     /// The nodes of the search in progress.
     pub fn nodes(&self) -> u64 {
-        if self.phase.is_some() { self.arena.search.open.len() as u64 } else { 0 }
+        match self.stage {
+            Stage::Searching(_) => self.arena.scratch.search.open.len() as u64,
+            Stage::NextStart | Stage::Done => 0,
+        }
     }
 
     /// Works until the request is answered, which it then reports, or `allowance` is spent. It
-    /// overshoots by at most one expansion or the setting up of one search.
+    /// overshoots by at most one expansion or the setting up of one search. The answers are
+    /// appended to `answers`, one for each start, once all are known.
     pub fn advance(
         &mut self,
         view: View,
@@ -69,32 +83,34 @@ impl Driver {
         answers: &mut Answers,
         allowance: u64,
     ) -> bool {
-        let (pause_at, job) =
-            (self.work().saturating_add(allowance), &mut Job { view, request, answers });
+        let pause_at = self.work().saturating_add(allowance);
+        let job = &mut Job { view, request, waypoints: &mut answers.waypoints };
         loop {
-            while self.current < request.starts().len() && self.is_answered(job, self.current) {
+            while self.settled.get(self.current).is_some_and(Option::is_some) {
                 self.current += 1;
             }
-            if self.current == request.starts().len() || self.work() >= pause_at {
-                return self.current == request.starts().len();
-            }
-            match &self.phase {
-                None => self.open_start(job),
-                Some(phase) => {
+            match &self.stage {
+                Stage::Done => return true,
+                Stage::NextStart if self.current == self.settled.len() => {
+                    answers.list.extend(self.settled.drain(..).flatten());
+                    self.stage = Stage::Done;
+                }
+                _ if self.work() >= pause_at => return false,
+                Stage::NextStart => self.open_start(job),
+                Stage::Searching(phase) => {
                     let halt =
                         phase.run(view, request, &mut self.arena, pause_at - self.settled_work);
-                    match (phase.purpose, phase.start, halt) {
-                        (_, _, Ok(Halt::Paused)) => {}
-                        (Purpose::Starts, ..) => self.close_group(job),
-                        (purpose, start, halt) => self.close_phase(job, purpose, start, halt),
+                    if halt != Ok(Halt::Paused) {
+                        let phase = *phase;
+                        self.stage = Stage::NextStart;
+                        match phase.purpose {
+                            Purpose::Starts => self.close_group(job, &phase),
+                            _ => self.close_phase(job, &phase, halt),
+                        }
                     }
                 }
             }
         }
-    }
-
-    pub(super) fn is_answered(&self, job: &Job, start: usize) -> bool {
-        job.answers.list[self.first_answer + start].outcome.status != UNANSWERED
     }
 
     /// Answers one start, with the waypoints from `first_waypoint` on.
@@ -105,23 +121,23 @@ impl Driver {
         mut outcome: Outcome,
         first_waypoint: usize,
     ) {
+        debug_assert!(self.settled[start].is_none(), "a start is answered once");
         if job.view.loaded.is_some() && !matches!(outcome.status, Status::Found | Status::Invalid) {
             outcome.touches_unloaded = touches_unloaded(job, job.request.starts()[start]);
         }
         self.settled_work += outcome.stats.work();
-        let waypoints = first_waypoint..job.answers.waypoints.len();
-        job.answers.list[self.first_answer + start] = Answer { outcome, waypoints };
-        self.phase = None;
+        let waypoints = first_waypoint..job.waypoints.len();
+        self.settled[start] = Some(Answer { outcome, waypoints });
     }
 
-    /// Takes the tally, which the next search then starts without.
-    pub(super) fn take_stats(&mut self) -> Stats {
-        std::mem::take(&mut self.arena.search.tally.stats)
+    /// Takes the effort so far, which the next search then starts without.
+    pub(super) fn take_effort(&mut self) -> Effort {
+        std::mem::take(&mut self.arena.scratch.search.tally.effort)
     }
 
     /// The outcome of a path that ends with the last waypoint.
     pub(super) fn arrival(job: &Job, status: Status, end: Cost) -> Outcome {
-        let last = job.answers.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
+        let last = job.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
         let target = last
             .filter(|_| status == Status::Found)
             .and_then(|pos| target_met(&job.view, job.request, pos));
@@ -130,8 +146,8 @@ impl Driver {
 
     /// Appends the waypoints of `end`, from it back to where its search began.
     pub(super) fn trace(&self, job: &mut Job, end: PathEnd) -> usize {
-        let first = job.answers.waypoints.len();
-        append_waypoints(&self.arena.search.open, end.node, &job.view, &mut job.answers.waypoints);
+        let first = job.waypoints.len();
+        append_waypoints(&self.arena.scratch.search.open, end.node, &job.view, &mut job.waypoints);
         first
     }
 
@@ -139,7 +155,7 @@ impl Driver {
     pub(super) fn failure(&self, job: &Job) -> Outcome {
         let revision = job.view.revision;
         let limited = cap(job.request.options.max_cost) < Cost::CEILING;
-        match self.arena.search.tally.capped {
+        match self.arena.scratch.search.tally.capped {
             true => {
                 Outcome::over_limit(if limited { Limit::Cost } else { Limit::Overflow }, revision)
             }

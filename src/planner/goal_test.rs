@@ -9,7 +9,7 @@ use crate::index::Landmarks;
 use crate::raster::{Pos, Span};
 use crate::request::{CellTest, Effect, Request, Target};
 use crate::search::grid::{Heuristic, RayGoal, RunGoal};
-use crate::search::{Node, NodeId, SearchGoal, Visit};
+use crate::search::{Node, NodeId, SearchGoal, Vertex, Visit};
 
 /// The purpose of one search. A request may need several in turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Findings {
     }
 }
 
-/// The part of an goal that only positions near the goal, or unusual requests, come to.
+/// The part of a goal that only positions near the goal, or unusual requests, come to.
 pub(super) struct GoalTest<'a> {
     pub purpose: Purpose,
     pub view: View<'a>,
@@ -65,15 +65,15 @@ pub(super) struct GoalTest<'a> {
     pub goal_set: GoalSet<'a>,
     pub outline: &'a Outline,
     pub masks: &'a mut Masks,
-    /// The cells of `goal set`, where it is a list of positions.
-    pub positions: &'a [Cell],
+    /// The starts that a backward search looks for, row by row.
+    pub members: &'a [Cell],
     pub findings: &'a mut Findings,
     /// The start, if the unit cannot stand there and so meets no goal there.
     pub escaping: Option<Pos>,
 }
 
 pub(super) struct GridGoal<'a, 'b> {
-    pub estimate: Heuristic,
+    pub heuristic: Heuristic,
     pub landmarks: Option<&'a Landmarks>,
     /// Whether [`GoalTest::refine`] has anything to add.
     pub refines: bool,
@@ -82,15 +82,16 @@ pub(super) struct GridGoal<'a, 'b> {
 
 impl SearchGoal for GridGoal<'_, '_> {
     #[inline(always)]
-    fn estimate(&mut self, pos: Pos) -> Option<Cost> {
-        let bound = self.estimate.bound(self.landmarks, pos);
-        if self.refines { self.test.refine(pos, bound, self.estimate.least) } else { Some(bound) }
+    fn estimate(&mut self, vertex: Vertex) -> Option<Cost> {
+        let pos = Pos::from(vertex);
+        let bound = self.heuristic.bound(self.landmarks, pos);
+        if self.refines { self.test.refine(pos, bound, self.heuristic.least) } else { Some(bound) }
     }
 
     #[inline(always)]
     fn visit(&mut self, id: NodeId, node: &Node, scanned: &mut u64) -> Visit {
-        if self.estimate.contains(node.pos) {
-            self.test.visit(id, node.pos, node.cost, scanned)
+        if self.heuristic.contains(node.pos()) {
+            self.test.visit(id, node.pos(), node.cost, scanned)
         } else {
             Visit::Expand
         }
@@ -100,7 +101,7 @@ impl SearchGoal for GridGoal<'_, '_> {
 impl RayGoal for GridGoal<'_, '_> {
     #[inline(always)]
     fn heuristic(&self) -> &Heuristic {
-        &self.estimate
+        &self.heuristic
     }
 
     #[inline(always)]
@@ -119,7 +120,7 @@ impl RayGoal for GridGoal<'_, '_> {
 impl RunGoal for GridGoal<'_, '_> {
     #[inline(always)]
     fn may_lie_between(&self, one: Pos, other: Pos) -> bool {
-        self.estimate.overlap(one, other) == (true, true)
+        self.heuristic.overlap(one, other) == (true, true)
     }
 
     #[inline(always)]
@@ -169,7 +170,7 @@ impl GoalTest<'_> {
             (Purpose::Starts, _) => {
                 let cell = self.view.frame.cell(pos);
                 let Ok(route) =
-                    self.positions.binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x))
+                    self.members.binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x))
                 else {
                     return Visit::Expand;
                 };

@@ -1,5 +1,6 @@
 //! From a request to its answers: which searches to run, and in what order.
 
+mod arena;
 mod direct;
 mod driver;
 mod goal_test;
@@ -10,4 +11,4 @@ mod strategy;
 
 pub(crate) use self::driver::Driver;
 pub(crate) use self::goal_test::passing_cell;
-pub(crate) use self::strategy::cap;
+pub(crate) use self::strategy::{cap, plan};

@@ -1,10 +1,11 @@
 //! The decisions for one start: its status if no search is needed, and which searches to run.
 
+use super::arena::Arena;
 use super::direct::direct_path;
-use super::driver::{Driver, Job, target_met};
+use super::driver::{Driver, Job, Stage, target_met};
 use super::goal_test::Purpose;
 use super::phase::SearchPhase;
-use super::strategy::{Plan, cap};
+use super::strategy::{SearchPlan, cap};
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
@@ -12,7 +13,7 @@ use crate::goal_set::{GoalSet, Reachable};
 use crate::index::DirectionalBounds;
 use crate::raster::Pos;
 use crate::request::Method;
-use crate::route::Outcome;
+use crate::route::{Outcome, Stats};
 use crate::search::Halt;
 use crate::search::grid::StepRules;
 use crate::status::Status;
@@ -27,22 +28,29 @@ impl Driver {
         match admit(job, job.request.starts()[self.current]) {
             Ok(start) if self.open_group(job, start) => {}
             Ok(start) => self.pursue_goal(job, start),
-            Err(outcome) => self.conclude(job, outcome),
+            Err(outcome) => self.conclude(job, outcome, None),
         }
     }
 
-    fn conclude(&mut self, job: &mut Job, outcome: Outcome) {
-        self.conclude_with_path(job, outcome, job.answers.waypoints.len());
+    /// Answers the current start without a path.
+    fn conclude(&mut self, job: &mut Job, outcome: Outcome, method: Option<Method>) {
+        self.conclude_with_path(job, outcome, method, job.waypoints.len());
     }
 
-    fn conclude_with_path(&mut self, job: &mut Job, outcome: Outcome, first_waypoint: usize) {
-        let stats = self.take_stats();
+    fn conclude_with_path(
+        &mut self,
+        job: &mut Job,
+        outcome: Outcome,
+        method: Option<Method>,
+        first_waypoint: usize,
+    ) {
+        let stats = Stats::new(method, self.take_effort());
         self.settle(job, self.current, Outcome { stats, ..outcome }, first_waypoint);
     }
 
     fn pursue_goal(&mut self, job: &mut Job, start: Pos) {
         let (view, request) = (job.view, job.request);
-        let plan = Plan::new(&view, request, request.options.method);
+        let plan = self.strategy.search(&view, request, Purpose::Goal);
         self.arena.ends.clear();
         if request.goal.is_predicate() {
             self.arena.outline.anywhere(view.frame);
@@ -50,20 +58,20 @@ impl Driver {
         }
         let goal_set = GoalSet::of(&request.goal, &view);
         if goal_set.is_empty() {
-            return self.conclude(job, Outcome::new(Status::Unreachable, view.revision));
+            return self.conclude(job, Outcome::new(Status::Unreachable, view.revision), None);
         }
         self.arena.outline.trace(&goal_set);
         self.arena.masks.reset(view.frame);
-        let reachable = Reachable::new(&view, start).filter(|_| !request.has_permit());
+        let reachable = Reachable::new(&view, start).filter(|_| self.strategy.trusts_regions);
         let ruled_out = reachable
             .as_ref()
             .is_some_and(|reachable| !self.may_reach(job, &goal_set, reachable, &plan));
         if !ruled_out && !self.arena.outline.bounds.is_empty() {
             self.set_out(job, start, &plan);
         } else if !request.options.partial {
-            self.conclude(job, Outcome::new(Status::Unreachable, view.revision));
-        } else if reachable.is_some_and(|reachable| self.find_nearest(job, &goal_set, &reachable)) {
-            self.aim_at_positions(job);
+            self.conclude(job, Outcome::new(Status::Unreachable, view.revision), None);
+        } else if reachable.is_some_and(|reachable| self.find_nearest(&goal_set, &reachable)) {
+            self.aim_at(job, |arena| &arena.nearest);
             self.launch(job, Purpose::Nearest, start, &plan);
         } else {
             self.flood(job, start);
@@ -71,7 +79,7 @@ impl Driver {
     }
 
     /// Takes the quickest way to an answer for a goal that may be within reach.
-    fn set_out(&mut self, job: &mut Job, start: Pos, plan: &Plan) {
+    fn set_out(&mut self, job: &mut Job, start: Pos, plan: &SearchPlan) {
         let DirectionalBounds { behind, ahead } = match (job.view.landmarks, &*self.arena.ends) {
             (Some(landmarks), &[goal]) if job.view.can_stand(start) => {
                 landmarks.directional_bounds(start, goal)
@@ -94,7 +102,7 @@ impl Driver {
         job: &Job,
         goal_set: &GoalSet,
         reachable: &Reachable,
-        plan: &Plan,
+        plan: &SearchPlan,
     ) -> bool {
         let (bounds, arena) = (self.arena.outline.bounds, &mut self.arena);
         if let Some(goal) = job.request.goal.as_position().and_then(|cell| job.view.frame.pos(cell))
@@ -106,8 +114,10 @@ impl Driver {
         let spreads = plan.landmarks
             && job.view.landmarks.is_some()
             && bounds.sectors().nth(MOST_SPREAD_SECTORS).is_none();
-        let (wanted, scanned) =
-            (if spreads { MOST_SPREAD_ENDS } else { 1 }, &mut arena.search.tally.stats.scanned);
+        let (wanted, scanned) = (
+            if spreads { MOST_SPREAD_ENDS } else { 1 },
+            &mut arena.scratch.search.tally.effort.scanned,
+        );
         if arena.masks.gather(
             goal_set,
             arena.outline.bounds,
@@ -122,98 +132,95 @@ impl Driver {
         true
     }
 
-    /// Fills the arena's `positions` with those nearest to the goal, if the labels can tell.
-    pub(super) fn find_nearest(
-        &mut self,
-        job: &Job,
-        goal_set: &GoalSet,
-        reachable: &Reachable,
-    ) -> bool {
-        let scanned = &mut self.arena.search.tally.stats.scanned;
-        !job.request.has_step_rules()
-            && job.request.options.area.is_none()
-            && goal_set.nearest_positions(reachable, &mut self.arena.positions, scanned)
+    /// Fills the arena's `nearest` with the positions nearest to the goal, if the labels can tell.
+    pub(super) fn find_nearest(&mut self, goal_set: &GoalSet, reachable: &Reachable) -> bool {
+        let scanned = &mut self.arena.scratch.search.tally.effort.scanned;
+        self.strategy.nearest_by_regions
+            && goal_set.nearest_positions(reachable, &mut self.arena.nearest, scanned)
     }
 
-    /// Makes the arena's `positions`, of which there are some, the ends of the next search.
-    pub(super) fn aim_at_positions(&mut self, job: &Job) {
+    /// Makes `cells`, of which there are some, the ends of the next search.
+    pub(super) fn aim_at(&mut self, job: &Job, cells: impl Fn(&Arena) -> &[Cell]) {
         let (arena, frame) = (&mut self.arena, job.view.frame);
-        arena.outline.trace(&GoalSet::positions(frame, &arena.positions));
+        let (mut outline, mut ends) = (arena.outline, std::mem::take(&mut arena.ends));
+        outline.trace(&GoalSet::positions(frame, cells(arena)));
+        ends.clear();
+        ends.extend(cells(arena).iter().filter_map(|&cell| frame.pos(cell)));
+        (arena.outline, arena.ends) = (outline, ends);
         arena.masks.reset(frame);
-        arena.ends.clear();
-        arena.ends.extend(arena.positions.iter().filter_map(|&cell| frame.pos(cell)));
     }
 
     /// Answers with the direct line if that is walkable. No path costs less than `least`.
     fn go_direct(&mut self, job: &mut Job, start: Pos, least: Cost) -> bool {
         let (view, options) = (job.view, job.request.options);
-        let plain = options.method == Method::Auto
-            && options.max_work.or(options.max_nodes).is_none()
-            && job.request.rules.is_empty();
-        let goal =
-            job.request.goal.as_position().filter(|_| plain).and_then(|cell| view.frame.pos(cell));
+        let goal = job.request.goal.as_position().filter(|_| self.strategy.tries_direct);
+        let goal = goal.and_then(|cell| view.frame.pos(cell));
         let Some(goal) = goal else { return false };
-        let path =
-            direct_path(&view, start, goal, least, &mut self.arena.search.tally.stats.scanned);
+        let path = direct_path(
+            &view,
+            start,
+            goal,
+            least,
+            &mut self.arena.scratch.search.tally.effort.scanned,
+        );
         let Some((turn, cost)) = path.filter(|&(_, cost)| cost < cap(options.max_cost)) else {
             return false;
         };
-        let first = job.answers.waypoints.len();
+        let first = job.waypoints.len();
         for cell in [view.frame.cell(start), turn, view.frame.cell(goal)] {
-            if job.answers.waypoints[first..].last() != Some(&cell) {
-                job.answers.waypoints.push(cell);
+            if job.waypoints[first..].last() != Some(&cell) {
+                job.waypoints.push(cell);
             }
         }
-        self.conclude_with_path(job, Self::arrival(job, Status::Found, cost), first);
+        self.conclude_with_path(job, Self::arrival(job, Status::Found, cost), None, first);
         true
     }
 
     fn flood(&mut self, job: &mut Job, start: Pos) {
         self.arena.outline.anywhere(job.view.frame);
         self.arena.ends.clear();
-        self.launch(
-            job,
-            Purpose::Flood,
-            start,
-            &Plan::new(&job.view, job.request, Method::Dijkstra),
-        );
+        let plan = self.strategy.search(&job.view, job.request, Purpose::Flood);
+        self.launch(job, Purpose::Flood, start, &plan);
     }
 
-    fn launch(&mut self, job: &Job, purpose: Purpose, start: Pos, plan: &Plan) {
+    fn launch(&mut self, job: &Job, purpose: Purpose, start: Pos, plan: &SearchPlan) {
         self.arena.seeds.clear();
         self.arena.seeds.push(start);
-        self.phase = Some(SearchPhase::begin(purpose, start, plan, &job.view, &mut self.arena));
+        self.stage =
+            Stage::Searching(SearchPhase::begin(purpose, start, plan, &job.view, &mut self.arena));
     }
 
     /// Answers the current start from a search that has ended, or begins the next.
     pub(super) fn close_phase(
         &mut self,
         job: &mut Job,
-        purpose: Purpose,
-        start: Pos,
+        phase: &SearchPhase,
         halt: Result<Halt, Invalid>,
     ) {
-        let revision = job.view.revision;
+        let (revision, method) = (job.view.revision, Some(phase.method));
+        let SearchPhase { purpose, start, .. } = *phase;
         match (halt, self.arena.findings.ends[0]) {
             (Err(why), _) => {
                 // How far a search gets past a fault depends on its slices, so none of it is shown.
-                self.settled_work += self.take_stats().work();
-                self.conclude(job, Outcome::invalid(why, revision));
+                self.settled_work += self.take_effort().work();
+                self.conclude(job, Outcome::invalid(why, revision), None);
             }
-            (Ok(Halt::Over(limit)), _) => self.conclude(job, Outcome::over_limit(limit, revision)),
+            (Ok(Halt::Over(limit)), _) => {
+                self.conclude(job, Outcome::over_limit(limit, revision), method);
+            }
             (_, Some(end)) => {
                 let first = self.trace(job, end);
-                job.answers.waypoints[first..].reverse();
+                job.waypoints[first..].reverse();
                 // A flood can come upon a goal that an inexact search missed within `max_cost`.
-                let last = self.arena.search.open.node(end.node).pos;
+                let last = self.arena.scratch.search.open.node(end.node).pos();
                 let met =
                     purpose == Purpose::Goal || target_met(&job.view, job.request, last).is_some();
                 let outcome =
                     Self::arrival(job, if met { Status::Found } else { Status::Partial }, end.cost);
-                self.conclude_with_path(job, outcome, first);
+                self.conclude_with_path(job, outcome, method, first);
             }
             _ if job.request.options.partial && purpose != Purpose::Flood => self.flood(job, start),
-            _ => self.conclude(job, self.failure(job)),
+            _ => self.conclude(job, self.failure(job), method),
         }
     }
 }

@@ -1,11 +1,68 @@
-//! The planner: which method answers a request, and with what estimate.
+//! Every choice of how a request is answered. The rest of the planner only carries them out.
 
+use super::goal_test::Purpose;
 use crate::cost::{Cost, StepCosts};
 use crate::grid::View;
 use crate::request::{Effect, Method, Request};
 use crate::search::grid::{Heuristic, typical_step};
 use crate::search::{Ranking, Settings};
 
+/// Each shared search looks through all the starts, so only so many regions get one.
+const MOST_SHARED_SEARCHES: u32 = 16;
+
+/// The ways to an answer that a request's options leave open, in the order that they are tried.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Strategy {
+    /// How many searches the starts of a group may share, one for each region.
+    pub(super) shared_searches: u32,
+    /// Whether the regions can rule the goal out without a search.
+    pub(super) trusts_regions: bool,
+    /// Whether the line over open ground is tried before a search.
+    pub(super) tries_direct: bool,
+    /// Whether a lone start may be searched for from its goal, if the landmarks favour that.
+    pub(super) may_reverse: bool,
+    /// Whether the regions, and not a flood, tell where a partial path ends.
+    pub(super) nearest_by_regions: bool,
+    /// How many shortcuts, which cannot be paused, may be tried before one search.
+    pub shortcuts: u64,
+    method: Method,
+}
+
+/// Chooses the strategy for a valid request.
+pub(crate) fn plan(request: &Request) -> Strategy {
+    let (options, goal) = (&request.options, &request.goal);
+    let is_group = request.starts().len() > 1;
+    let unconstrained =
+        request.rules.is_empty() && options.max_work.or(options.max_nodes).is_none();
+    // Only a search in the direction of travel can keep the other options.
+    let can_run_backwards = unconstrained
+        && options.method.is_exact()
+        && !goal.is_predicate()
+        && options.area.is_none()
+        && !(options.partial && options.max_cost.is_some());
+    let shortcuts_a_try = u64::from(goal.as_position().is_none()) + u64::from(options.partial);
+    // A group that finds it cannot share tries them again for its first start.
+    let tries = if goal.is_predicate() { 0 } else { 1 + u64::from(is_group) };
+    Strategy {
+        shared_searches: if can_run_backwards && is_group { MOST_SHARED_SEARCHES } else { 0 },
+        trusts_regions: !request.has_permit(),
+        tries_direct: unconstrained && options.method == Method::Auto,
+        may_reverse: can_run_backwards && !is_group && options.method == Method::Auto,
+        nearest_by_regions: !request.has_step_rules() && options.area.is_none(),
+        shortcuts: tries * shortcuts_a_try,
+        method: options.method,
+    }
+}
+
+impl Strategy {
+    /// How one of its searches is run on this ground.
+    pub(super) fn search(&self, view: &View, request: &Request, purpose: Purpose) -> SearchPlan {
+        let method = if purpose == Purpose::Flood { Method::Dijkstra } else { self.method };
+        SearchPlan::new(view, request, method)
+    }
+}
+
+/// The expander of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Successors {
     Jumps,
@@ -19,7 +76,7 @@ pub(super) enum Successors {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
+pub(super) struct SearchPlan {
     /// What the route reports.
     pub method: Method,
     pub successors: Successors,
@@ -29,12 +86,12 @@ pub(super) struct Plan {
     pub landmarks: bool,
 }
 
-impl Plan {
+impl SearchPlan {
     /// Long jumps beat runs while at most one position in this many is uneven.
     const RARELY: u32 = 32;
 
     /// The plan for `request`, which is valid, by `method`.
-    pub fn new(view: &View, request: &Request, method: Method) -> Self {
+    fn new(view: &View, request: &Request, method: Method) -> Self {
         let (can_jump, even) =
             (request.can_jump(view), view.planes.boundaries.is_uneven_at_most_one_in(Self::RARELY));
         let (predicate, guessed) = (request.goal.is_predicate(), request.has_estimate());

@@ -9,6 +9,7 @@ use super::Budget;
 use super::backlog::{Backlog, Rank};
 use super::round_budget::Claim;
 use super::submission::Lane;
+use crate::planner::plan;
 
 /// A request is long once this much work has not finished it.
 pub(super) const SHORT_WORK: u64 = 2048;
@@ -105,7 +106,8 @@ impl Account {
 }
 
 fn member(backlog: &Backlog, rank: Rank, allowance: u64) -> (Rank, Claim) {
-    let overshoot = EXPANSION.max(SHORTCUT * backlog.pending(rank).request.shortcuts());
+    let strategy = plan(&backlog.pending(rank).request.unbound());
+    let overshoot = EXPANSION.max(SHORTCUT * strategy.shortcuts);
     (rank, Claim { allowance, worst: allowance.saturating_add(overshoot) })
 }
 

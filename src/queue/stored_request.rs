@@ -94,16 +94,4 @@ impl StoredRequest {
     pub fn route_count(&self) -> usize {
         if let Starts::Group(starts) = &self.starts { starts.len() } else { 1 }
     }
-
-    /// How many shortcuts, which cannot be paused, one step of its search may try.
-    pub(super) fn shortcuts(&self) -> u64 {
-        let listed = match self.target {
-            StoredTarget::Context { .. } => return 0,
-            StoredTarget::Cell(_) => self.min.or(self.max).is_some(),
-            _ => true,
-        };
-        // A group that finds it cannot share tries them again for its first start.
-        let tries = if self.route_count() > 1 { 2 } else { 1 };
-        tries * (u64::from(listed) + u64::from(self.options.partial))
-    }
 }

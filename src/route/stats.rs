@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::request::Method;
+use crate::search::Effort;
 
 /// What a search did. The starts of a group share theirs out evenly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,11 +23,14 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// The cells that take about as long to scan as a node takes to handle.
-    pub(crate) const CELLS_PER_WORK: u64 = 128;
+    pub(crate) fn new(method: Option<Method>, effort: Effort) -> Self {
+        let Effort { expanded, generated, scanned } = effort;
+        Self { method, expanded, generated, scanned, nanos: 0 }
+    }
 
     #[inline]
     pub(crate) fn work(&self) -> u64 {
-        self.expanded + self.generated + self.scanned / Self::CELLS_PER_WORK
+        let Self { expanded, generated, scanned, .. } = *self;
+        Effort { expanded, generated, scanned }.work()
     }
 }

@@ -1,9 +1,7 @@
 //! Where successors go.
 
-use super::{BestCosts, Node, NodeId, Open, SearchGoal, Settings, Tally};
+use super::{BestCosts, Node, NodeId, Open, SearchGoal, Settings, Tally, Vertex, Via};
 use crate::cost::Cost;
-use crate::geometry::Direction;
-use crate::raster::Pos;
 
 /// How a node's cost so far and its estimate make its key.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,8 +57,8 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
         Self { costs, open, goal, tally, parent: NodeId::NONE, settings }
     }
 
-    /// Turns to an order in which a position is seldom expanded again. Nearly equal weights can
-    /// put many ways to one position in a bucket, and an inflated estimate finds dear ways first.
+    /// Turns to an order in which a vertex is seldom expanded again. Nearly equal weights can
+    /// put many ways to one vertex in a bucket, and an inflated estimate finds dear ways first.
     #[inline(always)]
     pub(super) fn curb_repeats(&mut self) {
         self.tally.curbed = true;
@@ -72,16 +70,17 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
         }
     }
 
-    /// Opens a way to `pos` unless one as cheap is known.
+    /// Opens a way to `vertex` unless one as cheap is known.
     #[inline(always)]
-    pub fn offer(&mut self, pos: Pos, cost: Cost, arrival: Option<Direction>) {
-        let best = self.costs.slot(pos);
+    pub fn offer(&mut self, vertex: impl Into<Vertex>, cost: Cost, via: impl Into<Via>) {
+        let (vertex, via) = (vertex.into(), via.into());
+        let best = self.costs.slot(vertex);
         if cost >= *best {
             return;
         }
-        self.tally.positions += u64::from(*best == Cost::NONE);
+        self.tally.vertices += u64::from(*best == Cost::NONE);
         *best = cost;
-        let Some(estimate) = self.goal.estimate(pos) else { return };
+        let Some(estimate) = self.goal.estimate(vertex) else { return };
         let mut key = cost + estimate;
         if (key >= self.settings.cap) | (self.settings.ranking != Ranking::Cheapest) {
             let least = if self.settings.estimate_is_bound { key } else { cost };
@@ -91,7 +90,7 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
             }
             key = self.settings.ranking.key(cost, estimate, self.tally.curbed);
         }
-        self.tally.stats.generated += 1;
-        self.open.push(Node { cost, key, pos, parent: self.parent, arrival });
+        self.tally.effort.generated += 1;
+        self.open.push(Node { cost, key, vertex, parent: self.parent, via });
     }
 }

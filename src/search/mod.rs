@@ -1,30 +1,29 @@
-//! The one search loop, and the parts it is put together from.
+//! The one search loop: A* (Hart, Nilsson and Raphael, 1968) with reopening.
 //!
-//! An [`Expander`] says what follows a node: steps, jumps or a graph's edges. An [`SearchGoal`] says how
-//! far the goal is and when it is met. All state is in a [`Search`], so a search can stop after
-//! any node and go on later with the same result.
+//! It knows nothing of grids. An [`Expander`] says what follows a node: steps, jumps or a graph's
+//! links. A [`SearchGoal`] gives the heuristic and the goal test. Our changes: the open list is only
+//! nearly in order, and all state is in a [`Search`] and its [`BestCosts`], so a search can stop
+//! after any node and go on later with the same result.
 
-mod best;
+mod costs;
 mod frontier;
 pub(crate) mod grid;
 mod open;
 mod paged;
 
-pub(crate) use self::best::{BestCosts, Pages, Table};
+pub(crate) use self::costs::{BestCosts, Table};
 pub(crate) use self::frontier::{Frontier, Ranking};
-pub(crate) use self::open::{Node, NodeId, Open};
+pub(crate) use self::open::{Node, NodeId, Open, Vertex, Via};
 pub(crate) use self::paged::Paged;
 use crate::cost::Cost;
-use crate::raster::Pos;
-use crate::route::Stats;
 use crate::status::Limit;
 
 /// What a search is looking for.
 pub(crate) trait SearchGoal {
-    /// A guess at the cost from `pos` on, or `None` if the search may not go there.
-    fn estimate(&mut self, pos: Pos) -> Option<Cost>;
+    /// A guess at the cost from `vertex` on, or `None` if the search may not go there.
+    fn estimate(&mut self, vertex: Vertex) -> Option<Cost>;
 
-    /// Sees a node before it is expanded. A position is seen again only at a lower cost. Effort
+    /// Sees a node before it is expanded. A vertex is seen again only at a lower cost. Effort
     /// that is worth counting is added to `scanned`.
     fn visit(&mut self, id: NodeId, node: &Node, scanned: &mut u64) -> Visit;
 }
@@ -41,8 +40,6 @@ pub(crate) enum Visit {
 pub(crate) trait Expander<A> {
     type Costs: BestCosts;
 
-    fn costs<'a>(table: &'a mut Table, pages: &'a mut Pages) -> &'a mut Self::Costs;
-
     /// Offers `frontier` each successor of `node`.
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Self::Costs, A>);
 }
@@ -51,7 +48,7 @@ pub(crate) trait Expander<A> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
     pub ranking: Ranking,
-    /// Whether a position is expanded again when a cheaper way to it turns up.
+    /// Whether a vertex is expanded again when a cheaper way to it turns up.
     pub reopen: bool,
     /// Whether expanded nodes are kept, as tracing a path needs.
     pub keep_nodes: bool,
@@ -90,14 +87,33 @@ pub(crate) enum Halt {
     Over(Limit),
 }
 
+/// The work of a search, which follows time but is the same on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Effort {
+    pub expanded: u64,
+    pub generated: u64,
+    /// Cells passed over, and other labour in the same measure.
+    pub scanned: u64,
+}
+
+impl Effort {
+    /// The cells that take about as long to scan as a node takes to handle.
+    pub const CELLS_PER_WORK: u64 = 128;
+
+    #[inline]
+    pub fn work(&self) -> u64 {
+        self.expanded + self.generated + self.scanned / Self::CELLS_PER_WORK
+    }
+}
+
 /// What the loop counts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
     /// Carries on from one search to the next until its owner resets it.
-    pub stats: Stats,
-    /// The distinct positions reached.
-    positions: u64,
-    /// The positions expanded, repeats included.
+    pub effort: Effort,
+    /// The distinct vertices reached.
+    vertices: u64,
+    /// The vertices expanded, repeats included.
     expansions: u64,
     /// Whether there were too many repeats, so that the order is now the strictest.
     curbed: bool,
@@ -110,8 +126,6 @@ pub(crate) struct Tally {
 pub(crate) struct Search {
     pub open: Open,
     pub tally: Tally,
-    table: Table,
-    pages: Pages,
     settings: Settings,
     /// Nodes with this key or more no longer matter.
     cutoff: Cost,
@@ -120,43 +134,38 @@ pub(crate) struct Search {
 impl Search {
     /// Node ids are 32 bits, and one expansion adds far fewer than the rest of them.
     const MAX_NODES: u64 = 1 << 31;
-    /// Buckets this much narrower than a step seldom hold two ways to one position.
+    /// Buckets this much narrower than a step seldom hold two ways to one vertex.
     const BUCKETS_PER_STEP: u64 = 8;
 
-    /// Starts afresh, on positions within `width` columns and `height` rows.
-    pub fn begin(&mut self, settings: Settings, width: u32, height: u32) {
+    /// Starts afresh. The caller empties the costs.
+    pub fn begin(&mut self, settings: Settings) {
         self.open.reset(settings.step.map(|step| Cost(step.0 / Self::BUCKETS_PER_STEP)));
-        self.table.reset();
-        self.pages.reset(width, height);
-        self.tally = Tally { stats: self.tally.stats, ..Tally::default() };
+        self.tally = Tally { effort: self.tally.effort, ..Tally::default() };
         self.settings = Settings { max_nodes: settings.max_nodes.min(Self::MAX_NODES), ..settings };
         self.cutoff = Cost::NONE;
     }
 
-    /// Adds a position where paths begin, at no cost.
-    pub fn seed<E: Expander<A>, A: SearchGoal>(&mut self, _: &E, goal: &mut A, pos: Pos) {
-        let costs = E::costs(&mut self.table, &mut self.pages);
-        Frontier::new(costs, &mut self.open, goal, &self.settings, &mut self.tally).offer(
-            pos,
-            Cost::ZERO,
-            None,
-        );
+    /// Adds a vertex where paths begin, at no cost.
+    pub fn seed(&mut self, costs: &mut impl BestCosts, goal: &mut impl SearchGoal, at: Vertex) {
+        let mut frontier =
+            Frontier::new(costs, &mut self.open, goal, &self.settings, &mut self.tally);
+        frontier.offer(at, Cost::ZERO, Via::NONE);
     }
 
     /// Expands nodes until the search ends or its work reaches `pause_at`.
     #[inline(always)]
     pub fn run<E: Expander<A>, A: SearchGoal>(
         &mut self,
+        costs: &mut E::Costs,
         expander: &mut E,
         goal: &mut A,
         pause_at: u64,
     ) -> Halt {
         let (settings, mut tally, mut cutoff) = (self.settings, self.tally, self.cutoff);
-        let costs = E::costs(&mut self.table, &mut self.pages);
         let mut frontier = Frontier::new(costs, &mut self.open, goal, &settings, &mut tally);
         let stop_at = pause_at.min(settings.max_work);
         let halt = loop {
-            let work = frontier.tally.stats.work();
+            let work = frontier.tally.effort.work();
             if work >= stop_at {
                 break if work >= settings.max_work {
                     Halt::Over(Limit::Work)
@@ -178,7 +187,7 @@ impl Search {
                 }
                 continue;
             }
-            let best = frontier.costs.slot(node.pos);
+            let best = frontier.costs.slot(node.vertex);
             if *best != node.cost {
                 continue;
             }
@@ -186,7 +195,7 @@ impl Search {
                 *best = Cost::ZERO;
             }
             if let Visit::Met(cost) =
-                frontier.goal.visit(id, &node, &mut frontier.tally.stats.scanned)
+                frontier.goal.visit(id, &node, &mut frontier.tally.effort.scanned)
             {
                 cutoff = cutoff.min(cost);
                 if frontier.open.floor() >= cutoff || settings.ranking != Ranking::Cheapest {
@@ -196,10 +205,10 @@ impl Search {
                     continue;
                 }
             }
-            frontier.tally.stats.expanded += 1;
+            frontier.tally.effort.expanded += 1;
             frontier.tally.expansions += 1;
-            let Tally { expansions, positions, curbed, .. } = *frontier.tally;
-            if expansions > positions + positions / 2 && !curbed {
+            let Tally { expansions, vertices, curbed, .. } = *frontier.tally;
+            if expansions > vertices + vertices / 2 && !curbed {
                 frontier.curb_repeats();
             }
             frontier.parent = id;
@@ -207,21 +216,5 @@ impl Search {
         };
         (self.tally, self.cutoff) = (tally, cutoff);
         halt
-    }
-
-    /// The least cost found for `pos` by a search over single steps, or [`Cost::NONE`].
-    pub fn stepped_cost(&self, pos: Pos) -> Cost {
-        self.pages.get(pos).unwrap_or(Cost::NONE)
-    }
-
-    pub fn memory(&self) -> usize {
-        self.open.memory() + self.table.memory() + self.pages.paged.memory()
-    }
-
-    /// Lets only `searches` more searches pass before the stamps wrap round.
-    #[cfg(test)]
-    pub fn age(&mut self, searches: u32) {
-        self.table.age(searches);
-        self.pages.paged.age(searches);
     }
 }

@@ -1,11 +1,29 @@
 //! The nodes of a search and the order in which they are expanded.
+//!
+//! The open list is Dial's bucket queue (1969), with a heap for keys beyond its ring. Ours lets a
+//! bucket hold keys that differ a little, so costs need not be small integers.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::cost::Cost;
-use crate::geometry::Direction;
-use crate::raster::{Pos, ones};
+use crate::raster::ones;
+
+/// A place that a search can be at. Only its expander and its goal know what the number means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Vertex(pub u32);
+
+/// An expander's note of how a node was reached. The loop only keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Via(pub u8);
+
+impl Via {
+    /// Where a path begins, and for expanders that take no notes.
+    pub const NONE: Self = Self(8);
+}
 
 /// Names a node for as long as its search lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,26 +33,25 @@ impl NodeId {
     pub const NONE: Self = Self(u32::MAX);
 }
 
-/// One way of getting to a position. A cheaper way is a new node, so a chain of parents always
+/// One way of getting to a vertex. A cheaper way is a new node, so a chain of parents always
 /// costs what its last node says.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub cost: Cost,
     /// Lower keys are expanded first.
     pub key: Cost,
-    pub pos: Pos,
+    pub vertex: Vertex,
     pub parent: NodeId,
-    /// The direction of the last step, or `None` where a path begins.
-    pub arrival: Option<Direction>,
+    pub via: Via,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Linked {
     cost: Cost,
     key: Cost,
-    pos: Pos,
+    vertex: Vertex,
     parent: NodeId,
-    arrival: Option<Direction>,
+    via: Via,
     next: NodeId,
 }
 
@@ -43,7 +60,7 @@ const BUCKETS: usize = 4096;
 /// A ring of narrow buckets, with a heap for keys beyond it.
 ///
 /// A bucket is a stack, so ties go to the newest node, and keys within one bucket may come out of
-/// order. A search makes up for that by expanding a position again when its cost falls, and by
+/// order. A search makes up for that by expanding a vertex again when its cost falls, and by
 /// going on until [`Self::floor`] passes its best result.
 #[derive(Debug)]
 pub(crate) struct Open {
@@ -144,8 +161,8 @@ impl Open {
 
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node {
-        let Linked { cost, key, pos, parent, arrival, .. } = self.nodes[id.0 as usize];
-        Node { cost, key, pos, parent, arrival }
+        let Linked { cost, key, vertex, parent, via, .. } = self.nodes[id.0 as usize];
+        Node { cost, key, vertex, parent, via }
     }
 
     /// The nodes from `id` back to where its path began.
@@ -155,13 +172,13 @@ impl Open {
         })
     }
 
-    pub fn positions(&self) -> impl Iterator<Item = Pos> {
-        self.nodes.iter().map(|node| node.pos)
+    pub fn vertices(&self) -> impl Iterator<Item = Vertex> {
+        self.nodes.iter().map(|node| node.vertex)
     }
 
     #[inline(always)]
     pub fn push(&mut self, node: Node) {
-        let Node { cost, key, pos, parent, arrival } = node;
+        let Node { cost, key, vertex, parent, via } = node;
         let id = NodeId(self.free.0.min(self.nodes.len() as u32));
         let bucket = (key.0 >> self.shift).max(self.bucket);
         let next = if bucket - self.bucket < self.reach {
@@ -169,7 +186,7 @@ impl Open {
         } else {
             self.defer(key, id)
         };
-        let linked = Linked { cost, key, pos, parent, arrival, next };
+        let linked = Linked { cost, key, vertex, parent, via, next };
         match self.nodes.get_mut(id.0 as usize) {
             Some(recycled) => self.free = std::mem::replace(recycled, linked).next,
             None => self.nodes.push(linked),
@@ -240,5 +257,69 @@ impl Open {
         self.bucket = self.bucket.max(self.heap_bucket);
         self.heap_bucket = self.heap.peek().map_or(u64::MAX, |(key, _)| key.0.0 >> self.shift);
         Some(id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::option;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    use super::*;
+
+    /// Plays `script` on an open list and a plain one: a number pushes a key that far above the
+    /// last one popped, and `None` pops. Each key popped must be within `slack` of the least.
+    fn play(open: &mut Open, script: &[Option<u64>], slack: u64, exact_from: usize) {
+        let (mut plain, mut last) = (Vec::new(), 0);
+        for (turn, rise) in script.iter().chain(&[None; 200]).enumerate() {
+            if turn == exact_from {
+                open.make_exact();
+            }
+            if let Some(rise) = rise {
+                let (key, parent) = (Cost(last + rise), NodeId::NONE);
+                open.push(Node { cost: key, key, vertex: Vertex(0), parent, via: Via::NONE });
+                plain.push(key.0);
+                continue;
+            }
+            let least = plain.iter().copied().min();
+            let popped = open.pop().map(|id| open.node(id).key.0);
+            assert_eq!(popped.is_some(), least.is_some());
+            let Some((key, least)) = popped.zip(least) else { continue };
+            assert!(key - least <= if turn >= exact_from { 0 } else { slack });
+            assert!(open.floor().0 <= least);
+            plain.swap_remove(plain.iter().position(|&other| other == key).unwrap());
+            last = key;
+        }
+    }
+
+    #[test]
+    fn keys_come_out_in_order_but_for_the_width_of_a_bucket() {
+        let config = Config { rng_seed: RngSeed::Fixed(1), cases: 64, ..Config::default() };
+        // The longer rises lie beyond the ring, and the sums wrap round it many times.
+        let rise = proptest::prop_oneof![0..40u64, 0..70_000u64, 0..1u64 << 30];
+        let cases = (vec(option::weighted(0.6, rise), 0..200), 0..400usize);
+        let outcome = TestRunner::new(config).run(&cases, |(script, exact_from)| {
+            let mut open = Open::default();
+            for (width, slack) in [(Some(Cost(16)), 15), (None, 0), (Some(Cost(0)), 0)] {
+                open.reset(width);
+                play(&mut open, &script, slack, exact_from);
+            }
+            Ok(())
+        });
+        outcome.unwrap();
+    }
+
+    #[test]
+    fn a_recycled_node_makes_room_for_the_next() {
+        let mut open = Open::default();
+        open.reset(Some(Cost(4)));
+        for key in (0..50).map(Cost) {
+            let (vertex, parent) = (Vertex(key.0 as u32), NodeId::NONE);
+            open.push(Node { cost: key, key, vertex, parent, via: Via::NONE });
+            let id = open.pop().unwrap();
+            assert_eq!((open.node(id).vertex, open.len()), (vertex, 1));
+            open.recycle(id);
+        }
     }
 }

@@ -21,7 +21,7 @@ use crate::flow_field::{FlowField, FlowRequest};
 use crate::grid::Grid;
 use crate::request::Request;
 use crate::route::Routes;
-use crate::search::Search;
+use crate::search::grid::Scratch;
 
 /// Answers batches of requests in parallel. Keep one: its workers reuse their memory, so a warm
 /// batch allocates nothing per request.
@@ -160,11 +160,11 @@ impl Solver {
     pub(crate) fn map<I: Sync, T: Send + Sync>(
         &mut self,
         items: &[I],
-        job: impl Fn(&I, &mut Search) -> T + Sync,
+        job: impl Fn(&I, &mut Scratch) -> T + Sync,
     ) -> Vec<T> {
         let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
         self.workers.run(items.len(), |index, worker| {
-            results[index].get_or_init(|| job(&items[index], &mut worker.driver.arena.search));
+            results[index].get_or_init(|| job(&items[index], &mut worker.driver.arena.scratch));
         });
         results.into_iter().filter_map(OnceLock::into_inner).collect()
     }

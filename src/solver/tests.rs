@@ -58,7 +58,7 @@ fn slices_of_any_size_give_the_same_answers() {
         let view = grid.view(request.options.mover).unwrap();
         for allowance in [1, 7] {
             let Worker { mut driver, mut answers, .. } = Worker::default();
-            driver.begin(&view, &request, &mut answers);
+            driver.begin(&request);
             while !driver.advance(view, &request, &mut answers, allowance) {
                 pauses += 1;
             }
@@ -79,7 +79,7 @@ fn answers_are_the_same_across_a_wraparound_of_the_stamps() {
         let mut worker = Worker::default();
         // This leaves entries with the first stamps, which come round again.
         let fresh = answers(&mut worker, &grid, &request);
-        worker.driver.arena.search.age(1);
+        worker.driver.arena.scratch.age(1);
         for _ in 0..4 {
             assert_eq!(answers(&mut worker, &grid, &request), fresh, "{request:?}");
         }

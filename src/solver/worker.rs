@@ -39,7 +39,7 @@ impl Worker {
         match view.and_then(|view| request.check(&view).map(|()| view)) {
             Ok(view) => {
                 self.shrink_if_oversized();
-                self.driver.begin(&view, request, &mut self.answers);
+                self.driver.begin(request);
                 Some(view)
             }
             Err(why) => {

@@ -1,24 +1,25 @@
 //! The search loop with no goal: the cheapest cost of every position.
 
+use super::Scratch;
 use super::{Charge, RunGoal, Runs};
 use crate::cost::Cost;
 use crate::cpu::with_best_instructions;
 use crate::geometry::Direction;
 use crate::grid::View;
 use crate::raster::Pos;
-use crate::search::{Node, NodeId, Search, SearchGoal, Settings, Visit};
+use crate::search::{Node, NodeId, SearchGoal, Settings, Vertex, Visit};
 
 struct Everywhere<F>(F);
 
 impl<F: FnMut(Pos, Cost, Option<Direction>)> SearchGoal for Everywhere<F> {
     #[inline(always)]
-    fn estimate(&mut self, _: Pos) -> Option<Cost> {
+    fn estimate(&mut self, _: Vertex) -> Option<Cost> {
         Some(Cost::ZERO)
     }
 
     #[inline(always)]
     fn visit(&mut self, _: NodeId, node: &Node, _: &mut u64) -> Visit {
-        self.0(node.pos, node.cost, node.arrival);
+        self.0(node.pos(), node.cost, node.arrival());
         Visit::Expand
     }
 }
@@ -38,7 +39,7 @@ impl<F: FnMut(Pos, Cost, Option<Direction>)> RunGoal for Everywhere<F> {
 /// Spreads from `seeds` to every position cheaper than `cap`. The last cost and direction of
 /// arrival that `reached` hears of for a position are its cheapest.
 pub(crate) fn flood(
-    search: &mut Search,
+    scratch: &mut Scratch,
     view: View,
     seeds: impl IntoIterator<Item = Pos>,
     charge: Charge,
@@ -47,18 +48,19 @@ pub(crate) fn flood(
 ) {
     let settings =
         Settings { keep_nodes: false, step: typical_step(&view), cap, ..Settings::default() };
-    search.begin(settings, view.frame.0.width, view.frame.0.height);
-    search.tally.stats = Default::default();
+    scratch.begin(settings, view.frame);
+    let Scratch { search, pages, .. } = scratch;
+    search.tally.effort = Default::default();
     let within_cap = |pos, cost, arrival| {
         if cost < cap {
             reached(pos, cost, arrival)
         }
     };
     let (steps, mut goal) = (Runs::new(view, charge), Everywhere(within_cap));
-    seeds.into_iter().for_each(|seed| search.seed(&steps, &mut goal, seed));
+    seeds.into_iter().for_each(|seed| search.seed(pages, &mut goal, seed.into()));
     with_best_instructions(
         #[inline(always)]
-        move || search.run(&mut { steps }, &mut { goal }, u64::MAX),
+        move || search.run(pages, &mut { steps }, &mut { goal }, u64::MAX),
     );
 }
 

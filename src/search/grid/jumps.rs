@@ -1,4 +1,7 @@
-//! Jump point search: successors at the ends of scans over even ground.
+//! Jump point search (Harabor and Grastien, 2011): successors at the ends of scans over even ground.
+//!
+//! We prune the jump points on diagonals as their 2014 paper does. Our changes: a position whose
+//! neighbours differ in weight stops every scan, so it is exact with weights, and scans are bounded.
 //!
 //! A *ray* is a straight scan. A *sweep* steps diagonally (vertically, without diagonals) and
 //! casts two rays from each position, whose ends become successors with no node for the turn.
@@ -11,7 +14,7 @@ use crate::geometry::Direction;
 use crate::grid::{Directions, MAX_SWEEP, Planes, SCAN_WINDOW, Sweep, View};
 use crate::movement::Corners;
 use crate::raster::{Pos, ones};
-use crate::search::{Expander, Frontier, Node, Pages, SearchGoal, Table};
+use crate::search::{Expander, Frontier, Node, SearchGoal, Table};
 
 /// An goal that scans can find without visiting every position.
 pub(crate) trait RayGoal: SearchGoal {
@@ -79,7 +82,7 @@ impl<'a> Jumps<'a> {
 
     #[inline(always)]
     fn hold(&mut self, jump: Jump, table: &Table) {
-        table.prefetch(jump.pos);
+        table.prefetch(jump.pos.into());
         if let Some(landmarks) = self.steps.view.landmarks {
             landmarks.prefetch_rank(jump.pos);
         }
@@ -92,7 +95,7 @@ impl<'a> Jumps<'a> {
             self.held.iter().for_each(|jump| landmarks.prefetch_row(jump.pos));
         }
         for jump in self.held.iter() {
-            frontier.offer(jump.pos, jump.cost, Some(jump.arrival));
+            frontier.offer(jump.pos, jump.cost, jump.arrival);
         }
     }
 
@@ -106,7 +109,7 @@ impl<'a> Jumps<'a> {
         frontier: &mut Frontier<Table, A>,
     ) {
         let length = self.planes.rays.cast_live(from, direction, 2 * scan.trip);
-        frontier.tally.stats.scanned += u64::from(length);
+        frontier.tally.effort.scanned += u64::from(length);
         let (pos, cost) = (from.ahead(direction, length), cost + scan.costs.straight * length);
         self.hold(Jump { pos, cost, arrival: direction }, frontier.costs);
     }
@@ -121,7 +124,7 @@ impl<'a> Jumps<'a> {
         frontier: &mut Frontier<Table, A>,
     ) {
         let (length, live) = self.planes.rays.cast(from, direction, 2 * scan.trip);
-        let scanned = &mut frontier.tally.stats.scanned;
+        let scanned = &mut frontier.tally.effort.scanned;
         *scanned += u64::from(length);
         let hit = frontier
             .goal
@@ -144,20 +147,20 @@ impl<'a> Jumps<'a> {
     ) {
         let heuristic = frontier.goal.heuristic();
         let limit =
-            (heuristic.steps_towards(node.pos, direction) + 3 + scan.trip / 8).min(MAX_SWEEP);
-        let mut sweep = self.planes.sweeps.look(node.pos, direction, limit);
+            (heuristic.steps_towards(node.pos(), direction) + 3 + scan.trip / 8).min(MAX_SWEEP);
+        let mut sweep = self.planes.sweeps.look(node.pos(), direction, limit);
         // Whether the step after the sweep's last gets a node.
         let mut goes_on = sweep.length == limit;
         sweep.length -= u32::from(goes_on);
-        let last = node.pos.ahead(direction, sweep.length);
+        let last = node.pos().ahead(direction, sweep.length);
         if self.sweeps_stop && !goes_on {
             goes_on =
                 self.steps.moves.legal(self.planes.rays.neighbourhood(last)).contains(direction);
         }
         let step = scan.costs.of(direction.is_diagonal());
-        let along = |steps| (node.pos.ahead(direction, steps), node.cost + step * steps);
-        if heuristic.overlap(node.pos, last) != (false, false) {
-            goes_on |= Self::watch_for_goal(&mut sweep, node.pos, direction, frontier);
+        let along = |steps| (node.pos().ahead(direction, steps), node.cost + step * steps);
+        if heuristic.overlap(node.pos(), last) != (false, false) {
+            goes_on |= Self::watch_for_goal(&mut sweep, node.pos(), direction, frontier);
             for (steps, side) in sweep.rays(direction) {
                 self.watchful_ray(scan, along(steps), side, frontier);
             }
@@ -166,7 +169,7 @@ impl<'a> Jumps<'a> {
                 self.ray(scan, along(steps), side, frontier);
             }
         }
-        frontier.tally.stats.scanned += u64::from(sweep.length);
+        frontier.tally.effort.scanned += u64::from(sweep.length);
         if goes_on {
             let (pos, cost) = along(sweep.length + 1);
             self.hold(Jump { pos, cost, arrival: direction }, frontier.costs);
@@ -185,7 +188,7 @@ impl<'a> Jumps<'a> {
         let (columns, rows) = frontier.goal.heuristic().aligned_steps(from, direction);
         sweep.live[0] |= rows;
         sweep.live[1] |= if direction.is_diagonal() { columns } else { rows };
-        let scanned = &mut frontier.tally.stats.scanned;
+        let scanned = &mut frontier.tally.effort.scanned;
         let hit = ones(rows & columns & ((1 << sweep.length) - 1)).find(|before| {
             frontier.goal.first_hit(from, direction, before + 1, before + 1, scanned).is_some()
         });
@@ -197,23 +200,19 @@ impl<'a> Jumps<'a> {
 impl<A: RayGoal> Expander<A> for Jumps<'_> {
     type Costs = Table;
 
-    fn costs<'a>(table: &'a mut Table, _: &'a mut Pages) -> &'a mut Table {
-        table
-    }
-
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Table, A>) {
         self.held.clear();
         let (directions, costs) = self.steps.split(node, frontier);
         let scan =
             Scan { costs, trip: (node.key.0 >> self.key_shift).min(u64::from(MAX_RAY / 2)) as u32 };
-        let (rays, here) = (directions.without(self.swept), (node.pos, node.cost));
-        if frontier.goal.heuristic().lines_up(node.pos) {
+        let (rays, here) = (directions.without(self.swept), (node.pos(), node.cost));
+        if frontier.goal.heuristic().lines_up(node.pos()) {
             for direction in rays.iter() {
                 self.watchful_ray(scan, here, direction, frontier);
             }
         } else {
-            for direction in Directions(rays.0 & self.planes.sweeps.live(node.pos).0).iter() {
+            for direction in Directions(rays.0 & self.planes.sweeps.live(node.pos()).0).iter() {
                 self.ray(scan, here, direction, frontier);
             }
         }

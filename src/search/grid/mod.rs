@@ -3,16 +3,70 @@
 mod flood;
 mod heuristic;
 mod jumps;
+mod pages;
 mod path;
 mod ruled;
 mod runs;
+mod scratch;
 mod steps;
 
 pub(crate) use self::flood::{flood, typical_step};
 pub(crate) use self::heuristic::Heuristic;
 pub(crate) use self::jumps::{Jump, Jumps, RayGoal};
+pub(crate) use self::pages::Pages;
 pub(crate) use self::path::append_waypoints;
 pub(crate) use self::ruled::RuledSteps;
 pub(crate) use self::runs::{RunGoal, Runs};
+pub(crate) use self::scratch::Scratch;
 pub(crate) use self::steps::{Charge, Steps};
+use crate::geometry::Direction;
+use crate::raster::Pos;
 pub(crate) use crate::request::StepRules;
+use crate::search::{Node, Vertex, Via};
+
+impl From<Pos> for Vertex {
+    #[inline(always)]
+    fn from(pos: Pos) -> Self {
+        Self(pos.0)
+    }
+}
+
+impl From<Vertex> for Pos {
+    #[inline(always)]
+    fn from(vertex: Vertex) -> Self {
+        Self(vertex.0)
+    }
+}
+
+impl From<Direction> for Via {
+    #[inline(always)]
+    fn from(direction: Direction) -> Self {
+        Self(direction as u8)
+    }
+}
+
+/// A node of a search whose vertices are positions.
+impl Node {
+    #[inline(always)]
+    pub fn pos(&self) -> Pos {
+        self.vertex.into()
+    }
+
+    /// The direction of the last step, or `None` where a path begins.
+    #[inline(always)]
+    pub fn arrival(&self) -> Option<Direction> {
+        use Direction::*;
+        // A match, because the compiler turns it into no instruction at all.
+        Some(match self.via.0 {
+            0 => East,
+            1 => South,
+            2 => West,
+            3 => North,
+            4 => SouthEast,
+            5 => SouthWest,
+            6 => NorthWest,
+            7 => NorthEast,
+            _ => return None,
+        })
+    }
+}

@@ -17,15 +17,18 @@ pub(crate) fn append_waypoints(open: &Open, last: NodeId, view: &View, waypoints
     };
     let mut nodes = open.ancestry(last).peekable();
     while let Some(node) = nodes.next() {
-        leg_ends(node.pos, node.arrival);
-        let (Some(parent), Some(arrival)) = (nodes.peek(), node.arrival) else { break };
+        leg_ends(node.pos(), node.arrival());
+        let (Some(parent), Some(arrival)) = (nodes.peek(), node.arrival()) else { break };
         // A jump is a sweep and then a ray, and either may be missing.
         let (dx, dy) =
-            (node.pos.x().abs_diff(parent.pos.x()), node.pos.y().abs_diff(parent.pos.y()));
+            (node.pos().x().abs_diff(parent.pos().x()), node.pos().y().abs_diff(parent.pos().y()));
         if dx != 0 && dy != 0 && !arrival.is_diagonal() {
             let ray = if view.mover.corners == Corners::Never { dx } else { dx.abs_diff(dy) };
-            let turn = node.pos.ahead(arrival.opposite(), ray);
-            leg_ends(turn, Direction::towards(view.frame.cell(parent.pos), view.frame.cell(turn)));
+            let turn = node.pos().ahead(arrival.opposite(), ray);
+            leg_ends(
+                turn,
+                Direction::towards(view.frame.cell(parent.pos()), view.frame.cell(turn)),
+            );
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Steps under a request's own rules.
 
+use super::Pages;
 use crate::error::Invalid;
 use crate::geometry::Direction;
 use crate::request::StepRules;
-use crate::search::{Expander, Frontier, Node, Pages, SearchGoal, Table};
+use crate::search::{Expander, Frontier, Node, SearchGoal};
 
 pub(crate) struct RuledSteps<'a> {
     pub rules: StepRules<'a>,
@@ -14,19 +15,15 @@ pub(crate) struct RuledSteps<'a> {
 impl<A: SearchGoal> Expander<A> for RuledSteps<'_> {
     type Costs = Pages;
 
-    fn costs<'a>(_: &'a mut Table, pages: &'a mut Pages) -> &'a mut Pages {
-        pages
-    }
-
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Pages, A>) {
         if self.fault.is_some() {
             return;
         }
-        let moves = self.rules.moves(node.pos);
+        let moves = self.rules.moves(node.pos());
         for direction in Direction::ALL {
-            match self.rules.price(node.pos, direction, moves) {
+            match self.rules.price(node.pos(), direction, moves) {
                 Ok(Some(cost)) => {
-                    frontier.offer(node.pos.ahead(direction, 1), node.cost + cost, Some(direction))
+                    frontier.offer(node.pos().ahead(direction, 1), node.cost + cost, direction)
                 }
                 Ok(None) => {}
                 Err(fault) => *self.fault = Some(fault),

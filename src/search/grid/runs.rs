@@ -4,12 +4,13 @@
 //! again. A run instead ends as soon as it fails to improve on what is known, and still needs a
 //! node only where a path may turn. A flood, which wants every cost, is made of runs too.
 
+use super::Pages;
 use super::{Charge, Steps};
 use crate::cost::Cost;
 use crate::geometry::Direction;
 use crate::grid::{Directions, SCAN_WINDOW, View, sides};
 use crate::raster::Pos;
-use crate::search::{BestCosts, Expander, Frontier, Node, Pages, SearchGoal, Table};
+use crate::search::{BestCosts, Expander, Frontier, Node, SearchGoal};
 
 /// A step of a run takes about as long as scanning this many cells.
 const STEP_EFFORT: u64 = 8;
@@ -56,11 +57,11 @@ impl<'a> Runs<'a> {
         frontier: &mut Frontier<Pages, A>,
     ) -> bool {
         let (pos, cost) = (at.0.ahead(direction, 1), at.1 + step);
-        let best = frontier.costs.slot(pos);
+        let best = frontier.costs.slot(pos.into());
         if cost >= *best {
             return false;
         }
-        frontier.tally.positions += u64::from(*best == Cost::NONE);
+        frontier.tally.vertices += u64::from(*best == Cost::NONE);
         (*best, *at) = (cost, (pos, cost));
         frontier.goal.pass(pos, cost, direction);
         true
@@ -84,9 +85,9 @@ impl<'a> Runs<'a> {
         let passed = (1..length)
             .take_while(|_| Self::advance(&mut at, direction, step, frontier))
             .count() as u32;
-        frontier.tally.stats.scanned += u64::from(passed) * STEP_EFFORT;
+        frontier.tally.effort.scanned += u64::from(passed) * STEP_EFFORT;
         if live && passed + 1 == length {
-            frontier.offer(at.0.ahead(direction, 1), at.1 + step, Some(direction));
+            frontier.offer(at.0.ahead(direction, 1), at.1 + step, direction);
         }
     }
 }
@@ -94,28 +95,24 @@ impl<'a> Runs<'a> {
 impl<A: RunGoal> Expander<A> for Runs<'_> {
     type Costs = Pages;
 
-    fn costs<'a>(_: &'a mut Table, pages: &'a mut Pages) -> &'a mut Pages {
-        pages
-    }
-
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Pages, A>) {
         let (directions, costs) = self.steps.split(node, frontier);
         for direction in directions.without(self.swept).iter() {
-            self.ray((node.pos, node.cost), direction, costs.straight, frontier);
+            self.ray((node.pos(), node.cost), direction, costs.straight, frontier);
         }
         let planes = self.steps.view.planes;
         'sweeps: for direction in Directions(directions.0 & self.swept.0).iter() {
-            let (mut at, step) = ((node.pos, node.cost), costs.of(direction.is_diagonal()));
-            let mut length = planes.sweeps.look(node.pos, direction, self.sweep_limit - 1).length;
-            if frontier.goal.may_lie_between(node.pos, node.pos.ahead(direction, length)) {
+            let (mut at, step) = ((node.pos(), node.cost), costs.of(direction.is_diagonal()));
+            let mut length = planes.sweeps.look(node.pos(), direction, self.sweep_limit - 1).length;
+            if frontier.goal.may_lie_between(node.pos(), node.pos().ahead(direction, length)) {
                 length = 0;
             }
             for _ in 0..length {
                 if !Self::advance(&mut at, direction, step, frontier) {
                     continue 'sweeps;
                 }
-                frontier.tally.stats.scanned += STEP_EFFORT;
+                frontier.tally.effort.scanned += STEP_EFFORT;
                 for side in sides(direction) {
                     self.ray(at, side, costs.straight, frontier);
                 }
@@ -123,7 +120,7 @@ impl<A: RunGoal> Expander<A> for Runs<'_> {
             if length == 0
                 || self.steps.moves.legal(planes.rays.neighbourhood(at.0)).contains(direction)
             {
-                frontier.offer(at.0.ahead(direction, 1), at.1 + step, Some(direction));
+                frontier.offer(at.0.ahead(direction, 1), at.1 + step, direction);
             }
         }
     }

@@ -1,10 +1,12 @@
-//! Successors one step away.
+//! Successors one step away, pruned to the canonical ordering of Sturtevant and Rabin, "Canonical
+//! Orderings on Grids" (2016). Our change: on uneven ground only neighbours of equal weight prune.
 
+use super::Pages;
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
 use crate::grid::{Directions, JUMPABLE, Moves, Neighbourhood, View};
 use crate::raster::ValuePlane;
-use crate::search::{BestCosts, Expander, Frontier, Node, Pages, SearchGoal, Table};
+use crate::search::{BestCosts, Expander, Frontier, Node, SearchGoal};
 
 /// Which of its two positions a step is priced by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,14 +53,14 @@ impl<'a> Steps<'a> {
         node: &Node,
         frontier: &mut Frontier<C, A>,
     ) -> (Directions, StepCosts) {
-        let free = self.view.planes.rays.neighbourhood(node.pos);
-        let arrival = node.arrival.filter(|_| self.canonical);
+        let free = self.view.planes.rays.neighbourhood(node.pos());
+        let arrival = node.arrival().filter(|_| self.canonical);
         if let Some(weights) = self.view.weights {
-            let weight = weights.get(node.pos);
+            let weight = weights.get(node.pos());
             if weight != self.priced.0 {
                 self.priced = (weight, StepCosts::new(weight, self.diagonal_length));
             }
-            if self.view.planes.boundaries.uneven().get(node.pos) || !free.contains((0, 0)) {
+            if self.view.planes.boundaries.uneven().get(node.pos()) || !free.contains((0, 0)) {
                 return (self.split_uneven(node, arrival, free, weights, frontier), self.priced.1);
             }
         }
@@ -74,7 +76,7 @@ impl<'a> Steps<'a> {
         weights: &ValuePlane,
         frontier: &mut Frontier<C, A>,
     ) -> Directions {
-        let (here, around) = (self.priced.0, weights.around(node.pos));
+        let (here, around) = (self.priced.0, weights.around(node.pos()));
         let (mut wanted, mut same) = (self.moves.legal(free), Directions(0));
         if JUMPABLE.contains(&here) {
             let mut level = Neighbourhood::bit((0, 0));
@@ -96,9 +98,9 @@ impl<'a> Steps<'a> {
             };
             let length = [1.0, self.diagonal_length][usize::from(direction.is_diagonal())];
             frontier.offer(
-                node.pos.ahead(direction, 1),
+                node.pos().ahead(direction, 1),
                 node.cost + Cost::round(f64::from(weight) * length),
-                Some(direction),
+                direction,
             );
         }
         wanted.without(changing)
@@ -108,16 +110,12 @@ impl<'a> Steps<'a> {
 impl<A: SearchGoal> Expander<A> for Steps<'_> {
     type Costs = Pages;
 
-    fn costs<'a>(_: &'a mut Table, pages: &'a mut Pages) -> &'a mut Pages {
-        pages
-    }
-
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Pages, A>) {
         let (directions, costs) = self.split(node, frontier);
         for direction in directions.iter() {
             let cost = node.cost + costs.of(direction.is_diagonal());
-            frontier.offer(node.pos.ahead(direction, 1), cost, Some(direction));
+            frontier.offer(node.pos().ahead(direction, 1), cost, direction);
         }
     }
 }

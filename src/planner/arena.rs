@@ -1,0 +1,40 @@
+//! The memory that a request is answered in.
+
+use super::goal_test::Findings;
+use crate::geometry::Cell;
+use crate::goal_set::{Masks, Outline};
+use crate::raster::Pos;
+use crate::search::Effort;
+use crate::search::grid::{Jump, Scratch};
+
+/// A worker's memory. It follows the area searched, and the next request reuses it.
+#[derive(Debug, Default)]
+pub(crate) struct Arena {
+    pub scratch: Scratch,
+    pub(super) masks: Masks,
+    pub(super) outline: Outline,
+    pub(super) findings: Findings,
+    /// The positions that come nearest to a goal that is out of reach, row by row.
+    pub(super) nearest: Vec<Cell>,
+    /// The starts that a backward search looks for, row by row.
+    pub(super) members: Vec<Cell>,
+    /// All the positions that the next search could end at, or none if they are not known.
+    pub(super) ends: Vec<Pos>,
+    /// Where the next search begins; emptied once it has.
+    pub(super) seeds: Vec<Pos>,
+    pub(super) jumps: Vec<Jump>,
+}
+
+impl Arena {
+    pub fn memory(&self) -> usize {
+        let lists = (self.nearest.capacity() + self.members.capacity()) * size_of::<Cell>()
+            + (self.ends.capacity() + self.seeds.capacity()) * size_of::<Pos>()
+            + self.jumps.capacity() * size_of::<Jump>();
+        self.scratch.memory() + self.masks.memory() + lists
+    }
+
+    /// The work that no answer has been charged for yet.
+    pub(super) fn effort(&self) -> Effort {
+        self.scratch.search.tally.effort
+    }
+}
