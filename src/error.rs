@@ -165,6 +165,8 @@ pub enum Invalid {
     NoSuchGrid,
     #[error("an estimate override returned infinity")]
     InfiniteCost,
+    #[error("only a list, a layer or a predicate has target cells to skip")]
+    NothingToSkip,
 }
 
 /// Why bytes cannot be restored.

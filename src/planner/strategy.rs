@@ -32,8 +32,9 @@ pub(crate) struct Strategy {
 pub(crate) fn plan(request: &Request) -> Strategy {
     let (options, goal) = (&request.options, &request.goal);
     let is_group = request.starts().len() > 1;
-    let unconstrained =
-        request.rules.is_empty() && options.max_work.or(options.max_nodes).is_none();
+    let unconstrained = request.rules.is_empty()
+        && !request.avoids_any()
+        && options.max_work.or(options.max_nodes).is_none();
     // Only a search in the direction of travel can keep the other options.
     let can_run_backwards = unconstrained
         && options.method.is_exact()

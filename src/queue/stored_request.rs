@@ -8,7 +8,7 @@ use super::Context;
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
 use crate::grid::LayerId;
-use crate::request::{Effect, Goal, Options, Request, Rule, Starts, Target};
+use crate::request::{CellSet, Effect, Goal, Options, Request, Rule, Starts, Target};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum StoredTarget {
@@ -36,12 +36,16 @@ pub(crate) struct StoredRequest {
     hint: Option<Cell>,
     pub options: Options,
     avoided: Vec<LayerId>,
+    #[serde(default)]
+    avoided_cells: CellSet,
+    #[serde(default)]
+    skipped: CellSet,
 }
 
 impl StoredRequest {
     /// Refuses a request that has closures of its own.
     pub fn new(request: &Request) -> Result<Self, Error> {
-        let Goal { ref target, min, max, hint, from_context } = request.goal;
+        let Goal { ref target, min, max, hint, ref skipped, from_context } = request.goal;
         let target = match *target {
             Target::Cell(cell) => StoredTarget::Cell(cell),
             Target::Cells(ref cells) => StoredTarget::Cells(Arc::clone(cells)),
@@ -54,7 +58,9 @@ impl StoredRequest {
             return Err(Error::QueuedClosure);
         }
         let (starts, avoided) = (request.starts.clone(), request.avoided().collect());
-        Ok(Self { starts, target, min, max, hint, options: request.options, avoided })
+        let (avoided_cells, skipped) = (request.avoided_cells.clone(), skipped.clone());
+        let options = request.options;
+        Ok(Self { starts, target, min, max, hint, options, avoided, avoided_cells, skipped })
     }
 
     /// Its goal, with the predicate that `context` has for `tag`.
@@ -69,7 +75,8 @@ impl StoredRequest {
                 Target::Predicate { test, next_to }
             }
         };
-        Goal { min: self.min, max: self.max, hint: self.hint, ..Goal::new(target) }
+        let skipped = self.skipped.clone();
+        Goal { min: self.min, max: self.max, hint: self.hint, skipped, ..Goal::new(target) }
     }
 
     /// The request with the callbacks that `context` has for `tag`.
@@ -79,6 +86,7 @@ impl StoredRequest {
             starts: self.starts.clone(),
             goal: self.goal(context, tag),
             options: self.options,
+            avoided_cells: self.avoided_cells.clone(),
             rules: avoided.chain(context.rules(tag)).collect(),
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::CellSet;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Rect};
 use crate::grid::{LayerId, View};
@@ -34,13 +35,16 @@ pub struct Goal<'a> {
     pub(crate) min: Option<f64>,
     pub(crate) max: Option<f64>,
     pub(crate) hint: Option<Cell>,
+    /// Cells that do not count as the target's.
+    pub(crate) skipped: CellSet,
     /// Whether its predicate only stands in for that of a queue's context.
     pub(crate) from_context: bool,
 }
 
 impl<'a> Goal<'a> {
     pub(crate) fn new(target: Target<'a>) -> Self {
-        Self { target, min: None, max: None, hint: None, from_context: false }
+        let skipped = CellSet::default();
+        Self { target, min: None, max: None, hint: None, skipped, from_context: false }
     }
 
     /// The unit's position must be this cell. Given a distance, it is a target of one cell.
@@ -140,6 +144,10 @@ impl<'a> Goal<'a> {
             Err(Invalid::BandOnPredicate)
         } else if self.hint.is_some() && !self.is_predicate() {
             Err(Invalid::HintWithoutPredicate)
+        } else if !self.skipped.is_empty()
+            && matches!(self.target, Target::Cell(_) | Target::Rect(_))
+        {
+            Err(Invalid::NothingToSkip)
         } else if self.from_context {
             Err(Invalid::NoContext)
         } else {

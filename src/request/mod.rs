@@ -1,5 +1,6 @@
 //! Questions for the solver, as plain values.
 
+mod cell_set;
 mod goal;
 mod method;
 mod rule;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::cell_set::CellSet;
 pub use self::goal::Goal;
 pub(crate) use self::goal::{CellTest, Target};
 pub use self::method::Method;
@@ -58,6 +60,7 @@ pub struct Request<'a> {
     pub(crate) goal: Goal<'a>,
     pub(crate) options: Options,
     pub(crate) rules: Vec<Rule<'a>>,
+    pub(crate) avoided_cells: CellSet,
 }
 
 impl<'a> Request<'a> {
@@ -68,6 +71,7 @@ impl<'a> Request<'a> {
             goal: goal.into(),
             options: Options::default(),
             rules: Vec::new(),
+            avoided_cells: CellSet::default(),
         }
     }
 
@@ -130,6 +134,20 @@ impl<'a> Request<'a> {
         self
     }
 
+    /// Treats these cells as walls too, but for those that the unit covers at its start, as
+    /// [`Rule::avoid`] does with a layer. It suits units that hold their position.
+    pub fn avoid_cells(mut self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        self.avoided_cells = self.avoided_cells.with(cells);
+        self
+    }
+
+    /// Leaves these cells out of the goal's list or layer, or makes them fail its predicate. It
+    /// suits targets that other units have claimed. With any other goal the request is invalid.
+    pub fn skip_targets(mut self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        self.goal.skipped = self.goal.skipped.with(cells);
+        self
+    }
+
     /// Adds a rule after those it has.
     pub fn rule(mut self, rule: Rule<'a>) -> Self {
         self.rules.push(rule);
@@ -181,7 +199,16 @@ impl<'a> Request<'a> {
 
     /// Whether its steps may differ from its mover's.
     pub(crate) fn has_step_rules(&self) -> bool {
-        self.has(|effect| !matches!(effect, Effect::Estimate(_)))
+        self.avoids_any() || self.has_step_callbacks()
+    }
+
+    pub(crate) fn avoids_any(&self) -> bool {
+        !self.avoided_cells.is_empty() || self.avoided().next().is_some()
+    }
+
+    /// Whether the caller's code judges its steps, which must then be taken one by one.
+    pub(crate) fn has_step_callbacks(&self) -> bool {
+        self.has(|effect| !matches!(effect, Effect::Estimate(_) | Effect::Avoid(_)))
     }
 
     /// Whether it may go where its mover cannot, so that the mover's regions say nothing.

@@ -24,15 +24,18 @@ impl<'a> StepRules<'a> {
     /// Whether a unit at `pos` would cover an avoided cell that is not its own.
     pub fn avoids(&self, pos: Pos) -> bool {
         let covered = self.view.frame.clip(Span::from(pos).covered_by(self.view.mover.size));
-        (self.request.avoided().filter_map(|layer| self.view.layer(layer).ok())).any(|layer| {
-            covered.positions().any(|cell| layer.plane().get(cell) && !self.own.contains(cell))
-        })
+        let mut listed = self.request.avoided_cells.within(self.view.frame, covered);
+        let mut layers = self.request.avoided().filter_map(|layer| self.view.layer(layer).ok());
+        listed.any(|cell| !self.own.contains(cell))
+            || layers.any(|layer| {
+                covered.positions().any(|cell| layer.plane().get(cell) && !self.own.contains(cell))
+            })
     }
 
-    /// The steps from `pos` that the mover and the avoided layers allow.
+    /// The steps from `pos` that the mover and the avoided cells allow.
     pub fn moves(&self, pos: Pos) -> Directions {
         let mut around = self.view.planes.rays.neighbourhood(pos);
-        if self.request.avoided().next().is_some() {
+        if self.request.avoids_any() {
             for direction in Direction::ALL {
                 if around.contains(direction.offset()) && self.avoids(pos.ahead(direction, 1)) {
                     around = Neighbourhood(around.0 & !Neighbourhood::bit(direction.offset()));
