@@ -30,6 +30,12 @@ pub enum Error {
         /// The cells of the grid.
         cells: u64,
     },
+    /// The allocator cannot give the memory that the call may need.
+    #[error("there is not enough memory: {bytes} bytes cannot be allocated")]
+    OutOfMemory {
+        /// What was asked for.
+        bytes: u64,
+    },
     /// The cell is outside the grid.
     #[error("the cell {0} is outside the grid")]
     OutOfBounds(Cell),

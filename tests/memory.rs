@@ -4,19 +4,23 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use gridswarm::{Cell, Goal, Grid, Method, Rect, Request, Rule, Solver, Tile};
+use gridswarm::{Cell, Error, Goal, Grid, Method, Mover, Rect, Request, Rule, Solver, Tile};
 use parking_lot::Mutex;
 
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 static HELD: AtomicUsize = AtomicUsize::new(0);
+static CEILING: AtomicUsize = AtomicUsize::new(usize::MAX);
 static TURN: Mutex<()> = Mutex::new(());
 
 struct Counting;
 
-// SAFETY: every call is passed on to the system's allocator unchanged.
+// SAFETY: every call is refused, or passed on to the system's allocator unchanged.
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if HELD.load(Relaxed).saturating_add(layout.size()) > CEILING.load(Relaxed) {
+            return std::ptr::null_mut();
+        }
         CALLS.fetch_add(1, Relaxed);
         HELD.fetch_add(layout.size(), Relaxed);
         unsafe { System.alloc(layout) }
@@ -89,6 +93,46 @@ fn a_grid_takes_four_bytes_a_cell_and_a_clone_next_to_nothing() {
     });
     assert!(held <= 4 << 20 && held.abs_diff(reported) < held / 20, "{held}, {reported} reported");
     assert!(rise(&HELD, || grid.clone()).0 < 20_000);
+}
+
+#[test]
+fn an_edit_beside_a_clone_copies_little_and_none_of_a_plane_if_it_changes_nothing() {
+    let _turn = TURN.lock();
+    let mut grid = Grid::new(2048, 2048).unwrap();
+    let (fog, all) = (grid.add_layer("fog").unwrap(), Rect::new(0, 0, 1024, 512));
+    grid.add_mover(Mover::new().blocked_by(fog)).unwrap();
+    let repaint = |grid: &mut Grid| {
+        grid.fill_weight(all, 2.0).unwrap();
+        grid.paste_layer(fog, all, |cell| cell.x % 100 == 0).unwrap();
+        grid.fill_solid(all, false);
+    };
+    repaint(&mut grid);
+    let clone = grid.clone();
+    let (copied, ()) = rise(&HELD, || repaint(&mut grid));
+    assert!(copied < 5000, "{copied} bytes for the log of edits");
+    let site = Rect::new(210, 210, 3, 3);
+    let (copied, _) = rise(&HELD, || grid.paste(site, |_| Tile { solid: true, weight: 3.0 }));
+    assert!(copied < clone.memory() / 40, "{copied} bytes of {}", clone.memory());
+}
+
+#[test]
+fn a_size_that_cannot_be_allocated_is_an_error() {
+    let _turn = TURN.lock();
+    let mut grid = Grid::new(1024, 1024).unwrap();
+    let (saved, all) = (grid.save(), grid.bounds());
+    CEILING.store(HELD.load(Relaxed) + 2_000_000, Relaxed);
+    let refusals = [
+        Grid::new(16_384, 16_384).err(),
+        Grid::restore(&saved).err(),
+        grid.add_mover(Mover::new().size(2, 2)).err(),
+        grid.fill_weight(all, 2.0).err(),
+        grid.paste(all, |_| Tile::weighted(2.0)).err(),
+    ];
+    CEILING.store(usize::MAX, Relaxed);
+    for refusal in refusals {
+        assert!(matches!(refusal, Some(Error::OutOfMemory { .. })), "{refusal:?}");
+    }
+    assert_eq!(grid.save(), saved);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! their ends are not the points that a cost override expects.
 
 use crate::geometry::Direction;
-use crate::grid::{Directions, Moves, Neighbourhood, SCAN_WINDOW, View};
+use crate::grid::{Directions, Moves, Neighbourhood, View};
 use crate::raster::{Pos, Span};
 
 pub(super) struct Scanner<'a> {
@@ -52,10 +52,8 @@ impl<'a> Scanner<'a> {
 
     /// How many straight steps can be taken before the next cell that needs a look.
     fn clear_run(&self, from: Pos, direction: Direction) -> u32 {
-        let rays = &self.view.planes.rays;
-        let at = rays.cursor(direction, from);
-        let stop = (rays.pass(direction, at) | 1).trailing_ones().min(SCAN_WINDOW);
-        stop - u32::from(rays.open(at) >> stop & 1 == 0)
+        let (stop, open) = self.view.planes.rays.cast(from, direction, 0);
+        stop - u32::from(!open)
     }
 
     fn end_within(&self, from: Pos, direction: Direction, steps: u32) -> Option<Pos> {

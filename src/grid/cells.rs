@@ -5,7 +5,7 @@ use super::mover::Mover;
 use super::{Tile, Touched, checked_weight};
 use crate::error::Error;
 use crate::geometry::Cell;
-use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, ValuePlane, bit_range};
+use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, ValuePlane, bit_range, ensure_memory};
 
 /// A weight for each cell. It exists only once some weight differs from 1.
 pub(crate) type Weights = Option<ValuePlane>;
@@ -20,6 +20,11 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
+    /// Open cells of weight 1, without layers.
+    pub fn new(frame: Frame) -> Self {
+        Self { frame, solid: BitPlane::new(frame), weights: None, layers: Vec::new() }
+    }
+
     pub fn layer(&self, id: LayerId) -> Option<&Layer> {
         self.layers.get(usize::from(id.index)).filter(|layer| layer.id == id)
     }
@@ -43,30 +48,52 @@ impl Cells {
     }
 
     /// Replaces the tiles of `span`, which is inside, row by row from `tile`, and says what changed.
-    /// After an error or a panic some are replaced, so the caller works on a clone.
+    /// An error, or a `tile` that panics, changes nothing.
     pub fn paste(
         &mut self,
         span: Span,
         mut tile: impl FnMut(Cell) -> Tile,
     ) -> Result<Touched, Error> {
-        let (frame, mut touched) = (self.frame, Touched::default());
-        // One row of sectors at a time, so that no copy of all the weights is ever held.
-        let mut weights = Vec::new();
+        if span.rows().len() <= SECTOR as usize {
+            return self.paste_band(span, tile);
+        }
+        // Band by band on a clone, so that no second copy of all the weights is held.
+        let (solid, weights) = (self.solid.clone(), self.weights.clone());
+        let (mut pasted, mut touched) = (Self::new(self.frame), Touched::default());
+        (pasted.solid, pasted.weights) = (solid, weights);
+        let mut reserved = false;
         for band in span.bands() {
-            weights.clear();
-            touched.passage |= self.solid.paste(band, |pos| {
-                let Tile { solid, weight } = tile(frame.cell(pos));
-                weights.push(weight);
-                solid
-            });
-            if self.weights.is_some() || weights.iter().any(|&weight| weight != 1.0) {
-                for weight in &mut weights {
-                    *weight = checked_weight(*weight)?;
-                }
-                touched.weights |= self.edit_weights(|plane| plane.copy_from(band, &weights));
+            let Touched { passage, weights } = pasted.paste_band(band, &mut tile)?;
+            touched =
+                Touched { passage: touched.passage | passage, weights: touched.weights | weights };
+            if weights && band.bottom < span.bottom && !reserved {
+                ensure_memory(span.area() * size_of::<f32>() as u64)?;
+                reserved = true;
             }
         }
+        (self.solid, self.weights) = (pasted.solid, pasted.weights);
         Ok(touched)
+    }
+
+    fn paste_band(
+        &mut self,
+        span: Span,
+        mut tile: impl FnMut(Cell) -> Tile,
+    ) -> Result<Touched, Error> {
+        let mut weights = Vec::with_capacity(span.area() as usize);
+        let solid = BitPlane::pack(span, |pos| {
+            let Tile { solid, weight } = tile(self.frame.cell(pos));
+            weights.push(weight);
+            solid
+        });
+        let weighted = self.weights.is_some() || weights.iter().any(|&weight| weight != 1.0);
+        for weight in weights.iter_mut().filter(|_| weighted) {
+            *weight = checked_weight(*weight)?;
+        }
+        Ok(Touched {
+            passage: self.solid.unpack(span, &solid),
+            weights: weighted && self.edit_weights(|plane| plane.copy_from(span, &weights)),
+        })
     }
 
     /// Applies `edit`, which says whether it changed a weight, and says the same.

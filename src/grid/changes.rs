@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Rect;
-use crate::raster::{Frame, Span};
+use crate::raster::{Frame, Pieces, Span};
 
 /// Counts a grid's edits. It is only comparable along one grid's history: two clones that are
 /// edited apart reuse the same numbers.
@@ -27,15 +27,18 @@ pub(crate) struct Changes {
     recent: VecDeque<(Revision, Rect)>,
     /// The newest edit that `recent` no longer holds.
     forgotten: Revision,
-    by_sector: Vec<Revision>,
+    /// The last edit to each sector, in runs of [`Self::RUN`].
+    by_sector: Pieces<[Revision; Self::RUN]>,
 }
 
 impl Changes {
     const RECENT: usize = 256;
+    const RUN: usize = 64;
 
     /// A history in which everything changed at `revision`.
     pub fn new(frame: Frame, revision: Revision) -> Self {
-        let by_sector = vec![revision; frame.sector_count()];
+        let by_sector =
+            Pieces::new(frame.sector_count().div_ceil(Self::RUN), [revision; Self::RUN]);
         Self { frame, recent: VecDeque::new(), forgotten: revision, by_sector }
     }
 
@@ -44,12 +47,14 @@ impl Changes {
     }
 
     pub fn record(&mut self, revision: Revision, span: Span) {
+        debug_assert!(revision >= self.latest());
         if self.recent.len() == Self::RECENT {
             self.forgotten = self.recent.pop_front().map_or(revision, |(oldest, _)| oldest);
         }
         self.recent.push_back((revision, self.frame.rect(span)));
         for sector in span.sectors() {
-            self.by_sector[self.frame.sector_index(sector)] = revision;
+            let index = self.frame.sector_index(sector);
+            self.by_sector.get_mut(index / Self::RUN)[index % Self::RUN] = revision;
         }
     }
 
@@ -59,7 +64,7 @@ impl Changes {
             return self.recent.range(first..).map(|&(_, rect)| rect).collect();
         }
         let frame = self.frame;
-        (frame.all().sectors().zip(&self.by_sector))
+        (frame.all().sectors().zip(self.by_sector.iter().flatten()))
             .filter(|&(_, &at)| at > revision)
             .map(|(sector, _)| frame.rect(frame.clip(sector.span())))
             .collect()

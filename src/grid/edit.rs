@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Cells, Grid, LayerId, Mover, Revision, Tile, Touched, checked_weight};
+use super::{Grid, LayerId, Mover, Revision, Tile, Touched, checked_weight};
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
-use crate::raster::{BitPlane, Span};
+use crate::raster::{BitPlane, Span, ensure_memory};
 
 /// Edits. A rectangle is clipped to the grid, while a single cell outside it is an error.
 impl Grid {
@@ -42,6 +42,7 @@ impl Grid {
     pub fn fill_weight(&mut self, rect: Rect, weight: f32) -> Result<(), Error> {
         let weight = checked_weight(weight)?;
         if let Some(span) = self.clipped(rect) {
+            ensure_memory(span.area() * size_of::<f32>() as u64)?;
             let weights = self.cells.edit_weights(|weights| weights.fill(span, weight));
             self.commit(span, |_| Touched { passage: false, weights });
         }
@@ -51,16 +52,7 @@ impl Grid {
     /// Replaces the cells of a rectangle, row by row from `tile`, as one edit.
     pub fn paste(&mut self, rect: Rect, tile: impl FnMut(Cell) -> Tile) -> Result<(), Error> {
         let Some(span) = self.clipped(rect) else { return Ok(()) };
-        // On a clone, in case the callback panics or a weight is refused.
-        let Cells { frame, solid, weights, .. } = &self.cells;
-        let mut pasted = Cells {
-            frame: *frame,
-            solid: solid.clone(),
-            weights: weights.clone(),
-            layers: Vec::new(),
-        };
-        let touched = pasted.paste(span, tile)?;
-        (self.cells.solid, self.cells.weights) = (pasted.solid, pasted.weights);
+        let touched = self.cells.paste(span, tile)?;
         self.commit(span, |_| touched);
         Ok(())
     }
@@ -89,6 +81,7 @@ impl Grid {
     ) -> Result<(), Error> {
         self.cells.layer(id).ok_or(Invalid::ForeignLayer)?;
         if let Some(span) = self.clipped(rect) {
+            ensure_memory(span.area() / 4)?;
             let index = usize::from(id.index);
             let changed = self.cells.layers[index].edit(span, |plane| edit(plane, span));
             self.commit(span, |mover| Touched {

@@ -86,6 +86,15 @@ impl LayerCells {
         }
     }
 
+    /// Panics unless the record of occupied sectors is true.
+    pub fn validate(&self) {
+        let all = self.frame.all();
+        let occupied =
+            all.sectors().filter(|sector| self.plane.any(all.intersection(sector.span())));
+        assert!(occupied.eq(self.occupied_sectors()), "a layer's occupied sectors");
+        assert_eq!(self.occupied_count, self.occupied.count_ones());
+    }
+
     pub fn is_occupied(&self, sector: Sector) -> bool {
         self.occupied.get(self.frame.sector_index(sector)).is_some_and(|bit| *bit)
     }

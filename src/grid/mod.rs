@@ -28,7 +28,7 @@ use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
 use crate::index::Landmarks;
 use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT};
-use crate::raster::{BitPlane, Frame, ValuePlane};
+use crate::raster::{Frame, ValuePlane, ensure_memory};
 
 /// What one cell is. A solid cell keeps its weight for when it is opened.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +54,7 @@ impl Tile {
 /// A rectangle of cells, the layers over them and the movers on them.
 ///
 /// Every edit keeps all derived data true, so there is nothing to rebuild by hand. A clone is
-/// cheap: it shares each plane until one side changes it.
+/// cheap: the two share their cells, and an edit copies only the pieces that it changes.
 ///
 /// ```
 /// use gridswarm::{Grid, Rect, Status};
@@ -83,14 +83,14 @@ impl Grid {
 
     /// An open grid over `bounds`, whose origin may be negative.
     pub fn with_bounds(bounds: Rect) -> Result<Self, Error> {
-        Ok(Self::from_cells(open_cells(bounds)?, Revision::default()))
+        Self::try_from_cells(open_cells(bounds)?, Revision::default())
     }
 
     /// A grid over `bounds` whose cells come from `tile`, row by row.
     pub fn from_fn(bounds: Rect, tile: impl FnMut(Cell) -> Tile) -> Result<Self, Error> {
         let mut cells = open_cells(bounds)?;
         cells.paste(cells.frame.all(), tile)?;
-        Ok(Self::from_cells(cells, Revision::default()))
+        Self::try_from_cells(cells, Revision::default())
     }
 
     /// A grid over `bounds` whose cells are `tiles`, row by row.
@@ -100,6 +100,12 @@ impl Grid {
         }
         let mut tiles = tiles.iter().copied();
         Self::from_fn(bounds, |_| tiles.next().unwrap_or(Tile::OPEN))
+    }
+
+    /// The same as [`Self::from_cells`], if there is memory for it.
+    pub(crate) fn try_from_cells(cells: Cells, revision: Revision) -> Result<Self, Error> {
+        ensure_memory(MoverMap::estimate(&Mover::new(), cells.frame))?;
+        Ok(Self::from_cells(cells, revision))
     }
 
     /// A grid with the default mover alone.
@@ -145,8 +151,8 @@ impl Grid {
         self.cells.layers.iter().map(|layer| (layer.id, &*layer.name))
     }
 
-    /// Adds a mover, or finds an equal one. Each costs about 1.5 bytes a cell, 4 more with layer
-    /// costs, and its share of every edit that concerns it.
+    /// Adds a mover, or finds an equal one. Each costs about 2.5 bytes a cell, up to 4 more with
+    /// layer costs, and its share of every edit that concerns it.
     pub fn add_mover(&mut self, mover: Mover) -> Result<MoverId, Error> {
         if let Some((id, _)) = self.movers().find(|&(_, other)| *other == mover) {
             return Ok(id);
@@ -161,6 +167,7 @@ impl Grid {
         if self.mover_maps.len() == MAX_MOVERS {
             return Err(Error::TooManyMovers);
         }
+        ensure_memory(MoverMap::estimate(&mover, self.cells.frame))?;
         let id = MoverId::new(self.mover_maps.len(), &mover);
         self.mover_maps.push(MoverMap::new(id, mover, &self.cells, self.revision()));
         Ok(id)
@@ -184,6 +191,16 @@ impl Grid {
             + layers.iter().map(|layer| layer.cells.plane().memory()).sum::<usize>()
             + weights
             + self.mover_maps.iter().map(MoverMap::memory).sum::<usize>()
+    }
+}
+
+impl Grid {
+    /// Panics unless everything that edits have kept up equals what is derived afresh from the
+    /// cells. It is for tests, and takes as long as building the grid.
+    #[doc(hidden)]
+    pub fn validate(&self) {
+        self.cells.layers.iter().for_each(|layer| layer.cells.validate());
+        self.mover_maps.iter().for_each(|mover_map| mover_map.validate(&self.cells));
     }
 }
 
@@ -224,8 +241,7 @@ pub(crate) fn open_cells(bounds: Rect) -> Result<Cells, Error> {
     if bounds.right().max(bounds.bottom()) > i64::from(i32::MAX) + 1 {
         return Err(Error::PastLastCoordinate(bounds));
     }
-    let frame = Frame(bounds);
-    Ok(Cells { frame, solid: BitPlane::new(frame), weights: None, layers: Vec::new() })
+    Ok(Cells::new(Frame(bounds)))
 }
 
 /// The weight, with −0 turned into 0.

@@ -50,12 +50,6 @@ impl Frame {
         span.intersection(self.all())
     }
 
-    /// Where a position's entry is in an array with one a cell.
-    #[inline]
-    pub fn index(self, pos: Pos) -> usize {
-        pos.y() as usize * self.0.width as usize + pos.x() as usize
-    }
-
     pub fn cell_count(self) -> usize {
         self.0.area() as usize
     }

@@ -13,6 +13,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::error::Error;
+
 const GROUP: usize = 64;
 
 type Group<T> = [Arc<T>; GROUP];
@@ -129,6 +131,20 @@ impl<T> fmt::Debug for Pieces<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Pieces({} of {} written)", self.written, self.len)
     }
+}
+
+/// Refuses a size that the allocator cannot give. Pieces are allocated one by one, where a failure
+/// would abort, so a call whose size comes from its caller first asks for the sum in one block.
+pub(crate) fn ensure_memory(bytes: u64) -> Result<(), Error> {
+    const NEGLIGIBLE: u64 = 1 << 20;
+    let mut block = Vec::<u8>::new();
+    if bytes > NEGLIGIBLE {
+        let size = usize::try_from(bytes).unwrap_or(usize::MAX);
+        block.try_reserve_exact(size).map_err(|_| Error::OutOfMemory { bytes })?;
+    }
+    // Without this the optimizer may drop the allocation, and with it the failure.
+    std::hint::black_box(&block);
+    Ok(())
 }
 
 #[cfg(test)]

@@ -90,12 +90,6 @@ impl BitPlane {
         self.sectors.get(self.index(sector))
     }
 
-    /// Whether a sector of the grid is known to be equal in two planes over one frame.
-    #[inline]
-    pub fn shares(&self, other: &Self, sector: Sector) -> bool {
-        self.sectors.shares(&other.sectors, self.index(sector))
-    }
-
     /// Sets the bits of `span`, which is inside the plane, and says whether any changed. `word` is
     /// given a column of sectors and a row, sector by sector, and its bits outside `span` are
     /// ignored. A sector in which nothing changes is only read.
@@ -127,7 +121,12 @@ impl BitPlane {
 
     /// Sets the bits of `span`, which is inside the plane, row by row from `bit`, and says whether
     /// any changed. All are gathered first, so a `bit` that panics changes nothing.
-    pub fn paste(&mut self, span: Span, mut bit: impl FnMut(Pos) -> bool) -> bool {
+    pub fn paste(&mut self, span: Span, bit: impl FnMut(Pos) -> bool) -> bool {
+        self.unpack(span, &Self::pack(span, bit))
+    }
+
+    /// Gathers the bits of `span` row by row, in the words that hold them.
+    pub fn pack(span: Span, mut bit: impl FnMut(Pos) -> bool) -> Vec<u64> {
         let columns = span.columns();
         let sectors = columns.start / SECTOR..columns.end.div_ceil(SECTOR);
         let mut words = Vec::with_capacity(span.rows().len() * sectors.len());
@@ -138,9 +137,15 @@ impl BitPlane {
                     .fold(0, |word, x| word | u64::from(bit(Pos::new(x, y))) << (x - left))
             }));
         }
+        words
+    }
+
+    /// Writes what [`Self::pack`] gave for `span`, and says whether any bit changed.
+    pub fn unpack(&mut self, span: Span, words: &[u64]) -> bool {
+        let (first, across) =
+            (span.columns().start / SECTOR, words.len() / span.rows().len().max(1));
         self.write(span, |column, y| {
-            words
-                [(y - span.top as u32) as usize * sectors.len() + (column - sectors.start) as usize]
+            words[(y - span.top as u32) as usize * across + (column - first) as usize]
         })
     }
 
@@ -204,6 +209,7 @@ pub(crate) fn count_bits(bits: &SectorBits) -> usize {
 }
 
 /// Swaps rows and columns by exchanging ever smaller off-diagonal squares.
+#[inline(always)]
 pub(crate) fn transpose(bits: &mut SectorBits) {
     #[inline(always)]
     fn exchange<const SIDE: usize>(bits: &mut SectorBits) {

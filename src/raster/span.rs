@@ -23,6 +23,11 @@ impl Span {
         self.left > self.right || self.top > self.bottom
     }
 
+    /// How many cells a span inside the grid has.
+    pub fn area(self) -> u64 {
+        self.rows().len() as u64 * self.columns().len() as u64
+    }
+
     pub fn contains(self, pos: Pos) -> bool {
         self.gaps(pos.into()) == (0, 0)
     }

@@ -5,7 +5,7 @@ use super::Route;
 use crate::cost::Cost;
 use crate::geometry::{Cell, Direction};
 use crate::goal_set::GoalSet;
-use crate::grid::{Grid, MoverId, SCAN_WINDOW, View};
+use crate::grid::{Grid, MoverId, View};
 use crate::raster::Pos;
 use crate::request::{Goal, Request, StepRules, Target};
 
@@ -117,15 +117,6 @@ impl<'a> PathValidator<'a> {
         if self.rules.is_some() || direction.is_diagonal() {
             return (0..most).find(|&taken| !allowed(from.ahead(direction, taken))).unwrap_or(most);
         }
-        let rays = &self.view.planes.rays;
-        let (mut cursor, mut taken) = (rays.cursor(direction, from), 0);
-        loop {
-            let run = (rays.open(cursor) >> 1).trailing_ones().min(SCAN_WINDOW);
-            taken += run;
-            if run < SCAN_WINDOW || taken >= most {
-                return taken.min(most);
-            }
-            cursor = cursor.next_window();
-        }
+        self.view.planes.rays.open_run(from, direction, most)
     }
 }

@@ -11,7 +11,7 @@ use crate::geometry::Rect;
 use crate::grid::{Cells, Grid, Layer, LoadedArea, Mover, Revision, Weights, open_cells};
 use crate::index::{LANES, build_landmarks};
 use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT};
-use crate::raster::{BitPlane, Frame, ValuePlane};
+use crate::raster::{BitPlane, Frame, ValuePlane, ensure_memory};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -95,7 +95,12 @@ impl Grid {
     /// index that was in use is built again, on the current rayon pool. The record of edits is not
     /// kept, so [`changes_since`](Self::changes_since) an earlier revision covers the whole grid.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(super::open(Kind::Grid, bytes)?.decode::<Stored>()?.restore()?)
+        let mut opened = super::open(Kind::Grid, bytes)?;
+        let stored = opened.decode::<Stored>()?;
+        // Each mover derives some 20 bits a cell, and each stored plane is copied twice.
+        let (plane, movers) = (stored.solid.0.len() as u64, stored.movers.len().min(MAX_MOVERS));
+        ensure_memory(2 * bytes.len() as u64 + 24 * plane * movers as u64)?;
+        Ok(stored.restore()?)
     }
 
     /// A hash of all that [`save`](Self::save) stores, for peers to compare. It reads each plane

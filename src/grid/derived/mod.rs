@@ -2,14 +2,17 @@
 
 mod jps;
 mod mover_map;
+mod planes;
 mod regions;
+mod summaries;
 mod view;
 mod weight_boundaries;
 
 pub(crate) use self::jps::{
     Directions, MAX_SWEEP, Moves, Neighbourhood, SCAN_WINDOW, Sweep, sides,
 };
-pub(crate) use self::mover_map::{MoverMap, Planes, Touched};
+pub(crate) use self::mover_map::{MoverMap, Touched};
+pub(crate) use self::planes::Planes;
 pub use self::regions::RegionId;
 pub(crate) use self::regions::{Labels, Regions};
 pub(crate) use self::view::{Pinned, View};

@@ -2,56 +2,10 @@
 
 use std::sync::Arc;
 
-use super::jps::{DiagonalScanTable, NeighbourWords, StraightScanTable};
-use super::weight_boundaries::WeightBoundaries;
-use crate::geometry::Direction;
+use super::Planes;
 use crate::grid::{Cells, Changes, Mover, MoverId, Regions, Revision, Weights};
 use crate::index::Landmarks;
-use crate::movement::Corners;
-use crate::raster::{BitPlane, Frame, Span, ValuePlane};
-
-/// Everything a search reads besides the weights.
-#[derive(Clone, Debug)]
-pub(crate) struct Planes {
-    pub stand: BitPlane,
-    pub boundaries: WeightBoundaries,
-    pub rays: StraightScanTable,
-    pub sweeps: DiagonalScanTable,
-}
-
-impl Planes {
-    pub fn derive(frame: Frame, corners: Corners, stand: BitPlane, weights: &Weights) -> Self {
-        let mut planes = Self {
-            stand,
-            boundaries: WeightBoundaries::new(frame),
-            rays: StraightScanTable::new(frame),
-            sweeps: DiagonalScanTable::new(frame),
-        };
-        // New planes are right for solid ground, which is most of a chunk cluster's grid.
-        let sectors = frame.all().sectors().map(|sector| frame.clip(sector.span()));
-        if let Some(open) = sectors.filter(|&span| planes.stand.any(span)).reduce(Span::hull) {
-            planes.refresh(frame, open, corners, weights);
-        }
-        planes
-    }
-
-    /// Follows a change to `stand` or the weights within `span`.
-    fn refresh(&mut self, frame: Frame, span: Span, corners: Corners, weights: &Weights) {
-        let around = frame.clip(span.grown(1));
-        self.boundaries.refresh(frame, around, &self.stand, weights.as_ref());
-        self.rays.refresh(around, corners, &self.stand, self.boundaries.uneven());
-        self.sweeps.refresh(around, corners, &self.stand, self.boundaries.uneven(), &self.rays);
-    }
-
-    /// The positions of one word that searches make nodes of: corners and uneven ground.
-    pub fn turning_points(&self, corners: Corners, column: u32, y: u32) -> u64 {
-        let around = NeighbourWords::of(&self.stand, column, y);
-        let turns = Direction::ALL[..4]
-            .iter()
-            .fold(0, |all, &direction| all | around.stops(corners, direction));
-        around.free(0, 0) & (turns | self.boundaries.uneven().word(column, y))
-    }
-}
+use crate::raster::{BitPlane, Frame, SECTOR, Span, ValuePlane};
 
 /// What an edit may have changed for a mover.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,15 +32,23 @@ impl MoverMap {
         let frame = cells.frame;
         let (stand, own_weights) = Self::basis(&mover, cells);
         let weights = if own_weights.is_some() { &own_weights } else { &cells.weights };
+        let regions = Regions::new(frame, mover.corners);
+        regions.get(&stand);
         Self {
             id,
             planes: Arc::new(Planes::derive(frame, mover.corners, stand, weights)),
             own_weights,
-            regions: Regions::new(frame, mover.corners),
+            regions,
             landmarks: None,
             changes: Arc::new(Changes::new(frame, revision)),
             mover: Arc::new(mover),
         }
+    }
+
+    /// About the most bytes that one takes.
+    pub fn estimate(mover: &Mover, frame: Frame) -> u64 {
+        let cells = frame.sector_count() as u64 * u64::from(SECTOR * SECTOR);
+        cells * if mover.layer_costs.is_empty() { 3 } else { 7 }
     }
 
     /// Where `mover` can stand on `cells`, and its own weights if it has layer costs.
@@ -112,11 +74,12 @@ impl MoverMap {
             return;
         }
         let (frame, mover) = (cells.frame, &*self.mover);
+        debug_assert!(!span.is_empty() && frame.clip(span) == span);
         let positions =
             if touched.passage { frame.clip(span.overlapped_by(mover.size)) } else { span };
         let planes = Arc::make_mut(&mut self.planes);
         if touched.passage && cells.derive_stand(mover, positions, &mut planes.stand) {
-            self.regions.invalidate(positions);
+            self.regions.invalidate(positions, &planes.stand);
         } else if !touched.weights {
             return;
         }
@@ -130,13 +93,20 @@ impl MoverMap {
     }
 
     pub fn memory(&self) -> usize {
-        let Planes { stand, boundaries, rays, sweeps } = &*self.planes;
-        let own_weights = self.own_weights.as_ref().map_or(0, ValuePlane::memory);
-        stand.memory()
-            + boundaries.memory()
-            + rays.memory()
-            + sweeps.memory()
-            + own_weights
-            + self.regions.get(stand).memory()
+        self.planes.memory()
+            + self.own_weights.as_ref().map_or(0, ValuePlane::memory)
+            + self.regions.get(&self.planes.stand).memory()
+    }
+
+    /// Panics unless all that edits have kept up equals what is derived afresh from `cells`.
+    pub fn validate(&self, cells: &Cells) {
+        let fresh = Self::new(self.id, Mover::clone(&self.mover), cells, Revision::default());
+        let (planes, rebuilt) = (&*self.planes, &*fresh.planes);
+        assert!(planes.stand == rebuilt.stand, "where it can stand");
+        assert!(self.own_weights == fresh.own_weights, "its own weights");
+        assert!(planes.boundaries == rebuilt.boundaries, "weight boundaries and summaries");
+        assert!(planes.rays == rebuilt.rays, "the straight scan table");
+        assert!(planes.sweeps == rebuilt.sweeps, "the diagonal scan table");
+        assert!(self.regions.get(&planes.stand) == fresh.regions.get(&planes.stand), "regions");
     }
 }

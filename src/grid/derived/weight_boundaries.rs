@@ -1,148 +1,157 @@
 //! Where a mover's weights vary, and how low they get.
+//!
+//! Jumping over ground of one weight and stopping where it changes is from Carlson, Moghadam,
+//! Harabor, Stuckey and Ebrahimi, "Optimal Pathfinding on Weighted Grid Maps" (2023). We mark
+//! those stops in a bit plane at each edit.
 
 use std::ops::RangeInclusive;
 
-use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, Span, ValuePlane, ones};
+use super::jps::NeighbourWords;
+use super::summaries::{Entry, Summaries, Summary};
+use crate::geometry::Direction;
+use crate::raster::{BitPlane, Frame, SECTOR, Sector, SectorBits, Span, ValuePlane};
 
 /// Outside these weights, rounding could reorder straight and diagonal steps, or a long jump
 /// could overflow.
 pub(crate) const JUMPABLE: RangeInclusive<f32> = 1e-6..=2e6;
 
-#[derive(Clone, Copy, Debug)]
-struct Summary {
-    least_weight: f32,
-    open: u32,
-    uneven: u32,
-}
-
-impl Summary {
-    const EMPTY: Self = Self { least_weight: f32::INFINITY, open: 0, uneven: 0 };
-}
-
 /// Marks the positions whose weight differs from a neighbour's. Only positions where the mover
 /// can stand count, so the weights under walls never slow a search.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct WeightBoundaries {
     uneven: BitPlane,
-    sectors: Vec<Summary>,
-    total: Summary,
+    summaries: Summaries,
 }
 
 impl WeightBoundaries {
     pub fn new(frame: Frame) -> Self {
-        let sectors = vec![Summary::EMPTY; frame.sector_count()];
-        Self { uneven: BitPlane::new(frame), sectors, total: Summary::EMPTY }
+        Self { uneven: BitPlane::new(frame), summaries: Summaries::new(frame) }
     }
 
     pub fn memory(&self) -> usize {
-        self.uneven.memory() + size_of_val(&*self.sectors)
+        self.uneven.memory() + self.summaries.memory()
     }
 
+    #[inline]
     pub fn uneven(&self) -> &BitPlane {
         &self.uneven
     }
 
+    /// What the whole grid is like.
+    #[inline]
+    pub fn total(&self) -> &Summary {
+        self.summaries.total()
+    }
+
+    /// What a sector of the grid is like.
+    #[cfg_attr(not(test), allow(dead_code))]
+    #[inline]
+    pub fn summary(&self, sector: Sector) -> &Summary {
+        &self.summaries.get(sector).summary
+    }
+
     /// The least weight of any position, capped so that an estimate cannot overflow.
     pub fn least_weight(&self) -> f32 {
-        self.total.least_weight.min(*JUMPABLE.end())
+        self.total().least_weight.min(*JUMPABLE.end())
     }
 
     /// Whether at most one position in so `many` is uneven.
     pub fn is_uneven_at_most_one_in(&self, many: u32) -> bool {
-        self.total.uneven <= self.total.open / many
+        self.total().uneven <= self.total().open / many
     }
 
-    /// Brings `span`, which is inside the grid, up to date.
-    pub fn refresh(
+    /// Marks the uneven positions of `part`, which lies in one sector. `around` has an entry for
+    /// each of its rows.
+    #[inline(always)]
+    pub(super) fn mark(
         &mut self,
         frame: Frame,
-        span: Span,
+        part: Span,
+        around: &[NeighbourWords],
+        weights: &ValuePlane,
+    ) {
+        let (window, mut uneven) = (frame.clip(part.grown(1)), [0; SECTOR as usize]);
+        if !window.sectors().all(|sector| weights.is_blank(sector)) {
+            let mut rows = [WeightRow::EMPTY; 3];
+            let load = |y: i64| WeightRow::load(weights, window, part, y);
+            (rows[1], rows[2]) = (load(part.top - 1), load(part.top));
+            for (y, around) in part.rows().zip(around) {
+                rows = [rows[1], rows[2], load(i64::from(y) + 1)];
+                uneven[(y % SECTOR) as usize] = WeightRow::uneven(&rows, part, around);
+            }
+        }
+        self.uneven.write(part, |_, y| uneven[(y % SECTOR) as usize]);
+    }
+
+    /// Sums `sector` up again. The rows of `part` now have these `turning_points`.
+    #[inline(always)]
+    pub(super) fn summarize(
+        &mut self,
+        (sector, part): (Sector, Span),
+        turning_points: &SectorBits,
         stand: &BitPlane,
         weights: Option<&ValuePlane>,
     ) {
-        let mut least_may_rise = false;
-        for sector in span.sectors() {
-            let ground = weights.map(|weights| OpenWeights { frame, stand, weights });
-            if let Some(ground) = &ground {
-                let part = span.intersection(sector.span());
-                self.uneven.write(part, |_, y| {
-                    ground.uneven(sector, Span { top: y.into(), bottom: y.into(), ..part })
-                });
-            }
-            let count =
-                |plane: &BitPlane| plane.sector(sector).iter().map(|row| row.count_ones()).sum();
-            let open: u32 = count(stand);
-            let new = match ground {
-                _ if open == 0 => Summary::EMPTY,
-                None => Summary { least_weight: 1.0, open, uneven: 0 },
-                Some(ground) => Summary {
-                    least_weight: ground.least(sector),
-                    open,
-                    uneven: count(&self.uneven),
-                },
-            };
-            let old = std::mem::replace(&mut self.sectors[frame.sector_index(sector)], new);
-            least_may_rise |=
-                old.least_weight == self.total.least_weight && new.least_weight > old.least_weight;
-            self.total = Summary {
-                least_weight: self.total.least_weight.min(new.least_weight),
-                open: self.total.open - old.open + new.open,
-                uneven: self.total.uneven - old.uneven + new.uneven,
-            };
+        let mut counts = self.summaries.get(sector).turning_points;
+        for row in part.rows().map(|y| (y % SECTOR) as usize) {
+            counts[row] = turning_points[row].count_ones() as u8;
         }
-        if least_may_rise {
-            let weights = self.sectors.iter().map(|sector| sector.least_weight);
-            self.total.least_weight = weights.fold(f32::INFINITY, f32::min);
-        }
+        let weights = weights.filter(|weights| !weights.is_blank(sector));
+        let summary = Summary {
+            turning_points: counts.iter().map(|&count| u32::from(count)).sum(),
+            uneven: self.uneven.sector(sector).iter().map(|row| row.count_ones()).sum(),
+            ..Summary::of_weights(stand.sector(sector), weights.map(|all| all.sector(sector)))
+        };
+        self.summaries.set(sector, Entry { summary, turning_points: counts });
     }
 }
 
-struct OpenWeights<'a> {
-    frame: Frame,
-    stand: &'a BitPlane,
-    weights: &'a ValuePlane,
+/// The weights of one row of part of a sector, with the cell before and the cell after.
+#[derive(Clone, Copy)]
+struct WeightRow {
+    weights: [f32; SECTOR as usize + 2],
+    /// The weight that all have, if they have one.
+    level: Option<f32>,
 }
 
-impl OpenWeights<'_> {
-    /// The uneven positions of `row`, part of one row of `sector`.
-    fn uneven(&self, sector: Sector, row: Span) -> u64 {
-        let (y, around) = (row.top as u32, self.frame.clip(row.grown(1)));
-        let first = self.weights.get(Pos::new(row.left as u32, y));
-        let all_equal = |y| {
-            self.weights
-                .row(y, around.columns())
-                .flatten()
-                .fold(true, |all, &weight| all & (weight == first))
-        };
-        if JUMPABLE.contains(&first) && around.rows().all(all_equal) {
+impl WeightRow {
+    const EMPTY: Self = Self { weights: [0.0; _], level: None };
+
+    /// Row `y` of `window`, which is `part` and the cells round it that the grid has. Any other
+    /// weight means nothing, since no mover stands there.
+    #[inline(always)]
+    fn load(plane: &ValuePlane, window: Span, part: Span, y: i64) -> Self {
+        let (mut row, first) = (Self::EMPTY, (window.left + 1 - part.left) as usize);
+        let mut end = first;
+        for slice in plane.row(y.clamp(window.top, window.bottom) as u32, window.columns()) {
+            row.weights[end..end + slice.len()].copy_from_slice(slice);
+            end += slice.len();
+        }
+        let (one, all) = (row.weights[first], &row.weights[first..end]);
+        row.level = all.iter().fold(true, |same, &other| same & (other == one)).then_some(one);
+        row
+    }
+
+    /// The uneven positions of the middle one of three rows, as bits of its sector's row.
+    #[inline(always)]
+    fn uneven(rows: &[Self; 3], part: Span, around: &NeighbourWords) -> u64 {
+        let level = rows[1].level.filter(|weight| JUMPABLE.contains(weight));
+        if level.is_some() && rows.iter().all(|row| row.level == level) {
             return 0;
         }
-        ones(self.stand.word(sector.x, y) & row.columns_in(sector))
-            .filter(|x| self.is_uneven(Pos::new(sector.x * SECTOR + x, y)))
-            .fold(0, |word, x| word | 1 << x)
-    }
-
-    fn is_uneven(&self, pos: Pos) -> bool {
-        let (weight, around) = (self.weights.get(pos), self.frame.clip(Span::from(pos).grown(1)));
-        !JUMPABLE.contains(&weight)
-            || around.rows().any(|y| {
-                let mut row = around.columns().zip(self.weights.row(y, around.columns()).flatten());
-                row.any(|(x, &other)| other != weight && self.stand.get(Pos::new(x, y)))
-            })
-    }
-
-    fn least(&self, sector: Sector) -> f32 {
-        let span = self.frame.clip(sector.span());
-        // Weights are never negative, so their bits order as they do, and integers vectorise.
-        let least = span.rows().fold(u32::MAX, |least, y| {
-            let row =
-                &self.weights.sector(sector)[(y % SECTOR * SECTOR) as usize..][..SECTOR as usize];
-            if row.iter().fold(u32::MAX, |low, weight| low.min(weight.to_bits())) >= least {
-                return least;
+        let (width, shift) = (part.columns().len(), part.columns().start % SECTOR);
+        let here = &rows[1].weights[1..=width];
+        let mut uneven = 0;
+        for (x, weight) in here.iter().enumerate() {
+            uneven |= u64::from(!JUMPABLE.contains(weight)) << x;
+        }
+        for (dx, dy) in Direction::ALL.map(Direction::offset) {
+            let (there, mut differing) = (&rows[(1 + dy) as usize].weights[(1 + dx) as usize..], 0);
+            for (x, (here, there)) in here.iter().zip(there).enumerate() {
+                differing |= u64::from(here != there) << x;
             }
-            ones(self.stand.word(sector.x, y))
-                .fold(least, |low, x| low.min(row[x as usize].to_bits()))
-        });
-        f32::from_bits(least)
+            uneven |= differing & around.free(dx, dy) >> shift;
+        }
+        uneven << shift & around.free(0, 0)
     }
 }

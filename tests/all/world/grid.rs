@@ -27,6 +27,7 @@ fn cells_footing_steps_and_regions_follow_edits() {
         for _ in 0..12 {
             scene.edit(&mut random);
             check_regions(&scene, unit);
+            scene.grid.validate();
         }
         let (Scene { world, grid, layers, .. }, walker, mover) =
             (&scene, scene.walker(unit), scene.mover(unit));
@@ -74,6 +75,7 @@ fn regions_stay_true_through_long_runs_of_small_edits() {
             // Asking brings the labels up to date, so each edit is taken by itself.
             scene.grid.region(scene.mover(unit), bounds.origin());
             if edit % 20 == 19 {
+                scene.grid.validate();
                 check_regions(&scene, unit);
             }
         }
@@ -115,6 +117,7 @@ fn clones_are_edited_apart() {
             }
             let scene = &scenes[random.below(scenes.len())];
             check_regions(scene, unit);
+            scene.grid.validate();
             ModelRequest::random(&mut random, scene, unit).check(scene);
         }
     }

@@ -8,8 +8,10 @@ mod diagonal_scans;
 mod moves;
 mod neighbour_words;
 mod straight_scans;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::diagonal_scans::{DiagonalScanTable, MAX_SWEEP, Sweep, sides};
 pub(crate) use self::moves::{Directions, Moves, Neighbourhood};
-pub(super) use self::neighbour_words::NeighbourWords;
+pub(crate) use self::neighbour_words::{NeighbourWords, ScanBits};
 pub(crate) use self::straight_scans::{SCAN_WINDOW, StraightScanTable};

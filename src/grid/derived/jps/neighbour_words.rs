@@ -1,8 +1,10 @@
 //! Where scans must stop, worked out for 64 positions at once.
 
+use std::ops::Range;
+
 use crate::geometry::Direction;
 use crate::movement::Corners;
-use crate::raster::BitPlane;
+use crate::raster::{BitPlane, SectorBits};
 
 /// For one word of positions, which of the 3×3 round each the mover can stand on.
 #[derive(Clone, Copy)]
@@ -11,12 +13,35 @@ pub(crate) struct NeighbourWords([[u64; 3]; 3]);
 impl NeighbourWords {
     #[inline(always)]
     pub fn of(stand: &BitPlane, column: u32, y: u32) -> Self {
-        let row = |y| {
-            let centre = stand.word(column, y);
-            let west = centre << 1 | stand.word(column.wrapping_sub(1), y) >> 63;
-            [west, centre, centre >> 1 | stand.word(column + 1, y) << 63]
-        };
-        Self([row(y.wrapping_sub(1)), row(y), row(y + 1)])
+        Self([y.wrapping_sub(1), y, y + 1].map(|y| Self::row(stand, column, y)))
+    }
+
+    /// Replaces `all` with the same for each of `rows`.
+    #[inline(always)]
+    pub fn of_rows(stand: &BitPlane, column: u32, rows: Range<u32>, all: &mut Vec<Self>) {
+        let mut above = Self::row(stand, column, rows.start.wrapping_sub(1));
+        let mut here = Self::row(stand, column, rows.start);
+        all.clear();
+        for y in rows {
+            let below = Self::row(stand, column, y + 1);
+            all.push(Self([above, here, below]));
+            (above, here) = (here, below);
+        }
+    }
+
+    #[inline(always)]
+    fn row(stand: &BitPlane, column: u32, y: u32) -> [u64; 3] {
+        let centre = stand.word(column, y);
+        let west = centre << 1 | stand.word(column.wrapping_sub(1), y) >> 63;
+        [west, centre, centre >> 1 | stand.word(column + 1, y) << 63]
+    }
+
+    /// The positions at which some straight scan stops: beside a corner, or `uneven`.
+    #[inline(always)]
+    pub fn turning_points(&self, corners: Corners, uneven: u64) -> u64 {
+        let stops = |direction| self.stops(corners, direction);
+        let across = stops(Direction::East) | stops(Direction::West);
+        self.free(0, 0) & (uneven | across | stops(Direction::South) | stops(Direction::North))
     }
 
     #[inline(always)]
@@ -47,5 +72,34 @@ impl NeighbourWords {
             }
         };
         turns(dy, dx) | turns(-dy, -dx)
+    }
+}
+
+/// What the scan tables hold for some rows of one sector.
+pub(crate) struct ScanBits {
+    pub open: SectorBits,
+    /// For each direction, the positions that a scan goes through.
+    pub pass: [SectorBits; 8],
+    pub turning_points: SectorBits,
+}
+
+impl Default for ScanBits {
+    fn default() -> Self {
+        Self { open: [0; _], pass: [[0; _]; _], turning_points: [0; _] }
+    }
+}
+
+impl ScanBits {
+    /// Scans stop at walls, where a wall forces a turn, and on `uneven` ground. Without diagonal
+    /// steps, sweeps go south and north through any even position.
+    #[inline(always)]
+    pub fn set_row(&mut self, row: usize, corners: Corners, around: &NeighbourWords, uneven: u64) {
+        let even = around.free(0, 0) & !uneven;
+        self.open[row] = around.free(0, 0);
+        self.turning_points[row] = around.turning_points(corners, uneven);
+        for (pass, direction) in self.pass.iter_mut().zip(Direction::ALL) {
+            let swept = corners == Corners::Never && direction.is_diagonal();
+            pass[row] = if swept { even } else { even & !around.stops(corners, direction) };
+        }
     }
 }

@@ -1,186 +1,232 @@
 //! Bit planes laid out so that a straight scan is one load and a count of trailing ones.
 //!
-//! Each straight direction has its own copy of the grid in which that direction runs from low
-//! bits to high: transposed for south and north, mirrored for west and north. A line of a copy is
-//! its `open` bits (the mover can stand here) and then its `pass` bits (a scan need not stop
-//! here). Clear padding surrounds every line, so the grid's edge is a wall like any other.
+//! This is the block-based scanning of Harabor and Grastien (2014). Each straight direction has a
+//! `pass` plane (a scan need not stop here) in which that direction runs from low bits to high:
+//! transposed for south and north, mirrored for west and north. Each axis has an `open` plane (the
+//! mover can stand here). A band holds the same lines of all three:
+//!
+//! ```text
+//! padding
+//! open             34 lines: the band's own, and in a band of rows the one on either side
+//! pass, forwards   32 lines
+//! pass, mirrored   32 lines
+//! ```
+//!
+//! A clear word follows every line, so the grid's edge is a wall like any other.
 
-use super::neighbour_words::NeighbourWords;
+use super::ScanBits;
 use crate::geometry::Direction;
 use crate::grid::Neighbourhood;
-use crate::movement::Corners;
-use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, Span, bit_range, transpose};
+use crate::raster::{
+    BAND, Bands, Frame, Pos, SECTOR, Sector, Span, bit_range, load_word, merge_word, transpose,
+};
 
-/// The cells beyond its own that one load at a cursor is sure to cover.
+/// The cells beyond its own that one load at a bit's address is sure to cover.
 pub(crate) const SCAN_WINDOW: u32 = 56;
 
-/// A cell's place in one direction's copy, as the address of its `open` bit.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Cursor(u32);
+/// The bands of rows, or of columns.
+#[derive(Clone, Debug, PartialEq)]
+struct Axis {
+    bands: Bands,
+    /// The bits from one line to the next.
+    stride: u32,
+    /// For each way along a line, the address of a band's first `pass` bit: see [`Self::pass_bit`].
+    origins: [u32; 2],
+}
 
-impl Cursor {
-    #[inline]
-    pub fn next_window(self) -> Self {
-        Self(self.0 + SCAN_WINDOW)
+impl Axis {
+    fn new(lines: u32, words: u32) -> Self {
+        let stride = (words + 1) * SECTOR;
+        let forwards = SECTOR + (BAND + 2) * stride;
+        let mirrored = forwards + BAND * stride;
+        let bands = Bands::new(lines.div_ceil(BAND), (mirrored + BAND * stride) as usize / 8 + 8);
+        Self { bands, stride, origins: [forwards, mirrored + words * SECTOR] }
+    }
+
+    /// The address of an `open` bit within its band.
+    #[inline(always)]
+    fn open_bit(&self, line: u32, along: u32) -> u32 {
+        SECTOR + (line % BAND + 1) * self.stride + along
+    }
+
+    /// The address of a `pass` bit within its band. A mirrored line is counted back from its end:
+    /// `!along` is `-along - 1`.
+    #[inline(always)]
+    fn pass_bit(&self, mirrored: bool, line: u32, along: u32) -> u32 {
+        let along = along ^ u32::from(mirrored).wrapping_neg();
+        (self.origins[usize::from(mirrored)] + line % BAND * self.stride).wrapping_add(along)
+    }
+
+    /// Writes the `mask` bits of one word of each of `lines`, which are in one sector.
+    #[inline(always)]
+    fn store(&mut self, lines: std::ops::Range<u32>, word: u32, mask: u64, bits: [&[u64; 64]; 3]) {
+        let along = word * SECTOR;
+        for band in lines.start / BAND..lines.end.div_ceil(BAND) {
+            let first = lines.start.max(band * BAND);
+            let (stride, backwards) = (self.stride, self.pass_bit(true, first, along + SECTOR - 1));
+            let firsts =
+                [self.open_bit(first, along), self.pass_bit(false, first, along), backwards];
+            let bytes = self.bands.get_mut(band);
+            for line in first..lines.end.min((band + 1) * BAND) {
+                let byte = |plane: usize| (firsts[plane] + (line - first) * stride) / 8;
+                let word = |plane: usize| bits[plane][(line % SECTOR) as usize];
+                merge_word(bytes, byte(0), mask, word(0));
+                merge_word(bytes, byte(1), mask, word(1));
+                merge_word(bytes, byte(2), mask.reverse_bits(), word(2).reverse_bits());
+            }
+        }
     }
 }
 
-/// Where one direction's copy lies. Negative strides are held wrapped.
-#[derive(Clone, Copy, Debug, Default)]
-struct Copy {
-    origin: u32,
-    per_x: u32,
-    per_y: u32,
+/// The bits from an address on, its own lowest.
+#[inline(always)]
+fn bits_from(band: &[u8], bit: u32) -> u64 {
+    load_word(band, bit / 8) >> (bit % 8)
 }
 
-#[derive(Clone, Debug)]
+/// One row or column, as a scan in one direction meets it.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    axis: &'a Axis,
+    band: &'a [u8],
+    mirrored: bool,
+    line: u32,
+}
+
+impl Line<'_> {
+    /// How many words it has.
+    #[inline(always)]
+    pub fn words(&self) -> u32 {
+        self.axis.stride / SECTOR - 1
+    }
+
+    /// The `open` and the `pass` bits of one word, those that the scan meets first lowest.
+    #[inline(always)]
+    pub fn word(&self, word: u32) -> (u64, u64) {
+        let open = bits_from(self.band, self.axis.open_bit(self.line, word * SECTOR));
+        let near_end = word * SECTOR + if self.mirrored { SECTOR - 1 } else { 0 };
+        let pass = bits_from(self.band, self.axis.pass_bit(self.mirrored, self.line, near_end));
+        (if self.mirrored { open.reverse_bits() } else { open }, pass)
+    }
+
+    /// The steps from `along` to the first stop, or to the end of the first window that reaches
+    /// `limit`.
+    #[inline(always)]
+    fn scan(&self, along: u32, limit: u32) -> u32 {
+        let (first, mut passed) = (self.axis.pass_bit(self.mirrored, self.line, along), 0);
+        let mut length = (bits_from(self.band, first) | 1).trailing_ones();
+        while length > SCAN_WINDOW {
+            passed += SCAN_WINDOW;
+            length = if passed < limit {
+                bits_from(self.band, first + passed).trailing_ones()
+            } else {
+                0
+            };
+        }
+        passed + length
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StraightScanTable {
-    bytes: Vec<u8>,
-    copies: [Copy; 4],
-    /// The bits from an `open` bit to its `pass` bit, for rows and for columns.
-    pass_offsets: [u32; 2],
+    /// Rows, then columns.
+    axes: [Axis; 2],
 }
 
 impl StraightScanTable {
     /// Planes on which nothing is open.
     pub fn new(frame: Frame) -> Self {
-        let words = [frame.sectors_across(), frame.sectors_down()];
-        let lines = [frame.0.height, frame.0.width];
-        let (mut copies, mut end) = ([Copy::default(); 4], SECTOR);
-        for (direction, copy) in copies.iter_mut().enumerate() {
-            let (axis, mirrored) = (direction % 2, direction >= 2);
-            let line = 2 * (words[axis] + 1) * SECTOR;
-            let (first, along) =
-                if mirrored { ((words[axis] * SECTOR).wrapping_sub(1), u32::MAX) } else { (0, 1) };
-            let (per_x, per_y) = if axis == 0 { (along, line) } else { (line, along) };
-            *copy = Copy { origin: (end + line).wrapping_add(first), per_x, per_y };
-            end += (lines[axis] + 2) * line;
-        }
-        let pass_offsets = words.map(|words| (words + 1) * SECTOR);
-        Self { bytes: vec![0; end as usize / 8 + 8], copies, pass_offsets }
+        let rows = Axis::new(frame.0.height, frame.sectors_across());
+        Self { axes: [rows, Axis::new(frame.0.width, frame.sectors_down())] }
     }
 
     pub fn memory(&self) -> usize {
-        self.bytes.len()
+        self.axes.iter().map(|axis| axis.bands.memory()).sum()
     }
 
-    /// The cursor of `pos` for scans in `direction`, which is straight.
-    #[inline]
-    pub fn cursor(&self, direction: Direction, pos: Pos) -> Cursor {
-        let Copy { origin, per_x, per_y } = self.copies[direction as usize % 4];
-        Cursor(
-            origin
-                .wrapping_add(per_x.wrapping_mul(pos.x()))
-                .wrapping_add(per_y.wrapping_mul(pos.y())),
-        )
+    /// The row or column `line`, for scans in `direction`, which is straight.
+    #[inline(always)]
+    pub(super) fn line(&self, direction: Direction, line: u32) -> Line<'_> {
+        debug_assert!(!direction.is_diagonal());
+        let axis = &self.axes[direction as usize % 2];
+        Line { axis, band: axis.bands.get(line / BAND), mirrored: direction as u8 & 2 != 0, line }
     }
 
-    /// The words of a line in `direction`, without its padding.
-    #[inline]
-    pub fn words_along(&self, direction: Direction) -> u32 {
-        self.pass_offsets[direction as usize % 2] / SECTOR - 1
+    /// The line through `pos` in `direction`, and how far along it `pos` is.
+    #[inline(always)]
+    fn through(&self, pos: Pos, direction: Direction) -> (Line<'_>, u32) {
+        let turned = Pos(pos.0.rotate_left(16 * direction as u32));
+        (self.line(direction, turned.y()), turned.x())
     }
 
     /// How far a ray from `from` gets, and whether it ends on an open position and not a wall. It
     /// is cut at the end of the first window that reaches `limit`.
     #[inline(always)]
     pub fn cast(&self, from: Pos, direction: Direction, limit: u32) -> (u32, bool) {
-        let (passed, at, length) = self.scan(from, direction, limit);
-        (passed + length, self.open(at) >> length & 1 != 0)
+        let (line, along) = self.through(from, direction);
+        let (start, length) = (line.axis.open_bit(line.line, along), line.scan(along, limit));
+        let end = if line.mirrored { start - length } else { start + length };
+        (length, bits_from(line.band, end) & 1 != 0)
     }
 
     /// The length of a ray that is known not to end at a wall.
     #[inline(always)]
     pub fn cast_live(&self, from: Pos, direction: Direction, limit: u32) -> u32 {
-        let (passed, _, length) = self.scan(from, direction, limit);
-        passed + length
+        let (line, along) = self.through(from, direction);
+        line.scan(along, limit)
     }
 
-    /// The cells before a ray's last window, that window, and the cells into it.
-    #[inline(always)]
-    fn scan(&self, from: Pos, direction: Direction, limit: u32) -> (u32, Cursor, u32) {
-        let (mut at, mut passed) = (self.cursor(direction, from), 0);
-        let mut length = (self.pass(direction, at) | 1).trailing_ones();
-        while length > SCAN_WINDOW {
-            (at, passed) = (at.next_window(), passed + SCAN_WINDOW);
-            length = if passed < limit { self.pass(direction, at).trailing_ones() } else { 0 };
-        }
-        (passed, at, length)
-    }
-
-    /// The `open` bits from a cursor on, its own lowest.
-    #[inline]
-    pub fn open(&self, at: Cursor) -> u64 {
-        self.load(at.0 as usize / 8) >> (at.0 % 8)
-    }
-
-    /// The `pass` bits from a cursor on, its own lowest.
-    #[inline]
-    pub fn pass(&self, direction: Direction, at: Cursor) -> u64 {
-        self.open(Cursor(at.0 + self.pass_offsets[direction as usize % 2]))
-    }
-
-    #[inline]
-    pub fn neighbourhood(&self, pos: Pos) -> Neighbourhood {
-        let (west, row) = (self.cursor(Direction::East, pos).0 - 1, self.copies[0].per_y);
-        let three = |at| self.open(Cursor(at)) as u16 & 7;
-        Neighbourhood(three(west - row) | three(west) << 3 | three(west + row) << 6)
-    }
-
-    #[inline]
-    fn load(&self, byte: usize) -> u64 {
-        u64::from_le_bytes(self.bytes[byte..byte + 8].try_into().expect("eight bytes"))
-    }
-
-    /// Derives the bits of `span`, which is inside the grid, from where the mover can `stand`.
-    /// Scans stop at walls, where a wall forces a turn, and on `uneven` ground.
-    pub fn refresh(&mut self, span: Span, corners: Corners, stand: &BitPlane, uneven: &BitPlane) {
-        for sector in span.sectors() {
-            let part = span.intersection(sector.span());
-            let mut columns = [[0; SECTOR as usize]; 3];
-            for y in part.rows() {
-                let around = NeighbourWords::of(stand, sector.x, y);
-                let open = around.free(0, 0);
-                let pass = |direction| {
-                    open & !uneven.word(sector.x, y) & !around.stops(corners, direction)
-                };
-                let (east, south) = (pass(Direction::East), pass(Direction::South));
-                let (west, north) = (pass(Direction::West), pass(Direction::North));
-                let first = Pos::new(sector.x * SECTOR, y);
-                self.store(Direction::East, first, u64::MAX, open, east);
-                self.store(Direction::West, first, u64::MAX, open, west);
-                for (plane, word) in columns.iter_mut().zip([open, south, north]) {
-                    plane[(y % SECTOR) as usize] = word;
-                }
+    /// How many positions in a row are open after `from` in `direction`, up to `most`.
+    pub fn open_run(&self, from: Pos, direction: Direction, most: u32) -> u32 {
+        let (line, along) = self.through(from, direction);
+        let (start, mut taken) = (line.axis.open_bit(line.line, along), 0);
+        loop {
+            let run = match line.mirrored {
+                false => bits_from(line.band, start + taken + 1).trailing_ones().min(SCAN_WINDOW),
+                true => (bits_from(line.band, start - taken - SCAN_WINDOW) << 8).leading_ones(),
+            };
+            taken += run;
+            if run < SCAN_WINDOW || taken >= most {
+                return taken.min(most);
             }
-            self.store_columns(sector, part, columns);
         }
     }
 
-    fn store_columns(&mut self, sector: Sector, part: Span, mut rows: [[u64; 64]; 3]) {
-        rows.iter_mut().for_each(transpose);
-        let [open, south, north] = &rows;
+    /// Where the mover can stand in the 3×3 round `pos`.
+    #[inline(always)]
+    pub fn neighbourhood(&self, pos: Pos) -> Neighbourhood {
+        let rows = &self.axes[0];
+        let (band, west) = (rows.bands.get(pos.y() / BAND), rows.open_bit(pos.y(), pos.x()) - 1);
+        // A stride is whole words, so the three rows share one shift.
+        let (byte, row) = (west / 8, rows.stride / 8);
+        let three = |byte| (load_word(band, byte) >> (west % 8)) as u16 & 7;
+        Neighbourhood(three(byte - row) | three(byte) << 3 | three(byte + row) << 6)
+    }
+
+    /// Writes the bits of `part`, which lies in `sector`.
+    #[inline(always)]
+    pub fn store(&mut self, sector: Sector, part: Span, bits: &ScanBits) {
+        let ([rows, columns], [east, south, west, north, ..]) = (&mut self.axes, &bits.pass);
+        rows.store(part.rows(), sector.x, u64::MAX, [&bits.open, east, west]);
+        // A band's first and last rows are also the margins of the bands next to it.
+        for y in part.rows().filter(|y| matches!(y % BAND, 0 | LAST_IN_BAND)) {
+            let (band, line) = match y % BAND {
+                0 => ((y / BAND).wrapping_sub(1), BAND + 1),
+                _ => (y / BAND + 1, 0),
+            };
+            if band < rows.bands.count() {
+                let byte = (SECTOR + line * rows.stride + sector.x * SECTOR) / 8;
+                merge_word(rows.bands.get_mut(band), byte, !0, bits.open[(y % SECTOR) as usize]);
+            }
+        }
+        let mut turned = [bits.open, *south, *north];
+        for plane in &mut turned {
+            transpose(plane);
+        }
         let top = sector.span().top;
         let mask = bit_range(part.top - top, part.bottom - top);
-        for x in part.columns() {
-            let (first, column) = (Pos::new(x, top as u32), (x % SECTOR) as usize);
-            self.store(Direction::South, first, mask, open[column], south[column]);
-            self.store(Direction::North, first, mask, open[column], north[column]);
-        }
-    }
-
-    /// Writes the `mask` bits of a sector's row or column, given from its `first` cell on.
-    #[inline]
-    fn store(&mut self, direction: Direction, first: Pos, mask: u64, open: u64, pass: u64) {
-        let mirrored = matches!(direction, Direction::West | Direction::North);
-        let orient = |word: u64| if mirrored { word.reverse_bits() } else { word };
-        let byte = (self.cursor(direction, first).0 / SECTOR * 8) as usize;
-        let mask = orient(mask);
-        for (byte, bits) in
-            [(byte, open), (byte + self.pass_offsets[direction as usize % 2] as usize / 8, pass)]
-        {
-            let word = self.load(byte) & !mask | orient(bits) & mask;
-            self.bytes[byte..byte + 8].copy_from_slice(&word.to_le_bytes());
-        }
+        columns.store(part.columns(), sector.y, mask, turned.each_ref());
     }
 }
+
+const LAST_IN_BAND: u32 = BAND - 1;

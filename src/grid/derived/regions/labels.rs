@@ -1,158 +1,131 @@
 //! The region of every position, and its upkeep.
 
-use std::collections::BTreeSet;
-
 use super::RegionId;
-use super::join::{LATER_NEIGHBOURS, Members, join};
-use super::pieces::Pieces;
-use super::sets::Sets;
-use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, SectorBits, Span};
+use super::runs::Runs;
+use super::square::{FAN, Outline, Square};
+use crate::raster::{BitPlane, Frame, Pieces, Pos, SECTOR, Sector, SectorBits};
 
-/// How many sectors out an edit's effect is looked for before every sector is joined afresh.
-const REACHES: [i64; 2] = [1, 3];
+/// The squares of one size, row by row.
+#[derive(Clone, Debug, PartialEq)]
+struct Level<T> {
+    squares: Pieces<T>,
+    across: u32,
+    down: u32,
+}
 
-#[derive(Clone, Debug)]
+impl<T: Default> Level<T> {
+    fn new(across: u32, down: u32) -> Self {
+        Self { squares: Pieces::new((across * down) as usize, T::default()), across, down }
+    }
+
+    #[inline]
+    fn index(&self, at: Sector) -> usize {
+        (at.y * self.across + at.x) as usize
+    }
+
+    /// A square, which is solid outside the grid.
+    #[inline]
+    fn get(&self, at: Sector) -> &T {
+        let inside = at.x < self.across && at.y < self.down;
+        if inside { self.squares.get(self.index(at)) } else { self.squares.blank() }
+    }
+}
+
+/// The square of the next level that one is a part of, and which part.
+#[inline]
+fn parent(Sector { x, y }: Sector) -> (Sector, usize) {
+    let fan = FAN as u32;
+    (Sector { x: x / fan, y: y / fan }, (y % fan * fan + x % fan) as usize)
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Labels {
-    frame: Frame,
     diagonal: bool,
-    sectors: Vec<Pieces>,
-    next_region: u32,
+    sectors: Level<Runs>,
+    /// Ever larger squares, of which the last covers the grid.
+    levels: Vec<Level<Square>>,
 }
 
 impl Labels {
     pub(super) fn new(frame: Frame, diagonal: bool, stand: &BitPlane) -> Self {
-        let sectors = frame
-            .all()
-            .sectors()
-            .map(|sector| Pieces::new(*stand.sector(sector), diagonal))
-            .collect();
-        let mut labels = Self { frame, diagonal, sectors, next_region: 0 };
-        labels.join_all();
+        let (mut across, mut down) = (frame.sectors_across(), frame.sectors_down());
+        let mut labels = Self { diagonal, sectors: Level::new(across, down), levels: Vec::new() };
+        while across > 1 || down > 1 {
+            (across, down) = (across.div_ceil(FAN as u32), down.div_ceil(FAN as u32));
+            labels.levels.push(Level::new(across, down));
+        }
+        labels.update(frame.all().sectors(), stand);
         labels
     }
 
     #[inline]
     pub fn region(&self, pos: Pos) -> Option<RegionId> {
-        let (pieces, x, y) = (self.pieces(pos.sector()), pos.x() % SECTOR, pos.y() % SECTOR);
-        pieces.is_open(x, y).then(|| pieces.regions[pieces.piece(x, y) as usize])
+        let (runs, x, y) = (self.sectors.get(pos.sector()), pos.x() % SECTOR, pos.y() % SECTOR);
+        runs.is_open(x, y).then(|| self.region_of(pos.sector(), runs, runs.component(x, y)))
+    }
+
+    /// Follows a component of a sector up to the first square whose sides it does not touch.
+    #[inline]
+    fn region_of(&self, sector: Sector, runs: &Runs, mut component: u32) -> RegionId {
+        let (mut at, mut outline, mut height) = (sector, &runs.outline, 0);
+        for level in &self.levels {
+            if component >= outline.outer {
+                break;
+            }
+            let (above, part) = parent(at);
+            let square = level.get(above);
+            (at, outline, height) = (above, &square.outline, height + 1);
+            component = square.component(part, component);
+        }
+        RegionId { level: height, square: (at.y as u8, at.x as u8), component }
     }
 
     /// The positions of `sector` in any of `regions`, or `None` if there are none.
     pub fn within(&self, sector: Sector, regions: &[RegionId]) -> Option<SectorBits> {
-        self.pieces(sector).within(regions)
+        let runs = self.sectors.get(sector);
+        runs.select(|component| regions.contains(&self.region_of(sector, runs, component)))
     }
 
     pub fn memory(&self) -> usize {
-        self.sectors.iter().map(Pieces::memory).sum()
-    }
-
-    #[inline]
-    fn pieces(&self, sector: Sector) -> &Pieces {
-        &self.sectors[self.frame.sector_index(sector)]
-    }
-
-    /// Takes the `edited` sectors one at a time, each against labels that are true of the rest.
-    pub(super) fn update(&mut self, edited: &BTreeSet<Sector>, stand: &BitPlane) {
-        let mut local = edited.len() * 9 < self.sectors.len() && self.next_region < u32::MAX / 2;
-        for &sector in edited {
-            let open = *stand.sector(sector);
-            if open != self.pieces(sector).open {
-                let mut pieces = Pieces::new(open, self.diagonal);
-                local =
-                    local && REACHES.iter().any(|&reach| self.adopt(sector, &mut pieces, reach));
-                self.sectors[self.frame.sector_index(sector)] = pieces;
-            }
-        }
-        if !local {
-            self.join_all();
-        }
-    }
-
-    fn join_all(&mut self) {
-        let (sets, _) = self.join_area(self.frame.all(), None, 0);
-        let (numbers, count) = sets.number();
-        let regions = self.sectors.iter_mut().flat_map(|pieces| &mut pieces.regions);
-        regions.zip(numbers).for_each(|(region, number)| *region = RegionId(number));
-        self.next_region = count;
-    }
-
-    /// Joins the sectors of `area` but for `skipped`, leaving `spare` members at the end.
-    /// Returns the sets and each sector's first member.
-    fn join_area(
-        &self,
-        area: Span,
-        skipped: Option<Sector>,
-        spare: usize,
-    ) -> (Sets, Vec<(Sector, u32)>) {
-        let mut count = 0;
-        let firsts: Vec<_> = (area.sectors().filter(|&sector| Some(sector) != skipped))
-            .map(|sector| {
-                count += self.pieces(sector).regions.len();
-                (sector, (count - self.pieces(sector).regions.len()) as u32)
-            })
-            .collect();
-        let mut sets = Sets::new(count + spare);
-        for &(sector, first) in &firsts {
-            let earlier = Members { pieces: self.pieces(sector), first };
-            for offset in LATER_NEIGHBOURS {
-                if let Some(later) = self.members(&firsts, sector, offset) {
-                    join(&mut sets, earlier, later, offset, self.diagonal);
-                }
-            }
-        }
-        (sets, firsts)
-    }
-
-    fn members(
-        &self,
-        firsts: &[(Sector, u32)],
-        sector: Sector,
-        (dx, dy): (i32, i32),
-    ) -> Option<Members<'_>> {
-        if !self.diagonal && dx != 0 && dy != 0 {
-            return None;
-        }
-        let sector =
-            Sector { x: sector.x.checked_add_signed(dx)?, y: sector.y.checked_add_signed(dy)? };
-        let index = firsts.binary_search_by_key(&sector, |&(sector, _)| sector).ok()?;
-        Some(Members { pieces: self.pieces(sector), first: firsts[index].1 })
-    }
-
-    /// Gives regions to the `new` pieces of `sector` if the sectors within `reach` show that no
-    /// region was split or merged.
-    fn adopt(&mut self, sector: Sector, new: &mut Pieces, reach: i64) -> bool {
-        let area = self.frame.clip(sector.span().grown(reach * i64::from(SECTOR)));
-        let old = self.pieces(sector);
-        let (around, firsts) =
-            self.join_area(area, Some(sector), old.regions.len().max(new.regions.len()));
-        let known: Vec<_> =
-            firsts.iter().flat_map(|&(sector, _)| &self.pieces(sector).regions).copied().collect();
-        let [mut before, mut after] = [old, &*new].map(|pieces| {
-            let (mut sets, centre) =
-                (around.clone(), Members { pieces, first: known.len() as u32 });
-            for (dx, dy) in LATER_NEIGHBOURS {
-                if let Some(later) = self.members(&firsts, sector, (dx, dy)) {
-                    join(&mut sets, centre, later, (dx, dy), self.diagonal);
-                }
-                if let Some(earlier) = self.members(&firsts, sector, (-dx, -dy)) {
-                    join(&mut sets, earlier, centre, (dx, dy), self.diagonal);
-                }
-            }
-            sets
+        let squares = self.levels.iter().map(|level| {
+            level.squares.memory() + level.squares.iter().map(Square::memory).sum::<usize>()
         });
-        // Roots are least members, so a set with a neighbour's piece in it has one as its root.
-        let unchanged = (0..).zip(&known).all(|(member, region)| {
-            let root = after.root(member);
-            root == after.root(before.root(member)) && known[root as usize] == *region
-        });
-        if unchanged {
-            for (member, region) in (known.len() as u32..).zip(&mut new.regions) {
-                *region = known.get(after.root(member) as usize).copied().unwrap_or_else(|| {
-                    self.next_region += 1;
-                    RegionId(self.next_region - 1)
-                });
+        let sectors = &self.sectors.squares;
+        sectors.memory() + sectors.iter().map(Runs::memory).sum::<usize>() + squares.sum::<usize>()
+    }
+
+    /// Labels the `edited` sectors again, and each square above one whose outline has changed.
+    pub(super) fn update(&mut self, edited: impl Iterator<Item = Sector>, stand: &BitPlane) {
+        let mut outdated = Vec::new();
+        for sector in edited {
+            let (old, open) = (self.sectors.get(sector), stand.sector(sector));
+            if *open != old.open {
+                let new = Runs::new(sector, *open, self.diagonal);
+                outdated.extend((new.outline != old.outline).then(|| parent(sector).0));
+                self.sectors.squares.set(self.sectors.index(sector), new);
             }
         }
-        unchanged
+        for height in 0..self.levels.len() {
+            outdated.sort_unstable();
+            outdated.dedup();
+            for at in std::mem::take(&mut outdated) {
+                let new = Square::new(self.parts(height, at), self.diagonal);
+                let level = &mut self.levels[height];
+                outdated.extend((new.outline != level.get(at).outline).then(|| parent(at).0));
+                level.squares.set(level.index(at), new);
+            }
+        }
+    }
+
+    /// The outlines of the parts of one square of `self.levels[height]`.
+    fn parts(&self, height: usize, at: Sector) -> [&Outline; FAN * FAN] {
+        std::array::from_fn(|part| {
+            let (fan, part) = (FAN as u32, part as u32);
+            let at = Sector { x: at.x * fan + part % fan, y: at.y * fan + part / fan };
+            match height.checked_sub(1) {
+                Some(below) => &self.levels[below].get(at).outline,
+                None => &self.sectors.get(at).outline,
+            }
+        })
     }
 }

@@ -1,12 +1,16 @@
 //! Which positions are connected.
 //!
-//! Each sector labels its own pieces, and pieces are joined across sector borders into regions. An
-//! edit only notes the sectors it touched; the next question brings the labels up to date.
+//! Each sector labels its own connected components. Those that touch its sides are joined with
+//! their neighbours' in squares of 4×4 sectors, those in squares of 16×16, and so on: the separator
+//! hierarchy of Eppstein, Galil, Italiano and Spencer (1996), on a grid. So upkeep reads the edited
+//! sectors and at most the seams above them, even when an edit cuts the map in two.
+//!
+//! A small edit only notes its sectors, and the next question brings the labels up to date.
 
-mod join;
 mod labels;
-mod pieces;
+mod runs;
 mod sets;
+mod square;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -19,10 +23,18 @@ use crate::raster::{BitPlane, Frame, Sector, Span};
 
 /// Names a set of positions that one mover can walk between.
 ///
-/// Only equality means anything, and only until the next edit: the numbers depend on the grid's
-/// history.
+/// Only equality means anything, and only until the next edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RegionId(u32);
+pub struct RegionId {
+    /// The smallest square that holds the region clear of its sides, and its number there.
+    level: u8,
+    square: (u8, u8),
+    component: u32,
+}
+
+/// An edit that leaves more sectors than this to be labelled again does that itself, so that the
+/// next question, which may be asked within a tick, never pays for the whole map.
+const MOST_DEFERRED: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 struct Pending {
@@ -45,11 +57,15 @@ impl Regions {
         Self { frame, diagonal, current: OnceLock::new(), pending: Mutex::default() }
     }
 
-    pub fn invalidate(&mut self, span: Span) {
+    /// Follows a change to `stand` within `span`.
+    pub fn invalidate(&mut self, span: Span, stand: &BitPlane) {
         let pending = self.pending.get_mut();
         pending.outdated = self.current.take().or(pending.outdated.take());
         if pending.outdated.is_some() {
             pending.edited.extend(span.sectors());
+        }
+        if pending.edited.len() > MOST_DEFERRED {
+            self.get(stand);
         }
     }
 
@@ -61,7 +77,7 @@ impl Regions {
             let Some(mut labels) = outdated else {
                 return Arc::new(Labels::new(self.frame, self.diagonal, stand));
             };
-            Arc::make_mut(&mut labels).update(&edited, stand);
+            Arc::make_mut(&mut labels).update(edited.into_iter(), stand);
             labels
         })
     }

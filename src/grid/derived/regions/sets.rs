@@ -23,15 +23,7 @@ impl Sets {
         self.0[one.max(other) as usize] = one.min(other);
     }
 
-    /// Numbers the sets from 0, and returns each member's number and how many there are.
-    pub fn number(mut self) -> (Vec<u32>, u32) {
-        let mut count = 0;
-        for member in 0..self.0.len() {
-            // A parent is less than its child, so it already holds its set's number.
-            let parent = self.0[member] as usize;
-            self.0[member] = if parent == member { count } else { self.0[parent] };
-            count += u32::from(parent == member);
-        }
-        (self.0, count)
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 }
