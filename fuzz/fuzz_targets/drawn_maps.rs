@@ -1,15 +1,30 @@
-//! PNG images and Tiled maps. In a fuzzing build the `png` crate ignores checksums.
+//! Images, rasters, ROS maps and Tiled maps. In a fuzzing build the `png` crate ignores checksums.
 
 #![no_main]
 
-use gridswarm::formats::{MapOptions, load_map};
-use gridswarm_fuzz::{accepted, search, write};
+use gridswarm::formats::{MapOptions, RasterValues, load_map};
+use gridswarm_fuzz::{accepted, files, search, write};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let path = write(if input.starts_with(b"\x89") { "m.png" } else { "m.tmx" }, input);
-    let mut options = MapOptions::new().solid_layer("walls");
-    if input.len().is_multiple_of(2) {
-        options = options.legend("#004000=2.5,#aabbff=solid,#808080=0".parse().unwrap());
-    }
+    let [text, second] = files(input);
+    // Both stand for whatever a map refers to: a tileset, a template or an image.
+    write("t", second);
+    write("t.pgm", second);
+    let path = match input {
+        [0x89, ..] => write("m.png", input),
+        [0x93, ..] => write("m.npy", input),
+        [b'P', ..] => write("m.pgm", input),
+        [b'I', b'I', ..] | [b'M', b'M', ..] => write("m.tif", input),
+        [b'<', ..] => write("m.tmx", text),
+        [b'{', ..] => write("m.tmj", text),
+        _ => write("m.yaml", text),
+    };
+    let options = MapOptions::new().solid_layer("walls");
+    let options = match input.len() % 4 {
+        0 => options.legend("#004000=2.5,#aabbff=solid,#808080=0".parse().unwrap()),
+        1 => options.values(RasterValues::Weights).solid_tiles(2..=3),
+        2 => options.solid_property("collides"),
+        _ => options,
+    };
     accepted(load_map(path, &options)).as_ref().map(search);
 });
