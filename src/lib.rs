@@ -22,6 +22,7 @@
 //! | Answer many at once | [`Solver`], [`Request::group`], [`FlowField`], [`Grid::prepare`] |
 //! | Spread them over ticks | [`RequestQueue`] |
 //! | Move units | [`Agents`], [`Layout`] |
+//! | Measure a map | [`measure`], [`Raster`] |
 //! | Search other worlds | [`Graph`], [`chunks`], [`AStarGrid2D`] |
 //!
 //! The manual is in the `docs` folder of the package.
@@ -54,6 +55,7 @@ mod status;
 
 pub mod chunks;
 pub mod formats;
+pub mod measure;
 pub mod vocabulary;
 
 pub use agent::{

@@ -65,6 +65,21 @@ impl<T: Copy> Raster<T> {
         self.bounds.cells().zip(self.values.iter().copied())
     }
 
+    /// A raster of what `convert` makes of each value.
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Raster<U> {
+        Raster { bounds: self.bounds, values: self.values.into_iter().map(convert).collect() }
+    }
+
+    pub(crate) fn values_mut(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
+    /// The cell of the value at `index`.
+    pub(crate) fn cell(&self, index: usize) -> Cell {
+        let Rect { x, y, width, .. } = self.bounds;
+        Cell::new(x + (index % width as usize) as i32, y + (index / width as usize) as i32)
+    }
+
     pub(crate) fn index(&self, cell: Cell) -> Option<usize> {
         let Rect { x, y, width, .. } = self.bounds;
         (self.bounds.contains(cell))

@@ -7,6 +7,7 @@ mod chunks;
 mod cli;
 mod engine;
 mod formats;
+mod measure;
 mod promises;
 mod queue;
 mod reference;

@@ -1,0 +1,59 @@
+//! Trips all over a map, and how often routes cross each cell.
+
+use super::{NO_LABEL, regions};
+use crate::{Cell, Grid, MoverId, Raster};
+
+/// How many routes cross each cell of a grid.
+#[derive(Clone, Debug)]
+pub struct Traffic(Raster<u32>);
+
+impl Traffic {
+    /// No routes yet.
+    pub fn new(grid: &Grid) -> Self {
+        Self(Raster::from_fn(grid.bounds(), |_| 0))
+    }
+
+    /// Counts the [cells](crate::RouteRef::cells) of one route. Those outside the grid are left out.
+    pub fn add(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        for cell in cells {
+            if let Some(index) = self.0.index(cell) {
+                let count = &mut self.0.values_mut()[index];
+                *count = count.saturating_add(1);
+            }
+        }
+    }
+
+    /// The count for each cell.
+    pub fn into_raster(self) -> Raster<u32> {
+        self.0
+    }
+}
+
+/// An endless, even spread of starts and goals: every position is as likely a start, and every
+/// position of its region as likely its goal. There are none if the mover can stand nowhere.
+///
+/// They follow Roberts' R₂ sequence, which covers the pairs more evenly than random numbers do,
+/// and is the same on every machine.
+pub fn spread_trips(grid: &Grid, mover: MoverId) -> impl Iterator<Item = (Cell, Cell)> + use<> {
+    /// 2⁶⁴ divided by the plastic number, and by its square.
+    const STRIDES: [u64; 2] = [0xc13f_a9a9_02a6_328f, 0x91e1_0da5_c79e_7b1c];
+    let labels = regions(grid, mover);
+    let label_of = move |labels: &Raster<i32>, index: u32| labels.values()[index as usize];
+    let mut positions: Vec<_> = (0..labels.values().len() as u32)
+        .filter(|&index| label_of(&labels, index) != NO_LABEL)
+        .collect();
+    positions.sort_by_key(|&index| label_of(&labels, index));
+
+    (1..=u64::MAX).map_while(move |trip| {
+        let pick = |among: &[u32], stride: u64| {
+            let place = (u128::from(trip.wrapping_mul(stride)) * among.len() as u128) >> 64;
+            among.get(place as usize).copied()
+        };
+        let start = pick(&positions, STRIDES[0])?;
+        let region = label_of(&labels, start);
+        let [first, end] = [region, region + 1]
+            .map(|label| positions.partition_point(|&index| label_of(&labels, index) < label));
+        let goal = pick(&positions[first..end], STRIDES[1])?;
+        Some((labels.cell(start as usize), labels.cell(goal as usize)))
+    })
+}

@@ -1,0 +1,5 @@
+//! Measurements of maps, against the naive model and on maps whose answer is plain to see.
+
+mod arrays;
+mod bases;
+mod choke_points;
