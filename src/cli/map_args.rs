@@ -47,7 +47,6 @@ impl MapArgs {
     }
 
     pub fn load(&self, path: &Path) -> Result<Grid> {
-        super::files::note_read(path);
         Ok(load_map(path, &self.options())?)
     }
 }

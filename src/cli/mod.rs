@@ -6,6 +6,7 @@ mod flamegraph;
 mod generate;
 mod job;
 mod map_args;
+mod measure;
 mod messages;
 mod options;
 mod output;
@@ -18,6 +19,7 @@ mod requests;
 mod solve;
 mod summary;
 mod text;
+mod trips;
 
 use std::io;
 use std::process::ExitCode;
@@ -44,6 +46,8 @@ enum Command {
     Path(path::PathArgs),
     Analyze(analyze::AnalyzeArgs),
     Render(render::RenderArgs),
+    ChokePoints(measure::choke_points::ChokePointArgs),
+    Bases(measure::bases::BaseArgs),
     Generate(generate::GenerateArgs),
 }
 
@@ -58,6 +62,8 @@ pub fn main() -> ExitCode {
         Command::Path(args) => path::run(&args),
         Command::Analyze(args) => args.flamegraph.record(|| analyze::run(&args)),
         Command::Render(args) => render::run(&args),
+        Command::ChokePoints(args) => measure::choke_points::run(&args),
+        Command::Bases(args) => measure::bases::run(&args),
         Command::Generate(args) => generate::run(&args),
     };
     match outcome {

@@ -9,7 +9,7 @@ mod records;
 mod report;
 mod runner;
 mod survey;
-mod tables;
+pub mod tables;
 mod trial;
 
 use std::io::{self, BufWriter, IsTerminal, Write};

@@ -25,7 +25,7 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// `words` and `numbers` name the columns, with commas between.
-    fn new(
+    pub fn new(
         words: &str,
         numbers: &str,
         length: usize,

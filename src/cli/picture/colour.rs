@@ -26,6 +26,13 @@ impl Colour {
         Self::hex(ROUND[index % ROUND.len()])
     }
 
+    /// The same for wide areas, which must not be taken for trees or water.
+    pub fn of_base(index: usize) -> Self {
+        const ROUND: [u32; 8] =
+            [0xd1342f, 0x8e3fc2, 0xf5c400, 0x12d8d0, 0xff7fc8, 0xf2701c, 0x9be01e, 0x7a5230];
+        Self::hex(ROUND[index % ROUND.len()])
+    }
+
     /// A mix that is all `other` at a `share` of 1.
     pub fn towards(self, other: Self, share: f32) -> Self {
         let share = share.clamp(0.0, 1.0);

@@ -9,7 +9,7 @@ const INK: Colour = Colour::hex(0x22252b);
 const FRAME: Colour = Colour::hex(0x9a9da6);
 const LETTER: u32 = get_raster_width(FontWeight::Regular, RasterHeight::Size16) as u32;
 /// The height of a line of text, and the side of a swatch.
-const LINE: u32 = RasterHeight::Size16.val() as u32;
+pub(super) const LINE: u32 = RasterHeight::Size16.val() as u32;
 const BAR: u32 = 288;
 const MARGIN: u32 = 12;
 const GAP: u32 = 24;
@@ -102,7 +102,7 @@ fn tick(value: f64) -> String {
     }
 }
 
-fn text_width(text: &str) -> u32 {
+pub(super) fn text_width(text: &str) -> u32 {
     text.chars().count() as u32 * LETTER
 }
 
@@ -147,14 +147,14 @@ impl Picture {
         strip
     }
 
-    fn fill(&mut self, x: u32, y: u32, (width, height): (u32, u32), colour: Colour) {
+    pub(super) fn fill(&mut self, x: u32, y: u32, (width, height): (u32, u32), colour: Colour) {
         for pixel in Rect::new(x as i32, y as i32, width, height).cells() {
             self.tint(pixel, colour, 1.0);
         }
     }
 
     /// Writes a line of text whose top left is at this pixel.
-    fn text(&mut self, x: u32, y: u32, text: &str) {
+    pub(super) fn text(&mut self, x: u32, y: u32, text: &str) {
         let raster = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16);
         let glyphs = text.chars().filter_map(|letter| raster(letter).or_else(|| raster('?')));
         for (left, glyph) in (x as i32..).step_by(LETTER as usize).zip(glyphs) {

@@ -2,6 +2,7 @@
 
 mod colour;
 mod key;
+mod marks;
 mod terrain;
 mod thumbnail;
 
@@ -84,18 +85,20 @@ impl Picture {
 
     fn route(&mut self, waypoints: &[Cell], edge: f32, colour: Colour) {
         let radius = (self.zoom.pixels_per_cell as f32 * 0.2).max(0.9);
-        for &[from, to] in waypoints.array_windows() {
-            let ((x0, y0), (x1, y1)) = (self.centre(from), self.centre(to));
-            let steps = ((x1 - x0).abs().max((y1 - y0).abs()) / radius * 2.0).ceil().max(1.0);
-            for along in (0..=steps as u32).map(|step| step as f32 / steps) {
-                self.disc((x0 + (x1 - x0) * along, y0 + (y1 - y0) * along), radius + edge, colour);
-            }
-        }
+        waypoints.array_windows().for_each(|&ends| self.line(ends, radius + edge, colour));
         if let (Some(&start), Some(&end)) = (waypoints.first(), waypoints.last()) {
             let marker = radius * 1.5 + 3.0;
             self.disc(self.centre(start), marker + edge, colour);
             self.disc(self.centre(end), marker + 1.0 + edge, colour);
             self.disc(self.centre(end), marker * 0.6, Colour::WHITE);
+        }
+    }
+
+    fn line(&mut self, ends: [Cell; 2], radius: f32, colour: Colour) {
+        let [(x0, y0), (x1, y1)] = ends.map(|end| self.centre(end));
+        let steps = ((x1 - x0).abs().max((y1 - y0).abs()) / radius * 2.0).ceil().max(1.0);
+        for along in (0..=steps as u32).map(|step| step as f32 / steps) {
+            self.disc((x0 + (x1 - x0) * along, y0 + (y1 - y0) * along), radius, colour);
         }
     }
 

@@ -1,50 +1,50 @@
-//! `gridswarm render`: a picture of a map, and of what searches do on it.
+//! `gridswarm render`: a picture of a map and of what searches do on it, or the numbers behind it.
 
+mod findings;
 mod overlay;
-mod trips;
+mod values;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args, value_parser};
-use gridswarm::vocabulary::{Scope, Target};
-use gridswarm::{Cell, FlowRequest, Grid};
+use gridswarm::vocabulary::Scope;
+use gridswarm::{Cell, Grid};
 
 use super::files::{OutputFile, has_extension};
 use super::map_args::MapArgs;
+use super::messages::warn;
 use super::options::OptionArgs;
-use super::path::{ask, cell, describe};
+use super::path::cell;
 use super::picture::{Colour, KeyEntry, Picture, Terrain, Zoom};
-use super::requests::RequestFile;
 use super::text::printable;
+use super::trips::{TripArgs, Trips};
 use super::{ThreadArgs, tell};
-use overlay::{Counts, Overlay};
-use trips::Trips;
+use findings::Findings;
+use overlay::Overlay;
+
+const GATE: Colour = Colour::hex(0x0b57d0);
 
 const EXAMPLES: &str = "Examples:
   gridswarm render rts.map -o terrain.png
   gridswarm render rts.map --from 30,30 --to 225,225 --explored --algorithm astar -o search.png
   gridswarm render rts.map --regions --size 3 -o regions.png
-  gridswarm render rts.map --cost-field --to 30,30 -o field.png
-  gridswarm render rts.map.scen --traffic -o choke-points.png";
+  gridswarm render rts.map --cost-field --to 30,30 -o field.png -o field.npy
+  gridswarm render rts.map --territories --base 30,30 --base 225,225 -o territories.png
+  gridswarm render rts.map.scen --traffic --choke-points -o choke-points.png";
 
-/// Draw a map as a PNG, with routes, searched cells, regions, a cost field or traffic
+/// Draw a map as a PNG with routes, costs, regions, traffic and more, or save those as a NumPy array
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(group = ArgGroup::new("overlay").args(["explored", "regions", "cost_field", "traffic"]))]
+#[command(group = ArgGroup::new("overlay").args(["explored", "regions", "clearance", "cost_field", "territories", "traffic"]))]
 pub struct RenderArgs {
-    /// A map (.map, .png or .tmx), a scenario, or a request file with --map
-    input: PathBuf,
+    #[command(flatten)]
+    trips: TripArgs,
 
-    /// The picture to write
-    #[arg(short, long, value_name = "FILE.png")]
-    output: PathBuf,
-
-    /// The map of a request file [default: the one that the scenario names]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
+    /// The picture (.png) to write, or the array (.npy) of what it would colour (repeatable)
+    #[arg(short, long, required = true, value_name = "FILE")]
+    output: Vec<PathBuf>,
 
     /// Pixels along a cell's side [default: about 1,024 pixels in all, and at most 4,096]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -66,7 +66,7 @@ pub struct RenderArgs {
     #[arg(long, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
     to: Option<Cell>,
 
-    /// Draw the route of every request in the file
+    /// Draw the route of every request in the file, or those between the bases
     #[arg(long)]
     routes: bool,
 
@@ -82,9 +82,25 @@ pub struct RenderArgs {
     #[arg(long)]
     cost_field: bool,
 
-    /// Colour each cell by how many of the file's routes cross it
+    /// Colour each cell by its distance from the nearest wall
+    #[arg(long)]
+    clearance: bool,
+
+    /// Colour each cell by the --base that reaches it most cheaply
+    #[arg(long, requires = "bases")]
+    territories: bool,
+
+    /// Colour each cell by how many trips cross it
     #[arg(long)]
     traffic: bool,
+
+    /// Mark the choke points that are most crowded with trips, each with its rank
+    #[arg(long)]
+    choke_points: bool,
+
+    /// How many choke points to mark
+    #[arg(long, value_name = "N", default_value = "30", requires = "choke_points")]
+    top: usize,
 
     #[command(flatten)]
     map_args: MapArgs,
@@ -97,113 +113,132 @@ pub struct RenderArgs {
 }
 
 pub fn run(args: &RenderArgs) -> Result<ExitCode> {
-    let mut file = args.request_file()?;
-    let mut grid = match &mut file {
-        Some(file) => file.grid(args.map.as_deref())?,
-        None => args.map_args.load(&args.input)?,
-    };
-    let output = OutputFile::reserve(&args.output)?;
-    args.warn_of_idle_options();
-    let bounds = grid.bounds();
+    args.check_flags()?;
+    let (mut grid, trips) = args.trips.open(&args.map_args, &args.options)?;
+    ensure!(
+        !args.routes || !matches!(trips, Trips::Spread(_)),
+        "--routes needs a scenario, a request file with --map, or two of --base"
+    );
+    let reserve = |path: &PathBuf| OutputFile::reserve(path);
+    let outputs = args.output.iter().map(reserve).collect::<Result<Vec<_>>>()?;
+    args.warn_of_idle_options(&trips);
     let zoom = match args.scale {
-        Some(scale) => Zoom::exactly(scale, bounds).context("--scale")?,
-        None => Zoom::between(1024, 4096, bounds),
+        Some(scale) => Zoom::exactly(scale, grid.bounds()).context("--scale")?,
+        None => Zoom::between(1024, 4096, grid.bounds()),
     };
-
     let mut solver = args.threads.solver()?;
-    let mut trips = Trips::new(args.routes, args.traffic.then(|| Counts::new(bounds)));
-    if let Some(file) = &mut file {
-        trips.play(file, &Arc::new((*args.options).clone()), &mut grid, &mut solver)?;
-    }
-    let mut explored = args.explored.then(|| Counts::new(bounds));
-    for (&start, goal) in args.from.iter().zip(args.to.into_iter().cycle()) {
-        let request = ask(start, goal, &args.options, &mut grid)?;
-        let (route, touched) = grid.explore(&request);
-        tell(&format!("{start} to {goal}: {}", describe(&route)));
-        explored.iter_mut().for_each(|counts| counts.add(touched.iter().copied()));
-        trips.routes.push(route.waypoints().to_vec());
-    }
+    let findings = Findings::gather(args, &mut grid, trips, &mut solver)?;
 
-    let mover = grid.add_mover(args.options.mover(&grid)?)?;
-    let overlay = match (trips.traffic, explored) {
-        (Some(traffic), _) => Some(Overlay::traffic(traffic)),
-        (_, Some(explored)) => Some(Overlay::explored(explored)),
-        _ if args.regions => Some(Overlay::regions(&grid, mover)),
-        _ if args.cost_field => Some(args.cost_field(&mut grid)?),
-        _ => None,
-    };
-    let terrain = Terrain::of(&grid);
-    let colour = |cell| {
-        let ground = terrain.colour(cell);
-        overlay.as_ref().map_or(ground, |overlay| overlay.over(ground, cell))
-    };
-    let mut picture = solver.install(|| Picture::of(bounds, zoom, colour));
-    picture.routes(&trips.routes);
-
-    let mut key: Vec<_> = overlay.iter().flat_map(|overlay| overlay.key.clone()).collect();
-    key.extend(terrain.key());
-    if trips.routes.iter().any(|route| !route.is_empty()) {
-        key.push(KeyEntry::route(Colour::distinct(0), "a route, from dot to ring"));
+    let (mut drafts, mut messages) = (Vec::new(), Vec::new());
+    for (output, path) in outputs.into_iter().zip(&args.output) {
+        let size = match findings.values.as_ref().filter(|_| is_array(path)) {
+            Some(values) => {
+                drafts.push(output.draft(|out| Ok(values.write_npy(out)?))?);
+                format!("{} rows of {} cells", grid.bounds().height, grid.bounds().width)
+            }
+            None => {
+                let overlay = findings.values.as_ref().map(Overlay::of);
+                let picture =
+                    solver.install(|| draw(args, &grid, zoom, &findings, overlay.as_ref()));
+                drafts.push(output.draft(|out| picture.write_png(out))?);
+                messages.extend(overlay.map(|overlay| overlay.caption));
+                format!("{}×{} pixels", picture.size().0, picture.size().1)
+            }
+        };
+        messages.push(format!("wrote {}: {size}", printable(&path.to_string_lossy())));
     }
-    // --scale promises the picture's size.
-    let needs_key = overlay.is_some() || key.iter().any(KeyEntry::is_bar);
-    if args.key || (needs_key && !args.no_key && args.scale.is_none()) {
-        picture = picture.with_key(&key);
-    }
-
-    output.write(|out| picture.write_png(out))?;
-    overlay.inspect(|overlay| tell(&overlay.caption));
-    let ((width, height), name) = (picture.size(), args.output.to_string_lossy());
-    tell(&format!("wrote {}: {width}×{height} pixels", printable(&name)));
+    drafts.into_iter().try_for_each(|draft| draft.finish())?;
+    messages.iter().for_each(|message| tell(message));
     Ok(ExitCode::SUCCESS)
 }
 
+fn is_array(path: &Path) -> bool {
+    has_extension(path, &["npy"])
+}
+
+fn draw(
+    args: &RenderArgs,
+    grid: &Grid,
+    zoom: Zoom,
+    findings: &Findings,
+    overlay: Option<&Overlay>,
+) -> Picture {
+    let terrain = Terrain::of(grid);
+    let colour = |cell| {
+        let ground = terrain.colour(cell);
+        overlay.map_or(ground, |overlay| overlay.over(ground, cell))
+    };
+    let mut picture = Picture::of(grid.bounds(), zoom, colour);
+    picture.routes(&findings.routes);
+    findings.choke_points.iter().for_each(|point| picture.bar(point.ends, GATE));
+    // The first in rank lies on top.
+    for (index, point) in findings.choke_points.iter().enumerate().rev() {
+        let end = point.ends.into_iter().max_by_key(|end| i64::from(end.x) - i64::from(end.y));
+        picture.label(end.unwrap_or(point.place), &(index + 1).to_string(), GATE);
+    }
+    for (number, &base) in args.trips.bases.iter().enumerate() {
+        picture.bar([base; 2], Colour::of_base(number));
+        picture.label(base, &format!("base {number}"), Colour::of_base(number));
+    }
+
+    let mut key: Vec<_> = overlay.iter().flat_map(|overlay| overlay.key.clone()).collect();
+    key.extend(terrain.key());
+    if findings.routes.iter().any(|route| !route.is_empty()) {
+        key.push(KeyEntry::route(Colour::distinct(0), "a route, from dot to ring"));
+    }
+    if !findings.choke_points.is_empty() {
+        key.push(KeyEntry::swatch(GATE, "a choke point, with its rank"));
+    }
+    // --scale promises the picture's size.
+    let needs_key = overlay.is_some() || args.choke_points || key.iter().any(KeyEntry::is_bar);
+    if args.key || (needs_key && !args.no_key && args.scale.is_none()) {
+        picture = picture.with_key(&key);
+    }
+    picture
+}
+
 impl RenderArgs {
-    /// Checks that the flags go together, and opens the input unless it is a map.
-    fn request_file(&self) -> Result<Option<RequestFile>> {
-        ensure!(has_extension(&self.output, &["png"]), "the picture's name must end in .png");
+    fn check_flags(&self) -> Result<()> {
+        for path in &self.output {
+            ensure!(
+                has_extension(path, &["png", "npy"]),
+                "an output's name must end in .png or .npy"
+            );
+            ensure!(
+                !is_array(path) || self.explored || self.traffic || self.measures_ground(),
+                "an array needs --cost-field, --regions, --clearance, --traffic, --territories or --explored"
+            );
+        }
         ensure!(
             self.cost_field || self.from.is_empty() == self.to.is_none(),
             "a route needs both --from and --to"
         );
-        if self.map.is_some() || has_extension(&self.input, &["scen", "csv", "jsonl"]) {
-            return RequestFile::open(&self.input, &self.map_args).map(Some);
-        }
-        ensure!(
-            !self.routes && !self.traffic,
-            "--routes and --traffic need a scenario, or a request file with --map"
-        );
-        Ok(None)
+        Ok(())
     }
 
-    fn warn_of_idle_options(&self) {
-        let has_routes =
-            self.routes || self.traffic || (self.to.is_some() && !self.from.is_empty());
+    fn has_trips(&self) -> bool {
+        self.routes || self.traffic || self.choke_points
+    }
+
+    fn measures_ground(&self) -> bool {
+        self.regions || self.clearance || self.cost_field || self.territories
+    }
+
+    fn warn_of_idle_options(&self, trips: &Trips) {
+        if !self.has_trips() && matches!(trips, Trips::Spread(_)) {
+            self.trips.warn_of_count("without --traffic or --choke-points");
+        }
+        if self.choke_points && self.output.iter().all(|path| is_array(path)) {
+            warn("--choke-points does nothing in an array; `gridswarm choke-points` lists them");
+        }
+        let has_routes = self.has_trips() || (self.to.is_some() && !self.from.is_empty());
+        let has_field = self.cost_field || self.territories;
         self.options.warn_of_idle("in this picture", |key| match (key.name(), key.scope()) {
             ("indexed", _) => true,
             _ if has_routes => false,
-            (_, Scope::Mover) => !self.regions && !self.cost_field,
+            (_, Scope::Mover) => !self.measures_ground(),
             (_, Scope::Goal) => !self.cost_field,
-            (name, _) => !(self.cost_field && name == "max_cost"),
+            (name, _) => !(has_field && ["max_cost", "pays"].contains(&name)),
         });
-    }
-
-    fn cost_field(&self, grid: &mut Grid) -> Result<Overlay<'static>> {
-        let (source, request) = match (self.to, &self.from[..]) {
-            (Some(goal), _) => {
-                (goal, FlowRequest::towards(self.options.goal(&Target::Cell(goal), grid)?))
-            }
-            (None, &[start]) => {
-                self.options.warn_of_idle("without --to", |key| key.scope() == Scope::Goal);
-                (start, FlowRequest::from_start(start))
-            }
-            _ => bail!("--cost-field needs --to, or one --from"),
-        };
-        let request = self.options.flow(request, grid)?;
-        let field = grid.flow_field(&request)?;
-        let is_reached = field.bounds().cells().any(|cell| field.cost(cell).is_some());
-        ensure!(is_reached, "the unit cannot stand at {source}");
-        let way = if self.to.is_some() { "to" } else { "from" };
-        Ok(Overlay::costs(field, format!("cost {way} {source}")))
     }
 }

@@ -1,12 +1,10 @@
 //! What can be laid over a map's terrain.
 
-use std::cmp::Reverse;
-use std::collections::HashMap;
+use gridswarm::measure::{Bases, NO_LABEL};
+use gridswarm::{Cell, Raster};
 
-use gridswarm::{Cell, FlowField, Grid, MoverId, Rect};
-
+use super::values::Values;
 use crate::cli::picture::{Colour, KeyEntry};
-use crate::cli::regions::region_sizes;
 use crate::cli::text::counted;
 
 const EXPLORED: Colour = Colour::hex(0xf29b1d);
@@ -14,37 +12,13 @@ const COSTS: [Colour; 4] =
     [Colour::hex(0xfde74c), Colour::hex(0xf08a3c), Colour::hex(0xc23c7a), Colour::hex(0x55309b)];
 const TRAFFIC: [Colour; 4] =
     [Colour::hex(0xffb13b), Colour::hex(0xf2571f), Colour::hex(0xc4103c), Colour::hex(0x5c0a6b)];
+const CLEARANCE: [Colour; 4] =
+    [Colour::hex(0xd7f0b8), Colour::hex(0x62c3b0), Colour::hex(0x2382bd), Colour::hex(0x253494)];
+const TIED: Colour = Colour::hex(0x6b6f78);
 /// A cost field has this many bands, whose edges are lines of equal cost.
 const BANDS: f64 = 24.0;
 const REGIONS_IN_KEY: usize = 4;
-
-/// A number for each cell of a map.
-pub struct Counts {
-    bounds: Rect,
-    counts: Vec<u32>,
-}
-
-impl Counts {
-    pub fn new(bounds: Rect) -> Self {
-        Self { bounds, counts: vec![0; bounds.area() as usize] }
-    }
-
-    pub fn add(&mut self, cells: impl Iterator<Item = Cell>) {
-        for cell in cells {
-            let index = self.index(cell);
-            self.counts[index] = self.counts[index].saturating_add(1);
-        }
-    }
-
-    fn get(&self, cell: Cell) -> u32 {
-        self.counts[self.index(cell)]
-    }
-
-    fn index(&self, cell: Cell) -> usize {
-        let Rect { x, y, width, .. } = self.bounds;
-        (cell.y - y) as usize * width as usize + (cell.x - x) as usize
-    }
-}
+const BASES_IN_KEY: usize = 16;
 
 /// A colour, and how far it hides the terrain.
 type Tint = (Colour, f32);
@@ -57,6 +31,17 @@ pub struct Overlay<'a> {
 }
 
 impl<'a> Overlay<'a> {
+    pub fn of(values: &'a Values) -> Self {
+        match values {
+            Values::Explored(touched) => Self::explored(touched),
+            Values::Traffic(routes) => Self::traffic(routes),
+            Values::Regions(labels) => Self::regions(labels),
+            Values::Territories(bases) => Self::territories(bases),
+            Values::Clearance(distances) => Self::clearance(distances),
+            Values::Costs(costs, label) => Self::costs(costs, label),
+        }
+    }
+
     fn new(
         caption: String,
         key: Vec<KeyEntry>,
@@ -65,36 +50,61 @@ impl<'a> Overlay<'a> {
         Self { tint: Box::new(tint), caption, key }
     }
 
-    pub fn explored(touched: Counts) -> Self {
+    fn explored(touched: &'a Raster<u32>) -> Self {
         const TINT: Tint = (EXPLORED, 0.55);
-        let cells = touched.counts.iter().filter(|&&count| count > 0).count();
+        let cells = touched.values().iter().filter(|&&count| count > 0).count();
         let label = format!("{} with a node", counted(cells as u64, "cell"));
         let (caption, key) = (format!("orange: {label}"), KeyEntry::swatch(on_ground(TINT), label));
-        Self::new(caption, vec![key], move |cell| (touched.get(cell) > 0).then_some(TINT))
+        Self::new(caption, vec![key], move |cell| (touched.get(cell)? > 0).then_some(TINT))
     }
 
-    pub fn regions(grid: &'a Grid, mover: MoverId) -> Self {
-        let mut sizes: Vec<_> = region_sizes(grid, mover).into_iter().collect();
-        sizes.sort_unstable_by_key(|&(region, size)| (Reverse(size), region));
-        let tint = |rank| match rank {
+    fn regions(labels: &'a Raster<i32>) -> Self {
+        let count = labels.values().iter().max().map_or(0, |last| last + 1);
+        let tint = |label: i32| match label {
             0 => (TRAFFIC[0], 0.45),
-            rank => (Colour::distinct(rank - 1), 0.8),
+            label => (Colour::distinct(label as usize - 1), 0.8),
         };
-        let regions = counted(sizes.len() as u64, "region");
-        let key = sizes.iter().take(REGIONS_IN_KEY).enumerate().map(|(rank, &(_, size))| {
-            let label =
-                format!("region {} of {}: {}", rank + 1, sizes.len(), counted(size, "cell"));
-            KeyEntry::swatch(on_ground(tint(rank)), label)
+        let key = (0..count).take(REGIONS_IN_KEY).map(|label| {
+            let size = labels.values().iter().filter(|&&own| own == label).count() as u64;
+            let text = format!("region {} of {count}: {}", label + 1, counted(size, "cell"));
+            KeyEntry::swatch(on_ground(tint(label)), text)
         });
-        let ranks: HashMap<_, _> = sizes.iter().map(|&(region, _)| region).zip(0..).collect();
-        Self::new(format!("{regions}; the largest is amber"), key.collect(), move |cell| {
-            Some(tint(ranks[&grid.region(mover, cell)?]))
+        let caption = format!("{}; the largest is amber", counted(count as u64, "region"));
+        Self::new(caption, key.collect(), move |cell| {
+            labels.get(cell).filter(|&label| label != NO_LABEL).map(tint)
         })
     }
 
-    /// `label` says where the costs are measured from or to.
-    pub fn costs(field: FlowField, label: String) -> Self {
-        let most = field.bounds().cells().filter_map(|cell| field.cost(cell)).fold(0.0, f64::max);
+    fn territories(bases: &'a Bases) -> Self {
+        let tint = |label: i32| (usize::try_from(label).map_or(TIED, Colour::of_base), 0.55);
+        let entries = (0..bases.cells().len()).take(BASES_IN_KEY).map(|base| {
+            let size = counted(bases.territory_size(base), "cell");
+            KeyEntry::swatch(on_ground(tint(base as i32)), format!("base {base}: {size}"))
+        });
+        let has_ties = bases.territories().values().contains(&Bases::TIED);
+        let tied = has_ties.then(|| KeyEntry::swatch(on_ground(tint(Bases::TIED)), "tied"));
+        let caption = format!("the territories of {}", counted(bases.cells().len() as u64, "base"));
+        Self::new(caption, entries.chain(tied).collect(), move |cell| {
+            bases.territories().get(cell).filter(|&label| label != NO_LABEL).map(tint)
+        })
+    }
+
+    fn clearance(distances: &'a Raster) -> Self {
+        let most = f64::from(distances.values().iter().copied().fold(0.0, f32::max));
+        let tint = move |distance: f64| {
+            (Colour::along(&CLEARANCE, (distance / most.max(1.0)) as f32), 0.9)
+        };
+        let label = "cells to the nearest wall";
+        let key = KeyEntry::bar(label, |share| share * most, |distance| on_ground(tint(distance)));
+        let caption = format!("clearance runs from 1 in pale green to {most:.1} in dark blue");
+        Self::new(caption, vec![key], move |cell| {
+            distances.get(cell).filter(|&distance| distance > 0.0).map(f64::from).map(tint)
+        })
+    }
+
+    fn costs(costs: &'a Raster<f64>, label: &str) -> Self {
+        let most =
+            costs.values().iter().copied().filter(|cost| cost.is_finite()).fold(0.0, f64::max);
         let tint = move |cost: f64| {
             let band = (cost / most.max(f64::MIN_POSITIVE) * BANDS).floor();
             let cover = if band % 2.0 == 0.0 { 0.8 } else { 0.7 };
@@ -102,13 +112,14 @@ impl<'a> Overlay<'a> {
         };
         let key = KeyEntry::bar(label, |share| share * most, |cost| on_ground(tint(cost)));
         let caption = format!("costs run from 0 in yellow to {most:.1} in violet");
-        Self::new(caption, vec![key], move |cell| field.cost(cell).map(tint))
+        Self::new(caption, vec![key], move |cell| {
+            costs.get(cell).filter(|cost| cost.is_finite()).map(tint)
+        })
     }
 
-    pub fn traffic(routes: Counts) -> Self {
-        let busiest = routes.bounds.cells().max_by_key(|&cell| routes.get(cell));
-        let (most, caption) = match busiest.map(|cell| (routes.get(cell), cell)) {
-            Some((most @ 1.., cell)) => {
+    fn traffic(routes: &'a Raster<u32>) -> Self {
+        let (most, caption) = match routes.iter().max_by_key(|&(_, count)| count) {
+            Some((cell, most @ 1..)) => {
                 let routes = counted(most.into(), "route");
                 (
                     f64::from(most),
@@ -123,7 +134,7 @@ impl<'a> Overlay<'a> {
         };
         let count = |share: f64| (share * share * most).round();
         let key = KeyEntry::bar("routes through a cell", count, |count| on_ground(tint(count)));
-        Self::new(caption, vec![key], move |cell| Some(tint(routes.get(cell).into())))
+        Self::new(caption, vec![key], move |cell| Some(tint(routes.get(cell)?.into())))
     }
 
     pub fn over(&self, ground: Colour, cell: Cell) -> Colour {

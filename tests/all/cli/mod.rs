@@ -3,6 +3,7 @@
 mod analyze;
 pub mod folder;
 mod generate;
+mod measure;
 mod nothing_lost;
 mod pictures;
 mod solve;

@@ -20,6 +20,7 @@ const WRITERS: &[(&str, &str, &[&str])] = &[
     ("analyze v.scen d.scen --report", "html", &["v.scen", "m.map"]),
     ("render m.map --output", "png", &["m.map"]),
     ("render v.scen --traffic --output", "png", &["v.scen", "m.map"]),
+    ("render m.map --clearance --output", "npy", &["m.map"]),
     ("generate scenario m.map --queries 3 --output", "scen", &["m.map"]),
     ("generate rts --size 32 --output", "map", &[]),
     ("generate rooms --size 32 --output", "map", &[]),

@@ -132,7 +132,7 @@ fn render_refuses_bad_input() {
         ("in.png -o out.png", "in.png: the file cannot be read as a PNG"),
         ("m.map --scale 2000 -o out.png", "past the limit"),
         ("m.map --from 1,1 -o out.png", "both --from and --to"),
-        ("m.map --traffic -o out.png", "need a scenario"),
+        ("m.map --routes -o out.png", "needs a scenario"),
         ("m.map --cost-field -o out.png", "needs --to"),
         ("m.map --cost-field --to 3,0 -o out.png", "cannot stand at (3, 0)"),
         ("m.map --regions --cost-field -o out.png", "cannot be used with"),
