@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 pub enum Status {
     /// The path meets the goal.
     Found,
-    /// The goal cannot be met, and the path ends as near to it as can be.
+    /// The goal cannot be met, and the path ends as near to it as can be. Or a limit stopped the
+    /// search, and the path is the [best so far](crate::Request::best_so_far).
     Partial,
     /// The request makes no sense; [`Route::invalid`](crate::Route::invalid) says why.
     Invalid,

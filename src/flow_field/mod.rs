@@ -9,7 +9,7 @@ use crate::goal_set::{GoalSet, Outline};
 use crate::grid::{Grid, LayerId, MoverId, Revision, View};
 use crate::planner::{cap, passing_cell};
 use crate::raster::{Frame, Pos, Span};
-use crate::request::{Goal, Request, Target};
+use crate::request::{Goal, Request};
 use crate::search::grid::Pages;
 use crate::search::grid::Scratch;
 use crate::search::grid::{Charge, flood};
@@ -174,11 +174,9 @@ fn sources(view: &View, goal: &Goal) -> (Vec<Pos>, Span) {
     }
     for sector in outline.bounds.sectors() {
         let mut bits = *view.planes.stand.sector(sector);
-        if let Target::Predicate { test, next_to } = &goal.target {
+        if goal.is_predicate() {
             sources.extend(
-                sector
-                    .positions(&bits)
-                    .filter(|&pos| passing_cell(view, test, *next_to, pos).is_some()),
+                sector.positions(&bits).filter(|&pos| passing_cell(view, goal, pos).is_some()),
             );
         } else if !goal_set.is_empty() {
             bits.iter_mut().zip(goal_set.mask(sector, &mut 0)).for_each(|(row, mask)| *row &= mask);

@@ -1,67 +1,158 @@
-//! Drawing one sector of a goal set as bits.
+//! Drawing one sector of a goal set as bits, in steps of bounded effort.
+//!
+//! The positions within a distance of the target are the union of a rounded rectangle for each leaf
+//! of its tree. The tree is walked from the nearest leaf on, and a part is passed over if even its
+//! whole hull would add nothing.
 
-use super::{BEYOND, GoalSet, Shape};
-use crate::raster::{BitPlane, Sector, SectorBits, Span, bit_range};
+use super::shape::{Part, Shape};
+use super::{BEYOND, GoalSet};
+use crate::raster::{BitPlane, SECTOR, Sector, SectorBits, Span, bit_range};
+use crate::request::sorted_cells_in;
 
-/// A layer is spread a row at a time if a cell's reach and the unit's size together are below
-/// this, so that all of it fits in half a word to either side.
-const SHORT_REACH: i64 = 32;
+/// A layer is spread a row at a time if a cell's reach and the unit's size are each below this.
+/// Together they then fit in half a word to either side, and the pass is a short step.
+const SHORT_REACH: i64 = 12;
+/// The effort of beginning a pass, and of drawing one row of a part, in cells scanned.
+const PASS_EFFORT: u64 = 256;
+const ROW_EFFORT: u64 = 16;
 
-impl GoalSet<'_> {
-    /// The positions of `sector` that meet the goal, whether a unit can stand there or not.
-    pub fn mask(&self, sector: Sector, scanned: &mut u64) -> SectorBits {
-        let mut mask = if self.max < BEYOND {
-            self.near(sector, squared_limit(self.max), scanned)
-        } else {
-            [u64::MAX; _]
+/// The passes of a drawing, in order.
+#[derive(Clone, Copy, Debug, Default)]
+enum Pass {
+    /// `bits` gathers the positions within the greatest distance.
+    NearEnough,
+    /// `bits` gathers those that are too far or too near.
+    RuledOut,
+    /// `bits` is the mask.
+    #[default]
+    Done,
+}
+
+/// A sector that is being drawn.
+#[derive(Debug)]
+pub(super) struct Drawing {
+    pub sector: Option<Sector>,
+    pass: Pass,
+    bits: SectorBits,
+    /// The pass's distance, squared.
+    limit: f64,
+    /// The parts that the pass has yet to look at, the next one last.
+    parts: Vec<Part>,
+}
+
+impl Default for Drawing {
+    fn default() -> Self {
+        Self { sector: None, pass: Pass::default(), bits: [0; _], limit: 0.0, parts: Vec::new() }
+    }
+}
+
+impl Drawing {
+    /// Draws `sector` until `scanned` reaches `until`, and returns the mask if that is complete. It
+    /// goes on from the last call, if that was for the same sector.
+    pub fn advance(
+        &mut self,
+        goal_set: &GoalSet,
+        sector: Sector,
+        scanned: &mut u64,
+        until: u64,
+    ) -> Option<&SectorBits> {
+        if self.sector != Some(sector) {
+            if *scanned >= until {
+                return None;
+            }
+            self.parts.clear();
+            (self.sector, self.pass) = (Some(sector), Pass::NearEnough);
+            self.bits = [if goal_set.max < BEYOND { 0 } else { u64::MAX }; _];
+            self.begin_pass(goal_set, sector, goal_set.max, scanned);
+        }
+        loop {
+            while let Some(part) = self.parts.pop_if(|_| *scanned < until) {
+                self.look_at(goal_set, sector, &part, scanned);
+            }
+            match self.pass {
+                _ if !self.parts.is_empty() => return None,
+                Pass::NearEnough if goal_set.min > 0.0 => {
+                    (self.pass, self.bits) = (Pass::RuledOut, self.bits.map(|row| !row));
+                    self.begin_pass(goal_set, sector, goal_set.min.next_down(), scanned);
+                }
+                Pass::NearEnough => self.pass = Pass::Done,
+                Pass::RuledOut => (self.pass, self.bits) = (Pass::Done, self.bits.map(|row| !row)),
+                Pass::Done => return Some(&self.bits),
+            }
+        }
+    }
+
+    /// Begins to add the positions that are at most `distance` from the target.
+    fn begin_pass(&mut self, goal_set: &GoalSet, sector: Sector, distance: f64, scanned: &mut u64) {
+        if self.is_covered() {
+            return;
+        }
+        *scanned += PASS_EFFORT;
+        self.limit = squared_limit(distance);
+        let (targets, size, radius) = (&goal_set.targets, goal_set.size, self.limit.sqrt() as i64);
+        match targets.shape {
+            Shape::Layer(layer) if radius.max(size.0.max(size.1).into()) < SHORT_REACH => {
+                *scanned += 512 * (1 + radius as u64).pow(2);
+                self.spread(goal_set, layer.plane(), sector);
+            }
+            Shape::Positions(cells) => {
+                *scanned += u64::from(SECTOR) * u64::from(cells.len().max(1).ilog2());
+                let inside = sorted_cells_in(cells, targets.frame, sector.span());
+                for pos in inside.filter_map(|cell| targets.frame.pos(cell)) {
+                    *scanned += ROW_EFFORT;
+                    self.bits[(pos.y() % SECTOR) as usize] |= 1 << (pos.x() % SECTOR);
+                }
+            }
+            _ => {
+                let near = sector.span().covered_by(size).grown(radius);
+                self.parts.extend(targets.root(near, scanned));
+            }
+        }
+    }
+
+    fn is_covered(&self) -> bool {
+        self.bits.iter().all(|&row| row == u64::MAX)
+    }
+
+    fn look_at(&mut self, goal_set: &GoalSet, sector: Sector, part: &Part, scanned: &mut u64) {
+        let (area, limit, radius) = (sector.span(), self.limit, self.limit.sqrt() as i64);
+        let overlap = part.hull.overlapped_by(goal_set.size);
+        let mut rows = area.intersection(overlap.grown(radius)).rows();
+        let mut reach_in = |y: u32| {
+            *scanned += ROW_EFFORT;
+            let dy = overlap.gaps(Span::point(overlap.left, y.into())).1 as f64;
+            let half = if dy == 0.0 { radius } else { (limit - dy * dy).sqrt() as i64 };
+            bit_range(overlap.left - half - area.left, overlap.right + half - area.left)
         };
-        if self.min > 0.0 {
-            let too_near = self.near(sector, squared_limit(self.min.next_down()), scanned);
-            mask.iter_mut().zip(too_near).for_each(|(row, too_near)| *row &= !too_near);
+        if part.is_full() {
+            rows.for_each(|y| self.bits[y as usize % 64] |= reach_in(y));
+            if self.is_covered() {
+                self.parts.clear();
+            }
+        } else if rows.any(|y| reach_in(y) & !self.bits[y as usize % 64] != 0) {
+            let halves = goal_set.targets.split_towards(part, area, scanned);
+            self.parts.extend(halves.into_iter().rev().flatten());
         }
-        mask
     }
 
-    /// The positions of `sector` whose squared distance from the target is at most `limit`.
-    fn near(&self, sector: Sector, limit: f64, scanned: &mut u64) -> SectorBits {
-        let (area, radius, mut rows) = (sector.span(), limit.sqrt() as i64, [0; _]);
-        *scanned += 256;
-        if let Shape::Layer(layer) = self.shape
-            && radius + i64::from(self.size.0.max(self.size.1)) < SHORT_REACH
-        {
-            *scanned += 512 * (1 + radius as u64);
-            return self.spread(layer.plane(), sector, limit);
-        }
-        let mut covered = false;
-        self.shape.parts_near(self.frame, area.covered_by(self.size).grown(radius), |part| {
-            let part = part.overlapped_by(self.size);
-            let reached = area.intersection(part.grown(radius));
-            if covered || reached.is_empty() {
-                return;
-            }
-            for y in reached.rows() {
-                let dy = part.gaps(Span::point(part.left, y.into())).1 as f64;
-                let half = if dy == 0.0 { radius } else { (limit - dy * dy).sqrt() as i64 };
-                rows[y as usize % 64] |=
-                    bit_range(part.left - half - area.left, part.right + half - area.left);
-            }
-            *scanned += 16 * reached.rows().len() as u64;
-            covered = reached == area && rows == [u64::MAX; 64];
-        });
-        rows
-    }
-
-    /// The same for a layer and a short reach, all the cells of a row at once.
-    fn spread(&self, layer: &BitPlane, sector: Sector, limit: f64) -> SectorBits {
-        let (area, radius, mut rows) = (sector.span(), limit.sqrt() as i64, [0; _]);
-        let (wider, taller) = (self.size.0 - 1, i64::from(self.size.1 - 1));
+    /// A whole pass for a layer and a short reach, all the cells of a row at once.
+    fn spread(&mut self, goal_set: &GoalSet, layer: &BitPlane, sector: Sector) {
+        let GoalSet { targets, size, .. } = *goal_set;
+        let (area, limit, radius) = (sector.span(), self.limit, self.limit.sqrt() as i64);
+        let (wider, taller) = (size.0 - 1, i64::from(size.1 - 1));
         let halves: [u32; SHORT_REACH as usize] =
             std::array::from_fn(|dy| (limit - (dy * dy) as f64).sqrt() as u32);
-        for y in self.frame.clip(area.covered_by(self.size).grown(radius)).rows() {
+        let near = targets.frame.clip(area.covered_by(size).grown(radius));
+        let skipped = sorted_cells_in(targets.skipped, targets.frame, near);
+        let mut skipped = skipped.map(|cell| targets.frame.span(cell)).peekable();
+        for y in near.rows() {
             let word = |column| u128::from(layer.word(column, y));
-            let cells = word(sector.x.wrapping_sub(1)) >> 32
+            let mut cells = word(sector.x.wrapping_sub(1)) >> 32
                 | word(sector.x) << 32
                 | word(sector.x + 1) << 96;
+            while let Some(cell) = skipped.next_if(|cell| cell.top == i64::from(y)) {
+                cells &= !(1 << (cell.left - area.left + 32));
+            }
             if cells == 0 {
                 continue;
             }
@@ -70,10 +161,16 @@ impl GoalSet<'_> {
             for row in (top - radius).max(area.top)..(bottom + radius).min(area.bottom) + 1 {
                 let half = halves[(top - row).max(row - bottom).max(0) as usize];
                 let reached = (0..half).fold(overlapped, |bits, _| bits | bits << 1 | bits >> 1);
-                rows[row as usize % 64] |= (reached >> 32) as u64;
+                self.bits[row as usize % 64] |= (reached >> 32) as u64;
             }
         }
-        rows
+    }
+}
+
+impl GoalSet<'_> {
+    /// The positions of `sector` that meet the goal, whether a unit can stand there or not.
+    pub fn mask(&self, sector: Sector, scanned: &mut u64) -> SectorBits {
+        *Drawing::default().advance(self, sector, scanned, u64::MAX).expect("there is no limit")
     }
 }
 

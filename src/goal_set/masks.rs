@@ -1,13 +1,13 @@
 //! A goal set as bits, worked out sector by sector as a search comes to them.
 
-use super::{GoalSet, Reachable};
+use super::GoalSet;
+use super::draw::Drawing;
 use crate::geometry::Direction;
 use crate::raster::{Frame, Pos, SECTOR, Sector, SectorBits, Span};
-use crate::search::Paged;
+use crate::search::{Effort, Paged};
 
-/// The most effort, in cells scanned, spent on a shortcut before searching instead. It keeps
-/// the part of a request that cannot be paused short.
-pub(super) const SHORTCUT_EFFORT: u64 = 1 << 19;
+/// The effort of keeping a mask, in cells scanned.
+const KEEPING_EFFORT: u64 = 512;
 
 #[derive(Clone, Copy, Debug)]
 struct Mask {
@@ -20,46 +20,79 @@ struct Mask {
 #[derive(Debug, Default)]
 pub(crate) struct Masks {
     sectors: Paged<Mask>,
+    drawing: Drawing,
 }
 
 impl Masks {
+    /// The effort that one step of a search or a survey may spend on drawing.
+    pub const STEP_EFFORT: u64 = 768 * Effort::CELLS_PER_WORK;
+
     /// Forgets the goal set.
     pub fn reset(&mut self, frame: Frame) {
         self.sectors.reset(frame.sector_count());
+        self.drawing.sector = None;
     }
 
     pub fn memory(&self) -> usize {
         self.sectors.memory()
     }
 
-    fn mask(&mut self, goal_set: &GoalSet, sector: Sector, scanned: &mut u64) -> &Mask {
-        self.sectors.page(goal_set.frame.sector_index(sector), || {
-            let rows = goal_set.mask(sector, scanned);
-            Mask { rows, columns: rows.iter().fold(0, |all, row| all | row) }
-        })
+    /// `None` if `scanned` reaches `until` before the mask is drawn.
+    #[inline]
+    fn mask(
+        &mut self,
+        goal_set: &GoalSet,
+        sector: Sector,
+        scanned: &mut u64,
+        until: u64,
+    ) -> Option<&Mask> {
+        let slot = goal_set.targets.frame.sector_index(sector);
+        if self.sectors.get(slot).is_none() {
+            let rows = *self.drawing.advance(goal_set, sector, scanned, until)?;
+            *scanned += KEEPING_EFFORT;
+            let columns = rows.iter().fold(0, |all, row| all | row);
+            self.sectors.page(slot, || Mask { rows, columns });
+        }
+        self.sectors.get(slot)
     }
 
-    pub fn contains(&mut self, goal_set: &GoalSet, pos: Pos, scanned: &mut u64) -> bool {
-        self.mask(goal_set, pos.sector(), scanned).rows[(pos.y() % SECTOR) as usize]
-            >> (pos.x() % SECTOR)
-            & 1
-            != 0
+    /// The positions of `sector` that are in the goal set, or `None` if they take more than a step
+    /// to draw. Another call for the same sector then goes on.
+    pub fn rows(
+        &mut self,
+        goal_set: &GoalSet,
+        sector: Sector,
+        scanned: &mut u64,
+    ) -> Option<&SectorBits> {
+        let until = *scanned + Self::STEP_EFFORT;
+        self.mask(goal_set, sector, scanned, until).map(|mask| &mask.rows)
     }
 
-    /// The first position of `line` in the goal set, going in `direction`. The line is part of one
-    /// row or column of the grid.
+    /// Whether `pos` is in the goal set, or `None` as for [`Self::rows`].
+    pub fn contains(&mut self, goal_set: &GoalSet, pos: Pos, scanned: &mut u64) -> Option<bool> {
+        let rows = self.rows(goal_set, pos.sector(), scanned)?;
+        Some(rows[(pos.y() % SECTOR) as usize] >> (pos.x() % SECTOR) & 1 != 0)
+    }
+
+    /// The first position of `line` that may be in the goal set, going in `direction`. The line is
+    /// part of one row or column of the grid. Once `scanned` has reached `until`, any position of
+    /// a sector that is not yet drawn may be.
     pub fn first_on(
         &mut self,
         goal_set: &GoalSet,
         mut line: Span,
         direction: Direction,
         scanned: &mut u64,
+        until: u64,
     ) -> Option<Pos> {
         let forwards = matches!(direction, Direction::East | Direction::South);
         while !line.is_empty() {
             let (x, y) = if forwards { (line.left, line.top) } else { (line.right, line.bottom) };
-            let sector = Pos::new(x as u32, y as u32).sector();
-            let (area, mask) = (sector.span(), self.mask(goal_set, sector, scanned));
+            let first = Pos::new(x as u32, y as u32);
+            let (sector, area) = (first.sector(), first.sector().span());
+            let Some(mask) = self.mask(goal_set, sector, scanned, until) else {
+                return Some(first);
+            };
             if line.top == line.bottom {
                 let bits = mask.rows[y as usize % 64] & line.columns_in(sector);
                 if bits != 0 {
@@ -83,35 +116,5 @@ impl Masks {
             }
         }
         None
-    }
-
-    /// Adds to `ends` the goal set's positions among the `reachable`, sector by sector outwards from
-    /// where they are reached from, until there are `wanted`. Says whether that is all of them:
-    /// it also stops when this takes too long.
-    pub fn gather(
-        &mut self,
-        goal_set: &GoalSet,
-        bounds: Span,
-        reachable: &Reachable,
-        wanted: usize,
-        ends: &mut Vec<Pos>,
-        scanned: &mut u64,
-    ) -> bool {
-        let (give_up, from) = (*scanned + SHORTCUT_EFFORT, reachable.from);
-        for (_, sector) in bounds.sectors_around(from.x().into(), from.y().into()) {
-            if *scanned > give_up {
-                return false;
-            }
-            if let Some(mut bits) = reachable.within(sector) {
-                bits.iter_mut()
-                    .zip(&self.mask(goal_set, sector, scanned).rows)
-                    .for_each(|(row, mask)| *row &= mask);
-                ends.extend(sector.positions(&bits).take(wanted - ends.len()));
-            }
-            if ends.len() == wanted {
-                return false;
-            }
-        }
-        true
     }
 }

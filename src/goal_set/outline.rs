@@ -2,6 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
+use super::shape::{Part, Shape};
 use super::{BEYOND, GoalSet};
 use crate::cost::{Cost, StepCosts};
 use crate::raster::{Frame, Pos, Span};
@@ -23,17 +24,44 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// Outlines `goal set`, which is not empty.
+    /// Outlines `goal_set`, which is not empty.
     pub fn trace(&mut self, goal_set: &GoalSet) {
+        let (targets, frame) = (&goal_set.targets, goal_set.targets.frame);
+        // A few more parts of a target that is all over the map would bound nothing.
+        let is_small = match targets.shape {
+            Shape::Span(_) => true,
+            Shape::List(cells) => cells.len() <= MOST_PARTS,
+            Shape::Positions(cells) => cells.len() <= MOST_PARTS,
+            Shape::Layer(layer) => layer.occupied_count() <= MOST_PARTS,
+        };
+        let root = targets.root(frame.all(), &mut 0).expect("the target has a cell");
+        let mut exact = true;
         self.count = 0;
-        let exact = goal_set.shape.outline(goal_set.frame, MOST_PARTS, |part| {
-            self.parts[self.count] = part.overlapped_by(goal_set.size);
-            self.count += 1;
-        });
+        self.cover(goal_set, &root, if is_small { MOST_PARTS } else { 1 }, &mut exact);
         let hull = self.parts[1..self.count].iter().copied().fold(self.parts[0], Span::hull);
-        self.bounds = goal_set.frame.clip(hull.grown(goal_set.max as i64));
+        self.bounds = frame.clip(hull.grown(goal_set.max as i64));
         self.is_whole = exact && self.count == 1 && goal_set.min == 0.0 && goal_set.max < 1.0;
         (self.min, self.max) = (if exact { goal_set.min } else { 0.0 }, goal_set.max);
+    }
+
+    /// Covers `part` with at most `most` spans, and clears `exact` if they hold other cells too.
+    fn cover(&mut self, goal_set: &GoalSet, part: &Part, most: usize, exact: &mut bool) {
+        let is_scattered = matches!(goal_set.targets.shape, Shape::Layer(_))
+            && goal_set.targets.frame.clip(part.hull).in_sectors().is_point();
+        if part.is_full() || most == 1 || is_scattered {
+            *exact &= part.is_full();
+            self.parts[self.count] = part.hull.overlapped_by(goal_set.size);
+            self.count += 1;
+            return;
+        }
+        let last = self.count + most;
+        let [one, other] = goal_set.targets.split(part, &mut 0);
+        if let Some(one) = one {
+            self.cover(goal_set, &one, if other.is_some() { most / 2 } else { most }, exact);
+        }
+        if let Some(other) = other {
+            self.cover(goal_set, &other, last - self.count, exact);
+        }
     }
 
     /// Outlines a goal that may be anywhere.

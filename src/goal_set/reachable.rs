@@ -3,9 +3,21 @@
 use crate::grid::{Labels, RegionId, View};
 use crate::raster::{Pos, Sector, SectorBits, Span};
 
+/// The effort of asking whether a sector has a reachable position, of reading which, and of each
+/// run of them in a row, in cells scanned.
+const LOOK_EFFORT: u64 = 48;
+const READING_EFFORT: u64 = 256;
+const RUN_EFFORT: u64 = 8;
+/// A span of more sectors than this takes too long to trim in one step.
+const MOST_TRIMMED: u64 = 256;
+/// How many sectors from the start a ring is looked for that shuts the unit in.
+const ENCLOSING_RINGS: [i64; 4] = [1, 2, 4, 8];
+
 /// The region of a start or, for a unit that escapes from it, those one step away.
 pub(crate) struct Reachable<'a> {
     pub from: Pos,
+    /// The whole grid.
+    all: Span,
     labels: &'a Labels,
     regions: [RegionId; 8],
 }
@@ -13,15 +25,15 @@ pub(crate) struct Reachable<'a> {
 impl<'a> Reachable<'a> {
     /// `None` if the mover can neither stand at `from` nor step off it.
     pub fn new(view: &View<'a>, from: Pos) -> Option<Self> {
-        let labels = view.labels();
+        let (all, labels) = (view.frame.all(), view.labels());
         if let Some(region) = labels.region(from) {
-            return Some(Self { from, labels, regions: [region; _] });
+            return Some(Self { from, all, labels, regions: [region; _] });
         }
         let mut around =
             view.legal_moves(from).iter().filter_map(|step| labels.region(from.ahead(step, 1)));
         let mut regions = [around.next()?; _];
         regions[1..].iter_mut().zip(around).for_each(|(slot, region)| *slot = region);
-        Some(Self { from, labels, regions })
+        Some(Self { from, all, labels, regions })
     }
 
     pub fn contains(&self, pos: Pos) -> bool {
@@ -37,8 +49,65 @@ impl<'a> Reachable<'a> {
         })
     }
 
+    /// The part of `span`, which is inside the grid, that is left if the unit is shut in near its
+    /// start.
+    pub(super) fn enclose(&self, span: Span, scanned: &mut u64) -> Span {
+        let (all, start) = (self.all.in_sectors(), Span::from(self.from).in_sectors());
+        let mut rings = ENCLOSING_RINGS.into_iter().map(|ring| start.grown(ring));
+        let mut shuts_in = |ring: &Span| {
+            edges(*ring).into_iter().all(|edge| !self.touches(edge.intersection(all), scanned))
+        };
+        let is_large = span.in_sectors().area() > ENCLOSING_RINGS.len() as u64;
+        let ring = is_large.then(|| rings.find(&mut shuts_in)).flatten();
+        ring.map_or(span, |ring| span.intersection(ring.in_cells()))
+    }
+
+    /// `span`, which is inside the grid, without its outer rows and columns of sectors that have
+    /// nothing reachable. A large span stays as it is.
+    pub(super) fn trim(&self, span: Span, scanned: &mut u64) -> Option<Span> {
+        let mut sectors = span.in_sectors();
+        if sectors.area() <= MOST_TRIMMED {
+            for side in 0..4 {
+                while !sectors.is_empty() && !self.touches(edges(sectors)[side], scanned) {
+                    let Span { top, bottom, left, right } = &mut sectors;
+                    *[top, bottom, left, right][side] += [1, -1][side % 2];
+                }
+                if sectors.is_point() && side == 0 {
+                    break;
+                }
+            }
+        }
+        (!sectors.is_empty()).then(|| span.intersection(sectors.in_cells()))
+    }
+
+    /// Whether any of `sectors`, a span counted in sectors, has a reachable position.
+    fn touches(&self, sectors: Span, scanned: &mut u64) -> bool {
+        sectors.positions().any(|at| {
+            *scanned += LOOK_EFFORT;
+            self.labels.touches(Sector { x: at.x(), y: at.y() }, &self.regions)
+        })
+    }
+
+    /// [`Self::within`], with its effort counted.
+    pub(super) fn counted_within(&self, sector: Sector, scanned: &mut u64) -> Option<SectorBits> {
+        let bits = self.within(sector);
+        let runs = bits.iter().flatten().map(|row| u64::from((row & !(row << 1)).count_ones()));
+        *scanned += READING_EFFORT + RUN_EFFORT * runs.sum::<u64>();
+        bits
+    }
+
     /// The reachable positions of `sector`, or `None` if there are none.
     pub fn within(&self, sector: Sector) -> Option<SectorBits> {
         self.labels.within(sector, &self.regions)
     }
+}
+
+/// The top, bottom, left and right edge of a span.
+fn edges(span: Span) -> [Span; 4] {
+    [
+        Span { bottom: span.top, ..span },
+        Span { top: span.bottom, ..span },
+        Span { right: span.left, ..span },
+        Span { left: span.right, ..span },
+    ]
 }

@@ -1,124 +1,230 @@
-//! A target's cells.
+//! A target's cells, as a k-d tree of rectangles (Bentley, 1975).
+//!
+//! A list brings its tree with it. That of a layer is never built: a part is a span, shrunk to the
+//! sectors and then to the bits that it holds, and is split by cutting the span in two.
+
+use std::ops::Range;
 
 use crate::geometry::Cell;
 use crate::grid::LayerCells;
-use crate::raster::{Frame, SECTOR, Span, ones};
+use crate::raster::{Frame, Span};
+use crate::request::{CellList, hull, sorted_cells_in};
+
+/// The effort of making one part, in cells scanned, and of each row or cell read for it.
+const PART_EFFORT: u64 = 96;
+const ROW_EFFORT: u64 = 4;
+/// The effort of looking for skipped cells in a part.
+const SKIPPING_EFFORT: u64 = 192;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Shape<'a> {
+pub(super) enum Shape<'a> {
     Span(Span),
-    /// Sorted row by row.
-    Cells(&'a [Cell]),
+    List(&'a CellList),
+    /// Positions that the planner has picked, sorted row by row.
+    Positions(&'a [Cell]),
     Layer(&'a LayerCells),
 }
 
-impl Shape<'_> {
-    pub fn is_empty(self) -> bool {
-        match self {
-            Self::Span(span) => span.is_empty(),
-            Self::Cells(cells) => cells.is_empty(),
-            Self::Layer(layer) => layer.occupied_count() == 0,
+/// The cells of a shape that are not skipped.
+#[derive(Clone, Copy)]
+pub(super) struct Targets<'a> {
+    pub frame: Frame,
+    pub shape: Shape<'a>,
+    /// Sorted row by row.
+    pub skipped: &'a [Cell],
+}
+
+/// A node of the tree.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    /// Holds all its cells.
+    pub hull: Span,
+    content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Content {
+    /// Every cell of the hull.
+    Full,
+    /// Every cell of the hull but for some that are skipped.
+    Holed,
+    /// The layer's cells in the hull.
+    Bits,
+    Branch(usize),
+    Positions(Range<usize>),
+}
+
+impl Part {
+    /// Whether every cell of its hull is a target, which makes it a leaf.
+    pub fn is_full(&self) -> bool {
+        self.content == Content::Full
+    }
+}
+
+/// The target cell nearest to a span.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Nearest {
+    /// The square of its distance, its row and its column. The least is the nearest.
+    key: (f64, i64, i64),
+    /// A rectangle of target cells that it is in.
+    pub part: Span,
+}
+
+impl Nearest {
+    fn in_span(part: Span, from: Span) -> Self {
+        let (x, y) =
+            (from.left.clamp(part.left, part.right), from.top.clamp(part.top, part.bottom));
+        Self { key: (from.distance_squared(part), y, x), part }
+    }
+
+    pub fn distance(&self) -> f64 {
+        self.key.0.sqrt()
+    }
+
+    pub fn cell(&self, frame: Frame) -> Cell {
+        frame.rect(Span::point(self.key.2, self.key.1)).origin()
+    }
+}
+
+impl Targets<'_> {
+    pub fn is_empty(&self) -> bool {
+        let at_least = match self.shape {
+            Shape::Span(span) => usize::from(!span.is_empty()),
+            Shape::List(cells) => cells.len(),
+            Shape::Positions(cells) => cells.len(),
+            Shape::Layer(layer) => layer.occupied_count(),
+        };
+        at_least <= self.skipped.len()
+            && self.nearest(self.frame.all(), f64::INFINITY, &mut 0).is_none()
+    }
+
+    /// A part that holds at least the cells within `near`, unless there are none.
+    pub fn root(&self, near: Span, scanned: &mut u64) -> Option<Part> {
+        match self.shape {
+            Shape::Span(span) => self.filled(span, scanned).filter(|_| !span.is_empty()),
+            Shape::List(list) => self.branch(list, 0, scanned),
+            Shape::Positions(cells) => self.positions(cells, 0..cells.len(), scanned),
+            Shape::Layer(layer) => self.bits(layer, self.frame.clip(near), scanned),
         }
     }
 
-    /// Gives `cover` spans that together hold every cell, at most `most` of them, and says
-    /// whether they hold nothing else.
-    pub fn outline(self, frame: Frame, most: usize, mut cover: impl FnMut(Span)) -> bool {
-        match self {
-            Self::Span(span) => cover(span),
-            Self::Cells(cells) => {
-                let spans = cells.iter().map(|&cell| frame.span(cell));
-                if cells.len() > most {
-                    spans.reduce(Span::hull).into_iter().for_each(cover);
-                    return false;
-                }
-                spans.for_each(cover);
+    /// The halves of a part that is not full, as far as they hold anything.
+    pub fn split(&self, part: &Part, scanned: &mut u64) -> [Option<Part>; 2] {
+        *scanned += 2 * PART_EFFORT;
+        match (&part.content, self.shape) {
+            (Content::Bits, Shape::Layer(layer)) => {
+                part.hull.halves().map(|half| self.bits(layer, half, scanned))
             }
-            Self::Layer(layer) if layer.occupied_count() > most => cover(frame.all()),
-            Self::Layer(layer) => layer.occupied_sectors().for_each(|sector| {
-                let (rows, Span { left, top, .. }) = (layer.plane().sector(sector), sector.span());
-                let columns = rows.iter().fold(0, |all, row| all | row);
-                let filled =
-                    (0..).zip(rows).fold(0u64, |all, (y, &row)| all | u64::from(row != 0) << y);
-                let ends = |bits: u64, first: i64| {
-                    (first + i64::from(bits.trailing_zeros()), first + i64::from(bits.ilog2()))
-                };
-                let ((left, right), (top, bottom)) = (ends(columns, left), ends(filled, top));
-                cover(Span { left, top, right, bottom });
-            }),
-        }
-        !matches!(self, Self::Layer(_))
-    }
-
-    /// Gives `part` spans of its cells that include all those within `near`.
-    pub fn parts_near(self, frame: Frame, near: Span, mut part: impl FnMut(Span)) {
-        match self {
-            Self::Span(span) => part(span),
-            Self::Cells(cells) => {
-                let first = cells.partition_point(|&cell| frame.span(cell).top < near.top);
-                let runs = cells[first..]
-                    .chunk_by(|one, next| one.y == next.y && one.x.abs_diff(next.x) == 1);
-                runs.map(|run| frame.span(run[0]).hull(frame.span(run[run.len() - 1])))
-                    .take_while(|span| span.top <= near.bottom)
-                    .filter(|span| span.gaps(near).0 == 0)
-                    .for_each(part);
+            (&Content::Branch(place), Shape::List(list)) => {
+                [place + 1, list.branches()[place].second].map(|at| self.branch(list, at, scanned))
             }
-            Self::Layer(layer) => {
-                for sector in frame.clip(near).sectors().filter(|&sector| layer.is_occupied(sector))
-                {
-                    let (columns, left) = (near.columns_in(sector), i64::from(sector.x * SECTOR));
-                    for y in near.intersection(sector.span()).rows() {
-                        let row = layer.plane().word(sector.x, y) & columns;
-                        for (first, last) in ones(row & !(row << 1)).zip(ones(row & !(row >> 1))) {
-                            part(Span {
-                                right: left + i64::from(last),
-                                ..Span::point(left + i64::from(first), y.into())
-                            });
-                        }
-                    }
-                }
+            (&Content::Positions(Range { start, end }), Shape::Positions(cells)) => {
+                let middle = start.midpoint(end);
+                [start..middle, middle..end].map(|half| self.positions(cells, half, scanned))
             }
+            _ => part.hull.halves().map(|half| self.filled(half, scanned)),
         }
     }
 
-    /// Its cell nearest to `from`, and the square of the distance. Ties go to the first row by row.
-    /// One that is not `within` this distance may be missed. Adds its effort to `scanned`.
-    pub fn nearest(
-        self,
-        frame: Frame,
+    /// The cell nearest to `from`. Ties go to the first row by row. One that is not `within` this
+    /// distance may be missed.
+    pub fn nearest(&self, from: Span, within: f64, scanned: &mut u64) -> Option<Nearest> {
+        *scanned += PART_EFFORT / 2;
+        let reach = within.min(2.0 * super::BEYOND) + 1.0;
+        let root = self.root(from.grown(reach as i64), scanned)?;
+        if root.is_full() {
+            return Some(Nearest::in_span(root.hull, from));
+        }
+        let (mut to_beat, mut best) = ((reach * reach, 0, 0), None);
+        self.descend(&root, from, &mut to_beat, &mut best, scanned);
+        best
+    }
+
+    fn descend(
+        &self,
+        part: &Part,
         from: Span,
-        within: f64,
+        to_beat: &mut (f64, i64, i64),
+        best: &mut Option<Nearest>,
         scanned: &mut u64,
-    ) -> Option<(f64, Cell)> {
-        *scanned += 64;
-        match self {
-            Self::Span(span) if span.is_empty() => None,
-            Self::Span(span) => {
-                let cell = Span::point(
-                    from.left.clamp(span.left, span.right),
-                    from.top.clamp(span.top, span.bottom),
-                );
-                Some((from.distance_squared(span), frame.rect(cell).origin()))
+    ) {
+        let bound = Nearest::in_span(part.hull, from);
+        if bound.key >= *to_beat {
+            return;
+        }
+        if part.is_full() {
+            (*to_beat, *best) = (bound.key, Some(bound));
+            return;
+        }
+        for half in self.split_towards(part, from, scanned).iter().flatten() {
+            self.descend(half, from, to_beat, best, scanned);
+        }
+    }
+
+    /// [`Self::split`], with the half that is nearer to `from` first.
+    pub fn split_towards(&self, part: &Part, from: Span, scanned: &mut u64) -> [Option<Part>; 2] {
+        let mut halves = self.split(part, scanned);
+        if let [Some(one), Some(other)] = &halves
+            && from.distance_squared(other.hull) < from.distance_squared(one.hull)
+        {
+            halves.reverse();
+        }
+        halves
+    }
+
+    /// The part for a span whose every cell is in the shape.
+    fn filled(&self, hull: Span, scanned: &mut u64) -> Option<Part> {
+        if !self.skipped.is_empty() {
+            *scanned += SKIPPING_EFFORT;
+            if sorted_cells_in(self.skipped, self.frame, hull).next().is_some() {
+                return (!hull.is_point()).then_some(Part { hull, content: Content::Holed });
             }
-            Self::Cells(cells) => {
-                let (above, below) =
-                    cells.split_at(cells.partition_point(|&cell| frame.span(cell).top < from.top));
-                let mut best = (f64::INFINITY, 0, 0);
-                let mut in_reach = |&cell: &Cell| {
-                    *scanned += 8;
-                    let (span, limit) = (frame.span(cell), best.0);
-                    let candidate = (from.distance_squared(span), cell.y, cell.x);
-                    best = if candidate < best { candidate } else { best };
-                    let rows = from.gaps(span).1 as f64;
-                    rows * rows <= limit
-                };
-                below.iter().all(&mut in_reach);
-                above.iter().rev().all(&mut in_reach);
-                (!cells.is_empty()).then_some((best.0, Cell::new(best.2, best.1)))
+        }
+        Some(Part { hull, content: Content::Full })
+    }
+
+    fn between(&self, [low, high]: [Cell; 2]) -> Span {
+        self.frame.span(low).hull(self.frame.span(high))
+    }
+
+    fn branch(&self, list: &CellList, place: usize, scanned: &mut u64) -> Option<Part> {
+        let branch = list.branches().get(place)?;
+        let hull = self.between(branch.hull);
+        match branch.second {
+            0 => self.filled(hull, scanned),
+            _ => Some(Part { hull, content: Content::Branch(place) }),
+        }
+    }
+
+    fn positions(&self, cells: &[Cell], range: Range<usize>, scanned: &mut u64) -> Option<Part> {
+        *scanned += ROW_EFFORT * range.len() as u64;
+        let hull = self.between(hull(&cells[range.clone()])?);
+        let content = if range.len() == 1 { Content::Full } else { Content::Positions(range) };
+        Some(Part { hull, content })
+    }
+
+    fn bits(&self, layer: &LayerCells, mut span: Span, scanned: &mut u64) -> Option<Part> {
+        if span.is_empty() {
+            return None;
+        }
+        let sectors = span.in_sectors();
+        if !sectors.is_point() {
+            *scanned += ROW_EFFORT * sectors.rows().len() as u64;
+            let shrunk = |square| sectors.shrunk_to(square, layer.occupied().sector(square));
+            let occupied = sectors.sectors().filter_map(shrunk).reduce(Span::hull)?;
+            span = span.intersection(occupied.in_cells());
+            if !occupied.is_point() {
+                return Some(Part { hull: span, content: Content::Bits });
             }
-            Self::Layer(layer) => layer
-                .nearest(from, within, scanned)
-                .map(|(distance, pos)| (distance, frame.cell(pos))),
+        }
+        *scanned += PART_EFFORT + ROW_EFFORT * span.rows().len() as u64;
+        let sector = span.first().sector();
+        let rows = layer.plane().sector(sector);
+        let hull = span.shrunk_to(sector, rows)?;
+        let columns = hull.columns_in(sector);
+        match hull.rows().all(|y| rows[y as usize % 64] & columns == columns) {
+            true => self.filled(hull, scanned),
+            false => Some(Part { hull, content: Content::Bits }),
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use bitvec::prelude::{BitVec, Lsb0};
 use serde::{Deserialize, Serialize};
 
 use super::changes::Revision;
 use super::fingerprint::Fingerprint;
-use crate::raster::{BitPlane, Frame, Pos, Sector, Span};
+use crate::geometry::Rect;
+use crate::raster::{BitPlane, Frame, Pos, Span};
 
 /// Names one layer of a grid and of its clones.
 ///
@@ -62,16 +62,16 @@ impl Layer {
 /// A layer's bits, and which sectors have any, so that finding the nearest skips empty land.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LayerCells {
-    frame: Frame,
     plane: BitPlane,
-    occupied: BitVec<u8, Lsb0>,
+    /// A bit for each sector.
+    occupied: BitPlane,
     occupied_count: usize,
 }
 
 impl LayerCells {
     fn new(frame: Frame) -> Self {
-        let occupied = BitVec::repeat(false, frame.sector_count());
-        Self { frame, plane: BitPlane::new(frame), occupied, occupied_count: 0 }
+        let sectors = Frame(Rect::new(0, 0, frame.sectors_across(), frame.sectors_down()));
+        Self { plane: BitPlane::new(frame), occupied: BitPlane::new(sectors), occupied_count: 0 }
     }
 
     pub fn plane(&self) -> &BitPlane {
@@ -81,36 +81,29 @@ impl LayerCells {
     fn recount(&mut self, span: Span) {
         for sector in span.sectors() {
             let now = self.plane.sector(sector).iter().any(|&row| row != 0);
-            let before = self.occupied.replace(self.frame.sector_index(sector), now);
-            self.occupied_count = self.occupied_count + usize::from(now) - usize::from(before);
+            let bit = Pos::new(sector.x, sector.y);
+            if self.occupied.get(bit) != now {
+                self.occupied.fill(bit.into(), now);
+                self.occupied_count = self.occupied_count + usize::from(now) - usize::from(!now);
+            }
         }
     }
 
     /// Panics unless the record of occupied sectors is true.
-    pub fn validate(&self) {
-        let all = self.frame.all();
-        let occupied =
-            all.sectors().filter(|sector| self.plane.any(all.intersection(sector.span())));
-        assert!(occupied.eq(self.occupied_sectors()), "a layer's occupied sectors");
-        assert_eq!(self.occupied_count, self.occupied.count_ones());
+    pub fn validate(&self, frame: Frame) {
+        for sector in frame.all().sectors() {
+            let is_occupied = self.occupied.get(Pos::new(sector.x, sector.y));
+            assert_eq!(is_occupied, self.plane.any(frame.clip(sector.span())), "{sector:?}");
+        }
+        assert_eq!(self.occupied_count, self.occupied.count());
     }
 
-    pub fn is_occupied(&self, sector: Sector) -> bool {
-        self.occupied.get(self.frame.sector_index(sector)).is_some_and(|bit| *bit)
+    /// A bit for each sector, which is set if the sector has any of its cells.
+    pub fn occupied(&self) -> &BitPlane {
+        &self.occupied
     }
 
     pub fn occupied_count(&self) -> usize {
         self.occupied_count
-    }
-
-    pub fn occupied_sectors(&self) -> impl Iterator<Item = Sector> {
-        let across = self.frame.sectors_across();
-        self.occupied
-            .iter_ones()
-            .map(move |i| Sector { x: i as u32 % across, y: i as u32 / across })
-    }
-
-    pub fn nearest(&self, from: Span, within: f64, scanned: &mut u64) -> Option<(f64, Pos)> {
-        self.plane.nearest(self.frame, from, within, scanned, |sector| self.is_occupied(sector))
     }
 }

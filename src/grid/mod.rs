@@ -199,7 +199,7 @@ impl Grid {
     /// cells. It is for tests, and takes as long as building the grid.
     #[doc(hidden)]
     pub fn validate(&self) {
-        self.cells.layers.iter().for_each(|layer| layer.cells.validate());
+        self.cells.layers.iter().for_each(|layer| layer.cells.validate(self.cells.frame));
         self.mover_maps.iter().for_each(|mover_map| mover_map.validate(&self.cells));
     }
 }

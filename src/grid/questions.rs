@@ -54,11 +54,7 @@ impl Grid {
     /// be outside the grid. Ties go to the topmost, then the leftmost.
     pub fn nearest_free(&self, mover: MoverId, cell: impl Into<Cell>) -> Option<Cell> {
         let View { frame, planes, .. } = self.view(mover).ok()?;
-        let (_, pos) =
-            planes
-                .stand
-                .nearest(frame, frame.span(cell.into()), f64::INFINITY, &mut 0, |_| true)?;
-        Some(frame.cell(pos))
+        planes.stand.nearest(frame, frame.span(cell.into())).map(|pos| frame.cell(pos))
     }
 
     /// Rectangles that cover every cell edited after `revision`, in any layer too: the edits

@@ -2,7 +2,7 @@
 
 use super::goal_test::Findings;
 use crate::geometry::Cell;
-use crate::goal_set::{Masks, Outline};
+use crate::goal_set::{Approach, Masks, Outline, Survey};
 use crate::raster::Pos;
 use crate::search::Effort;
 use crate::search::grid::{Jump, Scratch};
@@ -13,6 +13,8 @@ pub(crate) struct Arena {
     pub scratch: Scratch,
     pub(super) masks: Masks,
     pub(super) outline: Outline,
+    pub(super) survey: Survey,
+    pub(super) approach: Approach,
     pub(super) findings: Findings,
     /// The positions that come nearest to a goal that is out of reach, row by row.
     pub(super) nearest: Vec<Cell>,
@@ -30,7 +32,11 @@ impl Arena {
         let lists = (self.nearest.capacity() + self.members.capacity()) * size_of::<Cell>()
             + (self.ends.capacity() + self.seeds.capacity()) * size_of::<Pos>()
             + self.jumps.capacity() * size_of::<Jump>();
-        self.scratch.memory() + self.masks.memory() + lists
+        self.scratch.memory()
+            + self.masks.memory()
+            + self.survey.memory()
+            + self.approach.memory()
+            + lists
     }
 
     /// The work that no answer has been charged for yet.

@@ -1,9 +1,11 @@
 //! One request from beginning to end, in as many slices as its owner likes.
 
 use super::arena::Arena;
+use super::best_so_far::Salvage;
 use super::goal_test::{PathEnd, Purpose, passing_cell};
 use super::phase::SearchPhase;
 use super::strategy::{Strategy, cap, plan};
+use super::surveys::SurveyPhase;
 use crate::cost::Cost;
 use crate::geometry::Cell;
 use crate::goal_set::{GoalSet, Reachable};
@@ -20,7 +22,10 @@ use crate::status::{Limit, Status};
 pub(super) enum Stage {
     /// The first start without an answer is about to be taken up.
     NextStart,
+    Surveying(SurveyPhase),
     Searching(SearchPhase),
+    /// A limit has stopped the search, whose nodes are looked through for the best path so far.
+    Salvaging(Salvage),
     /// Every start has its answer, and they have been handed over.
     #[default]
     Done,
@@ -40,6 +45,8 @@ pub(crate) struct Driver {
     pub(super) current: usize,
     /// The work of the answers given.
     pub(super) settled_work: u64,
+    /// Starts from which the goal has proved to be out of reach.
+    pub(super) shut_out: Vec<Pos>,
 }
 
 /// What every step of a driver is given.
@@ -56,6 +63,7 @@ impl Driver {
         (self.stage, self.strategy) = (Stage::NextStart, plan(request));
         (self.current, self.settled_work) = (0, 0);
         self.take_effort();
+        self.shut_out.clear();
         self.settled.clear();
         self.settled.resize(request.starts().len(), None);
     }
@@ -68,8 +76,10 @@ impl Driver {
     /// The nodes of the search in progress.
     pub fn nodes(&self) -> u64 {
         match self.stage {
-            Stage::Searching(_) => self.arena.scratch.search.open.len() as u64,
-            Stage::NextStart | Stage::Done => 0,
+            Stage::Searching(_) | Stage::Salvaging(_) => {
+                self.arena.scratch.search.open.len() as u64
+            }
+            Stage::NextStart | Stage::Surveying(_) | Stage::Done => 0,
         }
     }
 
@@ -97,6 +107,8 @@ impl Driver {
                 }
                 _ if self.work() >= pause_at => return false,
                 Stage::NextStart => self.open_start(job),
+                &Stage::Surveying(phase) => self.survey(job, phase, pause_at),
+                &Stage::Salvaging(salvage) => self.salvage(job, salvage, pause_at),
                 Stage::Searching(phase) => {
                     let halt =
                         phase.run(view, request, &mut self.arena, pause_at - self.settled_work);
@@ -180,7 +192,7 @@ fn touches_unloaded(Job { view, request, .. }: &Job, start: Cell) -> bool {
 /// The target cell that a unit at `pos` meets, if it meets the request's goal.
 pub(crate) fn target_met(view: &View, request: &Request, pos: Pos) -> Option<Cell> {
     match &request.goal.target {
-        Target::Predicate { test, next_to } => passing_cell(view, test, *next_to, pos),
+        Target::Predicate { .. } => passing_cell(view, &request.goal, pos),
         _ => GoalSet::of(&request.goal, view).met_at(pos.into()),
     }
 }

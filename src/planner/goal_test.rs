@@ -3,11 +3,11 @@
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
-use crate::goal_set::{GoalSet, Masks, Outline};
+use crate::goal_set::{Approach, GoalSet, Masks, Outline, Shortfall};
 use crate::grid::View;
 use crate::index::Landmarks;
 use crate::raster::{Pos, Span};
-use crate::request::{CellTest, Effect, Request, Target};
+use crate::request::{Effect, Goal, Request, Target};
 use crate::search::grid::{Heuristic, RayGoal, RunGoal};
 use crate::search::{Node, NodeId, SearchGoal, Vertex, Visit};
 
@@ -18,6 +18,8 @@ pub(super) enum Purpose {
     Goal,
     /// The positions known to come nearest to a goal that is out of reach.
     Nearest,
+    /// The same where they are too many to list: all that fall short by at most this much.
+    Widened(Shortfall),
     /// Whichever position within the request's limits comes nearest, by looking at them all.
     Flood,
     /// Every start of a group, searching backwards from its goal.
@@ -48,7 +50,7 @@ impl Findings {
         (self.missing, self.fault) = (routes, None);
     }
 
-    fn note(&mut self, route: usize, node: NodeId, cost: Cost, rank: (u64, u64)) {
+    pub fn note(&mut self, route: usize, node: NodeId, cost: Cost, rank: (u64, u64)) {
         let end = &mut self.ends[route];
         self.missing -= usize::from(end.is_none());
         if end.is_none_or(|end| rank < end.rank) {
@@ -65,6 +67,7 @@ pub(super) struct GoalTest<'a> {
     pub goal_set: GoalSet<'a>,
     pub outline: &'a Outline,
     pub masks: &'a mut Masks,
+    pub approach: &'a mut Approach,
     /// The starts that a backward search looks for, row by row.
     pub members: &'a [Cell],
     pub findings: &'a mut Findings,
@@ -77,6 +80,8 @@ pub(super) struct GridGoal<'a, 'b> {
     pub landmarks: Option<&'a Landmarks>,
     /// Whether [`GoalTest::refine`] has anything to add.
     pub refines: bool,
+    /// The count of cells scanned at which the expansion in hand draws no more masks.
+    pub draws_until: u64,
     pub test: &'b mut GoalTest<'a>,
 }
 
@@ -90,6 +95,7 @@ impl SearchGoal for GridGoal<'_, '_> {
 
     #[inline(always)]
     fn visit(&mut self, id: NodeId, node: &Node, scanned: &mut u64) -> Visit {
+        self.draws_until = *scanned + Masks::STEP_EFFORT;
         if self.heuristic.contains(node.pos()) {
             self.test.visit(id, node.pos(), node.cost, scanned)
         } else {
@@ -113,7 +119,7 @@ impl RayGoal for GridGoal<'_, '_> {
         last: u32,
         scanned: &mut u64,
     ) -> Option<u32> {
-        self.test.first_hit(from, direction, first, last, scanned)
+        self.test.first_hit(from, direction, first, last, scanned, self.draws_until)
     }
 }
 
@@ -163,7 +169,9 @@ impl GoalTest<'_> {
         }
         match (self.purpose, &self.request.goal.target) {
             (Purpose::Flood, _) => {
-                let shortfall = self.goal_set.shortfall(pos.into(), scanned);
+                let Some(shortfall) = self.approach.offer(&self.goal_set, pos, scanned) else {
+                    return Visit::Expand;
+                };
                 self.findings.note(0, id, cost, (shortfall.0, cost.0));
                 if shortfall.0 == 0 { Visit::Met(cost) } else { Visit::Expand }
             }
@@ -182,8 +190,8 @@ impl GoalTest<'_> {
                     self.findings.ends.iter().flatten().fold(cost, |most, end| most.max(end.cost)),
                 )
             }
-            (_, Target::Predicate { test, next_to }) => {
-                if passing_cell(&self.view, test, *next_to, pos).is_none() {
+            (_, Target::Predicate { .. }) => {
+                if passing_cell(&self.view, &self.request.goal, pos).is_none() {
                     return Visit::Expand;
                 }
                 // With a hint, ends that cost the same still matter.
@@ -193,11 +201,17 @@ impl GoalTest<'_> {
                 self.findings.note(0, id, cost, (cost.0, from_hint));
                 Visit::Met(cost + Cost(hinted.into()))
             }
-            _ if self.outline.is_whole || self.masks.contains(&self.goal_set, pos, scanned) => {
-                self.findings.note(0, id, cost, (cost.0, 0));
-                Visit::Met(cost)
+            _ => {
+                let whole = self.outline.is_whole.then_some(true);
+                match whole.or_else(|| self.masks.contains(&self.goal_set, pos, scanned)) {
+                    Some(true) => {
+                        self.findings.note(0, id, cost, (cost.0, 0));
+                        Visit::Met(cost)
+                    }
+                    Some(false) => Visit::Expand,
+                    None => Visit::Later,
+                }
             }
-            _ => Visit::Expand,
         }
     }
 
@@ -209,6 +223,7 @@ impl GoalTest<'_> {
         first: u32,
         last: u32,
         scanned: &mut u64,
+        draws_until: u64,
     ) -> Option<u32> {
         if first > last {
             return None;
@@ -222,15 +237,17 @@ impl GoalTest<'_> {
         let hit = if self.outline.is_whole {
             line
         } else {
-            self.masks.first_on(&self.goal_set, line, direction, scanned)?.into()
+            self.masks.first_on(&self.goal_set, line, direction, scanned, draws_until)?.into()
         };
         let (dx, dy) = hit.gaps(from.into());
         Some(dx.max(dy) as u32)
     }
 }
 
-/// The first cell that passes a predicate for a unit at `pos`, row by row.
-pub(crate) fn passing_cell(view: &View, test: &CellTest, next_to: bool, pos: Pos) -> Option<Cell> {
+/// The first cell that passes the predicate of `goal` for a unit at `pos`, row by row.
+pub(crate) fn passing_cell(view: &View, goal: &Goal, pos: Pos) -> Option<Cell> {
+    let Target::Predicate { ref test, next_to } = goal.target else { return None };
+    let test = |cell| test(cell) && !goal.skipped.contains(cell);
     if !next_to {
         return Some(view.frame.cell(pos)).filter(|&cell| test(cell));
     }

@@ -3,7 +3,7 @@
 use super::driver::{Driver, Job, Stage, target_met};
 use super::goal_test::Purpose;
 use super::phase::SearchPhase;
-use super::strategy::SearchPlan;
+use super::surveys::SurveyPhase;
 use crate::geometry::Cell;
 use crate::goal_set::{GoalSet, Reachable};
 use crate::raster::Pos;
@@ -12,7 +12,7 @@ use crate::search::Effort;
 use crate::status::Status;
 
 /// A goal with more positions than this is near wherever one starts, so sharing gains little.
-const MOST_SEEDS: usize = 4096;
+pub(super) const MOST_SEEDS: usize = 4096;
 
 impl Driver {
     /// Takes on all unanswered starts in the region of `leader`, unless it should go alone.
@@ -22,35 +22,30 @@ impl Driver {
             return false;
         }
         let goal_set = GoalSet::of(&request.goal, &view);
-        let reachable = Reachable::new(&view, leader)
-            .filter(|_| view.can_stand(leader) && !goal_set.is_empty());
-        let Some(reachable) = reachable else { return false };
-        let arena = &mut self.arena;
-        arena.outline.trace(&goal_set);
-        arena.masks.reset(view.frame);
-        arena.seeds.clear();
-        let scanned = &mut arena.scratch.search.tally.effort.scanned;
-        let mut seeded = arena.masks.gather(
-            &goal_set,
-            arena.outline.bounds,
-            &reachable,
-            MOST_SEEDS,
-            &mut arena.seeds,
-            scanned,
-        );
-        if seeded && self.arena.seeds.is_empty() {
-            if !request.options.partial {
-                return false;
-            }
-            seeded = self.find_nearest(&goal_set, &reachable);
-            self.arena
-                .seeds
-                .extend(self.arena.nearest.iter().filter_map(|&cell| view.frame.pos(cell)));
+        let shares = view.can_stand(leader) && !goal_set.is_empty();
+        if shares {
+            self.arena.outline.trace(&goal_set);
+            self.survey_goal(job, leader, true, MOST_SEEDS);
         }
-        self.strategy.shared_searches = if seeded { self.strategy.shared_searches - 1 } else { 0 };
-        if !seeded {
-            return false;
+        shares
+    }
+
+    /// Begins the shared search from the positions that a survey has found, if they will do.
+    pub(super) fn close_shared_survey(&mut self, job: &mut Job, phase: SurveyPhase) {
+        let (view, request, leader) = (job.view, job.request, phase.start);
+        if !self.arena.survey.is_complete() {
+            self.strategy.shared_searches = 0;
+            return self.pursue_goal(job, leader);
         }
+        if self.arena.survey.found.is_empty() {
+            return match request.options.partial {
+                true => self.survey_nearest(job, leader, true),
+                false => self.give_up_goal(job, leader),
+            };
+        }
+        self.strategy.shared_searches -= 1;
+        self.arena.seeds.clone_from(&self.arena.survey.found);
+        let reachable = Reachable::new(&view, leader).expect("the leader can stand");
         let members = request.starts()[self.current..].iter();
         let positions = &mut self.arena.members;
         positions.clear();
@@ -60,26 +55,25 @@ impl Driver {
         );
         positions.sort_unstable_by_key(|cell| (cell.y, cell.x));
         positions.dedup();
-        let plan = self.strategy.search(&view, request, Purpose::Starts);
-        self.search_backwards(job, leader, &plan);
-        true
+        self.search_backwards(job, leader);
     }
 
     /// Takes on a lone start as a group of one, if its options allow. The arena's `ends` are the
     /// goal's reachable positions.
-    pub(super) fn open_reversed(&mut self, job: &Job, start: Pos, plan: &SearchPlan) -> bool {
+    pub(super) fn open_reversed(&mut self, job: &Job, start: Pos) -> bool {
         let reverses = self.strategy.may_reverse;
         if reverses {
             self.arena.seeds.clone_from(&self.arena.ends);
             self.arena.members.clear();
             self.arena.members.push(job.view.frame.cell(start));
-            self.search_backwards(job, start, plan);
+            self.search_backwards(job, start);
         }
         reverses
     }
 
     /// Begins a search from the arena's `seeds` to its `members`.
-    fn search_backwards(&mut self, job: &Job, leader: Pos, plan: &SearchPlan) {
+    fn search_backwards(&mut self, job: &Job, leader: Pos) {
+        let plan = &self.strategy.search(&job.view, job.request, Purpose::Starts);
         self.aim_at(job, |arena| &arena.members);
         // The search must not be drawn to the nearest start at the expense of the rest.
         self.arena.outline.keep_bounds_alone();

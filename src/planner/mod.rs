@@ -1,6 +1,7 @@
 //! From a request to its answers: which searches to run, and in what order.
 
 mod arena;
+mod best_so_far;
 mod direct;
 mod driver;
 mod goal_test;
@@ -8,7 +9,8 @@ mod group;
 mod phase;
 mod single_start;
 mod strategy;
+mod surveys;
 
 pub(crate) use self::driver::Driver;
 pub(crate) use self::goal_test::passing_cell;
-pub(crate) use self::strategy::{cap, plan};
+pub(crate) use self::strategy::cap;

@@ -48,10 +48,22 @@ impl SearchPhase {
         arena: &mut Arena,
         pause_at: u64,
     ) -> Result<Halt, Invalid> {
-        let Arena { scratch, masks, outline, findings, nearest, members, seeds, jumps, .. } = arena;
+        let Arena {
+            scratch,
+            masks,
+            approach,
+            outline,
+            findings,
+            nearest,
+            members,
+            seeds,
+            jumps,
+            ..
+        } = arena;
         let Scratch { search, table, pages } = scratch;
         let goal_set = match self.purpose {
             Purpose::Goal | Purpose::Flood => GoalSet::of(&request.goal, &view),
+            Purpose::Widened(by) => GoalSet::of(&request.goal, &view).widened(by),
             Purpose::Nearest => GoalSet::positions(view.frame, nearest),
             Purpose::Starts => GoalSet::positions(view.frame, members),
         };
@@ -67,6 +79,7 @@ impl SearchPhase {
             goal_set,
             outline,
             masks,
+            approach,
             members,
             findings,
             escaping,
@@ -75,6 +88,7 @@ impl SearchPhase {
             heuristic: self.heuristic,
             landmarks: view.landmarks,
             refines,
+            draws_until: 0,
             test: &mut test,
         };
         let charge = if self.purpose == Purpose::Starts { Charge::Left } else { Charge::Entered };

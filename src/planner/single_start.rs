@@ -5,7 +5,7 @@ use super::direct::direct_path;
 use super::driver::{Driver, Job, Stage, target_met};
 use super::goal_test::Purpose;
 use super::phase::SearchPhase;
-use super::strategy::{SearchPlan, cap};
+use super::strategy::cap;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
@@ -20,12 +20,20 @@ use crate::status::Status;
 
 /// Landmarks say little about a goal with more positions than this, or range over more sectors.
 const MOST_SPREAD_ENDS: usize = 512;
-const MOST_SPREAD_SECTORS: usize = 9;
+const MOST_SPREAD_SECTORS: u64 = 9;
+/// The effort of taking up one start of a group, in cells scanned.
+const START_EFFORT: u64 = 1024;
+/// A group remembers this many regions from which its goal is out of reach.
+const MOST_SHUT_OUT: usize = 16;
 
 impl Driver {
     /// Answers the current start at once, or begins its first search.
     pub(super) fn open_start(&mut self, job: &mut Job) {
+        if job.request.starts().len() > 1 {
+            self.arena.scratch.search.tally.effort.scanned += START_EFFORT;
+        }
         match admit(job, job.request.starts()[self.current]) {
+            Ok(start) if self.is_shut_out(job, start) => self.give_up_goal(job, start),
             Ok(start) if self.open_group(job, start) => {}
             Ok(start) => self.pursue_goal(job, start),
             Err(outcome) => self.conclude(job, outcome, None),
@@ -33,11 +41,11 @@ impl Driver {
     }
 
     /// Answers the current start without a path.
-    fn conclude(&mut self, job: &mut Job, outcome: Outcome, method: Option<Method>) {
+    pub(super) fn conclude(&mut self, job: &mut Job, outcome: Outcome, method: Option<Method>) {
         self.conclude_with_path(job, outcome, method, job.waypoints.len());
     }
 
-    fn conclude_with_path(
+    pub(super) fn conclude_with_path(
         &mut self,
         job: &mut Job,
         outcome: Outcome,
@@ -48,38 +56,68 @@ impl Driver {
         self.settle(job, self.current, Outcome { stats, ..outcome }, first_waypoint);
     }
 
-    fn pursue_goal(&mut self, job: &mut Job, start: Pos) {
+    pub(super) fn pursue_goal(&mut self, job: &mut Job, start: Pos) {
         let (view, request) = (job.view, job.request);
-        let plan = self.strategy.search(&view, request, Purpose::Goal);
         self.arena.ends.clear();
         if request.goal.is_predicate() {
             self.arena.outline.anywhere(view.frame);
-            return self.launch(job, Purpose::Goal, start, &plan);
+            return self.launch(job, Purpose::Goal, start);
         }
         let goal_set = GoalSet::of(&request.goal, &view);
         if goal_set.is_empty() {
             return self.conclude(job, Outcome::new(Status::Unreachable, view.revision), None);
         }
         self.arena.outline.trace(&goal_set);
-        self.arena.masks.reset(view.frame);
+        let bounds = self.arena.outline.bounds;
         let reachable = Reachable::new(&view, start).filter(|_| self.strategy.trusts_regions);
-        let ruled_out = reachable
-            .as_ref()
-            .is_some_and(|reachable| !self.may_reach(job, &goal_set, reachable, &plan));
-        if !ruled_out && !self.arena.outline.bounds.is_empty() {
-            self.set_out(job, start, &plan);
-        } else if !request.options.partial {
+        let position = request.goal.as_position().and_then(|cell| view.frame.pos(cell));
+        match (reachable, position) {
+            _ if bounds.is_empty() => self.give_up_goal(job, start),
+            (Some(reachable), Some(goal)) => {
+                if !reachable.contains(goal) || StepRules::new(view, request, start).avoids(goal) {
+                    return self.give_up_goal(job, start);
+                }
+                self.arena.ends.push(goal);
+                self.set_out(job, start);
+            }
+            (Some(_), None) => {
+                let spreads = view.landmarks.is_some()
+                    && bounds.in_sectors().area() <= MOST_SPREAD_SECTORS
+                    && self.strategy.search(&view, request, Purpose::Goal).landmarks;
+                self.survey_goal(job, start, false, if spreads { MOST_SPREAD_ENDS } else { 1 });
+            }
+            (None, _) => {
+                self.arena.masks.reset(view.frame);
+                self.set_out(job, start);
+            }
+        }
+    }
+
+    /// Whether an earlier start of the group has shown that `start` cannot reach the goal either.
+    fn is_shut_out(&self, job: &Job, start: Pos) -> bool {
+        let mut regions = self.shut_out.iter().filter_map(|&from| Reachable::new(&job.view, from));
+        regions.any(|region| region.contains(start))
+    }
+
+    /// Answers a start that cannot reach the goal, or begins on its partial path.
+    pub(super) fn give_up_goal(&mut self, job: &mut Job, start: Pos) {
+        let (view, request) = (job.view, job.request);
+        if !request.options.partial {
+            let is_news = request.starts().len() > 1
+                && (request.goal.as_position().is_none() || !request.avoids_any())
+                && self.shut_out.len() < MOST_SHUT_OUT
+                && !self.is_shut_out(job, start);
+            self.shut_out.extend(is_news.then_some(start));
             self.conclude(job, Outcome::new(Status::Unreachable, view.revision), None);
-        } else if reachable.is_some_and(|reachable| self.find_nearest(&goal_set, &reachable)) {
-            self.aim_at(job, |arena| &arena.nearest);
-            self.launch(job, Purpose::Nearest, start, &plan);
+        } else if self.strategy.nearest_by_regions && Reachable::new(&view, start).is_some() {
+            self.survey_nearest(job, start, false);
         } else {
             self.flood(job, start);
         }
     }
 
     /// Takes the quickest way to an answer for a goal that may be within reach.
-    fn set_out(&mut self, job: &mut Job, start: Pos, plan: &SearchPlan) {
+    pub(super) fn set_out(&mut self, job: &mut Job, start: Pos) {
         let DirectionalBounds { behind, ahead } = match (job.view.landmarks, &*self.arena.ends) {
             (Some(landmarks), &[goal]) if job.view.can_stand(start) => {
                 landmarks.directional_bounds(start, goal)
@@ -89,54 +127,10 @@ impl Driver {
         // Searching away from a landmark, all that fans out from it looks equally good. Searching
         // towards one, only the way there does.
         let begun = self.go_direct(job, start, behind.max(ahead))
-            || (behind > ahead && self.open_reversed(job, start, plan));
+            || (behind > ahead && self.open_reversed(job, start));
         if !begun {
-            self.launch(job, Purpose::Goal, start, plan);
+            self.launch(job, Purpose::Goal, start);
         }
-    }
-
-    /// Whether the region labels leave the goal possible. Leaves its reachable positions in the
-    /// arena's `ends`, if they are few and wanted.
-    fn may_reach(
-        &mut self,
-        job: &Job,
-        goal_set: &GoalSet,
-        reachable: &Reachable,
-        plan: &SearchPlan,
-    ) -> bool {
-        let (bounds, arena) = (self.arena.outline.bounds, &mut self.arena);
-        if let Some(goal) = job.request.goal.as_position().and_then(|cell| job.view.frame.pos(cell))
-        {
-            arena.ends.push(goal);
-            return reachable.contains(goal)
-                && !StepRules::new(job.view, job.request, reachable.from).avoids(goal);
-        }
-        let spreads = plan.landmarks
-            && job.view.landmarks.is_some()
-            && bounds.sectors().nth(MOST_SPREAD_SECTORS).is_none();
-        let (wanted, scanned) = (
-            if spreads { MOST_SPREAD_ENDS } else { 1 },
-            &mut arena.scratch.search.tally.effort.scanned,
-        );
-        if arena.masks.gather(
-            goal_set,
-            arena.outline.bounds,
-            reachable,
-            wanted,
-            &mut arena.ends,
-            scanned,
-        ) {
-            return !arena.ends.is_empty();
-        }
-        arena.ends.clear();
-        true
-    }
-
-    /// Fills the arena's `nearest` with the positions nearest to the goal, if the labels can tell.
-    pub(super) fn find_nearest(&mut self, goal_set: &GoalSet, reachable: &Reachable) -> bool {
-        let scanned = &mut self.arena.scratch.search.tally.effort.scanned;
-        self.strategy.nearest_by_regions
-            && goal_set.nearest_positions(reachable, &mut self.arena.nearest, scanned)
     }
 
     /// Makes `cells`, of which there are some, the ends of the next search.
@@ -176,14 +170,15 @@ impl Driver {
         true
     }
 
-    fn flood(&mut self, job: &mut Job, start: Pos) {
+    pub(super) fn flood(&mut self, job: &mut Job, start: Pos) {
         self.arena.outline.anywhere(job.view.frame);
         self.arena.ends.clear();
-        let plan = self.strategy.search(&job.view, job.request, Purpose::Flood);
-        self.launch(job, Purpose::Flood, start, &plan);
+        self.arena.approach.reset(job.view.frame);
+        self.launch(job, Purpose::Flood, start);
     }
 
-    fn launch(&mut self, job: &Job, purpose: Purpose, start: Pos, plan: &SearchPlan) {
+    pub(super) fn launch(&mut self, job: &Job, purpose: Purpose, start: Pos) {
+        let plan = &self.strategy.search(&job.view, job.request, purpose);
         self.arena.seeds.clear();
         self.arena.seeds.push(start);
         self.stage =
@@ -204,6 +199,9 @@ impl Driver {
                 // How far a search gets past a fault depends on its slices, so none of it is shown.
                 self.settled_work += self.take_effort().work();
                 self.conclude(job, Outcome::invalid(why, revision), None);
+            }
+            (Ok(Halt::Over(limit)), _) if job.request.options.best_so_far => {
+                self.open_salvage(job, *phase, limit);
             }
             (Ok(Halt::Over(limit)), _) => {
                 self.conclude(job, Outcome::over_limit(limit, revision), method);

@@ -12,7 +12,7 @@ const MOST_SHARED_SEARCHES: u32 = 16;
 
 /// The ways to an answer that a request's options leave open, in the order that they are tried.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Strategy {
+pub(super) struct Strategy {
     /// How many searches the starts of a group may share, one for each region.
     pub(super) shared_searches: u32,
     /// Whether the regions can rule the goal out without a search.
@@ -23,13 +23,11 @@ pub(crate) struct Strategy {
     pub(super) may_reverse: bool,
     /// Whether the regions, and not a flood, tell where a partial path ends.
     pub(super) nearest_by_regions: bool,
-    /// How many shortcuts, which cannot be paused, may be tried before one search.
-    pub shortcuts: u64,
     method: Method,
 }
 
 /// Chooses the strategy for a valid request.
-pub(crate) fn plan(request: &Request) -> Strategy {
+pub(super) fn plan(request: &Request) -> Strategy {
     let (options, goal) = (&request.options, &request.goal);
     let is_group = request.starts().len() > 1;
     let unconstrained = request.rules.is_empty()
@@ -41,16 +39,12 @@ pub(crate) fn plan(request: &Request) -> Strategy {
         && !goal.is_predicate()
         && options.area.is_none()
         && !(options.partial && options.max_cost.is_some());
-    let shortcuts_a_try = u64::from(goal.as_position().is_none()) + u64::from(options.partial);
-    // A group that finds it cannot share tries them again for its first start.
-    let tries = if goal.is_predicate() { 0 } else { 1 + u64::from(is_group) };
     Strategy {
         shared_searches: if can_run_backwards && is_group { MOST_SHARED_SEARCHES } else { 0 },
         trusts_regions: !request.has_permit(),
         tries_direct: unconstrained && options.method == Method::Auto,
         may_reverse: can_run_backwards && !is_group && options.method == Method::Auto,
         nearest_by_regions: !request.has_step_rules() && options.area.is_none(),
-        shortcuts: tries * shortcuts_a_try,
         method: options.method,
     }
 }

@@ -5,7 +5,7 @@ use crate::cost::Cost;
 use crate::geometry::{Cell, Rect};
 use crate::grid::{Grid, Revision};
 use crate::raster::{Frame, Span};
-use crate::request::{Effect, Request};
+use crate::request::{Effect, Request, hull};
 use crate::route::{Outcome, PathValidator, Route};
 use crate::status::Status;
 
@@ -179,14 +179,6 @@ fn enters(frame: Frame, waypoints: &[Cell], area: Span) -> bool {
                 };
             in_line && from.hull(to).gaps(area) == (0, 0)
         })
-}
-
-/// The least and the greatest coordinates of `cells`, if there are any.
-fn hull(cells: &[Cell]) -> Option<[Cell; 2]> {
-    cells.iter().map(|&cell| [cell; 2]).reduce(|[low, high], [cell, _]| {
-        let low = Cell::new(low.x.min(cell.x), low.y.min(cell.y));
-        [low, Cell::new(high.x.max(cell.x), high.y.max(cell.y))]
-    })
 }
 
 /// A request, and its grid as it is now.

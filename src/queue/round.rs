@@ -9,7 +9,6 @@ use super::Budget;
 use super::backlog::{Backlog, Rank};
 use super::round_budget::Claim;
 use super::submission::Lane;
-use crate::planner::plan;
 
 /// A request is long once this much work has not finished it.
 pub(super) const SHORT_WORK: u64 = 2048;
@@ -24,9 +23,8 @@ const SLIGHT_WORK: u64 = 128;
 /// A round looks at no more requests than this.
 const MOST_LISTED: usize = 1024;
 
-/// The most work in one expansion, and in one shortcut of setting a search up.
+/// The most work in one step of a search from one start.
 const EXPANSION: u64 = 3000;
-const SHORTCUT: u64 = Budget::OVERSHOOT / 4;
 
 /// The requests that one round may work on, in order.
 type Members = Vec<(Rank, Claim)>;
@@ -106,8 +104,8 @@ impl Account {
 }
 
 fn member(backlog: &Backlog, rank: Rank, allowance: u64) -> (Rank, Claim) {
-    let strategy = plan(&backlog.pending(rank).request.unbound());
-    let overshoot = EXPANSION.max(SHORTCUT * strategy.shortcuts);
+    let is_group = backlog.pending(rank).request.route_count() > 1;
+    let overshoot = if is_group { Budget::OVERSHOOT } else { EXPANSION };
     (rank, Claim { allowance, worst: allowance.saturating_add(overshoot) })
 }
 

@@ -70,9 +70,7 @@ impl Budget {
     pub const UNLIMITED: Self = Self(u64::MAX);
 
     /// The most that a tick spends beyond its budget, which is one step of one search that cannot
-    /// be paused. For single starts and plain cell goals without `partial` it is 3,000.
-    ///
-    /// One kind of goal can exceed it: a wide distance band round thousands of scattered cells.
+    /// be paused. For requests with one start it is 3,000.
     pub const OVERSHOOT: u64 = 20_000;
 
     /// This much work. With 0, a tick passes and nothing is searched.

@@ -2,27 +2,21 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::Context;
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
 use crate::grid::LayerId;
-use crate::request::{CellSet, Effect, Goal, Options, Request, Rule, Starts, Target};
+use crate::request::{CellList, CellSet, Effect, Goal, Options, Request, Rule, Starts, Target};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum StoredTarget {
     Cell(Cell),
-    Cells(#[serde(deserialize_with = "row_by_row")] Arc<[Cell]>),
+    Cells(Arc<CellList>),
     Rect(Rect),
     Layer(LayerId),
     Context { next_to: bool },
-}
-
-fn row_by_row<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[Cell]>, D::Error> {
-    let cells = Arc::<[Cell]>::deserialize(deserializer)?;
-    let sorted = cells.is_sorted_by(|one, next| (one.y, one.x) < (next.y, next.x));
-    sorted.then_some(cells).ok_or_else(|| serde::de::Error::custom("cells out of order"))
 }
 
 /// A [`Request`] whose callbacks, if any, are a [`Context`]'s.

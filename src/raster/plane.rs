@@ -158,27 +158,17 @@ impl BitPlane {
         })
     }
 
-    /// The set bit nearest to `from` and the square of its distance. Ties go to the first in
-    /// reading order. Only sectors that are `occupied` are read, and a bit that is not `within` this
-    /// distance may be missed. Adds its effort to `scanned`.
-    pub fn nearest(
-        &self,
-        frame: Frame,
-        from: Span,
-        within: f64,
-        scanned: &mut u64,
-        occupied: impl Fn(Sector) -> bool,
-    ) -> Option<(f64, Pos)> {
+    /// The set bit nearest to `from`. Ties go to the first in reading order.
+    pub fn nearest(&self, frame: Frame, from: Span) -> Option<Pos> {
         let mut best: Option<(f64, Pos)> = None;
         let size = (from.right - from.left).max(from.bottom - from.top);
         for (ring, sector) in frame.all().sectors_around(from.left, from.top) {
-            let limit = best.map_or(within * within + 1.0, |(distance, _)| distance);
+            let limit = best.map_or(f64::INFINITY, |(distance, _)| distance);
             let ring_gap = ((ring - 1) * 64 - size).max(0) as f64;
             if ring_gap * ring_gap > limit {
                 break;
             }
-            *scanned += 16;
-            if !occupied(sector) || from.distance_squared(sector.span()) > limit {
+            if from.distance_squared(sector.span()) > limit {
                 continue;
             }
             let split = from.left - sector.span().left;
@@ -186,7 +176,6 @@ impl BitPlane {
             for y in
                 sector.span().intersection(from.grown((limit.sqrt() as i64).min(1 << 34))).rows()
             {
-                *scanned += 8;
                 let word = self.word(sector.x, y);
                 let last_before = (word & before).checked_ilog2();
                 let first_after = (word & after != 0).then(|| (word & after).trailing_zeros());
@@ -199,7 +188,7 @@ impl BitPlane {
                 }
             }
         }
-        best
+        best.map(|(_, pos)| pos)
     }
 }
 

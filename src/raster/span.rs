@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Pos, SECTOR, Sector, bit_range};
+use super::{Pos, SECTOR, Sector, SectorBits, bit_range};
 
 /// A rectangle with all four edges included. It may reach far outside the grid, and is empty
 /// when its edges have crossed.
@@ -116,12 +116,58 @@ impl Span {
     }
 
     /// A span inside the grid, counted in sectors.
-    fn in_sectors(self) -> Self {
+    pub fn in_sectors(self) -> Self {
         let Self { left, top, right, bottom } = self;
         if self.is_empty() {
             return self;
         }
         Self { left: left / 64, top: top / 64, right: right / 64, bottom: bottom / 64 }
+    }
+
+    /// The cells of a span that is counted in sectors.
+    pub fn in_cells(self) -> Self {
+        let Self { left, top, right, bottom } = self;
+        Self { left: left * 64, top: top * 64, right: right * 64 + 63, bottom: bottom * 64 + 63 }
+    }
+
+    pub fn is_point(self) -> bool {
+        self.left == self.right && self.top == self.bottom
+    }
+
+    /// The top-left position of a span inside the grid.
+    pub fn first(self) -> Pos {
+        Pos::new(self.left as u32, self.top as u32)
+    }
+
+    /// Cuts a span of several positions in two: between sectors if it lies in several, and
+    /// otherwise across its longer side.
+    pub fn halves(self) -> [Self; 2] {
+        let length = |first: i64, last: i64| (first >> 6 != last >> 6, last - first);
+        let cut = |first: i64, last: i64| match (first + last + 1) >> 1 {
+            middle if first >> 6 == last >> 6 => middle,
+            middle => ((middle + 32) & !63).clamp((first | 63) + 1, last & !63),
+        };
+        if length(self.left, self.right) >= length(self.top, self.bottom) {
+            let left = cut(self.left, self.right);
+            [Self { right: left - 1, ..self }, Self { left, ..self }]
+        } else {
+            let top = cut(self.top, self.bottom);
+            [Self { bottom: top - 1, ..self }, Self { top, ..self }]
+        }
+    }
+
+    /// The smallest span round its positions that are set in `bits`, which are those of `sector`.
+    pub fn shrunk_to(self, sector: Sector, bits: &SectorBits) -> Option<Self> {
+        let (part, wanted) = (self.intersection(sector.span()), self.columns_in(sector));
+        let rows = bits.get(part.top as usize % 64..=part.bottom as usize % 64)?;
+        let columns = rows.iter().fold(0, |all, row| all | row) & wanted;
+        let last_column = columns.checked_ilog2()?;
+        Some(Self {
+            left: sector.span().left + i64::from(columns.trailing_zeros()),
+            right: sector.span().left + i64::from(last_column),
+            top: part.top + rows.iter().position(|row| row & wanted != 0)? as i64,
+            bottom: part.top + rows.iter().rposition(|row| row & wanted != 0)? as i64,
+        })
     }
 
     /// The sectors that a span inside the grid touches, row by row.

@@ -21,6 +21,10 @@ impl CellSet {
         self.0.is_none()
     }
 
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.cells().binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x)).is_ok()
+    }
+
     /// These cells and `more`.
     pub fn with(&self, more: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         let more = more.into_iter().map(Into::into);
@@ -29,25 +33,35 @@ impl CellSet {
 
     /// Its cells in `span`, which is inside the grid, row by row.
     pub fn within(&self, frame: Frame, span: Span) -> impl Iterator<Item = Pos> {
-        let corner = |x: i64, y: i64| frame.cell(Pos::new(x as u32, y as u32));
-        let (first, last) = (corner(span.left, span.top), corner(span.right, span.bottom));
-        let mut rest = if span.is_empty() { &[] } else { self.cells() };
-        let mut wanted = (first.y, first.x);
-        std::iter::from_fn(move || {
-            loop {
-                rest = &rest[rest.partition_point(|cell| (cell.y, cell.x) < wanted)..];
-                let cell = *rest.first().filter(|cell| cell.y <= last.y)?;
-                if cell.x < first.x {
-                    wanted = (cell.y, first.x);
-                } else if cell.x > last.x {
-                    wanted = (cell.y.checked_add(1)?, first.x);
-                } else {
-                    rest = &rest[1..];
-                    return frame.pos(cell);
+        sorted_cells_in(self.cells(), frame, span).filter_map(move |cell| frame.pos(cell))
+    }
+}
+
+/// Those of `cells`, which are sorted row by row, that lie in `span`.
+pub(crate) fn sorted_cells_in(
+    mut cells: &[Cell],
+    frame: Frame,
+    span: Span,
+) -> impl Iterator<Item = Cell> {
+    let place = move |cell: Cell| (frame.span(cell).top, frame.span(cell).left);
+    let mut wanted = (span.top, span.left);
+    std::iter::from_fn(move || {
+        loop {
+            if place(*cells.first()?) < wanted {
+                cells = &cells[cells.partition_point(|&cell| place(cell) < wanted)..];
+            }
+            let cell = *cells.first()?;
+            match place(cell) {
+                (y, _) if y > span.bottom => return None,
+                (y, x) if x < span.left => wanted = (y, span.left),
+                (y, x) if x > span.right => wanted = (y + 1, span.left),
+                _ => {
+                    cells = &cells[1..];
+                    return Some(cell);
                 }
             }
-        })
-    }
+        }
+    })
 }
 
 impl From<Vec<Cell>> for CellSet {

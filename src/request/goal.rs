@@ -3,24 +3,20 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::CellSet;
+use super::{CellList, CellSet};
 use crate::error::Invalid;
 use crate::geometry::{Cell, Rect};
 use crate::grid::{LayerId, View};
 
-pub(crate) type CellTest<'a> = Arc<dyn Fn(Cell) -> bool + Send + Sync + 'a>;
+type CellTest<'a> = Arc<dyn Fn(Cell) -> bool + Send + Sync + 'a>;
 
 #[derive(Clone)]
 pub(crate) enum Target<'a> {
     Cell(Cell),
-    /// Distinct, and sorted row by row.
-    Cells(Arc<[Cell]>),
+    Cells(Arc<CellList>),
     Rect(Rect),
     Layer(LayerId),
-    Predicate {
-        test: CellTest<'a>,
-        next_to: bool,
-    },
+    Predicate { test: CellTest<'a>, next_to: bool },
 }
 
 /// The positions at which a request is met. The answer is the cheapest path to any of them.
@@ -54,10 +50,8 @@ impl<'a> Goal<'a> {
 
     /// Any of these cells.
     pub fn cells(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        let mut cells: Vec<Cell> = cells.into_iter().map(Into::into).collect();
-        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        cells.dedup();
-        Self::new(Target::Cells(cells.into()))
+        let cells = cells.into_iter().map(Into::into).collect();
+        Self::new(Target::Cells(Arc::new(CellList::new(cells))))
     }
 
     /// Any cell of a rectangle, such as a building.
@@ -179,7 +173,7 @@ impl fmt::Debug for Goal<'_> {
         let mut goal = f.debug_struct("Goal");
         match &self.target {
             Target::Cell(cell) => goal.field("cell", cell),
-            Target::Cells(cells) => goal.field("cells", cells),
+            Target::Cells(cells) => goal.field("cells", &&cells[..]),
             Target::Rect(rect) => goal.field("rect", rect),
             Target::Layer(layer) => goal.field("layer", layer),
             Target::Predicate { next_to, .. } => {

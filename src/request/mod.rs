@@ -1,5 +1,6 @@
 //! Questions for the solver, as plain values.
 
+mod cell_list;
 mod cell_set;
 mod goal;
 mod method;
@@ -10,9 +11,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::cell_set::CellSet;
+pub(crate) use self::cell_list::{CellList, hull};
+pub(crate) use self::cell_set::{CellSet, sorted_cells_in};
 pub use self::goal::Goal;
-pub(crate) use self::goal::{CellTest, Target};
+pub(crate) use self::goal::Target;
 pub use self::method::Method;
 pub(crate) use self::rule::Effect;
 pub use self::rule::{Rule, Step};
@@ -39,6 +41,8 @@ pub(crate) struct Options {
     pub max_work: Option<u64>,
     pub max_nodes: Option<u64>,
     pub area: Option<Rect>,
+    #[serde(default)]
+    pub best_so_far: bool,
 }
 
 /// A path that is wanted. The lifetime is that of whatever its callbacks borrow.
@@ -128,6 +132,16 @@ impl<'a> Request<'a> {
         self
     }
 
+    /// If [`max_work`](Self::max_work) or [`max_nodes`](Self::max_nodes) stops the search, go to
+    /// the position nearest to meeting the goal of those that it had reached. The route is
+    /// [`Partial`](crate::Status::Partial), and its [`limit`](crate::Route::limit) says which
+    /// stopped it. Its path need not be the cheapest, and may lead into a dead end. Choosing it
+    /// adds work beyond the limit, in proportion to the nodes held.
+    pub fn best_so_far(mut self, best_so_far: bool) -> Self {
+        self.options.best_so_far = best_so_far;
+        self
+    }
+
     /// Keep the unit's position inside this rectangle.
     pub fn area(mut self, area: Rect) -> Self {
         self.options.area = Some(area);
@@ -168,7 +182,8 @@ impl<'a> Request<'a> {
     }
 
     pub(crate) fn check(&self, view: &View) -> Result<(), Invalid> {
-        let Options { method, partial, max_cost, .. } = self.options;
+        let Options { method, partial, max_cost, best_so_far, .. } = self.options;
+        let partial = partial || best_so_far;
         self.goal.check(view)?;
         self.avoided().try_for_each(|layer| view.layer(layer).map(drop))?;
         let refusal = match method {

@@ -136,7 +136,8 @@ impl<W: AsRef<[Cell]>> Route<W> {
         self.outcome.invalid
     }
 
-    /// Which limit stopped the search, if the status is [`Status::OverLimit`].
+    /// Which limit stopped the search, if the status is [`Status::OverLimit`] or the path is the
+    /// [best so far](crate::Request::best_so_far).
     pub fn limit(&self) -> Option<Limit> {
         self.outcome.limit
     }

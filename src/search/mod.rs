@@ -6,12 +6,14 @@
 //! after any node and go on later with the same result.
 
 mod costs;
+mod discard;
 mod frontier;
 pub(crate) mod grid;
 mod open;
 mod paged;
 
 pub(crate) use self::costs::{BestCosts, Table};
+pub(crate) use self::discard::discard;
 pub(crate) use self::frontier::{Frontier, Ranking};
 pub(crate) use self::open::{Node, NodeId, Open, Vertex, Via};
 pub(crate) use self::paged::Paged;
@@ -34,6 +36,8 @@ pub(crate) enum Visit {
     Expand,
     /// The goal is met, and only paths that cost less than this still matter.
     Met(Cost),
+    /// It cannot tell yet. The node is shown again, perhaps after a pause.
+    Later,
 }
 
 /// Generates successors.
@@ -176,6 +180,10 @@ impl Search {
             if frontier.open.len() as u64 > settings.max_nodes {
                 break Halt::Over(Limit::Nodes);
             }
+            if frontier.costs.is_crowded() {
+                frontier.tally.effort.scanned += frontier.costs.make_room();
+                continue;
+            }
             let Some(id) = frontier.open.pop() else { break Halt::Done };
             let node = frontier.open.node(id);
             if !settings.keep_nodes {
@@ -194,9 +202,14 @@ impl Search {
             if !settings.reopen {
                 *best = Cost::ZERO;
             }
-            if let Visit::Met(cost) =
-                frontier.goal.visit(id, &node, &mut frontier.tally.effort.scanned)
-            {
+            let visit = frontier.goal.visit(id, &node, &mut frontier.tally.effort.scanned);
+            if let Visit::Later = visit {
+                debug_assert!(settings.keep_nodes);
+                *frontier.costs.slot(node.vertex) = node.cost;
+                frontier.open.put_back(id);
+                continue;
+            }
+            if let Visit::Met(cost) = visit {
                 cutoff = cutoff.min(cost);
                 if frontier.open.floor() >= cutoff || settings.ranking != Ranking::Cheapest {
                     break Halt::Done;

@@ -193,6 +193,18 @@ impl Open {
         }
     }
 
+    /// Opens a popped node again. The heap goes before the ring, so it comes out next.
+    #[cold]
+    pub fn put_back(&mut self, id: NodeId) {
+        self.defer(self.nodes[id.0 as usize].key, id);
+    }
+
+    /// The node that was made at this place in order, if none was recycled.
+    pub fn nth(&self, place: usize) -> Option<(NodeId, Node)> {
+        let id = NodeId(place as u32);
+        (place < self.nodes.len()).then(|| (id, self.node(id)))
+    }
+
     /// Gives up a popped node, so that memory follows the frontier and not the area behind it.
     #[inline(always)]
     pub fn recycle(&mut self, id: NodeId) {

@@ -22,6 +22,7 @@ fn requests() -> Vec<Request<'static>> {
         Goal::cell((70, 30)),
         Goal::cell((82, 10)),
         Goal::rect(Rect::new(60, 5, 4, 4)).at_least(2.0).within(6.0),
+        Goal::cells((0..400).map(|at| (at % 20 * 3 + 30, at / 20 * 2))).at_least(40.0),
         Goal::next_to(|cell| cell.x == 40).hint((40, 20)),
     ];
     let variants = |goal: Goal<'static>| {
@@ -34,6 +35,7 @@ fn requests() -> Vec<Request<'static>> {
             single.clone().partial(true).max_cost(25.0),
             single.clone().max_work(140),
             single.clone().max_nodes(60),
+            single.clone().max_nodes(60).best_so_far(true),
             single.rule(Rule::filter(|step| step.to.y != 3 || step.to.x > 9)),
             group.clone().escape(true),
             group.partial(true),

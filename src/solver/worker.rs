@@ -6,6 +6,7 @@ use crate::grid::{Grid, View};
 use crate::planner::Driver;
 use crate::request::Request;
 use crate::route::{Answers, Outcome};
+use crate::search::discard;
 
 /// Scratch of more bytes than this is given up when it is no longer needed.
 const LARGE_SCRATCH: usize = 8 << 20;
@@ -60,15 +61,10 @@ impl Worker {
         self.driver.arena.memory()
     }
 
-    /// Frees its scratch. Giving a large one back to the system takes milliseconds, which a tick
-    /// does not have, so a thread is started for that.
+    /// Frees its scratch.
     pub fn release_scratch(&mut self) {
-        let is_large = self.memory() > LARGE_SCRATCH;
-        let driver = std::mem::take(&mut self.driver);
-        if is_large {
-            // Where no thread can be had, the closure is dropped here, and the scratch with it.
-            let _ = std::thread::Builder::new().spawn(move || drop(driver));
-        }
+        let bytes = self.memory();
+        discard(std::mem::take(&mut self.driver), bytes);
     }
 
     /// Small searches are slower in the tables that a huge one has left, and the memory is wasted.

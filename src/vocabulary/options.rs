@@ -49,6 +49,8 @@ options! {
     Request max_work: Option<u64> = None, Single "N";
     /// Give up when the search holds this many nodes
     Request max_nodes: Option<u64> = None, Single "N";
+    /// If `max_work` or `max_nodes` stops the search, give its best path so far
+    Request best_so_far: bool = false, Switch;
     /// A rectangle that the search may not leave
     Request area: Option<Rect> = None, Single "X,Y,W,H";
 
@@ -115,6 +117,7 @@ impl Options {
         if let Some(nodes) = self.max_nodes {
             request = request.max_nodes(nodes);
         }
+        request = request.best_so_far(self.best_so_far);
         if let Some(area) = self.area {
             request = request.area(area);
         }

@@ -21,7 +21,7 @@ pub(crate) trait RayGoal: SearchGoal {
     /// Its bounds hold every position that meets the goal.
     fn heuristic(&self) -> &Heuristic;
 
-    /// The least of `first..=last` steps from `from` at which the goal is met.
+    /// The least of `first..=last` steps from `from` at which the goal may be met.
     fn first_hit(
         &mut self,
         from: Pos,

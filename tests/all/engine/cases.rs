@@ -156,7 +156,10 @@ fn a_walled_in_goal_needs_no_search_and_a_partial_path_no_flood() {
     let ordinary = grid.solve(&Request::new((5, 90), (910, 904)).method(Method::Jump));
     let partial = grid.solve(&Request::new((5, 90), (904, 904)).partial(true));
     assert_eq!(partial.status(), Status::Partial);
-    assert!(partial.work() <= 3 * ordinary.work(), "{partial:?} against {ordinary:?}");
+    assert!(
+        partial.stats().generated <= 3 * ordinary.stats().generated && partial.work() < 500,
+        "{partial:?} against {ordinary:?}"
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod batches;
 mod cases;
 mod extremes;
 mod flow;
+mod large_goals;
 mod prepared;
 mod regressions;
 mod routes;

@@ -47,13 +47,13 @@ fn a_group_over_many_regions_gives_each_start_its_own_answer() {
 }
 
 #[test]
-fn measuring_to_a_long_list_counts_as_work() {
+fn measuring_to_a_list_is_counted_and_grows_slowly_with_its_length() {
     let grid = Grid::new(64, 64).unwrap();
     let work = |cells: i32| {
-        let goal = Goal::cells((0..cells).map(|x| (5000 + x, 0)));
+        let goal = Goal::cells((0..cells).map(|x| (5000 + 2 * x, 0)));
         grid.solve(&Request::new((0, 0), goal).partial(true).max_cost(10.0)).work()
     };
-    assert!(work(4000) > 10 * work(1));
+    assert!((work(40) + 1..3 * work(40)).contains(&work(4000)));
 }
 
 #[test]

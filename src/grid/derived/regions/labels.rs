@@ -86,6 +86,14 @@ impl Labels {
         runs.select(|component| regions.contains(&self.region_of(sector, runs, component)))
     }
 
+    /// Whether any position of `sector` is in any of `regions`.
+    pub fn touches(&self, sector: Sector, regions: &[RegionId]) -> bool {
+        let (runs, square) = (self.sectors.get(sector), (sector.y as u8, sector.x as u8));
+        let mut outer = (0..runs.outline.outer).map(|at| self.region_of(sector, runs, at));
+        regions.iter().any(|region| (region.level, region.square) == (0, square))
+            || outer.any(|region| regions.contains(&region))
+    }
+
     pub fn memory(&self) -> usize {
         let squares = self.levels.iter().map(|level| {
             level.squares.memory() + level.squares.iter().map(Square::memory).sum::<usize>()
