@@ -23,6 +23,7 @@
 //! | Spread them over ticks | [`RequestQueue`] |
 //! | Move units | [`Agents`], [`Layout`] |
 //! | Measure a map | [`measure`], [`Raster`] |
+//! | Measure folders of maps and scenarios | `analysis`, a feature |
 //! | Search other worlds | [`Graph`], [`chunks`], [`AStarGrid2D`] |
 //!
 //! The manual is in the `docs` folder of the package.
@@ -53,6 +54,8 @@ mod snapshot;
 mod solver;
 mod status;
 
+#[cfg(feature = "analysis")]
+pub mod analysis;
 pub mod chunks;
 pub mod formats;
 pub mod measure;

@@ -11,7 +11,7 @@ use gridswarm::{Grid, Solver};
 use gridswarm_fuzz::{accepted, write};
 
 use cli::job::{Answer, Job, Listener, Settings};
-use cli::output::{Column, Format, Rows};
+use cli::output::{Column, Format, PathForm, Rows};
 use cli::requests::RequestFile;
 
 #[allow(dead_code, unused_imports)]
@@ -56,7 +56,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     // A file that passed its check runs to its end, with one row a start.
     let (mut json, contents) = (Vec::new(), job.contents());
-    let rows = Rows::begin(&mut json, Format::Jsonl, Column::all_for(contents, true, true));
+    let rows = Rows::begin(&mut json, Format::Jsonl, Column::all_for(contents, true, Some(PathForm::Smooth)));
     let mut printer = Printer(rows.unwrap());
     SOLVER.with_borrow_mut(|solver| job.run(solver, &mut printer)).unwrap();
     printer.0.flush().unwrap();

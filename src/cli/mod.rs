@@ -13,7 +13,6 @@ mod output;
 mod path;
 mod picture;
 mod progress;
-mod regions;
 mod render;
 mod requests;
 mod solve;

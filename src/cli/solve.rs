@@ -16,7 +16,7 @@ use super::job::{Answer, Job, Listener, Settings};
 use super::map_args::MapArgs;
 use super::messages::warn;
 use super::options::OptionArgs;
-use super::output::{Column, Format, Rows};
+use super::output::{Column, Format, PathForm, Rows};
 use super::progress::Progress;
 use super::requests::RequestFile;
 use super::summary::Summary;
@@ -29,6 +29,9 @@ const EXAMPLES: &str = r#"Examples:
 
 Exit status: 0 when every request was answered, 1 when a cost differs from a published length,
 2 for bad input."#;
+
+/// The most rows of a preview, which leave room on the screen for the summary.
+const PREVIEW_ROWS: u64 = 16;
 
 /// Answer the requests in a scenario, CSV or JSON Lines file
 #[derive(Args)]
@@ -55,13 +58,21 @@ pub struct SolveArgs {
     #[arg(long)]
     no_check: bool,
 
-    /// How to print the results
-    #[arg(long, value_enum, default_value = "table", ignore_case = true)]
-    format: Format,
+    /// How to print the results [default: table; at a terminal, a preview of it]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
 
     /// Print each path's waypoints
     #[arg(long)]
     paths: bool,
+
+    /// Print every cell of each path instead
+    #[arg(long, conflicts_with = "smooth")]
+    cells: bool,
+
+    /// Print each path pulled taut into lines at any angle instead, and what that costs
+    #[arg(long)]
+    smooth: bool,
 
     /// Print each request's start and goal, and its search's method, counts and time
     #[arg(long)]
@@ -80,6 +91,23 @@ pub struct SolveArgs {
 
     #[command(flatten)]
     options: OptionArgs<true>,
+}
+
+impl SolveArgs {
+    fn path_form(&self) -> Option<PathForm> {
+        let forms = [
+            (self.cells, PathForm::Cells),
+            (self.smooth, PathForm::Smooth),
+            (self.paths, PathForm::Waypoints),
+        ];
+        forms.into_iter().find(|(is_wanted, _)| *is_wanted).map(|(_, form)| form)
+    }
+
+    /// Whether a person is reading who has not said what to print.
+    fn wants_preview(&self) -> bool {
+        let has_chosen = self.format.is_some() || self.stats || self.path_form().is_some();
+        !has_chosen && io::stdout().is_terminal()
+    }
 }
 
 pub fn run(args: &SolveArgs) -> Result<ExitCode> {
@@ -111,17 +139,22 @@ pub fn run(args: &SolveArgs) -> Result<ExitCode> {
     }
 
     let progress = Progress::new(contents.answers.saturating_mul(args.repeat.into()), "requests");
-    let mut printer = Printer { rows: None, progress: Some(progress), answers: 0 };
+    let mut printer = Printer { rows: None, progress: Some(progress), answers: 0, stride: 1 };
     let mut earlier_best = None;
     for _ in 1..args.repeat {
         let tally = job.run(&mut solver, &mut printer)?;
         earlier_best = Some(tally.or_faster(earlier_best));
     }
     // The last pass is the one printed, so that the times in its rows are those of a warm run.
-    printer.print(args.format, Column::all_for(contents, args.stats, args.paths))?;
+    if args.wants_preview() {
+        let stride = contents.answers.div_ceil(PREVIEW_ROWS).max(1);
+        printer.print(Format::Table, Column::preview_for(contents), stride)?;
+    } else {
+        let columns = Column::all_for(contents, args.stats, args.path_form());
+        printer.print(args.format.unwrap_or(Format::Table), columns, 1)?;
+    }
     let tally = job.run(&mut solver, &mut printer)?.or_faster(earlier_best);
-    printer.pause()?;
-    drop(printer);
+    printer.finish()?;
 
     let summary = Summary { tally, threads: solver.threads(), passes: args.repeat, load_time };
     tell(&summary.for_people(file.path(), contents.has_scenario_rows));
@@ -135,24 +168,38 @@ struct Printer {
     rows: Option<Rows<StdoutLock<'static>>>,
     progress: Option<Progress>,
     answers: u64,
+    /// One row in this many is printed.
+    stride: u64,
 }
 
 impl Printer {
-    /// Prints the answers from now on.
-    fn print(&mut self, format: Format, columns: Vec<Column>) -> Result<()> {
-        if io::stdout().is_terminal() {
+    /// Prints answers from now on.
+    fn print(&mut self, format: Format, columns: Vec<Column>, stride: u64) -> Result<()> {
+        if io::stdout().is_terminal() && stride == 1 {
             // Rows that scroll past show progress already, and would tear the bar.
             self.progress = None;
         }
         self.rows = Some(Rows::begin(io::stdout().lock(), format, columns)?);
+        self.stride = stride;
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.progress = None;
+        self.rows.as_mut().map_or(Ok(()), Rows::flush)?;
+        if self.stride > 1 {
+            let stride = self.stride;
+            tell(&format!("(one row in {stride}; --format table, csv or jsonl prints all)\n"));
+        }
         Ok(())
     }
 }
 
 impl Listener for Printer {
     fn answer(&mut self, answer: &Answer) -> Result<()> {
+        let rows = self.rows.as_mut().filter(|_| self.answers.is_multiple_of(self.stride));
         self.answers += 1;
-        self.rows.as_mut().map_or(Ok(()), |rows| rows.write(answer))
+        rows.map_or(Ok(()), |rows| rows.write(answer))
     }
 
     fn is_impatient(&self) -> bool {
@@ -163,6 +210,7 @@ impl Listener for Printer {
         if let Some(progress) = &self.progress {
             progress.set(self.answers);
         }
-        self.rows.as_mut().map_or(Ok(()), Rows::flush)
+        // A preview's few rows wait until the bar is gone.
+        self.rows.as_mut().filter(|_| self.stride == 1).map_or(Ok(()), Rows::flush)
     }
 }

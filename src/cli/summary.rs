@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
+use gridswarm::analysis::{Difference, Tally};
 use serde_json::{Map, Value, json};
 
-use super::job::{Difference, Tally};
 use super::text::{counted, printable};
 
 pub struct Summary {
@@ -104,7 +104,7 @@ impl Summary {
         }];
         let length =
             |length: Option<f64>| length.map_or("no path".into(), |length| format!("{length:.4}"));
-        for &Difference { line, cost, published } in &self.tally.first_differences {
+        for &Difference { line, cost, published, .. } in &self.tally.first_differences {
             let path = path.to_string_lossy();
             lines.push(format!(
                 "  {}:{line}: found {}, published {}",

@@ -120,7 +120,7 @@ impl FormatError {
     }
 
     /// Names the file, unless the fault already lies in another that this one refers to.
-    pub(super) fn in_file(mut self, file: &Path) -> Self {
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
         self.file.get_or_insert_with(|| file.to_owned());
         self
     }

@@ -3,41 +3,41 @@
 //! Maps are surveyed several at a time. Scenarios then run one at a time, each on every thread, so
 //! that one's times do not depend on another. Only a summary of each file outlives it.
 
-mod dataset;
+mod comparison;
+mod findings;
+mod names;
 mod output;
-mod records;
 mod report;
-mod runner;
-mod survey;
 pub mod tables;
-mod trial;
+mod views;
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use clap::{Args, value_parser};
-use gridswarm::{Corners, Grid, Method, Request};
+use gridswarm::analysis::{Analysis, Entry, Grain};
+use gridswarm::formats::{FormatError, load_map};
+use gridswarm::{Corners, Method};
 use rayon::prelude::*;
 
-use super::files::{check_standard_output, note_read};
+use super::files::check_standard_output;
 use super::flamegraph::FlamegraphArgs;
 use super::map_args::MapArgs;
+use super::messages::warn;
 use super::progress::Progress;
-use super::text::{counted, printable};
-use super::{BAD_INPUT, DIFFERENCES, ThreadArgs, explain, tell};
-use dataset::{Dataset, ScenarioFile};
+use super::text::printable;
+use super::{BAD_INPUT, DIFFERENCES, ThreadArgs, tell};
+use findings::Findings;
 use output::{Format, Output};
 use report::Report;
-use runner::Runner;
-use survey::Survey;
-use trial::Summary;
 
 const EXAMPLES: &str = "Examples:
   gridswarm analyze datasets
-  gridswarm analyze datasets --algorithm auto,astar --prepare --report report.html
+  gridswarm analyze datasets --algorithm auto,astar --also-prepared --repeat 3 --report report.html
   gridswarm analyze maps/ --corners strict,never --format csv --stats > queries.csv
 
 Exit status: 0 when all is well, 1 when a cost differs from a published length, 2 when a file is
@@ -47,12 +47,16 @@ bad. The other files are analyzed all the same.";
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct AnalyzeArgs {
-    /// Maps (.map, .png, .tmx), scenarios (.scen), and folders to search for them
+    /// Maps, scenarios (.scen), and folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
+    /// Take maps of every format from folders, not only .map, .png and .tmx
+    #[arg(long)]
+    all_formats: bool,
+
     /// The methods to run: auto, astar, jump, dijkstra, best-first or bounded:FACTOR
-    #[arg(long, visible_alias = "method", value_name = "NAME,…", value_delimiter = ',', default_value = "auto", value_parser = method)]
+    #[arg(long, visible_alias = "method", value_name = "NAME,…", value_delimiter = ',', default_value = "auto", value_parser = |text: &str| text.trim().parse::<Method>())]
     algorithm: Vec<Method>,
 
     /// The corner rules to run: strict, relaxed, always or never. Maps are measured by the first
@@ -66,6 +70,18 @@ pub struct AnalyzeArgs {
     /// Build an index for each run, and report its time and memory
     #[arg(long)]
     prepare: bool,
+
+    /// Run each method twice: without an index, and with one
+    #[arg(long, conflicts_with = "prepare")]
+    also_prepared: bool,
+
+    /// Make N passes of each run, and report each query's least time [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    repeat: Option<u32>,
+
+    /// Run at most N queries of each scenario, evenly spaced through it
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    sample: Option<u64>,
 
     /// Do not compare costs with published lengths
     #[arg(long)]
@@ -97,115 +113,118 @@ pub struct AnalyzeArgs {
     pub flamegraph: FlamegraphArgs,
 }
 
-/// What outlives the files, and how it came about.
-struct Findings {
-    /// The command's arguments.
-    flags: String,
-    threads: usize,
-    /// The sides of the larger units, each once.
-    sizes: Vec<u32>,
-    /// In order of path.
-    maps: Vec<Survey>,
-    runs: Vec<Summary>,
-    problems: Vec<String>,
-}
-
-impl Findings {
-    /// A map's fault is also its scenarios', and is noted once.
-    fn note(&mut self, error: &Error) {
-        let problem = explain(error);
-        if !self.problems.contains(&problem) {
-            self.problems.push(problem);
+impl AnalyzeArgs {
+    fn grain(&self) -> Grain {
+        match (self.stats, self.buckets) {
+            (true, _) => Grain::Query,
+            (_, true) => Grain::Bucket,
+            _ => Grain::Run,
         }
     }
 
-    fn map(&self, path: &Path) -> Option<&Survey> {
-        self.maps.binary_search_by_key(&path, |map| &map.path).ok().map(|at| &self.maps[at])
+    fn analysis(&self) -> Analysis {
+        let prepared = if self.also_prepared { vec![false, true] } else { vec![self.prepare] };
+        Analysis::new()
+            .map_options(self.map_args.options())
+            .all_formats(self.all_formats)
+            .methods(self.algorithm.iter().copied())
+            .corners(self.corners.iter().copied())
+            .prepared(prepared)
+            .sizes(self.sizes.iter().copied())
+            .check(!self.no_check)
+            .repeat(self.repeat.unwrap_or(1))
+            .sample(self.sample.unwrap_or(u64::MAX))
+            .grain(self.grain())
+            .flags(flags())
     }
 
-    fn provenance(&self) -> String {
-        let threads = counted(self.threads as u64, "thread");
-        format!("gridswarm {} on {threads}: {}", env!("CARGO_PKG_VERSION"), self.flags)
-    }
-
-    fn verdict(&self) -> String {
-        let total = |count: fn(&Summary) -> u64| self.runs.iter().map(count).sum();
-        format!(
-            "{}, {} with {}; {} compared, {}; {}",
-            counted(self.maps.len() as u64, "map"),
-            counted(self.runs.len() as u64, "scenario run"),
-            counted(total(|run| run.tally.answers()), "answer"),
-            counted(total(|run| run.tally.compared), "published length"),
-            counted(total(|run| run.tally.differences), "difference"),
-            counted(self.problems.len() as u64, "bad file"),
-        )
+    fn warn_of_idle_flags(&self, entries: &[Entry]) {
+        let for_scenarios = [
+            ("algorithm", self.algorithm != [Method::Auto]),
+            ("prepare", self.prepare),
+            ("also-prepared", self.also_prepared),
+            ("repeat", self.repeat.is_some()),
+            ("sample", self.sample.is_some()),
+            ("no-check", self.no_check),
+        ];
+        if entries.iter().all(|entry| entry.scenario.is_none()) {
+            for (flag, _) in for_scenarios.iter().filter(|(_, is_given)| *is_given) {
+                warn(&format!("--{flag} does nothing without a scenario"));
+            }
+        }
+        if self.all_formats && !self.paths.iter().any(|path| path.is_dir()) {
+            warn("--all-formats does nothing without a folder");
+        }
     }
 }
 
 pub fn run(args: &AnalyzeArgs) -> Result<ExitCode> {
     let pool = args.threads.pool()?;
-    let mut sizes = args.sizes.clone();
-    sizes.sort_unstable();
-    sizes.dedup();
-    let (maps, runs, problems) = Default::default();
-    let threads = pool.current_num_threads();
-    let mut findings = Findings { flags: flags(), threads, sizes, maps, runs, problems };
-    let dataset = Dataset::find(&args.paths, &args.map_args, |error| findings.note(&error));
-    dataset.maps.iter().for_each(|map| note_read(map));
-    dataset.scenarios.iter().for_each(|scenario| note_read(&scenario.path));
-    check_standard_output()?;
+    let analysis = args.analysis().pool(pool.clone());
+    analysis.validate()?;
+    let dataset = analysis.find(&args.paths);
+    let mut findings = Findings::new(analysis.provenance(), &dataset);
+    let entries = dataset.entries;
+    dataset.problems.into_iter().for_each(|problem| findings.note(problem));
+    args.warn_of_idle_flags(&entries);
     let report = args.report.as_deref().map(Report::create).transpose()?;
 
-    let mut analysis = Analysis { args, pool, findings, report };
-    analysis.survey_maps(&dataset.maps)?;
+    let mut study = Study { args, analysis: &analysis, pool, findings, report };
+    study.survey_maps(&entries)?;
+    // Only now are the maps' legends and tilesets known as inputs.
+    check_standard_output()?;
+    study.report.iter().try_for_each(|report| report.file.check_again())?;
     let mut out = BufWriter::new(io::stdout().lock());
-    let mut output = Output::begin(&mut out, args, &analysis.findings)?;
-    analysis.run_scenarios(&dataset.scenarios, &mut output)?;
+    let mut output = Output::begin(&mut out, args, &analysis, &study.findings)?;
+    study.run_scenarios(&entries, &mut output)?;
 
-    let Analysis { findings, report, .. } = analysis;
+    let Study { findings, report, .. } = study;
     report.map(|report| report.finish(&findings)).transpose()?;
     output.finish(&findings)?;
     out.flush()?;
-    findings.runs.iter().filter_map(Summary::first_difference).for_each(|line| tell(&line));
+    findings.differences.iter().for_each(|line| tell(line));
     findings.problems.iter().for_each(|problem| tell(&format!("error: {problem}")));
     tell(&findings.verdict());
     Ok(if !findings.problems.is_empty() {
         BAD_INPUT.into()
-    } else if findings.runs.iter().any(|run| run.tally.differences > 0) {
+    } else if !findings.differences.is_empty() {
         DIFFERENCES.into()
     } else {
         ExitCode::SUCCESS
     })
 }
 
-struct Analysis<'a> {
+struct Study<'a> {
     args: &'a AnalyzeArgs,
+    analysis: &'a Analysis,
     pool: Arc<rayon::ThreadPool>,
     findings: Findings,
     report: Option<Report>,
 }
 
-impl Analysis<'_> {
-    fn survey_maps(&mut self, paths: &[PathBuf]) -> Result<()> {
+impl Study<'_> {
+    fn survey_maps(&mut self, entries: &[Entry]) -> Result<()> {
+        let paths: BTreeSet<_> = entries.iter().flat_map(|entry| &entry.map).collect();
+        let paths = Vec::from_iter(paths);
         let progress = Progress::new(paths.len() as u64, "maps");
-        let (args, sizes, mut done) = (self.args, self.findings.sizes.clone(), 0);
-        let survey = |path: &PathBuf| {
-            let grid = args.map_args.load(path)?;
-            let thumbnail = args.report.is_some().then(|| report::thumbnail(&grid)).transpose()?;
-            anyhow::Ok((Survey::of(path, &grid, args.corners[0], &sizes)?, thumbnail))
+        let (args, analysis, mut done) = (self.args, self.analysis, 0);
+        let survey = |path: &&PathBuf| {
+            let grid = load_map(path, &args.map_args.options())?;
+            let thumbnail = args.report.is_some().then(|| report::thumbnail(&grid));
+            Ok::<_, FormatError>((analysis.survey(path, &grid)?, thumbnail))
         };
         // A few at a time, so that thumbnails do not pile up.
-        for paths in paths.chunks(16 * self.findings.threads) {
+        for paths in paths.chunks(16 * self.pool.current_num_threads()) {
             let surveys = || paths.par_iter().with_max_len(1).map(survey).collect::<Vec<_>>();
-            for outcome in self.pool.install(surveys) {
+            for (&path, outcome) in paths.iter().zip(self.pool.install(surveys)) {
                 match outcome {
                     Ok((survey, thumbnail)) => {
                         if let Some((report, thumbnail)) = self.report.as_mut().zip(thumbnail) {
-                            report.add_map(&survey, &thumbnail)?;
+                            report.add_map(&survey, &thumbnail?, &self.findings.names)?;
                         }
-                        self.findings.maps.push(survey);
+                        self.findings.maps.insert(path.clone(), survey);
                     }
-                    Err(error) => self.findings.note(&error),
+                    Err(error) => self.findings.note(error),
                 }
             }
             done += paths.len() as u64;
@@ -214,24 +233,26 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    fn run_scenarios(&mut self, files: &[ScenarioFile], output: &mut Output) -> Result<()> {
+    fn run_scenarios(&mut self, entries: &[Entry], output: &mut Output) -> Result<()> {
         // Rows that scroll past show progress already, and would tear the bar.
         let is_watched =
             io::stderr().is_terminal() && !(output.streams() && io::stdout().is_terminal());
-        let progress = is_watched.then(|| {
-            let queries: u64 = files.iter().map(|file| file.queries(&self.args.map_args)).sum();
-            let runs = self.args.algorithm.len() * self.args.corners.len();
-            Progress::new(queries * runs as u64, "queries")
-        });
-        let mut runner = Runner { args: self.args, pool: &self.pool, progress, answers: 0 };
-        for file in files {
-            match runner.run_all(file) {
-                Ok(trials) => {
-                    trials.iter().try_for_each(|trial| output.trial(trial, &self.findings))?;
-                    self.report.iter_mut().try_for_each(|report| report.add_scenario(&trials))?;
-                    self.findings.runs.extend(trials.into_iter().map(|trial| trial.summary));
+        let total = || entries.iter().map(|entry| self.analysis.answers(entry)).sum();
+        let (progress, mut done) = (is_watched.then(|| Progress::new(total(), "queries")), 0);
+        let mut advance = |answers| {
+            done += answers;
+            progress.iter().for_each(|progress| progress.set(done));
+        };
+        for entry in entries {
+            match self.analysis.runs(entry, &mut advance) {
+                Ok(runs) => {
+                    output.entry(entry, &runs, &self.findings)?;
+                    if let Some(report) = &mut self.report {
+                        report.add_scenario(&runs, &self.findings.names)?;
+                    }
+                    self.findings.add_scenario(&runs);
                 }
-                Err(error) => self.findings.note(&error),
+                Err(error) => self.findings.note(error),
             }
         }
         Ok(())
@@ -245,11 +266,4 @@ fn flags() -> String {
         if word.contains(' ') { format!("{word:?}") } else { word }
     });
     words.collect::<Vec<_>>().join(" ")
-}
-
-/// Refuses a bad bound here, where it would otherwise be blamed on every file.
-fn method(text: &str) -> Result<Method> {
-    let method = text.trim().parse()?;
-    Request::new((0, 0), (0, 0)).method(method).validate(&Grid::new(1, 1)?)?;
-    Ok(method)
 }

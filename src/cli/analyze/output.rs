@@ -1,17 +1,15 @@
 //! Printing findings as they come: tables, one CSV table, or one JSON object.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use gridswarm::analysis::{Analysis, Entry, Grain, Record, Run, Value};
 use serde::Serialize;
-use serde_json::Value;
 
-use super::records::Record;
-use super::tables::{Table, name};
-use super::trial::Trial;
-use super::{AnalyzeArgs, Findings};
+use super::comparison::Comparison;
+use super::findings::{Findings, label};
+use super::{AnalyzeArgs, views};
 use crate::cli::text::spreadsheet_text;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -21,16 +19,9 @@ pub enum Format {
     Json,
 }
 
-/// What the finest rows stand for.
-#[derive(Clone, Copy, PartialEq)]
-enum Grain {
-    Run,
-    Bucket,
-    Query,
-}
-
 pub struct Output<'a> {
     sink: Sink<'a>,
+    analysis: &'a Analysis,
     grain: Grain,
 }
 
@@ -42,34 +33,27 @@ enum Sink<'a> {
 
 impl<'a> Output<'a> {
     /// Prints what comes before the scenarios. The maps must have been surveyed.
-    pub fn begin(out: &'a mut dyn Write, args: &AnalyzeArgs, findings: &Findings) -> Result<Self> {
-        let grain = match (args.stats, args.buckets) {
-            (true, _) => Grain::Query,
-            (_, true) => Grain::Bucket,
-            _ => Grain::Run,
-        };
+    pub fn begin(
+        out: &'a mut dyn Write,
+        args: &AnalyzeArgs,
+        analysis: &'a Analysis,
+        findings: &Findings,
+    ) -> Result<Self> {
         let sink = match args.format {
             Format::Table => Sink::Table(out),
             Format::Csv => {
-                let blanks = match grain {
-                    Grain::Run => Record::map(None, &findings.sizes).and(Record::run(None)),
-                    Grain::Bucket => Record::run_name(None).and(Record::bucket(None)),
-                    Grain::Query => Record::run_name(None).and(Record::query(None)),
-                };
-                let (header, mut out) =
-                    (blanks.and(Record::provenance(findings)), csv::Writer::from_writer(out));
-                out.write_record(header.0.iter().map(|(name, _)| name.as_bytes()))?;
+                let mut out = csv::Writer::from_writer(out);
+                out.write_record(analysis.columns())?;
                 Sink::Csv(Box::new(out))
             }
             Format::Json => {
-                open_object(out, &Record::provenance(findings))?;
-                let maps = findings.maps.iter().map(|map| Record::map(Some(map), &findings.sizes));
-                list(out, "maps", maps)?;
+                open_object(out, &findings.provenance)?;
+                list(out, "maps", findings.maps.values())?;
                 write!(out, ",\n\"scenarios\":[")?;
                 Sink::Json { out, has_run: false }
             }
         };
-        Ok(Self { sink, grain })
+        Ok(Self { sink, analysis, grain: args.grain() })
     }
 
     /// Whether it prints anything before the end.
@@ -77,34 +61,40 @@ impl<'a> Output<'a> {
         self.grain != Grain::Run || !matches!(self.sink, Sink::Table(_))
     }
 
-    pub fn trial(&mut self, trial: &Trial, findings: &Findings) -> Result<()> {
-        let run = &trial.summary;
-        let buckets = || trial.buckets().into_iter().map(|bucket| Record::bucket(Some(&bucket)));
-        let queries = trial.samples.iter().zip(&trial.details).map(|row| Record::query(Some(row)));
-        let named = |record| Record::run_name(Some(run)).and(record);
+    pub fn entry(&mut self, entry: &Entry, runs: &[Run], findings: &Findings) -> Result<()> {
+        let map = entry.map.as_ref().and_then(|path| findings.maps.get(path));
+        if let (Sink::Csv(out), None, Some(_)) = (&mut self.sink, &entry.scenario, map) {
+            csv_rows(out, self.analysis.rows_of(map, None))?;
+        }
+        runs.iter().try_for_each(|run| self.run(map, run, findings))
+    }
+
+    fn run(&mut self, map: Option<&Record>, run: &Run, findings: &Findings) -> Result<()> {
         match (&mut self.sink, self.grain) {
             (Sink::Table(_), Grain::Run) => {}
             (Sink::Table(out), grain) => {
-                writeln!(out, "{} ({})", name(&run.scenario), run.label())?;
-                if grain == Grain::Bucket { Table::buckets(trial) } else { Table::queries(trial) }
+                let summary = run.summary();
+                let name = findings.names.get(summary.get("scenario"));
+                writeln!(out, "{name} ({})", label(&summary))?;
+                if grain == Grain::Bucket { views::buckets(run) } else { views::queries(run) }
                     .print(out)?;
             }
-            (Sink::Csv(out), Grain::Run) => {
-                let map = run.map.as_deref().and_then(|path| findings.map(path));
-                let record = Record::map(map, &findings.sizes).and(Record::run(Some(run)));
-                csv_rows(out, [record], findings)?;
-            }
-            (Sink::Csv(out), Grain::Bucket) => csv_rows(out, buckets().map(named), findings)?,
-            (Sink::Csv(out), Grain::Query) => csv_rows(out, queries.map(named), findings)?,
+            (Sink::Csv(out), _) => csv_rows(out, self.analysis.rows_of(map, Some(run)))?,
             (Sink::Json { out, has_run }, grain) => {
+                #[derive(Serialize)]
+                struct Heading<'a> {
+                    map: Option<&'a Value>,
+                    #[serde(flatten)]
+                    run: Record,
+                }
                 writeln!(out, "{}", if std::mem::replace(has_run, true) { "," } else { "" })?;
                 open_object(
                     out,
-                    &Record::map_name(run.map.as_deref()).and(Record::run(Some(run))),
+                    &Heading { map: map.map(|map| map.get("map")), run: run.summary() },
                 )?;
-                list(out, "buckets", buckets())?;
+                list(out, "buckets", run.buckets())?;
                 if grain == Grain::Query {
-                    list(out, "rows", queries)?;
+                    list(out, "rows", run.queries())?;
                 }
                 write!(out, "}}")?;
             }
@@ -115,21 +105,15 @@ impl<'a> Output<'a> {
     pub fn finish(self, findings: &Findings) -> Result<()> {
         match self.sink {
             Sink::Table(out) => {
-                Table::maps(findings).print(out)?;
-                Table::runs(&findings.runs).print(out)?;
-                writeln!(out, "{}", findings.provenance())?;
-            }
-            Sink::Csv(mut out) => {
-                if self.grain == Grain::Run {
-                    let used: HashSet<_> = findings.runs.iter().flat_map(|run| &run.map).collect();
-                    let idle = findings.maps.iter().filter(|map| !used.contains(&map.path));
-                    let row = |map| Record::map(Some(map), &findings.sizes).and(Record::run(None));
-                    csv_rows(&mut out, idle.map(row), findings)?;
+                for view in [views::maps, views::runs, views::methods] {
+                    view(findings).print(out)?;
                 }
-                out.flush()?;
+                writeln!(out, "{}", findings.origin())?;
             }
+            Sink::Csv(mut out) => out.flush()?,
             Sink::Json { out, .. } => {
                 write!(out, "]")?;
+                list(out, "methods", Comparison::all(findings))?;
                 list(out, "errors", &findings.problems)?;
                 writeln!(out, "}}")?;
             }
@@ -138,25 +122,18 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Each row says how it was made, so that it still does when tables are merged.
-fn csv_rows(
-    out: &mut csv::Writer<impl Write>,
-    records: impl IntoIterator<Item = Record>,
-    findings: &Findings,
-) -> Result<()> {
-    let provenance = Record::provenance(findings);
-    for record in records {
-        out.write_record(record.0.iter().chain(&provenance.0).map(|(_, value)| match value {
-            Value::Null => String::new(),
-            Value::String(text) => spreadsheet_text(text).into_owned(),
-            number => number.to_string(),
+fn csv_rows(out: &mut csv::Writer<impl Write>, rows: impl Iterator<Item = Record>) -> Result<()> {
+    for row in rows {
+        out.write_record(row.iter().map(|(_, value)| match value {
+            Value::Text(text) => spreadsheet_text(text).into_owned(),
+            other => other.to_string(),
         }))?;
     }
     Ok(())
 }
 
 /// Writes a JSON object without its closing brace, so that lists can be streamed into it.
-fn open_object(out: &mut dyn Write, record: &Record) -> io::Result<()> {
+fn open_object(out: &mut dyn Write, record: &impl Serialize) -> io::Result<()> {
     let text = serde_json::to_vec(record)?;
     out.write_all(&text[..text.len() - 1])
 }

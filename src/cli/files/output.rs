@@ -38,6 +38,11 @@ impl OutputFile {
         Ok(Self { place: place.with_context(|| cannot_write(path))?, path: path.to_owned() })
     }
 
+    /// Refuses it if it has been read since it was reserved. Its last step does so in any case.
+    pub fn check_again(&self) -> Result<()> {
+        check_is_no_input(&self.path).with_context(|| cannot_write(&self.path))
+    }
+
     /// Has `fill` write the whole file. Any error names it.
     pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         self.draft(fill)?.finish()

@@ -5,20 +5,17 @@
 //! file's length.
 
 mod pass;
-mod preparing;
-mod tally;
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use gridswarm::analysis::{Replay, Tally};
 use gridswarm::vocabulary::Options;
-use gridswarm::{Cell, Grid, IndexOptions, RouteRef, Solver};
+use gridswarm::{Cell, Grid, IndexOptions, RouteRef, SmoothPath, Solver};
 
-use super::options::match_published_rules;
+use super::options::{changes_any, match_published_rules};
 use super::requests::{Action, Ask, RequestFile, at_line};
 use pass::Pass;
-
-pub use tally::{Difference, Tally};
 
 /// How to run a file.
 #[derive(Clone, Default)]
@@ -44,10 +41,21 @@ pub struct Contents {
 
 /// The result for one start.
 pub struct Answer<'a> {
-    pub line: u64,
     pub ask: &'a Ask,
     pub start: Cell,
     pub route: RouteRef<'a>,
+    /// As it was when the request was answered.
+    pub grid: &'a Grid,
+}
+
+impl Answer<'_> {
+    /// The path pulled taut, unless the request has rules that a straight line might break.
+    pub fn smooth(&self) -> Option<SmoothPath> {
+        let has_rules = changes_any(&self.ask.options, &["avoid"]);
+        let wanted = self.ask.options.mover(self.grid).ok()?;
+        let (mover, _) = self.grid.movers().find(|(_, mover)| **mover == wanted)?;
+        self.route.smooth(self.grid, mover).filter(|_| !has_rules)
+    }
 }
 
 /// Whoever takes a pass's answers, in input order.
@@ -99,7 +107,9 @@ impl<'f> Job<'f> {
     /// Runs the whole file once, from the map as it was loaded.
     pub fn run(&mut self, solver: &mut Solver, listener: &mut dyn Listener) -> Result<Tally> {
         let compare = !self.settings.no_check && match_published_rules(&self.settings.defaults);
-        let mut pass = Pass::new(self.grid.clone(), self.index.as_ref(), compare, solver, listener);
+        let replay =
+            Replay::new(self.grid.clone()).preparing(self.index.clone()).comparing(compare);
+        let mut pass = Pass::new(replay, solver, listener);
         self.file.for_each(&self.settings.defaults, |step| pass.take(step))?;
         pass.finish()
     }

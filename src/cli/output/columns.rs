@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::fmt;
 
 use gridswarm::vocabulary::Target;
-use gridswarm::{Cell, Limit};
+use gridswarm::{Cell, Limit, SmoothPath};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::cli::job::{Answer, Contents};
 use crate::cli::requests::{Ask, Id};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Column {
     Id,
     Status,
@@ -28,7 +28,16 @@ pub enum Column {
     Generated,
     Scanned,
     Nanoseconds,
-    Path,
+    Path(PathForm),
+    SmoothCost,
+}
+
+/// How a path is printed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PathForm {
+    Waypoints,
+    Cells,
+    Smooth,
 }
 
 /// A column's value in one row. It serializes as JSON, and displays as a field of a table.
@@ -42,14 +51,14 @@ pub(super) enum Field<'a> {
     Count(u64),
     Number(f64),
     Cell(Cell),
-    Cells(&'a [Cell]),
+    Cells(Cow<'a, [Cell]>),
     Goal(#[serde(serialize_with = "goal")] &'a Ask),
     Json(&'a RawValue),
 }
 
 impl Column {
     /// The columns for a file: only those that one of its requests can fill.
-    pub fn all_for(contents: Contents, stats: bool, paths: bool) -> Vec<Self> {
+    pub fn all_for(contents: Contents, stats: bool, path: Option<PathForm>) -> Vec<Self> {
         use Column::*;
         let groups: [(bool, &[Self]); _] = [
             (contents.has_ids, &[Id]),
@@ -59,14 +68,24 @@ impl Column {
             (stats, &[Start, Goal]),
             (stats && contents.has_scenario_rows, &[Bucket, Published]),
             (stats, &[Method, Expanded, Generated, Scanned, Nanoseconds]),
-            (paths, &[Path]),
+            (path == Some(PathForm::Smooth), &[SmoothCost]),
         ];
         groups
             .into_iter()
             .filter(|(wanted, _)| *wanted)
             .flat_map(|(_, columns)| columns)
             .copied()
+            .chain(path.map(Path))
             .collect()
+    }
+
+    /// The columns that tell a newcomer what was asked and what came of it.
+    pub fn preview_for(contents: Contents) -> Vec<Self> {
+        let mut columns = Self::all_for(contents, false, None);
+        let first = usize::from(contents.has_ids);
+        columns.splice(first..first, [Self::Start, Self::Goal]);
+        columns.extend(contents.has_scenario_rows.then_some(Self::Published));
+        columns
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -86,7 +105,8 @@ impl Column {
             Self::Generated => "generated",
             Self::Scanned => "scanned",
             Self::Nanoseconds => "nanoseconds",
-            Self::Path => "path",
+            Self::Path(_) => "path",
+            Self::SmoothCost => "smooth_cost",
         }
     }
 
@@ -94,14 +114,19 @@ impl Column {
     pub(super) fn pad(self, text: &str) -> String {
         match self {
             Self::Id | Self::Status => format!("{text:<13}  "),
-            Self::Target | Self::Limit | Self::Start | Self::Goal | Self::Method | Self::Path => {
+            Self::Target
+            | Self::Limit
+            | Self::Start
+            | Self::Goal
+            | Self::Method
+            | Self::Path(_) => {
                 format!("{text:<11}  ")
             }
             _ => format!("{text:>11}  "),
         }
     }
 
-    pub(super) fn field<'a>(self, answer: &'a Answer) -> Field<'a> {
+    pub(super) fn field<'a>(self, answer: &'a Answer, smooth: Option<&'a SmoothPath>) -> Field<'a> {
         let Answer { ask, route, .. } = answer;
         let text = |text: &'a str| Field::Text(text.into());
         match self {
@@ -134,7 +159,14 @@ impl Column {
             Self::Generated => Field::Count(route.stats().generated),
             Self::Scanned => Field::Count(route.stats().scanned),
             Self::Nanoseconds => Field::Count(route.stats().nanos),
-            Self::Path => Field::Cells(route.waypoints()),
+            Self::Path(form) => Field::Cells(match form {
+                PathForm::Waypoints => route.waypoints().into(),
+                PathForm::Cells => route.cells().collect(),
+                PathForm::Smooth => smooth.map_or(route.waypoints(), SmoothPath::waypoints).into(),
+            }),
+            Self::SmoothCost => {
+                smooth.map(SmoothPath::cost).or(route.cost()).map_or(Field::Null, Field::Number)
+            }
         }
     }
 }

@@ -12,7 +12,7 @@ use super::job::Answer;
 use super::text::{printable, spreadsheet_text};
 use columns::Field;
 
-pub use columns::Column;
+pub use columns::{Column, PathForm};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Format {
@@ -60,7 +60,9 @@ impl<W: Write> Rows<W> {
     }
 
     pub fn write(&mut self, answer: &Answer) -> Result<()> {
-        let fields = self.columns.iter().map(|&column| (column, column.field(answer)));
+        let smooth = self.columns.contains(&Column::SmoothCost).then(|| answer.smooth()).flatten();
+        let fields =
+            (self.columns.iter()).map(|&column| (column, column.field(answer, smooth.as_ref())));
         match &mut self.sink {
             Sink::Table(out) => {
                 self.text.clear();

@@ -22,6 +22,16 @@ pub struct Terrain<'a> {
 }
 
 impl<'a> Terrain<'a> {
+    /// What its colours stand for on any map.
+    pub const PALETTE: [(Colour, &'static str); 6] = [
+        (Colour::GROUND, "open"),
+        (HEAVIEST, "the map's heaviest ground"),
+        (LIGHTEST, "lighter than 1"),
+        (WALL, "solid"),
+        (LANDSCAPE[0].2, LANDSCAPE[0].1),
+        (LANDSCAPE[1].2, LANDSCAPE[1].1),
+    ];
+
     pub fn of(grid: &'a Grid) -> Self {
         let tiles = grid.bounds().cells().filter_map(|cell| grid.tile(cell));
         let (lightest, heaviest) = (tiles.filter(|tile| !tile.solid))

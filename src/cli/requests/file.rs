@@ -62,13 +62,6 @@ impl RequestFile {
 
     /// The grid that the file starts from: that of `map`, or else the one that a scenario names.
     pub fn grid(&mut self, map: Option<&Path>) -> Result<Grid> {
-        match map {
-            Some(map) => note_read(map),
-            None if self.format == Format::Scenario => {
-                self.scenario()?.map_path()?.inspect(|map| note_read(map));
-            }
-            None => {}
-        }
         match (self.format, map) {
             (Format::Scenario, Some(map)) => Ok(self.scenario()?.grid_from(map)?),
             (Format::Scenario, None) => Ok(self.scenario()?.grid()?),

@@ -235,7 +235,7 @@ fn the_report_stands_alone() {
     let count = |part| page.matches(part).count();
     assert_eq!([count("src="), count("src=\"data:image/png;base64,iVBOR")], [2, 2]);
     assert_eq!([count("<svg"), count("<polyline"), count("<rect")], [2, 2, 4]);
-    assert_eq!([count("href"), count("<script"), count("NaN")], [0, 0, 0]);
+    assert_eq!([count("href"), count("<script>"), count("NaN")], [0, 1, 0]);
 }
 
 #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! The command line, run as a process.
 
 mod analyze;
+mod analyze_methods;
 pub mod folder;
 mod generate;
 mod measure;

@@ -14,22 +14,22 @@ const BINARY: &str = env!("CARGO_BIN_EXE_gridswarm");
 /// Each way to write a file: a command that ends in the flag, the output's extension, and all that
 /// the command reads.
 const WRITERS: &[(&str, &str, &[&str])] = &[
-    ("solve v.scen --summary", "json", &["v.scen", "m.map"]),
-    ("solve d.scen --summary", "json", &["d.scen"]),
-    ("solve r.csv --map m.map --summary", "json", &["r.csv", "m.map"]),
-    ("analyze v.scen d.scen --report", "html", &["v.scen", "m.map"]),
-    ("render m.map --output", "png", &["m.map"]),
-    ("render v.scen --traffic --output", "png", &["v.scen", "m.map"]),
-    ("render m.map --clearance --output", "npy", &["m.map"]),
-    ("generate scenario m.map --queries 3 --output", "scen", &["m.map"]),
+    ("solve v.scen --summary", "json", &["v.scen", "m.map", "m.legend"]),
+    ("solve d.scen --summary", "json", &["d.scen", "d.patch"]),
+    ("solve r.csv --map m.map --summary", "json", &["r.csv", "m.map", "m.legend"]),
+    ("analyze v.scen d.scen --report", "html", &["v.scen", "m.map", "m.legend", "d.patch"]),
+    ("render m.map --output", "png", &["m.map", "m.legend"]),
+    ("render v.scen --traffic --output", "png", &["v.scen", "m.map", "m.legend"]),
+    ("render m.map --clearance --output", "npy", &["m.map", "m.legend"]),
+    ("generate scenario m.map --queries 3 --output", "scen", &["m.map", "m.legend"]),
     ("generate rts --size 32 --output", "map", &[]),
     ("generate rooms --size 32 --output", "map", &[]),
     ("generate maze --size 32 --output", "map", &[]),
     ("generate random --size 32 --output", "map", &[]),
     #[cfg(feature = "flamegraph")]
-    ("solve v.scen --repeat 5000 --flamegraph", "svg", &["v.scen", "m.map"]),
+    ("solve v.scen --repeat 5000 --flamegraph", "svg", &["v.scen", "m.map", "m.legend"]),
     #[cfg(feature = "flamegraph")]
-    ("analyze v.scen --repeat 5000 --flamegraph", "svg", &["v.scen", "m.map"]),
+    ("analyze v.scen --repeat 5000 --flamegraph", "svg", &["v.scen", "m.map", "m.legend"]),
 ];
 
 /// The flags that name a file to read, and so need no row above.
@@ -111,7 +111,7 @@ fn a_redirected_stream_is_a_name_too() {
         "solve - --map m.map --summary r.csv < r.csv",
         "solve r.csv --map m.map >> r.csv",
         "analyze v.scen >> m.map",
-        "path m.map 0,0 1,1 >> m.map",
+        "path m.map 0,0 1,1 >> m.legend",
     ] {
         let (status, err) = shell(&folder, &format!("$0 {line}"));
         assert!(status == Some(2) && err.contains("is an input"), "{line}: {err}");
@@ -212,6 +212,7 @@ fn a_flag_that_does_not_apply_gives_a_warning() {
     for (command, flag, applies) in [
         ("solve r.csv --map m.map", "--no-check", "solve v.scen"),
         ("solve v.scen", "--indexed false", "solve v.scen --prepare"),
+        ("analyze m.map", "--sample 2", "analyze v.scen"),
         ("render m.map -o a.png", "--size 2", "render m.map -o a.png --regions"),
         ("render v.scen -o a.png --regions", "--partial", "render v.scen -o a.png --routes"),
     ] {

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::cli::folder::Folder;
+use crate::cli::folder::{Folder, outcomes};
 
 const TWO: &str = r#"{"start": [0, 0], "goal": [2, 0], "id": "scout"}
 {"start": [0, 0], "goal": [3, 0]}"#;
@@ -130,4 +130,47 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn help_has_an_example() {
     let run = Folder::new().run("solve --help");
     assert!(run.status == 0 && run.out.contains("Examples:\n  gridswarm solve "), "{}", run.out);
+}
+
+#[test]
+fn a_path_comes_as_waypoints_as_cells_or_smoothed() {
+    let folder = Folder::with_map("..../..../...@");
+    let requests = r#"{"start": [0, 0], "goal": [3, 0]}
+{"start": [0, 0], "goal": [3, 1]}
+{"start": [0, 0], "goal": [3, 2]}"#;
+    let path = |flag| folder.solve(flag, requests)[0]["path"].clone();
+    assert_eq!(path("--paths"), json!([[0, 0], [3, 0]]));
+    assert_eq!(path("--cells"), json!([[0, 0], [1, 0], [2, 0], [3, 0]]));
+
+    let rows = folder.solve("--smooth", requests);
+    assert_eq!(rows[1]["path"], json!([[0, 0], [3, 1]]));
+    assert_eq!(outcomes(&rows)[1], "found 3.4142");
+    assert!((rows[1]["smooth_cost"].as_f64().unwrap() - 10_f64.sqrt()).abs() < 1e-6);
+    assert_eq!((&rows[2]["path"], &rows[2]["smooth_cost"]), (&json!([]), &json!(null)));
+}
+
+#[test]
+fn a_smoothed_path_keeps_out_of_what_its_request_avoids() {
+    let request = r#"{"start": [0, 0], "goal": [4, 0], "avoid": "S"}"#;
+    let row = &Folder::with_map("..S../.....").solve("--smooth", request)[0];
+    assert!(row["smooth_cost"].as_f64() > Some(4.4), "{row}");
+}
+
+/// `script`, of util-linux, gives the command a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_a_screenful_unless_a_format_is_named() {
+    let folder = Folder::with_map("....");
+    folder.write("m.scen", format!("version 1\n{}", "0 m.map 4 1 0 0 3 0 3\n".repeat(50)));
+    let screen = |flags: &str| {
+        let line = format!("'{}' solve m.scen {flags}", env!("CARGO_BIN_EXE_gridswarm"));
+        let mut script = Command::new("script");
+        let run = script.args(["-qec", &line, "/dev/null"]).current_dir(folder.path()).output();
+        String::from_utf8(run.unwrap().stdout).unwrap()
+    };
+    let preview = screen("");
+    assert!(preview.lines().count() <= 24 && preview.contains("one row in 4"), "{preview}");
+    assert_eq!(preview.matches("[0,0]        [3,0]        found").count(), 13, "{preview}");
+    assert_eq!(screen("--format table").matches("3.0000").count(), 50);
+    assert_eq!(folder.run("solve m.scen").out.lines().count(), 51);
 }

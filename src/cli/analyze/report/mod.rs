@@ -1,4 +1,4 @@
-//! `--report`: one HTML page that needs no other file, no script and no network.
+//! `--report`: one HTML page that needs no other file and no network.
 
 mod plot;
 
@@ -9,12 +9,13 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use gridswarm::Grid;
+use gridswarm::analysis::{Record, Run};
 use quick_xml::escape::escape;
 
-use super::Findings;
-use super::survey::Survey;
-use super::tables::{Table, name, percent};
-use super::trial::Trial;
+use super::findings::{Findings, count};
+use super::names::ShortNames;
+use super::tables::{Table, percent};
+use super::views;
 use crate::cli::files::{OutputFile, has_extension};
 use crate::cli::picture::{Picture, Terrain};
 use crate::cli::text::counted;
@@ -30,7 +31,7 @@ const HEAD: &str = concat!(
 
 /// The page opens with totals, so its long parts wait in temporary files.
 pub struct Report {
-    file: OutputFile,
+    pub file: OutputFile,
     gallery: BufWriter<File>,
     plots: BufWriter<File>,
 }
@@ -52,61 +53,75 @@ impl Report {
         Ok(Self { file, gallery: spool()?, plots: spool()? })
     }
 
-    pub fn add_map(&mut self, map: &Survey, thumbnail: &[u8]) -> io::Result<()> {
+    pub fn add_map(
+        &mut self,
+        map: &Record,
+        thumbnail: &[u8],
+        names: &ShortNames,
+    ) -> io::Result<()> {
         writeln!(
             self.gallery,
             "<figure><img alt=\"\" src=\"data:image/png;base64,{}\">\
             <figcaption><b>{}</b><br>{}×{}, {} open, {}</figcaption></figure>",
             BASE64_STANDARD.encode(thumbnail),
-            escape(&name(&map.path)),
-            map.bounds.width,
-            map.bounds.height,
-            percent(map.open_share()),
-            counted(map.ground.count, "region"),
+            escape(&names.get(map.get("map"))),
+            map.get("width"),
+            map.get("height"),
+            percent(map.get("open_share").number().unwrap_or(0.0)),
+            counted(count(map, "regions"), "region"),
         )
     }
 
     /// Adds the plots for the runs of one scenario.
-    pub fn add_scenario(&mut self, trials: &[Trial]) -> io::Result<()> {
-        let Some(first) = trials.first().filter(|trial| !trial.samples.is_empty()) else {
+    pub fn add_scenario(&mut self, runs: &[Run], names: &ShortNames) -> io::Result<()> {
+        let summaries: Vec<_> = runs.iter().map(Run::summary).collect();
+        let Some(first) = summaries.first().filter(|run| count(run, "queries") > 0) else {
             return Ok(());
         };
-        let out = &mut self.plots;
-        writeln!(out, "<h3>{}</h3>\n<div class=\"row\">", escape(&name(&first.summary.scenario)))?;
-        plot::time_against_length(out, trials)?;
-        plot::side_by_side(out, trials)?;
+        let (out, name) = (&mut self.plots, names.get(first.get("scenario")));
+        writeln!(out, "<h3>{}</h3>\n<div class=\"row\">", escape(&name))?;
+        plot::time_against_length(out, runs)?;
+        plot::side_by_side(out, &summaries)?;
         writeln!(out, "</div>")
     }
 
     pub fn finish(self, findings: &Findings) -> Result<()> {
         self.file.write(|out| {
             writeln!(out, "{HEAD}\n<p>{}.</p>", findings.verdict())?;
-            writeln!(out, "<p><code>{}</code></p>", escape(&findings.provenance()))?;
-            let differences = findings.runs.iter().filter_map(|run| run.first_difference());
-            for problem in findings.problems.iter().cloned().chain(differences) {
-                writeln!(out, "<p class=\"problem\">{}</p>", escape(&problem))?;
+            writeln!(out, "<p><code>{}</code></p>", escape(&findings.origin()))?;
+            for problem in findings.problems.iter().chain(&findings.differences) {
+                writeln!(out, "<p class=\"problem\">{}</p>", escape(problem))?;
             }
-            if !findings.maps.is_empty() {
-                writeln!(out, "<h2>Maps</h2>\n<div class=\"row\">")?;
+            write_section(out, "Methods", METHODS_KEY, &views::methods(findings))?;
+            if write_section(out, "Maps", MAPS_KEY, &views::maps(findings))? {
+                write!(out, "<p class=\"key\">")?;
+                for (colour, meaning) in Terrain::PALETTE {
+                    write!(out, "<i style=\"background:{colour}\"></i>{meaning}")?;
+                }
+                writeln!(out, "</p>\n<div class=\"row\">")?;
                 pour(self.gallery, out)?;
-                writeln!(out, "</div>\n<p>{MAPS_KEY}</p>")?;
-                write_table(out, &Table::maps(findings))?;
+                writeln!(out, "</div>")?;
             }
-            if !findings.runs.is_empty() {
-                writeln!(out, "<h2>Scenarios</h2>\n<p>{RUNS_KEY}</p>")?;
-                write_table(out, &Table::runs(&findings.runs))?;
+            if write_section(out, "Scenarios", RUNS_KEY, &views::runs(findings))? {
+                writeln!(out, "<p>{PLOTS_KEY}</p>")?;
                 pour(self.plots, out)?;
             }
-            Ok(writeln!(out, "</html>")?)
+            Ok(writeln!(out, "<script>\n{}</script>\n</html>", include_str!("sort.js"))?)
         })
     }
 }
 
+const METHODS_KEY: &str = "Each method against the first, as a geometric mean over the scenarios. \
+    <i>Median speed</i> is how many times as fast its median query is, with the <i>least</i> and \
+    the <i>most</i> in one scenario; <i>total speed</i> is the same for the wall time of all \
+    queries. Preparing is not counted. A click on a heading sorts any table.";
 const MAPS_KEY: &str = "<i>Largest</i> is the share of open cells in the largest region. \
     <i>Reach</i> is a larger unit's largest region, as a share of that one.";
 const RUNS_KEY: &str = "<i>Differ</i> counts costs that are not the published length. \
-    <i>p50</i> to <i>max</i> are times of one query, and <i>total</i> is the wall time of all. \
-    In the plots, a line is the median time and its band reaches the 90th percentile.";
+    <i>p50</i> to <i>max</i> are times of one query after a warm-up, and <i>total</i> is the wall \
+    time of all. <i>Excess</i> is what an inexact method's path costs beyond the cheapest.";
+const PLOTS_KEY: &str = "A line is the median time, and its band reaches the 90th percentile. \
+    A query stands at its cheapest cost under the first corner rule, on every line.";
 
 fn pour(spool: BufWriter<File>, out: &mut dyn Write) -> io::Result<()> {
     let mut file = spool.into_inner()?;
@@ -114,17 +129,25 @@ fn pour(spool: BufWriter<File>, out: &mut dyn Write) -> io::Result<()> {
     io::copy(&mut file, out).map(drop)
 }
 
-fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
-    writeln!(out, "<div class=\"scroll\"><table>")?;
-    for (tag, row) in
-        [("th", table.header.clone())].into_iter().chain(table.rows().map(|row| ("td", row)))
-    {
+/// Writes a heading and a table, unless the table is empty. It says whether it did.
+fn write_section(out: &mut dyn Write, title: &str, key: &str, table: &Table) -> io::Result<bool> {
+    if table.is_empty() {
+        return Ok(false);
+    }
+    let class = |column| if column < table.word_columns { " class=\"word\"" } else { "" };
+    write!(out, "<h2>{title}</h2>\n<p>{key}</p>\n<div class=\"scroll\"><table>\n<thead><tr>")?;
+    for (column, heading) in table.header.iter().enumerate() {
+        write!(out, "<th{}><button>{}</button></th>", class(column), escape(heading))?;
+    }
+    writeln!(out, "</tr></thead>")?;
+    for row in table.rows() {
         write!(out, "<tr>")?;
-        for (column, text) in row.iter().enumerate() {
-            let class = if column < table.word_columns { " class=\"word\"" } else { "" };
-            write!(out, "<{tag}{class}>{}</{tag}>", escape(text))?;
+        for (column, field) in row.iter().enumerate().take(table.header.len()) {
+            let value = field.value.map(|value| format!(" data-value=\"{value}\""));
+            let (value, text) = (value.unwrap_or_default(), escape(&field.text));
+            write!(out, "<td{}{value}>{text}</td>", class(column))?;
         }
         writeln!(out, "</tr>")?;
     }
-    writeln!(out, "</table></div>")
+    writeln!(out, "</table></div>").map(|()| true)
 }

@@ -3,8 +3,10 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use crate::cli::analyze::tables::time;
-use crate::cli::analyze::trial::Trial;
+use gridswarm::analysis::{Record, Run};
+
+use crate::cli::analyze::findings::{count, label};
+use crate::cli::analyze::views::{mean_work, nanoseconds, whole};
 use crate::cli::picture::Colour;
 
 const WIDTH: f64 = 600.0;
@@ -15,7 +17,9 @@ const RIGHT: f64 = WIDTH - 20.0;
 const TOP: f64 = 30.0;
 const BOTTOM: f64 = HEIGHT - 42.0;
 /// Queries are grouped into this many spans of length.
-const SPANS: f64 = 32.0;
+const SPANS: usize = 32;
+/// Fewer spans are made if they would hold fewer queries than this, on average.
+const LEAST_IN_SPAN: usize = 8;
 
 /// The times of the queries whose paths are about `length` long, in nanoseconds.
 struct Point {
@@ -24,11 +28,12 @@ struct Point {
     p90: f64,
 }
 
-/// A line for each run, on a logarithmic axis of time.
-pub fn time_against_length(out: &mut impl Write, trials: &[Trial]) -> io::Result<()> {
-    let costs = trials.iter().flat_map(|trial| &trial.samples).filter_map(|sample| sample.cost);
-    let Some(longest) = costs.reduce(f64::max).map(|cost| cost.max(1.0)) else { return Ok(()) };
-    let lines: Vec<_> = trials.iter().map(|trial| points(trial, longest)).collect();
+/// A line for each run, on a logarithmic axis of time. The first run places the queries for all.
+pub fn time_against_length(out: &mut impl Write, runs: &[Run]) -> io::Result<()> {
+    let lengths: Vec<_> = runs[0].queries().map(|query| query.get("cheapest").number()).collect();
+    let Some(longest) = lengths.iter().flatten().copied().reduce(f64::max) else { return Ok(()) };
+    let longest = longest.max(1.0);
+    let lines: Vec<_> = runs.iter().map(|run| points(run, &lengths, longest)).collect();
     let all = lines.iter().flatten();
     let low = all.clone().map(|point| point.median.log10()).fold(f64::MAX, f64::min).floor();
     let high = all.map(|point| point.p90.log10()).fold(low + 1.0, f64::max).ceil();
@@ -47,7 +52,7 @@ pub fn time_against_length(out: &mut impl Write, trials: &[Trial]) -> io::Result
         write!(out, r#"<line x1="{x:.1}" x2="{x:.1}" y1="{TOP}" y2="{BOTTOM}"/>"#)?;
         text(out, (x, BOTTOM + 16.0), "middle", &length.to_string())?;
     }
-    text(out, ((LEFT + RIGHT) / 2.0, HEIGHT - 8.0), "middle", "cost of the path")?;
+    text(out, ((LEFT + RIGHT) / 2.0, HEIGHT - 8.0), "middle", "cost of the cheapest path")?;
 
     let place = |length, nanos| format!("{:.1},{:.1} ", x(length), y(nanos));
     for (index, line) in lines.iter().enumerate() {
@@ -64,46 +69,51 @@ pub fn time_against_length(out: &mut impl Write, trials: &[Trial]) -> io::Result
     writeln!(out, "</svg>")
 }
 
-/// Bars of mean time and mean work. Their colours are the key to the lines.
-pub fn side_by_side(out: &mut impl Write, trials: &[Trial]) -> io::Result<()> {
+/// Bars of median time and mean work for the runs' summaries. Their colours are the key to the lines.
+pub fn side_by_side(out: &mut impl Write, runs: &[Record]) -> io::Result<()> {
     const ROW: f64 = 22.0;
-    let mean = |trial: &Trial, total: u64| total as f64 / trial.samples.len().max(1) as f64;
-    let nanos = |trial: &Trial| mean(trial, trial.samples.iter().map(|sample| sample.nanos).sum());
-    let work = |trial: &Trial| mean(trial, trial.summary.all.work);
-    let rows = || {
-        trials.iter().enumerate().map(|(row, trial)| (row, TOP + 18.0 + ROW * row as f64, trial))
-    };
+    let nanos = |run: &Record| count(run, "p50_nanoseconds") as f64;
+    let work = |run: &Record| mean_work(run).unwrap_or(0.0);
+    let rows =
+        || runs.iter().enumerate().map(|(row, run)| (row, TOP + 18.0 + ROW * row as f64, run));
 
-    open(out, TOP + 24.0 + ROW * trials.len() as f64, "Methods side by side")?;
-    for (_, y, trial) in rows() {
-        text(out, (0.0, y + 12.0), "start", &trial.summary.label())?;
+    open(out, TOP + 24.0 + ROW * runs.len() as f64, "Methods side by side")?;
+    for (_, y, run) in rows() {
+        text(out, (0.0, y + 12.0), "start", &label(run))?;
     }
-    let mut bars = |left: f64, heading, value: &dyn Fn(&Trial) -> f64, label: fn(f64) -> String| {
-        text(out, (left, TOP + 10.0), "start", heading)?;
-        let most = trials.iter().map(value).fold(1.0, f64::max);
-        rows().try_for_each(|(row, y, trial)| {
-            let (width, colour) = (4.0 + 140.0 * value(trial) / most, Colour::distinct(row));
-            write!(
-                out,
-                r#"<rect fill="{colour}" x="{left}" y="{y}" width="{width:.1}" height="16"/>"#
-            )?;
-            text(out, (left + width + 5.0, y + 12.0), "start", &label(value(trial)))
-        })
-    };
-    bars(150.0, "mean time", &nanos, |nanos| time(Duration::from_nanos(nanos as u64)))?;
-    bars(375.0, "mean work", &work, |work| (work as u64).to_string())?;
+    let mut bars =
+        |left: f64, heading, value: &dyn Fn(&Record) -> f64, label: fn(f64) -> String| {
+            text(out, (left, TOP + 10.0), "start", heading)?;
+            let most = runs.iter().map(value).fold(1.0, f64::max);
+            rows().try_for_each(|(row, y, run)| {
+                let (width, colour) = (4.0 + 120.0 * value(run) / most, Colour::distinct(row));
+                write!(
+                    out,
+                    r#"<rect fill="{colour}" x="{left}" y="{y}" width="{width:.1}" height="16"/>"#
+                )?;
+                text(out, (left + width + 5.0, y + 12.0), "start", &label(value(run)))
+            })
+        };
+    bars(210.0, "median time", &nanos, nanoseconds)?;
+    bars(405.0, "mean work", &work, whole)?;
     writeln!(out, "</svg>")
 }
 
-fn points(trial: &Trial, longest: f64) -> Vec<Point> {
-    let groups =
-        trial.grouped_by(|sample| Some((sample.cost? / longest * SPANS).min(SPANS - 1.0) as u32));
-    (groups.into_iter())
-        .filter_map(|(_, group)| {
-            let [median, p90, ..] = group.times?.map(|time| time.as_nanos().max(1) as f64);
-            Some(Point { length: group.mean_cost?, median, p90 })
-        })
-        .collect()
+fn points(run: &Run, lengths: &[Option<f64>], longest: f64) -> Vec<Point> {
+    let last = (lengths.len() / LEAST_IN_SPAN).clamp(1, SPANS) - 1;
+    let mut spans = vec![(0.0, Vec::new()); last + 1];
+    for (query, length) in run.queries().zip(lengths) {
+        let Some(length) = length else { continue };
+        let (sum, times) = &mut spans[last.min((length / longest * (last + 1) as f64) as usize)];
+        *sum += length;
+        times.push(count(&query, "nanoseconds").max(1));
+    }
+    let point = |(sum, mut times): (f64, Vec<u64>)| {
+        times.sort_unstable();
+        let time = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1] as f64;
+        Point { length: sum / times.len() as f64, median: time(50), p90: time(90) }
+    };
+    spans.into_iter().filter(|(_, times)| !times.is_empty()).map(point).collect()
 }
 
 /// 1, 2 or 5 times a power of ten, such that at most eight steps reach `end`.

@@ -1,15 +1,16 @@
-//! When `--prepare` builds the index again in a dynamic scenario.
+//! When a replay builds the index again in a dynamic scenario.
 //!
 //! The rule counts work and cells, never time, so that a run's answers stay the same everywhere.
 
-use gridswarm::formats::Patch;
-use gridswarm::{Grid, Rect};
+use crate::formats::Patch;
+use crate::{Grid, Rect};
 
 /// What preparing costs, in the units of a search's work.
 const WORK_PER_OPEN_CELL: f64 = 5.0;
 /// The share of a search's work that an index saves.
 const SAVED_SHARE: f64 = 2.0 / 3.0;
 
+#[derive(Debug)]
 pub(super) struct PrepareRule {
     index: IndexState,
     /// Right for a dynamic scenario, which starts all open. Nothing else prepares twice.
@@ -19,6 +20,7 @@ pub(super) struct PrepareRule {
     plain_work: f64,
 }
 
+#[derive(Debug)]
 enum IndexState {
     NeverBuilt,
     InUse,

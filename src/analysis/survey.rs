@@ -1,11 +1,9 @@
 //! What a map is like, before any query.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use gridswarm::{Corners, Grid, Mover, Rect};
-
-use crate::cli::regions::region_sizes;
+use crate::{Cell, Corners, Error, Grid, Mover, MoverId, Rect, RegionId};
 
 pub struct Survey {
     pub path: PathBuf,
@@ -25,7 +23,7 @@ pub struct Regions {
 }
 
 impl Survey {
-    pub fn of(path: &Path, grid: &Grid, corners: Corners, sides: &[u32]) -> Result<Self> {
+    pub fn of(path: &Path, grid: &Grid, corners: Corners, sides: &[u32]) -> Result<Self, Error> {
         let regions = |side| {
             // A clone shares the cells, and lets go of the mover's planes before the next is made.
             let mut grid = grid.clone();
@@ -38,7 +36,7 @@ impl Survey {
             path: path.to_owned(),
             bounds: grid.bounds(),
             ground: regions(1)?,
-            larger_units: sides.iter().copied().map(regions).collect::<Result<_>>()?,
+            larger_units: sides.iter().copied().map(regions).collect::<Result<_, Error>>()?,
         })
     }
 
@@ -59,4 +57,20 @@ impl Survey {
 
 fn share(part: u64, whole: u64) -> f64 {
     part as f64 / whole.max(1) as f64
+}
+
+/// How many positions each of a mover's regions has.
+fn region_sizes(grid: &Grid, mover: MoverId) -> HashMap<RegionId, u64> {
+    let (bounds, mut sizes) = (grid.bounds(), HashMap::new());
+    for y in (bounds.y..=i32::MAX).take(bounds.height as usize) {
+        let mut row = (bounds.x..=i32::MAX).take(bounds.width as usize).map(|x| Cell::new(x, y));
+        // Neighbours in a row are connected under every corner rule, so a run needs one look-up.
+        while let Some(first) = row.find(|&cell| grid.can_stand(mover, cell)) {
+            let rest = row.by_ref().take_while(|&cell| grid.can_stand(mover, cell)).count();
+            if let Some(region) = grid.region(mover, first) {
+                *sizes.entry(region).or_default() += 1 + rest as u64;
+            }
+        }
+    }
+    sizes
 }

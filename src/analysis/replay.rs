@@ -1,0 +1,160 @@
+//! Playing requests and edits on a grid, with a tally of counts and times.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::Tally;
+use super::preparing::PrepareRule;
+use crate::formats::{Patch, Query};
+use crate::{Error, Grid, IndexOptions, Request, Routes, Solver};
+
+/// How long a portion should take, for someone who watches.
+const PORTION_TIME: Duration = Duration::from_millis(200);
+/// The untimed searches that each thread gets when warming up.
+const WARM_UP_REQUESTS: usize = 16;
+
+/// One timed pass through batches of requests and the edits between them, as `gridswarm solve` and
+/// each [`Run`](super::Run) make it.
+#[derive(Debug)]
+#[must_use]
+pub struct Replay {
+    grid: Grid,
+    automatic_index: Option<(IndexOptions, PrepareRule)>,
+    /// How many requests each thread solves at a time, if batches are cut up.
+    portion: Option<usize>,
+    is_cold: bool,
+    tally: Tally,
+}
+
+impl Replay {
+    /// The requests after which a long batch is cut, to bound its memory.
+    pub const BATCH: usize = 1 << 14;
+
+    /// A pass that starts from `grid`.
+    pub fn new(grid: Grid) -> Self {
+        Self { grid, automatic_index: None, portion: None, is_cold: false, tally: Tally::default() }
+    }
+
+    /// With options, it prepares before the first batch, and after patches again where that pays.
+    pub fn preparing(self, options: Option<IndexOptions>) -> Self {
+        let rule = PrepareRule::new(self.grid.bounds());
+        Self { automatic_index: options.map(|options| (options, rule)), ..self }
+    }
+
+    /// Whether costs are held against published lengths.
+    pub fn comparing(mut self, compares: bool) -> Self {
+        self.tally.compares = compares;
+        self
+    }
+
+    /// Whether a batch's routes come in portions, a few a second, and not all at its end.
+    pub fn in_portions(self, is_wanted: bool) -> Self {
+        Self { portion: is_wanted.then_some(64), ..self }
+    }
+
+    /// Solves a few requests of the first batch untimed, so that no method is charged for starting
+    /// threads, growing arenas, labelling regions or loading code.
+    pub(super) fn warming_up(self) -> Self {
+        Self { is_cold: true, ..self }
+    }
+
+    /// The grid, for changes that are no edits, such as a new mover.
+    pub fn grid_mut(&mut self) -> &mut Grid {
+        &mut self.grid
+    }
+
+    /// Counts and times an edit.
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Grid) -> T) -> T {
+        self.tally.edits += 1;
+        timed(&mut self.tally.edit_time, || edit(&mut self.grid))
+    }
+
+    /// Applies a scenario's patch.
+    pub fn patch(&mut self, patch: &Patch) -> Result<(), Error> {
+        let Some((_, rule)) = &mut self.automatic_index else {
+            return self.edit(|grid| patch.apply(grid));
+        };
+        self.tally.edits += 1;
+        rule.before_patch(patch, &self.grid);
+        let index_bytes = self.grid.index_memory();
+        timed(&mut self.tally.edit_time, || patch.apply(&mut self.grid))?;
+        if self.grid.index_memory() < index_bytes {
+            rule.lost();
+        }
+        Ok(())
+    }
+
+    /// Builds an index on the solver's threads.
+    pub fn prepare(&mut self, solver: &Solver, options: &IndexOptions) -> Result<(), Error> {
+        timed(&mut self.tally.prepare_time, || {
+            let index = solver.install(|| self.grid.build_index(options))?;
+            self.grid.install_index(index)
+        })?;
+        self.tally.preparations += 1;
+        self.tally.index_bytes = self.tally.index_bytes.max(self.grid.index_memory());
+        if let Some((_, rule)) = &mut self.automatic_index {
+            rule.prepared();
+        }
+        Ok(())
+    }
+
+    /// Answers a batch. `row` gives the line and the query that the request at an index came from,
+    /// if it is a scenario's. `listener` gets the grid, the indexes of some requests and their routes.
+    pub fn solve<E: From<Error>>(
+        &mut self,
+        solver: &mut Solver,
+        requests: &[Request],
+        row: impl Fn(usize) -> Option<(u64, Query)>,
+        mut listener: impl FnMut(&Grid, Range<usize>, &Routes) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let count = requests.len();
+        if count == 0 {
+            return Ok(());
+        }
+        if let Some((index, rule)) = &self.automatic_index
+            && rule.pays_before(count as u64)
+        {
+            self.prepare(solver, &index.clone())?;
+        }
+        if std::mem::take(&mut self.is_cold) {
+            let stride = count.div_ceil(WARM_UP_REQUESTS * solver.threads());
+            solver.solve(&self.grid, &requests.iter().step_by(stride).cloned().collect::<Vec<_>>());
+        }
+
+        let (work_before, threads, mut done) = (self.tally.work, solver.threads(), 0);
+        while done < count {
+            let size = self.portion.map_or(count, |portion| portion * threads);
+            let portion = done..count.min(done + size);
+            let began = Instant::now();
+            let routes = solver.solve(&self.grid, &requests[portion.clone()]);
+            let took = began.elapsed();
+            self.tally.solve_time += took;
+            for (place, index) in portion.clone().enumerate() {
+                let routes = routes.of_request(place);
+                routes.for_each(|route| self.tally.count(&route, row(index), &self.grid));
+            }
+            if let Some(each) = self.portion.as_mut().filter(|_| portion.len() == size) {
+                *each = if took < PORTION_TIME { *each * 2 } else { *each / 2 }.max(8);
+            }
+            done = portion.end;
+            listener(&self.grid, portion, routes)?;
+        }
+
+        if let Some((_, rule)) = &mut self.automatic_index {
+            rule.solved(count as u64, self.tally.work - work_before);
+        }
+        Ok(())
+    }
+
+    /// Ends the pass.
+    pub fn finish(self) -> Tally {
+        Tally { grid_bytes: self.grid.memory(), ..self.tally }
+    }
+}
+
+fn timed<T>(total: &mut Duration, task: impl FnOnce() -> T) -> T {
+    let began = Instant::now();
+    let result = task();
+    *total += began.elapsed();
+    result
+}

@@ -1,0 +1,102 @@
+//! What is kept of the files once they are measured.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use gridswarm::analysis::{Dataset, Record, Run, Value};
+use gridswarm::formats::{FormatError, FormatErrorKind};
+
+use super::names::ShortNames;
+use crate::cli::explain;
+use crate::cli::text::{counted, printable};
+
+pub struct Findings {
+    pub provenance: Record,
+    pub names: ShortNames,
+    pub maps: BTreeMap<PathBuf, Record>,
+    /// The summaries of each scenario's runs. Every scenario has the same runs in the same order.
+    pub scenarios: Vec<Vec<Record>>,
+    /// Where to look, for each run in which a cost differs from its published length.
+    pub differences: Vec<String>,
+    pub problems: Vec<String>,
+}
+
+impl Findings {
+    pub fn new(provenance: Record, dataset: &Dataset) -> Self {
+        let paths =
+            dataset.entries.iter().flat_map(|entry| entry.scenario.iter().chain(&entry.map));
+        let (maps, scenarios, differences, problems) = Default::default();
+        Self { provenance, names: ShortNames::of(paths), maps, scenarios, differences, problems }
+    }
+
+    /// A map's fault is also its scenarios', and is noted once.
+    pub fn note(&mut self, error: FormatError) {
+        let problem = match error.kind() {
+            // Bare, since the advice on a missing map names a flag of `solve`.
+            FormatErrorKind::MapNotFound(_) => printable(&error.to_string()).into_owned(),
+            _ => explain(&error.into()),
+        };
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    pub fn add_scenario(&mut self, runs: &[Run]) {
+        self.differences.extend(runs.iter().filter_map(first_difference));
+        self.scenarios.extend((!runs.is_empty()).then(|| runs.iter().map(Run::summary).collect()));
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = &Record> + Clone {
+        self.scenarios.iter().flatten()
+    }
+
+    /// How the findings came about, in a line.
+    pub fn origin(&self) -> String {
+        let [version, flags] = ["version", "flags"].map(|name| self.provenance.get(name));
+        let threads = counted(count(&self.provenance, "threads"), "thread");
+        format!("gridswarm {version} on {threads}: {flags}")
+    }
+
+    pub fn verdict(&self) -> String {
+        let total = |name| self.runs().map(|run| count(run, name)).sum();
+        format!(
+            "{}, {} with {}; {} compared, {}; {}",
+            counted(self.maps.len() as u64, "map"),
+            counted(self.runs().count() as u64, "scenario run"),
+            counted(total("queries"), "answer"),
+            counted(total("compared"), "published length"),
+            counted(total("differences"), "difference"),
+            counted(self.problems.len() as u64, "bad file"),
+        )
+    }
+}
+
+pub fn count(record: &Record, name: &str) -> u64 {
+    record.get(name).number().unwrap_or(0.0) as u64
+}
+
+/// What sets a run apart from the others of its scenario.
+pub fn label(run: &Record) -> String {
+    let prepared = if is_prepared(run) { ", prepared" } else { "" };
+    format!("{}, {}{prepared}", run.get("algorithm"), run.get("corners"))
+}
+
+pub fn is_prepared(run: &Record) -> bool {
+    *run.get("prepared") == Value::Bool(true)
+}
+
+fn first_difference(run: &Run) -> Option<String> {
+    let (tally, first) = (run.tally(), run.tally().first_differences.first()?);
+    let length = |length: Option<f64>| length.map_or("no path".into(), |n| format!("{n:.4}"));
+    let summary = run.summary();
+    Some(format!(
+        "{}:{}: {} found {}, published {}; {} of {} differ",
+        printable(&summary.get("scenario").to_string()),
+        first.line,
+        summary.get("algorithm"),
+        length(first.cost),
+        length(first.published),
+        tally.differences,
+        tally.compared,
+    ))
+}
