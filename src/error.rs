@@ -71,6 +71,15 @@ pub enum Error {
         /// The number.
         given: f64,
     },
+    /// An agent's radius is above [`MAX_RADIUS`](crate::MAX_RADIUS) cells.
+    #[error("the radius {0} is too large: a body's is at most {max} cells", max = crate::MAX_RADIUS)]
+    RadiusTooLarge(f64),
+    /// A line or a box was sent to a goal that is not one point or cell.
+    #[error("a line or a box needs a point or a plain cell to stand round")]
+    FormationWithoutCentre,
+    /// A line or a box was to face (0, 0).
+    #[error("a formation cannot face (0, 0): give it a direction")]
+    NoFacing,
     /// A route that was to be followed has no path.
     #[error("the route has no path to follow: it is {0}")]
     NoPath(Status),

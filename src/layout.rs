@@ -137,13 +137,7 @@ impl Layout {
     /// as far as rounding allows. NaN, and a point beyond the last cell there can be, are refused.
     pub fn cell_at(&self, point: impl Into<Point>) -> Result<Cell, Error> {
         let point = point.into().finite()?;
-        let across = (point.x - self.offset.x) / self.cell_size.x;
-        let down = (point.y - self.offset.y) / self.cell_size.y;
-        let (x, y) = match self.shape {
-            CellShape::Square => (across, down),
-            CellShape::IsometricRight => (across - down + 0.5, across + down - 0.5),
-            CellShape::IsometricDown => (down + across - 0.5, down - across + 0.5),
-        };
+        let (x, y) = self.unproject(point);
         let coordinate = |value: f64| {
             let whole = value.floor();
             let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&whole);
@@ -179,8 +173,44 @@ impl Layout {
         }
     }
 
+    /// The least that a move of one cell's length measures in the world, over all directions.
+    pub(crate) fn narrowest_cell(&self) -> f64 {
+        self.cell_size.x.min(self.cell_size.y) * self.slant()
+    }
+
+    /// The most that it does.
+    pub(crate) fn widest_cell(&self) -> f64 {
+        self.cell_size.x.max(self.cell_size.y) * self.slant()
+    }
+
+    /// A diamond's sides are shorter than its diagonals, which the cell size gives.
+    fn slant(&self) -> f64 {
+        if self.shape == CellShape::Square { 1.0 } else { std::f64::consts::FRAC_1_SQRT_2 }
+    }
+
+    /// The fractional cell coordinates of a world position.
+    pub(crate) fn unproject(&self, point: Point) -> (f64, f64) {
+        let (x, y) =
+            self.direction_in_cells(Point::new(point.x - self.offset.x, point.y - self.offset.y));
+        match self.shape {
+            CellShape::Square => (x, y),
+            CellShape::IsometricRight => (x + 0.5, y - 0.5),
+            CellShape::IsometricDown => (x - 0.5, y + 0.5),
+        }
+    }
+
+    /// A move in the world, in cells.
+    pub(crate) fn direction_in_cells(&self, shift: Point) -> (f64, f64) {
+        let (across, down) = (shift.x / self.cell_size.x, shift.y / self.cell_size.y);
+        match self.shape {
+            CellShape::Square => (across, down),
+            CellShape::IsometricRight => (across - down, across + down),
+            CellShape::IsometricDown => (down + across, down - across),
+        }
+    }
+
     /// The world position of fractional cell coordinates.
-    fn project(&self, x: f64, y: f64) -> Point {
+    pub(crate) fn project(&self, x: f64, y: f64) -> Point {
         let (across, down) = match self.shape {
             CellShape::Square => (x, y),
             CellShape::IsometricRight => ((x + y) / 2.0, (y - x + 1.0) / 2.0),

@@ -21,7 +21,7 @@
 //! | Take options by name | [`vocabulary`] |
 //! | Answer many at once | [`Solver`], [`Request::group`], [`FlowField`], [`Grid::prepare`] |
 //! | Spread them over ticks | [`RequestQueue`] |
-//! | Move units | [`Agents`], [`Layout`] |
+//! | Move units | [`Agents`], [`Formation`], [`Layout`] |
 //! | Measure a map | [`measure`], [`Raster`] |
 //! | Measure folders of maps and scenarios | `analysis`, a feature |
 //! | Search other worlds | [`Graph`], [`chunks`], [`AStarGrid2D`] |
@@ -32,6 +32,7 @@ mod agent;
 mod astar_grid;
 mod cost;
 mod cpu;
+mod crowd;
 mod error;
 mod flow_field;
 mod geometry;
@@ -62,7 +63,8 @@ pub mod measure;
 pub mod vocabulary;
 
 pub use agent::{
-    Agent, AgentEvent, AgentOptions, AgentState, Agents, Destination, Planner, Surroundings,
+    Agent, AgentEvent, AgentOptions, AgentState, Agents, Destination, Formation, Planner,
+    Surroundings,
 };
 pub use astar_grid::{AStarGrid2D, DiagonalMode, PointData};
 pub use error::{Error, Invalid, SnapshotError};
@@ -73,7 +75,9 @@ pub use grid::{Grid, LayerId, Mover, MoverId, RegionId, Revision, Tile};
 pub use grid_api::{Index, IndexOptions};
 pub use ids::{AgentId, PointId};
 pub use layout::{CellShape, Layout};
-pub use limits::{MAX_COORDINATE, MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT, SNAPSHOT_VERSION};
+pub use limits::{
+    MAX_COORDINATE, MAX_LAYERS, MAX_MOVERS, MAX_RADIUS, MAX_SIDE, MAX_WEIGHT, SNAPSHOT_VERSION,
+};
 pub use movement::{Corners, Metric};
 pub use queue::{
     Budget, Context, Finished, Grids, Priority, Progress, QueueOptions, QueueStats, RequestQueue,
@@ -98,6 +102,8 @@ mod manual {
     mod agents {}
     #[doc = include_str!("../docs/chunks.md")]
     mod chunks {}
+    #[doc = include_str!("../docs/crowds.md")]
+    mod crowds {}
     #[doc = include_str!("../docs/guide.md")]
     mod guide {}
     #[doc = include_str!("../docs/godot.md")]

@@ -10,5 +10,7 @@ pub const MAX_MOVERS: usize = 64;
 pub const MAX_LAYERS: usize = 256;
 /// The farthest that a point of a graph, or an agent, can be from the origin along either axis.
 pub const MAX_COORDINATE: f64 = 1e15;
+/// The largest radius of an agent's body, in cells.
+pub const MAX_RADIUS: f64 = 16.0;
 /// The format that this release writes, and the newest that it reads.
 pub const SNAPSHOT_VERSION: u16 = 2;

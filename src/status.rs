@@ -29,6 +29,8 @@ pub enum Status {
     Cancelled,
     /// Edits broke a queued request's path twice; the path is the part that is still walkable.
     Stale,
+    /// Other agents' bodies kept an agent from its goal. No request ends so.
+    Blocked,
 }
 
 impl Status {
@@ -43,6 +45,7 @@ impl Status {
         Self::Unreachable,
         Self::Cancelled,
         Self::Stale,
+        Self::Blocked,
     ];
 
     /// Its name in `snake_case`.
@@ -57,6 +60,7 @@ impl Status {
             Self::Unreachable => "unreachable",
             Self::Cancelled => "cancelled",
             Self::Stale => "stale",
+            Self::Blocked => "blocked",
         }
     }
 }

@@ -10,6 +10,8 @@ pub(super) type Ending = Result<(), Status>;
 pub(super) enum Heading {
     Via(Point),
     End(Point, Ending),
+    /// The end of a path that is not the end of the trip.
+    Pause(Point),
     Wait,
     Fail(Status),
 }
@@ -20,6 +22,9 @@ pub(super) trait Course {
 
     /// Notes that the point of the heading is reached, and says which cell that is, if any.
     fn pass(&mut self) -> Option<Cell>;
+
+    /// Notes that the point of a pause is reached.
+    fn pause(&mut self) {}
 }
 
 /// One agent's movement in one step.
@@ -38,6 +43,13 @@ impl Stride {
             let (point, ending) = match course.heading() {
                 Heading::Via(point) => (point, None),
                 Heading::End(point, ending) => (point, Some(ending)),
+                Heading::Pause(point) => {
+                    if self.approach(point, 0.0) {
+                        self.cell = course.pass().unwrap_or(self.cell);
+                        course.pause();
+                    }
+                    return None;
+                }
                 Heading::Wait => return None,
                 Heading::Fail(status) => return Some(Err(status)),
             };

@@ -16,7 +16,7 @@ pub(super) struct OnField {
     pub number: u32,
     /// The step in hand: the cell that it leaves, and its direction.
     step: Option<(Cell, Direction)>,
-    moving: bool,
+    pub moving: bool,
 }
 
 impl OnField {

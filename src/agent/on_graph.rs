@@ -38,6 +38,11 @@ impl OnGraph {
         self.path.get(self.next..).unwrap_or_default()
     }
 
+    /// Notes that the next point is reached.
+    pub fn pass(&mut self) {
+        self.next += 1;
+    }
+
     /// The start and goal of the path that it needs, from `position`.
     pub fn ends(&self, graph: &Graph, position: Point) -> Option<(PointId, PointId)> {
         let closest = |position| graph.closest_point(position).ok().flatten();
@@ -83,7 +88,7 @@ impl Course for (&mut OnGraph, &Graph) {
     }
 
     fn pass(&mut self) -> Option<Cell> {
-        self.0.next += 1;
+        self.0.pass();
         None
     }
 }

@@ -53,14 +53,18 @@ impl<'a> Watch<'a> {
 
     /// Whether the trip's path, if it has one, can be walked and still leads to its goal.
     pub fn holds(&mut self, trip: &mut OnGrid, grid: &Grid, options: &AgentOptions) -> bool {
-        let Stage::Walking(trail) = &mut trip.stage else { return true };
+        let trail = match (&mut trip.stage, &mut trip.interim) {
+            (Stage::Walking(trail), _) => trail,
+            (_, Some(trail)) => &mut **trail,
+            _ => return true,
+        };
         let (context, request) = (self.surroundings.context, &trip.order.request);
         let Ok(view) = grid.view(options.mover) else { return false };
         let validator = PathValidator::new(view);
         let still_met = |target| {
             validator.still_meets(&request.goal(context, options.tag), trail.end(), target)
         };
-        if !trail.target.is_none_or(still_met) {
+        if !trail.provisional && !trail.target.is_none_or(still_met) {
             return false;
         }
         // The parts of a world have separate logs, so a path on one is always checked in full.

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::bodies::BodyState;
 use super::on_graph::{GraphGoal, OnGraph};
 use super::unit::Activity;
-use super::{Agent, AgentOptions, Agents, Seen};
+use super::{Agent, AgentOptions, Agents};
 use crate::error::{Error, SnapshotError};
 use crate::geometry::{Cell, Point};
 use crate::ids::AgentId;
@@ -23,6 +24,10 @@ struct Stored<'a> {
     steps: u64,
     all: Vec<StoredAgent<'a>>,
     abandoned: Cow<'a, [Ticket]>,
+    #[serde(default)]
+    squads: u64,
+    #[serde(default)]
+    searches: u64,
 }
 
 /// Apart from [`Agent`], so that no caller can deserialize one that was never checked.
@@ -35,17 +40,24 @@ struct StoredAgent<'a> {
     velocity: Point,
     cell: Cell,
     activity: Cow<'a, Activity>,
+    #[serde(default)]
+    claim: Option<Cell>,
+    #[serde(default)]
+    body: Option<Cow<'a, BodyState>>,
 }
 
 impl<'a> StoredAgent<'a> {
     fn of((id, agent): (AgentId, &'a Agent)) -> Self {
-        let Agent { options, position, velocity, cell, ref activity } = *agent;
-        Self { id, options, position, velocity, cell, activity: Cow::Borrowed(activity) }
+        let Agent { options, position, velocity, cell, ref activity, claim, ref body } = *agent;
+        let (activity, body) =
+            (Cow::Borrowed(activity), options.has_body().then_some(Cow::Borrowed(body)));
+        Self { id, options, position, velocity, cell, activity, claim, body }
     }
 
     fn restore(self) -> (AgentId, Agent) {
-        let Self { id, options, position, velocity, cell, activity } = self;
-        (id, Agent { options, position, velocity, cell, activity: activity.into_owned() })
+        let Self { id, options, position, velocity, cell, activity, claim, body } = self;
+        let (activity, body) = (activity.into_owned(), body.unwrap_or_default().into_owned());
+        (id, Agent { options, position, velocity, cell, activity, claim, body })
     }
 }
 
@@ -61,13 +73,13 @@ impl Agents {
     /// The agents that were saved, with the same ids and the same future.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
         let mut body = snapshot::open(Kind::Agents, bytes)?;
-        let Stored { layout, added, steps, all, abandoned } = body.decode()?;
-        ensure(added.max(steps) <= MAX_COUNT, "a count is too large")?;
+        let Stored { layout, added, steps, all, abandoned, squads, searches } = body.decode()?;
+        ensure(added.max(steps).max(squads).max(searches) <= MAX_COUNT, "a count is too large")?;
         let all: BTreeMap<_, _> = all.into_iter().map(StoredAgent::restore).collect();
         ensure(all.keys().all(|id| id.0 < added), "an agent was never added")?;
-        all.values().try_for_each(check)?;
+        all.values().try_for_each(|agent| check(agent, &layout))?;
         let abandoned = abandoned.into_owned();
-        Ok(Self { layout, all, added, steps, abandoned, seen: Seen::default() })
+        Ok(Self { layout, all, added, steps, squads, searches, abandoned, ..Self::default() })
     }
 
     /// A hash of all that [`save`](Self::save) stores, for peers to compare.
@@ -76,14 +88,23 @@ impl Agents {
     }
 
     fn stored(&self) -> Stored<'_> {
-        let Self { layout, added, steps, .. } = *self;
+        let Self { layout, added, steps, squads, searches, .. } = *self;
         let all = self.iter().map(StoredAgent::of).collect();
-        Stored { layout, added, steps, all, abandoned: Cow::Borrowed(&self.abandoned) }
+        Stored {
+            layout,
+            added,
+            steps,
+            all,
+            abandoned: Cow::Borrowed(&self.abandoned),
+            squads,
+            searches,
+        }
     }
 }
 
-fn check(agent: &Agent) -> Result<(), SnapshotError> {
-    ensure(agent.options.checked().is_ok(), "a speed or distance is not a number from 0 up")?;
+fn check(agent: &Agent, layout: &Layout) -> Result<(), SnapshotError> {
+    ensure(agent.options.checked(layout).is_ok(), "a speed or distance is out of range")?;
+    ensure(agent.body.is_sound(), "a body steers for nowhere")?;
     let target = match &agent.activity {
         Activity::Grid(trip) => {
             ensure(trip.trail().is_none_or(|trail| trail.is_well_formed()), "a path is no path")?;

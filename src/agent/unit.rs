@@ -2,73 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::AgentOptions;
+use super::bodies::BodyState;
 use super::on_field::OnField;
 use super::on_graph::OnGraph;
 use super::on_grid::{OnGrid, Stage};
-use crate::error::Error;
 use crate::geometry::{Cell, Point};
 use crate::grid::MoverId;
 use crate::ids::PointId;
 use crate::queue::Ticket;
 use crate::status::Status;
-
-/// How an agent moves.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[must_use]
-pub struct AgentOptions {
-    pub(super) max_speed: f64,
-    pub(super) waypoint_distance: f64,
-    pub(super) mover: MoverId,
-    pub(super) grid: u32,
-    pub(super) tag: u64,
-}
-
-impl AgentOptions {
-    /// The default mover on grid 0, covering `max_speed` world units in each unit of time.
-    pub const fn new(max_speed: f64) -> Self {
-        Self { max_speed, waypoint_distance: 0.0, mover: MoverId::DEFAULT, grid: 0, tag: 0 }
-    }
-
-    /// How near a waypoint it turns to the next, which rounds its corners; 0 at first. On a grid
-    /// it always enters the waypoint's cell first, and it always ends exactly on its target.
-    pub const fn waypoint_distance(mut self, distance: f64) -> Self {
-        self.waypoint_distance = distance;
-        self
-    }
-
-    /// The kind of unit.
-    pub const fn mover(mut self, mover: MoverId) -> Self {
-        self.mover = mover;
-        self
-    }
-
-    /// Which of the [`Grids`](crate::Grids) it plans on, such as its team's view.
-    pub const fn grid(mut self, number: u32) -> Self {
-        self.grid = number;
-        self
-    }
-
-    /// Any number: a [`Context`](crate::Context)'s callbacks are given it.
-    pub const fn tag(mut self, tag: u64) -> Self {
-        self.tag = tag;
-        self
-    }
-
-    pub(super) fn checked(self) -> Result<Self, Error> {
-        Ok(Self {
-            max_speed: checked_amount("maximum speed", self.max_speed)?,
-            waypoint_distance: checked_amount("waypoint distance", self.waypoint_distance)?,
-            ..self
-        })
-    }
-}
-
-/// The amount, with −0 turned into 0.
-pub(super) fn checked_amount(what: &'static str, given: f64) -> Result<f64, Error> {
-    let sound = given.is_finite() && given >= 0.0;
-    if sound { Ok(given + 0.0) } else { Err(Error::Amount { what, given }) }
-}
 
 /// What an agent is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,7 +19,8 @@ pub(super) fn checked_amount(what: &'static str, given: f64) -> Result<f64, Erro
 pub enum AgentState {
     /// It has no target.
     Idle,
-    /// It stands still until it has a path, or until its flow field is brought up to date.
+    /// It stands still until it has a path, until its flow field is brought up to date, or, on a
+    /// [persistent](crate::Destination::persist) order, until it can go on.
     Waiting,
     /// It is on its way.
     Moving,
@@ -98,23 +42,23 @@ pub(super) enum Activity {
 
 impl Activity {
     pub fn ticket(&self) -> Option<Ticket> {
-        if let Self::Grid(OnGrid { stage: Stage::Queued(ticket), .. }) = self {
-            Some(*ticket)
-        } else {
-            None
-        }
+        if let Self::Grid(trip) = self { trip.ticket() } else { None }
+    }
+
+    /// Whether it is an order that has yet to end.
+    pub fn is_trip(&self) -> bool {
+        matches!(self, Self::Grid(_) | Self::Graph(_) | Self::Field(_))
     }
 
     /// Keeps the target and forgets the way there. Returns the ticket that it waited for.
     pub fn restart(&mut self, now: u64) -> Option<Ticket> {
-        let ticket = self.ticket();
         match self {
-            Self::Grid(trip) => trip.stage = Stage::Due(now),
+            Self::Grid(trip) => return trip.enter(Stage::Due(now)),
             Self::Graph(trip) => *trip = OnGraph::new(trip.goal),
             Self::Field(trip) => *trip = OnField::new(trip.number),
             Self::Idle | Self::Arrived | Self::Failed(_) => {}
         }
-        ticket
+        None
     }
 }
 
@@ -126,14 +70,17 @@ pub struct Agent {
     pub(super) velocity: Point,
     pub(super) cell: Cell,
     pub(super) activity: Activity,
+    pub(super) claim: Option<Cell>,
+    pub(super) body: BodyState,
 }
 
 impl Agent {
     pub(super) fn new(position: Point, cell: Cell, options: AgentOptions) -> Self {
-        Self { options, position, velocity: Point::ZERO, cell, activity: Activity::Idle }
+        let (velocity, body) = (Point::ZERO, BodyState::default());
+        Self { options, position, velocity, cell, activity: Activity::Idle, claim: None, body }
     }
 
-    /// Where it is.
+    /// Where it is: the middle of its body, if it has one.
     pub fn position(&self) -> Point {
         self.position
     }
@@ -144,7 +91,7 @@ impl Agent {
     }
 
     /// The cell that its next path starts from: the one it is in, unless it is cutting the corner
-    /// of one that it cannot stand on.
+    /// of one that it cannot stand on. For a body of several cells, it is the top-left one.
     pub fn cell(&self) -> Cell {
         self.cell
     }
@@ -155,7 +102,10 @@ impl Agent {
             Activity::Idle => return AgentState::Idle,
             Activity::Arrived => return AgentState::Arrived,
             Activity::Failed(status) => return AgentState::Failed(*status),
-            Activity::Grid(trip) => trip.trail().is_some(),
+            Activity::Grid(trip) => {
+                trip.trail().is_some_and(|trail| !trail.used_up)
+                    || matches!(trip.stage, Stage::WalkingOut(_))
+            }
             Activity::Graph(trip) => !trip.ahead().is_empty(),
             Activity::Field(trip) => trip.is_moving(),
         };
@@ -171,6 +121,31 @@ impl Agent {
     /// The points that it has yet to pass on a graph.
     pub fn graph_points(&self) -> &[PointId] {
         if let Activity::Graph(trip) = &self.activity { trip.ahead() } else { &[] }
+    }
+
+    /// The target cell that it has [claimed](crate::Destination::claim).
+    pub fn claim(&self) -> Option<Cell> {
+        self.claim
+    }
+
+    /// Its settings, to change and [set](crate::Agents::set_options) again.
+    pub fn options(&self) -> AgentOptions {
+        self.options
+    }
+
+    /// The radius of its body, or 0 if it has none.
+    pub fn radius(&self) -> f64 {
+        self.options.radius
+    }
+
+    /// Its side.
+    pub fn team(&self) -> u32 {
+        self.options.team
+    }
+
+    /// Whether it holds position.
+    pub fn holds(&self) -> bool {
+        self.options.hold
     }
 
     /// Its greatest speed.

@@ -29,7 +29,7 @@ pub(crate) struct StoredRequest {
     max: Option<f64>,
     hint: Option<Cell>,
     pub options: Options,
-    avoided: Vec<LayerId>,
+    pub avoided: Vec<LayerId>,
     #[serde(default)]
     avoided_cells: CellSet,
     #[serde(default)]

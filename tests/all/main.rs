@@ -5,6 +5,7 @@ mod astar_grid;
 mod chunks;
 #[cfg(feature = "cli")]
 mod cli;
+mod crowds;
 mod engine;
 mod formats;
 mod measure;

@@ -1,0 +1,108 @@
+//! Orders that wait for a way to open, and look out for a better one.
+//!
+//! Only the grid's revision says that something has changed, because its log of edits is not
+//! saved. Waits grow with failures and with the work of the last search, so a map that changes on
+//! every tick brings no storm of requests.
+
+use serde::{Deserialize, Serialize};
+
+use super::on_grid::{OnGrid, Stage, back_off};
+use super::step::StepInProgress;
+use super::unit::Activity;
+use super::{Agent, AgentEvent};
+use crate::grid::{Grid, Revision};
+use crate::ids::AgentId;
+use crate::status::Status;
+
+/// Searching again takes at most this much work a step, for each order.
+const WORK_A_STEP: u64 = 200;
+/// The fewest and the most steps between two looks for a better way.
+const REVIEW_STEPS: (u64, u64) = (20, 400);
+/// The steps that other bodies get to move out of the way.
+const BLOCKED_STEPS: u64 = 60;
+
+/// A wait for a step, and then for an edit.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Wait {
+    pub until: u64,
+    /// The revision that is known to be of no use, unless time alone may help.
+    pub revision: Option<Revision>,
+}
+
+impl Wait {
+    fn is_over(&self, now: u64, grid: &Grid) -> bool {
+        now >= self.until && self.revision != Some(grid.revision())
+    }
+}
+
+impl OnGrid {
+    /// Notes that a persistent order has a path that was the best at `revision`.
+    pub fn plan_review(&mut self, now: u64, revision: Revision) {
+        let (fewest, most) = REVIEW_STEPS;
+        let until = now + (self.last_work / WORK_A_STEP).clamp(fewest, most);
+        self.review = self.order.persists.then_some(Wait { until, revision: Some(revision) });
+    }
+
+    /// Has a persistent order ask again, if its wait is over.
+    pub fn persist(&mut self, now: u64, grid: &Grid) {
+        let wait = match self.stage {
+            Stage::Stalled(wait) => Some(wait),
+            Stage::Walking(_) => self.review,
+            _ => None,
+        };
+        if wait.is_some_and(|wait| wait.is_over(now, grid)) {
+            self.renew(now);
+        } else if self.review.is_none() {
+            self.plan_review(now, grid.revision());
+        }
+    }
+}
+
+impl StepInProgress<'_> {
+    /// Has an order that is about to fail wait instead, if it persists and waiting could help.
+    /// `known` is the revision at which the way was found shut, if that is not the present one.
+    pub fn stall(
+        &mut self,
+        id: AgentId,
+        agent: &mut Agent,
+        status: Status,
+        known: Option<Revision>,
+    ) -> bool {
+        let grid = self.surroundings.grid_of(agent);
+        let (Activity::Grid(trip), Some(grid)) = (&mut agent.activity, grid) else { return false };
+        if !trip.order.persists || matches!(status, Status::Invalid | Status::Cancelled) {
+            return false;
+        }
+        let is_built_over = status == Status::StartBlocked && !agent.options.has_body();
+        let way_out = is_built_over.then(|| grid.nearest_free(agent.options.mover, agent.cell));
+        let stage = match way_out.flatten().filter(|&free| free != agent.cell) {
+            Some(free) => Stage::WalkingOut(free),
+            None => {
+                if trip.stalls == 0 {
+                    self.events.push(AgentEvent::Stalled(id, status));
+                }
+                trip.stalls = trip.stalls.saturating_add(1);
+                let steps =
+                    back_off(trip.stalls).max((trip.last_work / WORK_A_STEP).min(REVIEW_STEPS.1));
+                let reviewed = trip.review.and_then(|review| review.revision);
+                let revision = known.or(reviewed).unwrap_or(grid.revision());
+                // Bodies move, and claims are given up, without any edit.
+                let moves = agent.options.has_body() && status == Status::StartBlocked;
+                Stage::Stalled(match status {
+                    Status::Blocked => {
+                        Wait { until: self.now + steps.max(BLOCKED_STEPS), revision: None }
+                    }
+                    _ if moves || trip.order.claims => {
+                        Wait { until: self.now + steps, revision: None }
+                    }
+                    _ => Wait { until: self.now + steps, revision: Some(revision) },
+                })
+            }
+        };
+        self.abandoned.extend(trip.enter(stage));
+        (trip.detour, agent.claim) = (None, None);
+        agent.body.forget_progress();
+        true
+    }
+}

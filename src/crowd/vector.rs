@@ -1,0 +1,149 @@
+//! Vectors on the grid, in cells, by exactly rounded arithmetic alone.
+
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+
+use serde::{Deserialize, Serialize};
+
+/// A place or a move. Cell (0, 0) runs from 0 to 1 along both axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Vector {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Vector {
+    pub const ZERO: Self = Self::new(0.0, 0.0);
+
+    /// The eight directions of the compass, each of length 1.
+    pub const COMPASS: [Self; 8] = {
+        const HALF: f64 = std::f64::consts::FRAC_1_SQRT_2;
+        let (east, south) = (Self::new(1.0, 0.0), Self::new(0.0, 1.0));
+        let (west, north) = (Self::new(-1.0, 0.0), Self::new(0.0, -1.0));
+        let (south_east, south_west) = (Self::new(HALF, HALF), Self::new(-HALF, HALF));
+        let (north_west, north_east) = (Self::new(-HALF, -HALF), Self::new(HALF, -HALF));
+        [east, south_east, south, south_west, west, north_west, north, north_east]
+    };
+
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    #[inline]
+    pub fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline]
+    pub fn length_squared(self) -> f64 {
+        self.dot(self)
+    }
+
+    #[inline]
+    pub fn length(self) -> f64 {
+        self.length_squared().sqrt()
+    }
+
+    #[inline]
+    pub fn distance(self, other: Self) -> f64 {
+        (other - self).length()
+    }
+
+    /// The same direction at length 1, or zero if it has none.
+    #[inline]
+    pub fn unit(self) -> Self {
+        let length = self.length();
+        if length > 1e-12 { self * (1.0 / length) } else { Self::ZERO }
+    }
+
+    /// The same direction, no longer than `most`.
+    #[inline]
+    pub fn capped(self, most: f64) -> Self {
+        let squared = self.length_squared();
+        if squared > most * most { self * (most / squared.sqrt()) } else { self }
+    }
+
+    /// A quarter turn to the right, with y down.
+    #[inline]
+    pub fn right(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// Turned to the right by the angle whose cosine and sine are `turn`.
+    #[inline]
+    pub fn turned(self, turn: Self) -> Self {
+        self * turn.x + self.right() * turn.y
+    }
+
+    /// How far from `from` to `to` the point nearest to this one is, from 0 to 1.
+    #[inline]
+    pub fn share_along(self, from: Self, to: Self) -> f64 {
+        let squared = (to - from).length_squared();
+        if squared > 0.0 { ((self - from).dot(to - from) / squared).clamp(0.0, 1.0) } else { 1.0 }
+    }
+
+    #[inline]
+    pub fn towards(self, other: Self, share: f64) -> Self {
+        self + (other - self) * share
+    }
+
+    pub fn is_finite(self) -> bool {
+        self.x.is_finite() && self.y.is_finite()
+    }
+}
+
+/// The whole number at or below `value`. `f64::floor` is a library call on plain x86-64.
+#[inline]
+pub(crate) fn floor(value: f64) -> i64 {
+    let whole = value as i64;
+    whole.saturating_sub(i64::from(whole as f64 > value))
+}
+
+impl Add for Vector {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Vector {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f64> for Vector {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl Neg for Vector {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+impl AddAssign for Vector {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Vector {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}

@@ -1,0 +1,4 @@
+//! Agents with bodies.
+
+mod passages;
+mod scene;

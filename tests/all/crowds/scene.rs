@@ -1,0 +1,222 @@
+//! A crowd on a map, judged after every step by plain geometry.
+
+use std::collections::BTreeMap;
+
+use gridswarm::{
+    Agent, AgentEvent, AgentId, AgentOptions, AgentState, Agents, Cell, Destination, Formation,
+    Grid, Mover, Point, Solver,
+};
+
+use crate::reference::Random;
+
+pub const DT: f64 = 0.05;
+
+pub fn distance(one: Point, other: Point) -> f64 {
+    (one.x - other.x).hypot(one.y - other.y)
+}
+
+/// How far a disc reaches into solid cells.
+pub fn depth_in_walls(grid: &Grid, Point { x, y }: Point, radius: f64) -> f64 {
+    let span = |middle: f64| (middle - radius).floor() as i32..=(middle + radius).floor() as i32;
+    let gap = |at: f64, cell: i32| (f64::from(cell) - at).max(at - f64::from(cell) - 1.0).max(0.0);
+    let cells = span(x).flat_map(|column| span(y).map(move |row| Cell::new(column, row)));
+    let walls = cells.filter(|&cell| grid.is_solid(cell));
+    walls.map(|wall| radius - gap(x, wall.x).hypot(gap(y, wall.y))).fold(0.0, f64::max)
+}
+
+pub fn is_under_way(agent: &Agent) -> bool {
+    matches!(agent.state(), AgentState::Waiting | AgentState::Moving)
+}
+
+/// What the units of a scene are like. Each one's speed is within a tenth of `speed`.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub radius: f64,
+    pub speed: f64,
+    pub team: u32,
+    pub hold: bool,
+}
+
+pub const SOLDIER: Kind = Kind { radius: 0.4, speed: 4.0, team: 0, hold: false };
+pub const TANK: Kind = Kind { radius: 0.9, ..SOLDIER };
+
+pub struct Scene {
+    pub grid: Grid,
+    pub agents: Agents,
+    pub random: Random,
+    pub solver: Solver,
+    /// What every unit's mover is like, but for its size.
+    pub mover: Mover,
+    pub steps: u32,
+    /// The step of the last in which a unit moved.
+    pub last_motion: u32,
+    moves: u32,
+    reversals: u32,
+    last_moves: BTreeMap<AgentId, (f64, f64)>,
+}
+
+impl Scene {
+    pub fn new(width: u32, height: u32, random: Random) -> Self {
+        Self::on(Grid::new(width, height).unwrap(), random)
+    }
+
+    pub fn on(grid: Grid, random: Random) -> Self {
+        let (agents, solver) = (Agents::default(), Solver::with_threads(1).unwrap());
+        let (mover, last_moves) = (Mover::new(), BTreeMap::new());
+        Self {
+            grid,
+            agents,
+            random,
+            solver,
+            mover,
+            steps: 0,
+            last_motion: 0,
+            moves: 0,
+            reversals: 0,
+            last_moves,
+        }
+    }
+
+    /// Makes the cells solid whose middle passes `test`.
+    pub fn build(&mut self, test: impl Fn(f64, f64) -> bool) {
+        for cell in self.grid.bounds().cells() {
+            if test(f64::from(cell.x) + 0.5, f64::from(cell.y) + 0.5) {
+                self.grid.set_solid(cell, true).unwrap();
+            }
+        }
+    }
+
+    pub fn add(&mut self, position: impl Into<Point>, kind: Kind) -> AgentId {
+        let side = (2.0 * kind.radius).ceil().max(1.0) as u32;
+        let mover = self.grid.add_mover(self.mover.clone().size(side, side)).unwrap();
+        let speed = kind.speed * (0.9 + 0.2 * self.random.fraction());
+        let options = AgentOptions::new(speed).mover(mover).radius(kind.radius);
+        self.agents.add(position, options.team(kind.team).hold(kind.hold)).unwrap()
+    }
+
+    /// Adds units on the free ground nearest to a point.
+    pub fn gather(&mut self, kinds: &[Kind], (x, y): (f64, f64)) -> Vec<AgentId> {
+        let offsets =
+            (-30..=30).flat_map(|i| (-30..=30).map(move |j| (f64::from(i), f64::from(j))));
+        let mut jitter = || self.random.fraction() / 5.0;
+        let mut spots: Vec<_> = offsets
+            .map(|(i, j)| Point::new(x + i / 2.0 + jitter(), y + j / 2.0 + jitter()))
+            .collect();
+        let centre = Point::new(x, y);
+        spots.sort_by(|&one, &other| distance(one, centre).total_cmp(&distance(other, centre)));
+        let near = |(_, agent): (_, &Agent)| {
+            (distance(agent.position(), centre) < 25.0).then(|| (agent.position(), agent.radius()))
+        };
+        let mut taken: Vec<_> = self.agents.iter().filter_map(near).collect();
+        let mut place = |kind: Kind| {
+            let is_free = |&&spot: &&Point| {
+                taken
+                    .iter()
+                    .rev()
+                    .all(|&(at, radius)| distance(spot, at) > radius + kind.radius + 0.1)
+                    && depth_in_walls(&self.grid, spot, kind.radius + 0.05) == 0.0
+            };
+            let spot = *spots.iter().find(is_free).expect("there is room");
+            taken.push((spot, kind.radius));
+            self.add(spot, kind)
+        };
+        kinds.iter().map(|&kind| place(kind)).collect()
+    }
+
+    /// Gathers a squad and sends it to a point.
+    pub fn march(&mut self, kinds: &[Kind], from: (f64, f64), to: (f64, f64)) -> Vec<AgentId> {
+        let squad = self.gather(kinds, from);
+        self.agents.send_squad(&squad, Destination::point(to), Formation::blob()).unwrap();
+        squad
+    }
+
+    pub fn position(&self, id: AgentId) -> Point {
+        self.agents.get(id).unwrap().position()
+    }
+
+    pub fn state(&self, id: AgentId) -> AgentState {
+        self.agents.get(id).unwrap().state()
+    }
+
+    pub fn count(&self, state: AgentState) -> usize {
+        self.agents.iter().filter(|(_, agent)| agent.state() == state).count()
+    }
+
+    /// The share of moves that turned back on the one before.
+    pub fn reversing(&self) -> f64 {
+        f64::from(self.reversals) / f64::from(self.moves.max(1))
+    }
+
+    pub fn step(&mut self) -> Vec<AgentEvent> {
+        let before: Vec<_> = self.agents.iter().map(|(_, agent)| agent.position()).collect();
+        let events = self.agents.step(DT, &self.grid, &mut self.solver).unwrap();
+        self.judge(&before, &events);
+        events
+    }
+
+    /// Checks what is promised of the step that took the agents from `before`.
+    pub fn judge(&mut self, before: &[Point], _events: &[AgentEvent]) {
+        self.steps += 1;
+        let (step, earlier) = (self.steps, std::mem::take(&mut self.last_moves));
+        let mut discs = Vec::new();
+        for ((id, agent), &from) in self.agents.iter().zip(before) {
+            let (to, radius) = (agent.position(), agent.radius());
+            let (length, shift) = (distance(from, to), (to.x - from.x, to.y - from.y));
+            assert!(length <= 1.25 * agent.max_speed() * DT, "step {step}: {id:?} moves {length}");
+            let in_wall = |place| depth_in_walls(&self.grid, place, radius) > 1e-3;
+            assert!(!in_wall(to) || in_wall(from), "step {step}: {id:?} enters a wall at {to:?}");
+            if length > 0.0 {
+                self.last_motion = step;
+            }
+            if length > 0.1 * agent.max_speed() * DT {
+                let last = earlier.get(&id).unwrap_or(&(0.0, 0.0));
+                self.moves += 1;
+                self.reversals += u32::from(shift.0 * last.0 + shift.1 * last.1 < 0.0);
+                self.last_moves.insert(id, shift);
+            }
+            discs.extend((radius > 0.0).then_some((to, from, radius, id)));
+        }
+        discs.sort_by(|one, other| one.0.x.total_cmp(&other.0.x));
+        let widest = discs.iter().fold(0.0, |widest, disc| disc.2.max(widest));
+        for (index, &(to, from, radius, id)) in discs.iter().enumerate() {
+            let near =
+                discs[index + 1..].iter().take_while(|other| other.0.x - to.x < radius + widest);
+            for &(other_to, other_from, other_radius, other) in near {
+                let least = 0.9 * (radius + other_radius);
+                let is_apart =
+                    distance(to, other_to) >= least || distance(from, other_from) < least;
+                assert!(is_apart, "step {step}: {id:?} and {other:?} overlap at {to:?}");
+            }
+        }
+    }
+
+    /// Steps until every order has ended, which must be by `deadline`. Gives that step.
+    #[track_caller]
+    pub fn play(&mut self, deadline: u32) -> u32 {
+        while let Some((id, agent)) = { self.agents.iter().find(|(_, agent)| is_under_way(agent)) }
+        {
+            assert!(self.steps < deadline, "{id:?} is still at {:?}", agent.position());
+            self.step();
+        }
+        self.steps
+    }
+
+    /// Steps until nothing has moved for two seconds, which must be soon.
+    #[track_caller]
+    pub fn come_to_rest(&mut self) {
+        let deadline = self.steps + 400;
+        while self.steps < self.last_motion + 40 {
+            assert!(self.steps < deadline, "units still move");
+            self.step();
+        }
+    }
+
+    /// How far a squad reaches from a point, over the radius that it could pack into.
+    pub fn spread(&self, squad: &[AgentId], goal: impl Into<Point>) -> f64 {
+        let (goal, members) = (goal.into(), squad.iter().map(|&id| self.agents.get(id).unwrap()));
+        let packed =
+            (members.clone().map(|unit| unit.radius().powi(2)).sum::<f64>() / 0.9069).sqrt();
+        let reach = members.map(|unit| distance(unit.position(), goal) + unit.radius());
+        reach.fold(0.0, f64::max) / packed
+    }
+}
