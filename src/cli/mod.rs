@@ -15,8 +15,10 @@ mod picture;
 mod progress;
 mod render;
 mod requests;
+mod simulate;
 mod solve;
 mod summary;
+mod table;
 mod text;
 mod trips;
 
@@ -48,6 +50,7 @@ enum Command {
     ChokePoints(measure::choke_points::ChokePointArgs),
     Bases(measure::bases::BaseArgs),
     Generate(generate::GenerateArgs),
+    Simulate(simulate::SimulateArgs),
 }
 
 /// The exit status when a cost differs from a published length.
@@ -64,6 +67,7 @@ pub fn main() -> ExitCode {
         Command::ChokePoints(args) => measure::choke_points::run(&args),
         Command::Bases(args) => measure::bases::run(&args),
         Command::Generate(args) => generate::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
     };
     match outcome {
         Ok(status) => status,

@@ -1,5 +1,6 @@
 //! Pictures of maps.
 
+mod animation;
 mod colour;
 mod key;
 mod marks;
@@ -12,6 +13,7 @@ use anyhow::{Result, ensure};
 use gridswarm::{Cell, MAX_SIDE, Rect};
 use rayon::prelude::*;
 
+pub use animation::{Animation, Figure};
 pub use colour::Colour;
 pub use key::KeyEntry;
 pub use terrain::Terrain;

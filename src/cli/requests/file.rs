@@ -119,7 +119,7 @@ fn from_pipe(pipe: impl Read, path: &Path) -> Result<(Format, Box<dyn Rewindable
     let opening = opening(&mut text, path)?;
     let format = format_of(path, &opening)?;
     let (ends, limit): (&[u8], _) = match format {
-        Format::Scenario | Format::Csv => (b"\n\r", csv_rows::MAX_ROW_BYTES),
+        Format::Scenario | Format::Csv => (b"\n\r", crate::cli::table::MAX_ROW_BYTES),
         Format::JsonLines => (b"\n", json_lines::MAX_LINE_BYTES),
         // Programs write a whole array on one line.
         Format::JsonArray => (b"}", json_lines::MAX_LINE_BYTES),
@@ -133,7 +133,7 @@ fn opening(text: &mut impl Read, path: &Path) -> Result<Vec<u8>> {
     Ok(opening)
 }
 
-fn text(bytes: impl Read) -> impl BufRead {
+pub fn text(bytes: impl Read) -> impl BufRead {
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     BufReader::with_capacity(1 << 16, text)
 }

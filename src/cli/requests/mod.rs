@@ -1,6 +1,5 @@
 //! What a request file says, whichever its format: requests, edits and calls to prepare.
 
-mod csv_header;
 mod csv_rows;
 mod edit;
 mod file;
@@ -21,7 +20,7 @@ use serde_json::value::RawValue;
 use super::options::changes_any;
 
 pub use edit::Edit;
-pub use file::{RequestFile, at_line};
+pub use file::{RequestFile, at_line, text};
 
 /// One line of a request file.
 pub struct Step {

@@ -7,6 +7,7 @@ mod generate;
 mod measure;
 mod nothing_lost;
 mod pictures;
+mod simulate;
 mod solve;
 mod solve_input;
 mod solve_output;

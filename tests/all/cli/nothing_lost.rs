@@ -22,6 +22,17 @@ const WRITERS: &[(&str, &str, &[&str])] = &[
     ("render v.scen --traffic --output", "png", &["v.scen", "m.map", "m.legend"]),
     ("render m.map --clearance --output", "npy", &["m.map", "m.legend"]),
     ("generate scenario m.map --queries 3 --output", "scen", &["m.map", "m.legend"]),
+    ("solve v.scen --summary", "json", &["v.scen", "m.map"]),
+    ("solve d.scen --summary", "json", &["d.scen"]),
+    ("solve r.csv --map m.map --summary", "json", &["r.csv", "m.map"]),
+    ("analyze v.scen d.scen --report", "html", &["v.scen", "m.map"]),
+    ("render m.map --output", "png", &["m.map"]),
+    ("render v.scen --traffic --output", "png", &["v.scen", "m.map"]),
+    ("render m.map --clearance --output", "npy", &["m.map"]),
+    ("generate scenario m.map --queries 3 --output", "scen", &["m.map"]),
+    ("simulate u.csv --map m.map --trace", "csv", &["u.csv", "m.map"]),
+    ("simulate u.csv --map m.map --summary", "json", &["u.csv", "m.map"]),
+    ("simulate u.csv --map m.map --output", "gif", &["u.csv", "m.map"]),
     ("generate rts --size 32 --output", "map", &[]),
     ("generate rooms --size 32 --output", "map", &[]),
     ("generate maze --size 32 --output", "map", &[]),
@@ -41,6 +52,7 @@ fn inputs() -> Folder {
     folder.write("m.legend", "F=2\n");
     folder.write("v.scen", "version 1\n0 m.map 4 2 0 1 3 1 3\n");
     folder.write("r.csv", "start_x,start_y,goal_x,goal_y\n0,0,3,0\n");
+    folder.write("u.csv", "x,y,radius,speed,goal_x,goal_y\n0.5,1.5,0.4,9,3.5,1.5\n");
     let header = "version 2\nheight 2\nwidth 4\ncost 1 octile\npatch d.patch\ncommands\n";
     folder.write("d.scen", format!("{header}P 0 0 1 0\nQ 0 0 1 3 1 3\n"));
     folder.write("d.patch", "type patch\npatches 1\npatch 0\nheight 1\nwidth 1\nmap\n@\n");

@@ -1,0 +1,158 @@
+//! Reading a CSV file with a header, as people save one.
+
+mod header;
+
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use csv::{ByteRecord, Position, ReaderBuilder};
+
+pub use self::header::{Header, Required};
+use self::header::{Layout, expected};
+use super::messages::note;
+use super::requests::at_line;
+use super::text::{counted, excerpt};
+
+pub const MAX_ROW_BYTES: u64 = 1 << 20;
+/// How far the reader runs ahead of its row, and how far the header is sought.
+const BUFFER_BYTES: usize = 8 << 10;
+/// Every required column holds one.
+const NUMBERS_IN_A_ROW: usize = 4;
+
+/// Gives the header to `columns_of`, and then each row and its line to `visit`.
+pub fn read<Columns>(
+    mut text: impl BufRead,
+    path: &Path,
+    required: Required,
+    columns_of: impl Fn(&mut Header) -> Result<Columns>,
+    mut visit: impl FnMut(&Columns, &ByteRecord, u64) -> Result<()>,
+) -> Result<()> {
+    let mut opening = Vec::new();
+    (&mut text).take(BUFFER_BYTES as u64).read_to_end(&mut opening)?;
+    let Layout { separator, offset, lines_above, has_title } = Layout::of(&opening, required);
+    if has_title {
+        let lines = counted(lines_above, "line");
+        note(&format!("{}: passed over {lines} above the header", path.display()));
+    }
+    let opening = &opening[offset..];
+    let line_end = if opening.contains(&b'\r') { b"\r" } else { b"\n" };
+    let mut reader = ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .buffer_capacity(BUFFER_BYTES)
+        .from_reader(opening.chain(text).chain(&line_end[..]).take(0));
+
+    let (mut row, mut columns) = (ByteRecord::new(), None::<(Header, Columns)>);
+    loop {
+        // The reader holds a whole row however long it is, so each row has its own allowance.
+        reader.get_mut().set_limit(MAX_ROW_BYTES + BUFFER_BYTES as u64);
+        let more = reader.read_byte_record(&mut row).with_context(|| path.display().to_string())?;
+        if reader.get_ref().limit() == 0 {
+            let line = lines_above + reader.position().line() - line_feeds(&row);
+            let too_long =
+                anyhow!("the row is longer than 1 MiB, or a quote in it is never closed");
+            return at_line(Err(too_long), path, line);
+        }
+        if !more {
+            break;
+        }
+        if row.as_slice().trim_ascii().is_empty() {
+            continue;
+        }
+        let line = lines_above + first_line(&row, reader.position(), line_end == b"\r");
+        ensure!(
+            !has_open_quote(&row, columns.as_ref().map(|(header, _)| header), separator),
+            "{}:{line}: a quote is never closed on its line",
+            path.display()
+        );
+        match &mut columns {
+            None => {
+                let mut header = header(&row);
+                let found = at_line(columns_of(&mut header), path, line)?;
+                columns = Some((header, found));
+            }
+            Some((header, columns)) => {
+                note_unread(header, &row, path);
+                at_line(check_width(header, &row), path, line)?;
+                visit(columns, &row, line)?;
+            }
+        }
+    }
+    ensure!(columns.is_some(), "{}: the file is empty; {}", path.display(), expected(required));
+    Ok(())
+}
+
+/// The line on which `row` begins. The row's own position lies before any blank lines above it, so
+/// this counts back from its `end`. The reader counts `\n` alone, and stops before one after `\r`.
+fn first_line(row: &ByteRecord, end: &Position, carriage_returns: bool) -> u64 {
+    let past_line_end = !carriage_returns && !row.as_slice().ends_with(b"\n");
+    (end.line() - line_feeds(row) - u64::from(past_line_end)).max(end.record())
+}
+
+fn line_feeds(row: &ByteRecord) -> u64 {
+    row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64
+}
+
+/// An open quote would swallow the rows after it without a word. So a field may span lines only
+/// where it is not read, and if none of its later lines could be a row.
+fn has_open_quote(row: &ByteRecord, header: Option<&Header>, separator: u8) -> bool {
+    let could_be_row = |line: &[u8]| {
+        let fields = line.split(|&byte| byte == separator);
+        fields.filter(|field| field.iter().any(u8::is_ascii_digit)).count() >= NUMBERS_IN_A_ROW
+    };
+    line_feeds(row) > 0
+        && row.iter().enumerate().filter(|(_, field)| field.contains(&b'\n')).any(|(at, field)| {
+            header.is_none_or(|header| header.is_read(at))
+                || field.split(|&byte| byte == b'\n').skip(1).any(could_be_row)
+        })
+}
+
+fn header(row: &ByteRecord) -> Header {
+    let names: Vec<_> = row.iter().map(String::from_utf8_lossy).collect();
+    Header::new(&names.iter().map(|name| name.trim()).collect::<Vec<_>>())
+}
+
+/// Names each unread column once. One without a name is worth a word only if it holds something.
+fn note_unread(header: &mut Header, row: &ByteRecord, path: &Path) {
+    let unread = header.unread.extract_if(.., |(at, name)| {
+        !name.is_empty() || row.get(*at).is_some_and(|value| !value.trim_ascii().is_empty())
+    });
+    let names: Vec<_> = unread
+        .map(|(at, name)| match name.is_empty() {
+            true => format!("column {} (unnamed)", at + 1),
+            false => format!("column {name:?}"),
+        })
+        .collect();
+    if !names.is_empty() {
+        note(&format!("{}: not an option, so not read: {}", path.display(), names.join(", ")));
+    }
+}
+
+fn check_width(header: &Header, row: &ByteRecord) -> Result<()> {
+    for at in header.names().len()..row.len() {
+        let value = field(row, at)?;
+        ensure!(
+            value.is_empty(),
+            "field {} holds {:?}, but the header names no such column",
+            at + 1,
+            excerpt(value)
+        );
+    }
+    Ok(())
+}
+
+/// A field without the space round it. One that a short row lacks is empty.
+pub fn field(row: &ByteRecord, at: usize) -> Result<&str> {
+    let text = str::from_utf8(row.get(at).unwrap_or_default());
+    Ok(text
+        .map_err(|_| anyhow!("field {} is not UTF-8 text; save the file as UTF-8", at + 1))?
+        .trim())
+}
+
+/// A number that has a decimal comma, unless that could as well mark thousands.
+pub fn with_decimal_point(text: &str) -> Option<String> {
+    let (whole, decimals) = text.split_once(',').filter(|(_, decimals)| decimals.len() != 3)?;
+    Some(format!("{whole}.{decimals}"))
+}
