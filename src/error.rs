@@ -30,6 +30,14 @@ pub enum Error {
         /// The cells of the grid.
         cells: u64,
     },
+    /// A slice does not hold one value for each cell.
+    #[error("{given} values were given for {cells} cells")]
+    ValueCount {
+        /// The length of the slice.
+        given: usize,
+        /// The cells of the rectangle.
+        cells: u64,
+    },
     /// The allocator cannot give the memory that the call may need.
     #[error("there is not enough memory: {bytes} bytes cannot be allocated")]
     OutOfMemory {
@@ -42,6 +50,15 @@ pub enum Error {
     /// A weight or layer cost is NaN, negative or above [`MAX_WEIGHT`](crate::MAX_WEIGHT).
     #[error("the weight {0} is not a number from 0 to {max}", max = crate::MAX_WEIGHT)]
     Weight(f32),
+    /// A value of a cost map is NaN, negative or above [`MAX_WEIGHT`](crate::MAX_WEIGHT).
+    #[error("the cost {0} is not a number from 0 to {max}", max = crate::MAX_WEIGHT)]
+    Cost(f32),
+    /// A height is NaN or beyond [`MAX_HEIGHT`](crate::MAX_HEIGHT).
+    #[error("the height {0} is not a number within ±{max}", max = crate::MAX_HEIGHT)]
+    Height(f32),
+    /// Both ends of a link are the same cell.
+    #[error("the cell {0} cannot be linked to itself")]
+    LinkGoesNowhere(Cell),
     /// A coordinate of a world position is NaN or infinite.
     #[error("the position {0} is not finite")]
     NotFinite(Point),
@@ -92,6 +109,15 @@ pub enum Error {
     /// The grid already has [`MAX_LAYERS`](crate::MAX_LAYERS) layers.
     #[error("a grid has at most {} layers", crate::MAX_LAYERS)]
     TooManyLayers,
+    /// The grid already has [`MAX_COST_MAPS`](crate::MAX_COST_MAPS) cost maps.
+    #[error("a grid has at most {} cost maps", crate::MAX_COST_MAPS)]
+    TooManyCostMaps,
+    /// The grid would have more than [`MAX_LINKS`](crate::MAX_LINKS) links.
+    #[error("a grid has at most {} links, and one both ways counts twice", crate::MAX_LINKS)]
+    TooManyLinks,
+    /// The grid already has [`MAX_LINK_KINDS`](crate::MAX_LINK_KINDS) kinds of link.
+    #[error("a grid has at most {} kinds of link", crate::MAX_LINK_KINDS)]
+    TooManyLinkKinds,
     /// The index was built for another grid, or before an edit that it cannot survive.
     #[error("the index does not fit: it is another grid's, or cells have opened or become cheaper")]
     IndexOutdated,
@@ -164,7 +190,9 @@ pub enum Invalid {
     MaxCost,
     #[error("the factor of a bounded search is a finite number from 1 up")]
     Factor,
-    #[error("jumping needs octile step lengths, and no predicate, step rule or avoided layer")]
+    #[error(
+        "jumping needs octile step lengths, and no predicate, step rule, avoided cell, cost map or cost of slopes"
+    )]
     CannotJump,
     #[error("a Dijkstra search takes no estimate")]
     EstimateWithDijkstra,
@@ -182,6 +210,22 @@ pub enum Invalid {
     InfiniteCost,
     #[error("only a list, a layer or a predicate has target cells to skip")]
     NothingToSkip,
+    #[error("the cost map belongs to another grid")]
+    ForeignCostMap,
+    #[error("the kind of link belongs to another grid")]
+    ForeignLinkKind,
+    #[error("the factor of a cost map is a number from 0 to {}", crate::MAX_WEIGHT)]
+    CostFactor,
+    #[error("sight needs a target with a `max` of at most {}", crate::MAX_RANGE)]
+    SightWithoutRange,
+    #[error("only a goal with sight takes layers to see through")]
+    SeeThroughWithoutSight,
+    #[error(
+        "the nearest targets are found by Dijkstra's method, with no partial path, hint or estimate, \
+         and within a `max` of at most {}",
+        crate::MAX_RANGE
+    )]
+    NearestTargets,
 }
 
 /// Why bytes cannot be restored.

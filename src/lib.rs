@@ -18,6 +18,7 @@
 //! | --- | --- |
 //! | Hold and edit a map | [`Grid`], [`Mover`], [`formats`] |
 //! | Ask for paths | [`Request`], [`Goal`], [`Rule`], [`Route`] |
+//! | Add threats, cliffs and portals | [`Request::pays`], [`Mover::max_climb`], [`Link`], [`Goal::sight`] |
 //! | Take options by name | [`vocabulary`] |
 //! | Answer many at once | [`Solver`], [`Request::group`], [`FlowField`], [`Grid::prepare`] |
 //! | Spread them over ticks | [`RequestQueue`] |
@@ -71,21 +72,24 @@ pub use error::{Error, Invalid, SnapshotError};
 pub use flow_field::{FlowField, FlowRequest};
 pub use geometry::{Cell, Direction, Point, Rect};
 pub use graph::{Graph, GraphRoute};
-pub use grid::{Grid, LayerId, Mover, MoverId, RegionId, Revision, Tile};
+pub use grid::{
+    CostMapId, Grid, LayerId, Link, LinkKindId, Mover, MoverId, RegionId, Revision, Tile,
+};
 pub use grid_api::{Index, IndexOptions};
 pub use ids::{AgentId, PointId};
 pub use layout::{CellShape, Layout};
 pub use limits::{
-    MAX_COORDINATE, MAX_LAYERS, MAX_MOVERS, MAX_RADIUS, MAX_SIDE, MAX_WEIGHT, SNAPSHOT_VERSION,
+    MAX_COORDINATE, MAX_COST_MAPS, MAX_HEIGHT, MAX_LAYERS, MAX_LINK_KINDS, MAX_LINKS, MAX_MOVERS,
+    MAX_RADIUS, MAX_RANGE, MAX_SIDE, MAX_WEIGHT, SNAPSHOT_VERSION,
 };
-pub use movement::{Corners, Metric};
+pub use movement::{Charge, Corners, Metric};
 pub use queue::{
     Budget, Context, Finished, Grids, Priority, Progress, QueueOptions, QueueStats, RequestQueue,
     Submission, Submitter, TickReport, Ticket,
 };
 pub use raster::Raster;
 pub use request::{Goal, Method, Request, Rule, Step};
-pub use route::{Route, RouteRef, Routes, RoutesIter, SmoothPath, Stats};
+pub use route::{Move, Route, RouteRef, Routes, RoutesIter, SmoothPath, Stats};
 pub use solver::Solver;
 pub use status::{Limit, Status};
 

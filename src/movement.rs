@@ -1,4 +1,4 @@
-//! The two choices that shape a diagonal step: when it is allowed, and how long it is.
+//! The choices that shape a step: when a diagonal one is allowed, how long it is, and what it pays.
 
 use std::fmt;
 use std::str::FromStr;
@@ -124,6 +124,48 @@ impl FromStr for Metric {
             what: "metric",
             given: text.to_owned(),
             expected: "euclidean, octile, manhattan or chebyshev",
+        })
+    }
+}
+
+/// Which weight the length of a step is multiplied by.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Charge {
+    /// That of the position entered.
+    #[default]
+    Entered,
+    /// The mean of the two positions', so that a trip costs the same both ways.
+    Mean,
+}
+
+impl Charge {
+    /// Every charge.
+    pub const ALL: &[Self] = &[Self::Entered, Self::Mean];
+
+    const fn name(self) -> &'static str {
+        ["entered", "mean"][self as usize]
+    }
+}
+
+impl fmt::Display for Charge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Charge {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|charge| text.eq_ignore_ascii_case(charge.name()));
+        found.copied().ok_or_else(|| Error::UnknownName {
+            what: "charge",
+            given: text.to_owned(),
+            expected: "entered or mean",
         })
     }
 }

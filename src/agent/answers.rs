@@ -84,7 +84,7 @@ impl StepInProgress<'_> {
         let old_end = trip.trail().map(Trail::end);
         let is_of_use =
             |trail: &Trail| trip.detour.is_none() || !trail.partial || Some(trail.end()) == old_end;
-        let borrowed = Route { outcome: route.outcome, waypoints: route.waypoints() };
+        let borrowed = route.borrowed();
         let Some(mut trail) = Trail::new(borrowed).filter(is_of_use) else {
             // What narrowed the request is dropped before the order is.
             if trip.detour.take().is_some() {

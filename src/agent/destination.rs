@@ -93,7 +93,7 @@ impl<'a> Destination<'a> {
     /// that is not wanted, or if it leaves the area or misses a cell or point. Of other goals, the
     /// route is trusted.
     pub fn along(self, route: &'a Route<impl AsRef<[Cell]>>) -> Self {
-        let route = Route { outcome: route.outcome, waypoints: route.waypoints() };
+        let route = route.borrowed();
         Self { route: Some(route), ..self }
     }
 

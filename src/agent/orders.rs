@@ -94,7 +94,7 @@ impl Agents {
     ) -> Result<(), Error> {
         let &end = route.waypoints().last().ok_or(Error::NoPath(route.status()))?;
         let outcome = Outcome { status: Status::Found, ..route.outcome };
-        let whole = Route { outcome, waypoints: route.waypoints() };
+        let whole = Route { outcome, ..route.borrowed() };
         self.set_target(id, Destination::goal(end).along(&whole))
     }
 

@@ -10,7 +10,7 @@ use super::{AgentOptions, Surroundings};
 use crate::geometry::Rect;
 use crate::grid::{Grid, MoverId, Revision};
 use crate::request::Effect;
-use crate::route::PathValidator;
+use crate::route::{Leg, PathValidator};
 
 /// With more changes than this, checking a path is quicker than comparing it with each.
 const FEW_CHANGES: usize = 24;
@@ -73,14 +73,14 @@ impl<'a> Watch<'a> {
         if trail.checked && changes.is_some_and(|changes| !trail.may_touch(changes)) {
             return true;
         }
-        let walkable = validator.first_break(trail.rest(), 0).is_none();
+        let walkable = validator.first_break(Leg::all(trail.rest(), []), 0).is_none();
         trail.checked = walkable && logged;
         walkable || {
             // Rules that forbid steps apply to a search, and do not break a path later.
             let mut request = request.bind(context, options.tag);
             request.rules.retain(|rule| matches!(rule.0, Effect::Permit(_)));
             let permitting = PathValidator::for_request(view, &request, trail.passed());
-            request.has_permit() && permitting.first_break(trail.rest(), 0).is_none()
+            request.has_permit() && permitting.first_break(Leg::all(trail.rest(), []), 0).is_none()
         }
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::bodies::Pursuit;
 use crate::geometry::{Cell, Direction, Point, Rect};
 use crate::limits::MAX_SIDE;
-use crate::route::{PathValidator, RouteRef};
+use crate::route::{Leg, PathValidator, RouteRef};
 use crate::status::Status;
 
 /// An agent that has walked on since it asked joins its new path within this many steps.
@@ -74,7 +74,8 @@ impl Trail {
         let (across, down) = ((slant * dx.signum()) as i32, (slant * dy.signum()) as i32);
         let turns =
             [Cell::new(cell.x + across, cell.y + down), Cell::new(to.x - across, to.y - down)];
-        let is_open = |&turn: &Cell| validator.first_break(&[cell, turn, to], 0).is_none();
+        let is_open =
+            |&turn: &Cell| validator.first_break(Leg::all(&[cell, turn, to], []), 0).is_none();
         let Some(turn) = turns.into_iter().find(is_open) else { return false };
         (0..steps).for_each(|_| _ = self.advance());
         self.waypoints = [cell, turn].iter().chain(self.rest()).copied().collect();

@@ -98,6 +98,7 @@ impl Cluster {
             cells.copy_from(&arrivals[chunk], tiling.rect(*chunk));
         }
         cells.layers.iter_mut().for_each(|layer| layer.revision = revision);
+        cells.terrain.cost_maps.iter_mut().for_each(|map| map.revision = revision);
         let mut grid = Grid::from_cells(cells, revision);
         for (_, mover) in template.movers() {
             grid.add_mover(mover.clone()).expect("the template took it");

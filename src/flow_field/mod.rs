@@ -1,12 +1,13 @@
 //! Flow fields: the cost and the next step for every position at once.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crate::cost::Cost;
 use crate::error::Error;
 use crate::geometry::{Cell, Direction, Rect};
 use crate::goal_set::{GoalSet, Outline};
-use crate::grid::{Grid, LayerId, MoverId, Revision, View};
+use crate::grid::{CostMapId, Grid, Heading, LayerId, MoverId, Revision, View};
 use crate::planner::{cap, passing_cell};
 use crate::raster::{Frame, Pos, Span};
 use crate::request::{Goal, Request};
@@ -40,6 +41,11 @@ impl<'a> FlowRequest<'a> {
         Self { request: self.request.mover(mover), ..self }
     }
 
+    /// Adds a cost map to the weights, as [`Request::pays`] does.
+    pub fn pays(self, map: CostMapId, factor: f32) -> Self {
+        Self { request: self.request.pays(map, factor), ..self }
+    }
+
     /// Leaves out positions that cost more. Time and memory follow the area that is left.
     pub fn max_cost(self, cost: f64) -> Self {
         Self { request: self.request.max_cost(cost), ..self }
@@ -55,11 +61,16 @@ pub struct FlowField {
     frame: Frame,
     costs: Pages<Cost>,
     directions: Pages<Option<Direction>>,
+    /// The positions whose way begins with a link, and its other end.
+    hops: BTreeMap<Pos, Pos>,
     reached: Option<Span>,
     /// Edits outside this cannot change the field.
     watched: Span,
     mover: MoverId,
     layer: Option<LayerId>,
+    paid: Vec<CostMapId>,
+    /// Whether its goal needs sight, which walls that do not stop the mover can block.
+    sight: bool,
     revision: Revision,
 }
 
@@ -72,6 +83,7 @@ impl FlowField {
         let FlowRequest { request, outwards } = flow;
         let (view, mover) = (grid.view(request.options.mover)?, request.options.mover);
         request.check(&view)?;
+        let view = view.paying(&request.pays);
         let Rect { width, height, .. } = view.frame.0;
         if let Some(outside) =
             request.goal.as_position().filter(|&cell| !view.frame.0.contains(cell))
@@ -79,11 +91,14 @@ impl FlowField {
             return Err(Error::OutOfBounds(outside));
         }
         let (mut costs, mut directions, mut reached) =
-            (Pages::default(), Pages::default(), None::<Span>);
+            (Pages::<Cost>::default(), Pages::default(), None::<Span>);
         costs.reset(width, height);
         directions.reset(width, height);
         let charge = if *outwards { Charge::Entered } else { Charge::Left };
-        let (sources, bounds) = sources(&view, &request.goal);
+        let (sources, mut bounds) = sources(&view, &request.goal);
+        let is_source: BTreeSet<_> = sources.iter().copied().filter(|_| view.has_links()).collect();
+        let (mut hops, back) =
+            (BTreeMap::new(), if *outwards { Heading::Backwards } else { Heading::Forwards });
         flood(
             search,
             view,
@@ -91,6 +106,21 @@ impl FlowField {
             charge,
             cap(request.options.max_cost),
             |pos, cost, arrival| {
+                if view.has_links() && view.planes.link_ends.get(pos) {
+                    hops.remove(&pos);
+                    // The other end was heard of earlier, so free links never form a circle.
+                    let ways = view.links_at(pos, back).filter_map(|(far, price)| {
+                        Some((costs.get(far).filter(|&rest| rest != Cost::NONE)? + price, far))
+                    });
+                    let by_link = arrival.is_none() && !is_source.contains(&pos);
+                    hops.extend(ways.min().filter(|_| by_link).map(|(_, far)| (pos, far)));
+                    // A link that cannot be taken now may be once its other end is opened.
+                    let ends = [Heading::Forwards, Heading::Backwards]
+                        .map(|heading| view.cells.terrain.links.at(view.mover, pos, heading));
+                    ends.into_iter()
+                        .flatten()
+                        .for_each(|(far, _)| bounds = bounds.hull(far.into()));
+                }
                 *costs.entry(pos, Cost::NONE) = cost;
                 *directions.entry(pos, None) = arrival.map(Direction::opposite);
                 reached = Some(reached.map_or(pos.into(), |span| span.hull(pos.into())));
@@ -106,6 +136,9 @@ impl FlowField {
             watched,
             mover,
             layer,
+            hops,
+            paid: request.pays.iter().map(|&(map, _)| map).collect(),
+            sight: request.goal.sight,
             revision: view.revision,
         })
     }
@@ -116,9 +149,20 @@ impl FlowField {
         (cost != Cost::NONE).then(|| cost.to_f64())
     }
 
-    /// The step from `position` towards the source; `None` on the source and without a path.
+    /// The step from `position` towards the source; `None` on the source, without a path, and where
+    /// the way is a link.
     pub fn direction(&self, position: impl Into<Cell>) -> Option<Direction> {
         self.directions.get(self.frame.pos(position.into())?)?
+    }
+
+    /// The position after `position` on its way to the source, by a step or by a link; `None` on the
+    /// source and without a path.
+    pub fn next(&self, position: impl Into<Cell>) -> Option<Cell> {
+        let position = position.into();
+        match self.direction(position) {
+            Some(direction) => position.step(direction),
+            None => self.hops.get(&self.frame.pos(position)?).map(|&far| self.frame.cell(far)),
+        }
     }
 
     /// The smallest rectangle round the positions that have a cost.
@@ -137,20 +181,26 @@ impl FlowField {
     }
 
     /// Whether it is still right for `grid`, the one it was computed on: no edit since has
-    /// touched its target layer, or its mover's ground on its source or in or beside its
-    /// bounds. It cannot know when a predicate's answers change.
+    /// touched its target layer, or its mover's ground or a cost map that it pays on its source or
+    /// in or beside its bounds. It cannot know when a predicate's answers change.
     pub fn is_current(&self, grid: &Grid) -> bool {
         let Ok(mover_map) = grid.mover_map(self.mover) else { return false };
         let layer_is_current =
             |layer| grid.cells().layer(layer).is_some_and(|layer| layer.revision <= self.revision);
+        let is_unpainted = |&map| {
+            grid.cells().terrain.cost_map(map).is_some_and(|map| map.revision <= self.revision)
+        };
+        // Only the grid's own log has the edits that do not concern the mover.
+        let (edits, watched) = match self.sight || !self.paid.iter().all(is_unpainted) {
+            true => {
+                (grid.changes_since(self.revision), self.watched.covered_by(mover_map.mover.size))
+            }
+            false => (mover_map.changes.since(self.revision), self.watched),
+        };
         grid.cells().frame == self.frame
             && grid.revision() >= self.revision
             && self.layer.is_none_or(layer_is_current)
-            && mover_map
-                .changes
-                .since(self.revision)
-                .into_iter()
-                .all(|edit| self.watched.intersection(self.frame.span(edit)).is_empty())
+            && edits.into_iter().all(|edit| watched.intersection(self.frame.span(edit)).is_empty())
     }
 }
 

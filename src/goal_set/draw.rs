@@ -5,7 +5,7 @@
 //! whole hull would add nothing.
 
 use super::shape::{Part, Shape};
-use super::{BEYOND, GoalSet};
+use super::{BEYOND, GoalSet, Sight};
 use crate::raster::{BitPlane, SECTOR, Sector, SectorBits, Span, bit_range};
 use crate::request::sorted_cells_in;
 
@@ -23,6 +23,8 @@ enum Pass {
     NearEnough,
     /// `bits` gathers those that are too far or too near.
     RuledOut,
+    /// The positions from this one on, counted row by row, have yet to show that they see a target.
+    Seeing(u32),
     /// `bits` is the mask.
     #[default]
     Done,
@@ -75,8 +77,20 @@ impl Drawing {
                     (self.pass, self.bits) = (Pass::RuledOut, self.bits.map(|row| !row));
                     self.begin_pass(goal_set, sector, goal_set.min.next_down(), scanned);
                 }
-                Pass::NearEnough => self.pass = Pass::Done,
-                Pass::RuledOut => (self.pass, self.bits) = (Pass::Done, self.bits.map(|row| !row)),
+                Pass::NearEnough => self.pass = Pass::Seeing(0),
+                Pass::RuledOut => {
+                    (self.pass, self.bits) = (Pass::Seeing(0), self.bits.map(|row| !row))
+                }
+                Pass::Seeing(mut next) => {
+                    let filter = |sight: Sight| {
+                        sight.filter(sector, &mut self.bits, &mut next, scanned, until)
+                    };
+                    if !goal_set.sight.is_none_or(filter) {
+                        self.pass = Pass::Seeing(next);
+                        return None;
+                    }
+                    self.pass = Pass::Done;
+                }
                 Pass::Done => return Some(&self.bits),
             }
         }

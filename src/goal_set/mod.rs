@@ -9,6 +9,7 @@ mod masks;
 mod outline;
 mod reachable;
 mod shape;
+mod sight;
 mod survey;
 
 pub(crate) use self::approach::Approach;
@@ -16,6 +17,7 @@ pub(crate) use self::masks::Masks;
 pub(crate) use self::outline::Outline;
 pub(crate) use self::reachable::Reachable;
 use self::shape::{Shape, Targets};
+pub(crate) use self::sight::Sight;
 pub(crate) use self::survey::{Sought, Survey};
 use crate::geometry::{Cell, Rect};
 use crate::grid::View;
@@ -50,6 +52,7 @@ pub(crate) struct GoalSet<'a> {
     size: (u32, u32),
     min: f64,
     max: f64,
+    sight: Option<Sight<'a>>,
 }
 
 impl<'a> GoalSet<'a> {
@@ -70,7 +73,13 @@ impl<'a> GoalSet<'a> {
         let size = if goal.as_position().is_some() { (1, 1) } else { view.mover.size };
         let (targets, (min, max)) =
             (Targets { frame, shape, skipped: goal.skipped.cells() }, goal.band());
-        Self { targets, size, min: min.min(BEYOND), max: max.min(BEYOND) }
+        Self {
+            targets,
+            size,
+            min: min.min(BEYOND),
+            max: max.min(BEYOND),
+            sight: Sight::of(goal, view),
+        }
     }
 
     /// Exactly these positions, which are sorted row by row.
@@ -79,7 +88,13 @@ impl<'a> GoalSet<'a> {
     }
 
     fn exactly(frame: Frame, shape: Shape<'a>) -> Self {
-        Self { targets: Targets { frame, shape, skipped: &[] }, size: (1, 1), min: 0.0, max: 0.0 }
+        Self {
+            targets: Targets { frame, shape, skipped: &[] },
+            size: (1, 1),
+            min: 0.0,
+            max: 0.0,
+            sight: None,
+        }
     }
 
     /// The positions whose shortfall is at most `by`.
@@ -87,7 +102,12 @@ impl<'a> GoalSet<'a> {
         // The margin covers the rounding of the difference that a shortfall is.
         let margin = 4.0 * f64::EPSILON;
         let min = (self.min * (1.0 - margin) - by.distance()).max(0.0);
-        Self { min, max: ((self.max + by.distance()) * (1.0 + margin)).min(BEYOND), ..self }
+        Self {
+            min,
+            max: ((self.max + by.distance()) * (1.0 + margin)).min(BEYOND),
+            sight: None,
+            ..self
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -102,9 +122,9 @@ impl<'a> GoalSet<'a> {
     /// [`Self::met_at`], with its effort counted.
     pub fn target_met(&self, at: Span, scanned: &mut u64) -> Option<Cell> {
         let nearest = self.targets.nearest(at.covered_by(self.size), self.max, scanned)?;
-        (self.min..=self.max)
-            .contains(&nearest.distance())
-            .then(|| nearest.cell(self.targets.frame))
+        let cell = nearest.cell(self.targets.frame);
+        (self.min..=self.max).contains(&nearest.distance()).then_some(())?;
+        self.sight.map_or(Some(cell), |sight| sight.nearest_seen(at, scanned))
     }
 
     /// Zero exactly where the band is met.

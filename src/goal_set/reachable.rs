@@ -1,6 +1,8 @@
 //! Where a unit can get to, going by the region labels.
 
-use crate::grid::{Labels, RegionId, View};
+use std::cell::OnceCell;
+
+use crate::grid::{Heading, Labels, Passages, RegionId, Spread, View};
 use crate::raster::{Pos, Sector, SectorBits, Span};
 
 /// The effort of asking whether a sector has a reachable position, of reading which, and of each
@@ -13,31 +15,61 @@ const MOST_TRIMMED: u64 = 256;
 /// How many sectors from the start a ring is looked for that shuts the unit in.
 const ENCLOSING_RINGS: [i64; 4] = [1, 2, 4, 8];
 
-/// The region of a start or, for a unit that escapes from it, those one step away.
+/// The region of a start or, for a unit that escapes from it, those one step away, and all that
+/// links and drops lead on to.
 pub(crate) struct Reachable<'a> {
     pub from: Pos,
     /// The whole grid.
     all: Span,
     labels: &'a Labels,
     regions: [RegionId; 8],
+    passages: Option<&'a Passages>,
+    /// For each heading, where the passages lead from those regions.
+    beyond: [OnceCell<Spread>; 2],
+    has_links: bool,
 }
 
 impl<'a> Reachable<'a> {
     /// `None` if the mover can neither stand at `from` nor step off it.
     pub fn new(view: &View<'a>, from: Pos) -> Option<Self> {
         let (all, labels) = (view.frame.all(), view.labels());
+        let (passages, beyond, has_links) = (view.passages(), Default::default(), view.has_links());
         if let Some(region) = labels.region(from) {
-            return Some(Self { from, all, labels, regions: [region; _] });
+            return Some(Self {
+                from,
+                all,
+                labels,
+                regions: [region; _],
+                passages,
+                beyond,
+                has_links,
+            });
         }
         let mut around =
             view.legal_moves(from).iter().filter_map(|step| labels.region(from.ahead(step, 1)));
         let mut regions = [around.next()?; _];
         regions[1..].iter_mut().zip(around).for_each(|(slot, region)| *slot = region);
-        Some(Self { from, all, labels, regions })
+        Some(Self { from, all, labels, regions, passages, beyond, has_links })
+    }
+
+    /// Whether the start leads to `region` or, backwards, that leads to the start.
+    fn leads(&self, region: RegionId, heading: Heading) -> bool {
+        self.regions.contains(&region)
+            || self.passages.is_some_and(|passages| {
+                let spread = || passages.spread(&self.regions, heading);
+                passages.includes(self.beyond[heading as usize].get_or_init(spread), region)
+            })
+    }
+
+    /// Whether a unit can get to `pos` and back, so that from there it reaches just the same.
+    pub fn is_mutual(&self, pos: Pos) -> bool {
+        self.labels.region(pos).is_some_and(|region| {
+            self.leads(region, Heading::Forwards) && self.leads(region, Heading::Backwards)
+        })
     }
 
     pub fn contains(&self, pos: Pos) -> bool {
-        self.labels.region(pos).is_some_and(|region| self.regions.contains(&region))
+        self.labels.region(pos).is_some_and(|region| self.leads(region, Heading::Forwards))
     }
 
     /// Whether any position of `span`, which is inside the grid, is reachable.
@@ -58,7 +90,7 @@ impl<'a> Reachable<'a> {
             edges(*ring).into_iter().all(|edge| !self.touches(edge.intersection(all), scanned))
         };
         let is_large = span.in_sectors().area() > ENCLOSING_RINGS.len() as u64;
-        let ring = is_large.then(|| rings.find(&mut shuts_in)).flatten();
+        let ring = (is_large && !self.has_links).then(|| rings.find(&mut shuts_in)).flatten();
         ring.map_or(span, |ring| span.intersection(ring.in_cells()))
     }
 
@@ -84,7 +116,13 @@ impl<'a> Reachable<'a> {
     fn touches(&self, sectors: Span, scanned: &mut u64) -> bool {
         sectors.positions().any(|at| {
             *scanned += LOOK_EFFORT;
-            self.labels.touches(Sector { x: at.x(), y: at.y() }, &self.regions)
+            let sector = Sector { x: at.x(), y: at.y() };
+            match self.passages {
+                Some(_) => {
+                    self.labels.regions_in(sector).any(|it| self.leads(it, Heading::Forwards))
+                }
+                None => self.labels.touches(sector, &self.regions),
+            }
         })
     }
 
@@ -98,7 +136,7 @@ impl<'a> Reachable<'a> {
 
     /// The reachable positions of `sector`, or `None` if there are none.
     pub fn within(&self, sector: Sector) -> Option<SectorBits> {
-        self.labels.within(sector, &self.regions)
+        self.labels.within(sector, |region| self.leads(region, Heading::Forwards))
     }
 }
 

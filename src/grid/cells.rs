@@ -2,7 +2,7 @@
 
 use super::layer::{Layer, LayerId};
 use super::mover::Mover;
-use super::{Tile, Touched, checked_weight};
+use super::{Terrain, Tile, Touched, checked_weight};
 use crate::error::Error;
 use crate::geometry::Cell;
 use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, ValuePlane, bit_range, ensure_memory};
@@ -17,12 +17,14 @@ pub(crate) struct Cells {
     pub solid: BitPlane,
     pub weights: Weights,
     pub layers: Vec<Layer>,
+    pub terrain: Terrain,
 }
 
 impl Cells {
     /// Open cells of weight 1, without layers.
     pub fn new(frame: Frame) -> Self {
-        Self { frame, solid: BitPlane::new(frame), weights: None, layers: Vec::new() }
+        let (solid, terrain) = (BitPlane::new(frame), Terrain::default());
+        Self { frame, solid, weights: None, layers: Vec::new(), terrain }
     }
 
     pub fn layer(&self, id: LayerId) -> Option<&Layer> {
@@ -63,9 +65,9 @@ impl Cells {
         (pasted.solid, pasted.weights) = (solid, weights);
         let mut reserved = false;
         for band in span.bands() {
-            let Touched { passage, weights } = pasted.paste_band(band, &mut tile)?;
-            touched =
-                Touched { passage: touched.passage | passage, weights: touched.weights | weights };
+            let Touched { passage, weights, .. } = pasted.paste_band(band, &mut tile)?;
+            touched.passage |= passage;
+            touched.weights |= weights;
             if weights && band.bottom < span.bottom && !reserved {
                 ensure_memory(span.area() * size_of::<f32>() as u64)?;
                 reserved = true;
@@ -93,6 +95,7 @@ impl Cells {
         Ok(Touched {
             passage: self.solid.unpack(span, &solid),
             weights: weighted && self.edit_weights(|plane| plane.copy_from(span, &weights)),
+            ..Touched::default()
         })
     }
 

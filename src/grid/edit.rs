@@ -34,7 +34,7 @@ impl Grid {
     pub fn fill_solid(&mut self, rect: Rect, solid: bool) {
         if let Some(span) = self.clipped(rect) {
             let passage = self.cells.solid.fill(span, solid);
-            self.commit(span, |_| Touched { passage, weights: false });
+            self.commit(span, |_| Touched { passage, ..Touched::default() });
         }
     }
 
@@ -44,7 +44,7 @@ impl Grid {
         if let Some(span) = self.clipped(rect) {
             ensure_memory(span.area() * size_of::<f32>() as u64)?;
             let weights = self.cells.edit_weights(|weights| weights.fill(span, weight));
-            self.commit(span, |_| Touched { passage: false, weights });
+            self.commit(span, |_| Touched { weights, ..Touched::default() });
         }
         Ok(())
     }
@@ -90,13 +90,14 @@ impl Grid {
                         .iter()
                         .any(|set| set.contains(&id)),
                 weights: changed && mover.layer_costs.contains_key(&id),
+                ..Touched::default()
             });
             self.cells.layers[index].revision = self.revision();
         }
         Ok(())
     }
 
-    fn commit(&mut self, span: Span, touched: impl Fn(&Mover) -> Touched) {
+    pub(super) fn commit(&mut self, span: Span, touched: impl Fn(&Mover) -> Touched) {
         self.commit_as(Revision(self.revision().0 + 1), span, touched);
     }
 
@@ -112,12 +113,12 @@ impl Grid {
         }
     }
 
-    fn clipped(&self, rect: Rect) -> Option<Span> {
+    pub(super) fn clipped(&self, rect: Rect) -> Option<Span> {
         let frame = self.cells.frame;
         Some(frame.clip(frame.span(rect))).filter(|span| !span.is_empty())
     }
 
-    fn inside(&self, cell: Cell) -> Result<Rect, Error> {
+    pub(super) fn inside(&self, cell: Cell) -> Result<Rect, Error> {
         if self.bounds().contains(cell) { Ok(cell.into()) } else { Err(Error::OutOfBounds(cell)) }
     }
 }

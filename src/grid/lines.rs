@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{MoverId, View};
-use crate::cost::{Cost, StepCosts};
+use super::{MoverId, Toll, View};
+use crate::cost::Cost;
 use crate::geometry::{Cell, Direction};
 use crate::grid::Grid;
 use crate::movement::{Corners, Metric};
@@ -31,8 +31,8 @@ impl Grid {
     /// What that line costs, or `None` without [line of sight](Self::line_of_sight).
     ///
     /// Its [length](Metric::length) is cut into equal strides, one for each cell along its longer
-    /// axis, and each pays the greatest weight that it enters. So a straight or 45° line costs
-    /// just what its steps do.
+    /// axis, and each pays the greatest weight that it enters, and its slopes. So a straight or 45°
+    /// line costs just what its steps do.
     pub fn line_cost(
         &self,
         mover: MoverId,
@@ -41,7 +41,8 @@ impl Grid {
     ) -> Option<f64> {
         let view = self.view(mover).ok()?;
         let from = view.frame.pos(from.into()).filter(|&from| view.can_stand(from))?;
-        line_cost(&view, from, view.frame.pos(to.into())?).map(to_f64)
+        line_cost(&view, from, view.frame.pos(to.into())?, |at, step| view.legal_toll(at, step))
+            .map(to_f64)
     }
 }
 
@@ -49,8 +50,14 @@ pub(crate) fn to_f64(cost: WideCost) -> f64 {
     cost as f64 / Cost::ONE.0 as f64
 }
 
-/// [`Grid::line_cost`], whether the mover can stand at `from` or not.
-pub(crate) fn line_cost(view: &View, from: Pos, to: Pos) -> Option<WideCost> {
+/// [`Grid::line_cost`], whether the mover can stand at `from` or not. `toll` judges each step
+/// that the line passes through.
+pub(crate) fn line_cost(
+    view: &View,
+    from: Pos,
+    to: Pos,
+    toll: impl Fn(Pos, Direction) -> Option<Toll>,
+) -> Option<WideCost> {
     let (dx, dy) = (from.x().abs_diff(to.x()), from.y().abs_diff(to.y()));
     let (long, short, start, end) =
         (dx.max(dy), dx.min(dy), view.frame.cell(from), view.frame.cell(to));
@@ -72,10 +79,11 @@ pub(crate) fn line_cost(view: &View, from: Pos, to: Pos) -> Option<WideCost> {
             Ordering::Greater => &[onward, aside],
         };
         sidesteps += u32::from(crossing <= halfway + short);
-        let mut weight = 0.0_f32;
+        let mut weight = 0.0_f64;
         for &step in steps {
-            at = view.legal_moves(at).contains(step).then(|| at.ahead(step, 1))?;
-            weight = weight.max(view.weight(at));
+            let toll = toll(at, step)?;
+            (at, weight) = (at.ahead(step, 1), weight.max(toll.weight));
+            total += WideCost::from(Cost::round(toll.slope).0) * WideCost::from(long);
         }
         total += price(view.mover.metric, long, short, weight);
     }
@@ -84,11 +92,11 @@ pub(crate) fn line_cost(view: &View, from: Pos, to: Pos) -> Option<WideCost> {
 
 /// What a whole line would cost at one weight. Where it is as long as its steps it is rounded as
 /// they are, so that the two tie exactly.
-fn price(metric: Metric, long: u32, short: u32, weight: f32) -> WideCost {
+fn price(metric: Metric, long: u32, short: u32, weight: f64) -> WideCost {
     if metric == Metric::Euclidean && 0 < short && short < long {
-        return (metric.length(long, short) * Cost::round(weight.into()).0 as f64) as WideCost;
+        return (metric.length(long, short) * Cost::round(weight).0 as f64) as WideCost;
     }
-    let StepCosts { straight, diagonal } = StepCosts::new(weight, metric.diagonal());
+    let (straight, diagonal) = (Cost::round(weight), Cost::round(weight * metric.diagonal()));
     let times = |step: Cost, count: u32| WideCost::from(step.0) * WideCost::from(count);
     times(straight, long - short) + times(diagonal, short)
 }

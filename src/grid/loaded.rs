@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Cells, Grid, Layer, Revision, Touched, open_cells};
+use super::{Cells, Grid, Layer, Revision, Terrain, Touched, open_cells};
 use crate::error::Error;
 use crate::geometry::Rect;
-use crate::raster::{BitPlane, Frame, SECTOR, Span};
+use crate::raster::{BitPlane, Frame, SECTOR, Span, ValuePlane};
 
 /// Which cells of a grid are loaded. The others are solid and in no layer, so that no mover can
 /// stand on one, and count as outside the grid.
@@ -36,13 +36,13 @@ impl LoadedArea {
 }
 
 impl Cells {
-    /// Open cells over `bounds`, with the same layers as these, empty.
+    /// Open cells over `bounds`, with the same layers and cost maps as these, empty.
     pub fn blank_like(&self, bounds: Rect) -> Result<Self, Error> {
         let frame = Frame(bounds);
         let open = open_cells(bounds)?;
         let layers = self.layers.iter().enumerate();
         let layers = layers.map(|(index, layer)| Layer::new(index, &layer.name, frame)).collect();
-        Ok(Self { layers, ..open })
+        Ok(Self { layers, terrain: self.terrain.blank_like(frame), ..open })
     }
 
     /// Makes `rect`, which is inside, solid and takes it out of every layer.
@@ -64,14 +64,29 @@ impl Cells {
                 layer.edit(to, |plane| copy_bits(plane, to, bits, from));
             }
         }
+        let values = |given: &ValuePlane| {
+            let mut values = Vec::with_capacity(rect.area() as usize);
+            let rows = from.rows().flat_map(|y| given.row(y, from.columns()));
+            rows.for_each(|part| values.extend_from_slice(part));
+            values
+        };
         match &other.weights {
-            Some(given) => {
-                let mut values = Vec::with_capacity(rect.area() as usize);
-                let rows = from.rows().flat_map(|y| given.row(y, from.columns()));
-                rows.for_each(|part| values.extend_from_slice(part));
-                self.edit_weights(|weights| weights.copy_from(to, &values));
-            }
+            Some(given) => _ = self.edit_weights(|weights| weights.copy_from(to, &values(given))),
             None => _ = self.weights.as_mut().map(|weights| weights.fill(to, 1.0)),
+        }
+        let (Terrain { heights, cost_maps, .. }, given) = (&mut self.terrain, &other.terrain);
+        if given.heights.is_some() {
+            heights.get_or_insert_with(|| ValuePlane::zeros(self.frame));
+        }
+        let maps = cost_maps
+            .iter_mut()
+            .map(|map| (&mut map.values, given.cost_map(map.id).map(|given| &given.values)));
+        for (plane, given) in maps.chain(heights.as_mut().map(|all| (all, given.heights.as_ref())))
+        {
+            match given {
+                Some(given) => plane.copy_from(to, &values(given)),
+                None => plane.fill(to, 0.0),
+            };
         }
     }
 }
@@ -109,8 +124,14 @@ impl Grid {
             Some(cells) => self.cells.copy_from(cells, rect),
             None => self.cells.erase(rect),
         }
-        let touched = Touched { passage: true, weights: cells.is_some() };
+        let touched = Touched {
+            passage: true,
+            weights: cells.is_some(),
+            heights: cells.is_some(),
+            links: false,
+        };
         self.commit_as(revision, self.cells.frame.span(rect), |_| touched);
         self.cells.layers.iter_mut().for_each(|layer| layer.revision = revision);
+        self.cells.terrain.cost_maps.iter_mut().for_each(|map| map.revision = revision);
     }
 }

@@ -10,6 +10,8 @@ mod lines;
 mod loaded;
 mod mover;
 mod questions;
+mod sight;
+mod terrain;
 
 use std::fmt;
 use std::sync::Arc;
@@ -24,6 +26,9 @@ pub(crate) use self::layer::{Layer, LayerCells};
 pub(crate) use self::lines::{WideCost, line_cost, to_f64};
 pub(crate) use self::loaded::LoadedArea;
 pub use self::mover::{Mover, MoverId};
+pub(crate) use self::sight::{Opaque, Spot};
+pub use self::terrain::{CostMapId, Link, LinkKindId};
+pub(crate) use self::terrain::{Payment, Terrain, Values};
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
 use crate::index::Landmarks;
@@ -164,6 +169,10 @@ impl Grid {
             return Err(Invalid::ForeignLayer.into());
         }
         mover.layer_costs.values().try_for_each(|&factor| checked_weight(factor).map(drop))?;
+        mover.check_climbing()?;
+        if !mover.skips.iter().all(|&kind| self.cells.terrain.has_link_kind(kind)) {
+            return Err(Invalid::ForeignLinkKind.into());
+        }
         if self.mover_maps.len() == MAX_MOVERS {
             return Err(Error::TooManyMovers);
         }
@@ -185,11 +194,12 @@ impl Grid {
 
     /// The bytes that its planes take, shared or not, without the prepared index.
     pub fn memory(&self) -> usize {
-        let Cells { solid, weights, layers, .. } = &self.cells;
+        let Cells { solid, weights, layers, terrain, .. } = &self.cells;
         let weights = weights.as_ref().map_or(0, ValuePlane::memory);
         solid.memory()
             + layers.iter().map(|layer| layer.cells.plane().memory()).sum::<usize>()
             + weights
+            + terrain.memory()
             + self.mover_maps.iter().map(MoverMap::memory).sum::<usize>()
     }
 }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use super::layer::LayerId;
-use crate::movement::{Corners, Metric};
+use super::terrain::LinkKindId;
+use crate::error::Error;
+use crate::movement::{Charge, Corners, Metric};
 
 /// A kind of unit: its size, how it turns corners, and what the layers mean to it.
 ///
@@ -24,6 +26,18 @@ pub struct Mover {
     #[serde(with = "as_pairs")]
     pub(crate) layer_costs: BTreeMap<LayerId, f32>,
     pub(crate) indexed: bool,
+    #[serde(default)]
+    pub(crate) charge: Charge,
+    #[serde(default)]
+    max_climb: Option<f32>,
+    #[serde(default)]
+    max_drop: Option<f32>,
+    #[serde(default)]
+    pub(crate) climb_cost: f32,
+    #[serde(default)]
+    pub(crate) drop_cost: f32,
+    #[serde(default)]
+    pub(crate) skips: BTreeSet<LinkKindId>,
 }
 
 /// JSON has no keys but strings, so a map by layer is stored as a list.
@@ -61,6 +75,12 @@ impl Mover {
             confined_to: BTreeSet::new(),
             layer_costs: BTreeMap::new(),
             indexed: true,
+            charge: Charge::Entered,
+            max_climb: None,
+            max_drop: None,
+            climb_cost: 0.0,
+            drop_cost: 0.0,
+            skips: BTreeSet::new(),
         }
     }
 
@@ -107,6 +127,43 @@ impl Mover {
         self
     }
 
+    /// Which weight a step pays.
+    pub fn charge(mut self, charge: Charge) -> Self {
+        self.charge = charge;
+        self
+    }
+
+    /// No cell of it may rise by more [height](crate::Grid::height) than this in one step. A diagonal
+    /// step counts a side position as free only if the steps by way of it keep to the limits too.
+    pub fn max_climb(mut self, height: f32) -> Self {
+        self.max_climb = (height != f32::INFINITY).then_some(height + 0.0);
+        self
+    }
+
+    /// The same for falling.
+    pub fn max_drop(mut self, height: f32) -> Self {
+        self.max_drop = (height != f32::INFINITY).then_some(height + 0.0);
+        self
+    }
+
+    /// A step costs this much more for each unit of height that its top-left cell gains.
+    pub fn climb_cost(mut self, cost: f32) -> Self {
+        self.climb_cost = cost + 0.0;
+        self
+    }
+
+    /// The same for each unit that it loses.
+    pub fn drop_cost(mut self, cost: f32) -> Self {
+        self.drop_cost = cost + 0.0;
+        self
+    }
+
+    /// It takes no [link](crate::Link) of this kind.
+    pub fn skips(mut self, kind: LinkKindId) -> Self {
+        self.skips.insert(kind);
+        self
+    }
+
     /// Whether [`Grid::prepare`](crate::Grid::prepare) builds an index for it, as by default.
     pub fn indexed(mut self, indexed: bool) -> Self {
         self.indexed = indexed;
@@ -116,12 +173,53 @@ impl Mover {
     /// The hash in its id. Saved games hold ids, so a mover that could be made in an earlier
     /// release must keep its hash: a new field joins the hash only where it is not at its default.
     fn fingerprint(&self) -> Fingerprint {
-        let Self { size, corners, metric, blocked_by, crosses, confined_to, layer_costs, indexed } =
-            self;
+        let Self {
+            size,
+            corners,
+            metric,
+            blocked_by,
+            crosses,
+            confined_to,
+            layer_costs,
+            indexed,
+            ..
+        } = self;
         let (corners, metric) = (*corners as u8, *metric as u8);
         let original =
             (size, corners, metric, blocked_by, crosses, confined_to, layer_costs, indexed);
-        Fingerprint::of(&original)
+        let terrain = |mover: &Self| {
+            let Self { charge, max_climb, max_drop, climb_cost, drop_cost, ref skips, .. } = *mover;
+            (charge as u8, max_climb, max_drop, climb_cost, drop_cost, skips.clone())
+        };
+        match terrain(self) == terrain(&Self::new()) {
+            true => Fingerprint::of(&original),
+            false => Fingerprint::of(&(original, terrain(self))),
+        }
+    }
+
+    pub(crate) fn check_climbing(&self) -> Result<(), Error> {
+        let amounts = [
+            ("`max_climb`", self.max_climb.unwrap_or(0.0)),
+            ("`max_drop`", self.max_drop.unwrap_or(0.0)),
+            ("`climb_cost`", self.climb_cost),
+            ("`drop_cost`", self.drop_cost),
+        ];
+        let wrong = amounts.into_iter().find(|(_, given)| !(*given >= 0.0 && given.is_finite()));
+        wrong.map_or(Ok(()), |(what, given)| Err(Error::Amount { what, given: given.into() }))
+    }
+
+    pub(crate) fn has_height_limits(&self) -> bool {
+        self.max_climb.or(self.max_drop).is_some()
+    }
+
+    /// The most that it climbs and drops, which may be infinite.
+    pub(crate) fn height_limits(&self) -> (f32, f32) {
+        (self.max_climb.unwrap_or(f32::INFINITY), self.max_drop.unwrap_or(f32::INFINITY))
+    }
+
+    #[inline]
+    pub(crate) fn has_slope_costs(&self) -> bool {
+        self.climb_cost != 0.0 || self.drop_cost != 0.0
     }
 
     pub(crate) fn layers(&self) -> impl Iterator<Item = LayerId> {

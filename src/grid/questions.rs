@@ -1,6 +1,6 @@
 //! What a grid can tell without a search.
 
-use super::{Grid, LayerId, MoverId, RegionId, Revision, Tile, View};
+use super::{Grid, Heading, LayerId, MoverId, Passages, RegionId, Revision, Tile, View};
 use crate::geometry::{Cell, Direction, Rect};
 use crate::raster::Pos;
 
@@ -35,19 +35,28 @@ impl Grid {
         direction: Direction,
     ) -> Option<f64> {
         let (view, from) = self.locate(mover, from.into())?;
-        let cost = || view.step_costs(from.ahead(direction, 1)).of(direction.is_diagonal());
+        let cost = || view.step_cost(from, direction);
         view.legal_moves(from).contains(direction).then(|| cost().to_f64())
     }
 
-    /// The region of a position, or `None` if the mover cannot stand there.
+    /// The region of a position, or `None` if the mover cannot stand there. Links join regions, and
+    /// direction is ignored: a plateau and the ground that it drops to are one.
     pub fn region(&self, mover: MoverId, position: impl Into<Cell>) -> Option<RegionId> {
         let (view, pos) = self.locate(mover, position.into())?;
-        view.labels().region(pos)
+        let region = view.labels().region(pos)?;
+        Some(view.passages().map_or(region, |passages| passages.joined(region)))
     }
 
-    /// Whether a mover can stand at both positions and walk between them.
+    /// Whether a mover can stand at both positions and get from the first to the second.
     pub fn connected(&self, mover: MoverId, one: impl Into<Cell>, other: impl Into<Cell>) -> bool {
-        self.region(mover, one).is_some_and(|region| self.region(mover, other) == Some(region))
+        let Ok(view) = self.view(mover) else { return false };
+        let region = |cell| view.labels().region(view.frame.pos(cell)?);
+        region(one.into()).zip(region(other.into())).is_some_and(|(from, to)| {
+            let leads = |passages: &Passages| {
+                passages.includes(&passages.spread(&[from], Heading::Forwards), to)
+            };
+            from == to || view.passages().is_some_and(leads)
+        })
     }
 
     /// The position nearest to `cell`, as the crow flies, where a mover can stand. The cell may
@@ -63,8 +72,8 @@ impl Grid {
         self.changes.since(revision)
     }
 
-    /// Like [`changes_since`](Self::changes_since), but the positions where a mover's footing or
-    /// weights may have changed. Edits to layers that it does not use are left out.
+    /// Like [`changes_since`](Self::changes_since), but the positions where a mover's footing,
+    /// weights, slopes or links may have changed. Edits to layers that it does not use are left out.
     pub fn mover_changes_since(&self, mover: MoverId, revision: Revision) -> Vec<Rect> {
         self.mover_map(mover)
             .map_or_else(|_| vec![self.bounds()], |mover_map| mover_map.changes.since(revision))

@@ -4,6 +4,7 @@ use crate::error::{Error, Invalid};
 use crate::flow_field::{FlowField, FlowRequest};
 use crate::geometry::Cell;
 use crate::grid::Grid;
+use crate::planner::nearest_targets;
 use crate::raster::Pos;
 use crate::request::{Goal, Request};
 use crate::route::{Outcome, Route};
@@ -45,6 +46,35 @@ impl Grid {
             touched.dedup();
             (route, touched.into_iter().map(|pos| self.cells().frame.cell(pos)).collect())
         })
+    }
+
+    /// The `count` target cells of a request's goal that are cheapest to get to, cheapest first, each
+    /// as a found route that [names](Route::target) it. One search spreads from the start, and the
+    /// first route has its work. Distances and sight are to each cell by itself.
+    ///
+    /// If there are fewer, a last route without a path says why: the rest are unreachable or over a
+    /// limit, the start is blocked, or the request is invalid. It must have one start, and no partial
+    /// path, hint, estimate or method but Dijkstra's.
+    ///
+    /// ```
+    /// use gridswarm::{Cell, Goal, Grid, Request};
+    ///
+    /// let mines = Goal::cells([(9, 0), (0, 4), (30, 30)]).within(1.0);
+    /// let routes = Grid::new(32, 32)?.nearest_targets(&Request::new((0, 0), mines), 2);
+    /// assert_eq!(routes[0].target(), Some(Cell::new(0, 4)));
+    /// assert_eq!((routes[1].target(), routes[1].cost()), (Some(Cell::new(9, 0)), Some(8.0)));
+    /// # Ok::<(), gridswarm::Error>(())
+    /// ```
+    #[must_use]
+    pub fn nearest_targets(&self, request: &Request, count: usize) -> Vec<Route> {
+        let (view, mut routes) = (self.view(request.options.mover), Vec::new());
+        let result = view.map_err(|why| Outcome::invalid(why, self.revision())).and_then(|view| {
+            with_worker(|worker| {
+                nearest_targets(view, request, count, &mut worker.driver.arena.scratch, &mut routes)
+            })
+        });
+        routes.extend(result.err().map(|outcome| Route { outcome, waypoints: Vec::new() }));
+        routes
     }
 
     /// Computes one flow field.

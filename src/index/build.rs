@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Landmarks, Ranks};
 use crate::cost::Cost;
-use crate::grid::{Mover, Planes, Regions, Revision, View, Weights};
+use crate::grid::{Cells, Mover, Planes, Regions, Revision, View, Weights};
 use crate::raster::{BitPlane, Frame, Pos};
 use crate::search::grid::Scratch;
 use crate::search::grid::{Charge, Heuristic, flood};
@@ -49,7 +49,8 @@ pub(crate) fn build_landmarks(
         weights: weights.as_ref(),
         landmarks: None,
         regions: &regions,
-        layers: &[],
+        cells: &Cells::new(frame),
+        pays: &[],
         loaded: None,
     };
     let ranks = Ranks::new(frame, mover.corners, &planes);

@@ -21,7 +21,7 @@ pub(super) fn direct_path(
 ) -> Option<(Cell, Cost)> {
     let (dx, dy) = (from.x().abs_diff(to.x()), from.y().abs_diff(to.y()));
     let cost = Heuristic::least_steps(view).across(dx, dy);
-    if cost < least {
+    if cost < least || view.has_terrain() {
         return None;
     }
     let (start, goal) = (view.frame.cell(from), view.frame.cell(to));

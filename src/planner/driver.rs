@@ -12,7 +12,7 @@ use crate::goal_set::{GoalSet, Reachable};
 use crate::grid::View;
 use crate::raster::{Pos, Span};
 use crate::request::{Request, Target};
-use crate::route::{Answer, Answers, Outcome};
+use crate::route::{Answer, Answers, Outcome, pack_hops};
 use crate::search::grid::append_waypoints;
 use crate::search::{Effort, Halt};
 use crate::status::{Limit, Status};
@@ -94,6 +94,7 @@ impl Driver {
         allowance: u64,
     ) -> bool {
         let pause_at = self.work().saturating_add(allowance);
+        let view = view.paying(&request.pays);
         let job = &mut Job { view, request, waypoints: &mut answers.waypoints };
         loop {
             while self.settled.get(self.current).is_some_and(Option::is_some) {
@@ -136,6 +137,9 @@ impl Driver {
         debug_assert!(self.settled[start].is_none(), "a start is answered once");
         if job.view.loaded.is_some() && !matches!(outcome.status, Status::Found | Status::Invalid) {
             outcome.touches_unloaded = touches_unloaded(job, job.request.starts()[start]);
+        }
+        if job.view.has_links() {
+            outcome.hops = pack_hops(job.view.frame, job.waypoints, first_waypoint);
         }
         self.settled_work += outcome.stats.work();
         let waypoints = first_waypoint..job.waypoints.len();

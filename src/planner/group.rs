@@ -51,7 +51,7 @@ impl Driver {
         positions.clear();
         positions.extend(
             members
-                .filter(|&&cell| view.frame.pos(cell).is_some_and(|pos| reachable.contains(pos))),
+                .filter(|&&cell| view.frame.pos(cell).is_some_and(|pos| reachable.is_mutual(pos))),
         );
         positions.sort_unstable_by_key(|cell| (cell.y, cell.x));
         positions.dedup();

@@ -6,6 +6,7 @@ mod direct;
 mod driver;
 mod goal_test;
 mod group;
+mod nearest_targets;
 mod phase;
 mod single_start;
 mod strategy;
@@ -13,4 +14,5 @@ mod surveys;
 
 pub(crate) use self::driver::Driver;
 pub(crate) use self::goal_test::passing_cell;
+pub(crate) use self::nearest_targets::nearest_targets;
 pub(crate) use self::strategy::cap;

@@ -90,9 +90,10 @@ impl SearchPlan {
         let (can_jump, even) =
             (request.can_jump(view), view.planes.boundaries.is_uneven_at_most_one_in(Self::RARELY));
         let (predicate, guessed) = (request.goal.is_predicate(), request.has_estimate());
-        // The mover's costs bound nothing once a rule may undercut them.
-        let undercut =
-            request.has(|effect| matches!(effect, Effect::Cost(_))) || request.has_permit();
+        // The mover's costs bound nothing once a rule or a link may undercut them.
+        let undercut = request.has(|effect| matches!(effect, Effect::Cost(_)))
+            || request.has_permit()
+            || view.has_links();
         let blind = !guessed
             && if predicate {
                 request.goal.hint.is_none() || method.is_exact()
@@ -109,7 +110,7 @@ impl SearchPlan {
         let successors = match method {
             _ if request.has_step_rules() => Successors::RuledSteps,
             Method::Jump if even => Successors::Jumps,
-            Method::Jump => Successors::Runs,
+            Method::Jump if !view.has_terrain() => Successors::Runs,
             Method::Bounded(_) if can_jump && even => Successors::Jumps,
             Method::Bounded(_) | Method::BestFirst => Successors::AllSteps,
             _ => Successors::CanonicalSteps,

@@ -6,7 +6,7 @@ use crate::geometry::{Cell, Rect};
 use crate::grid::{Grid, Revision};
 use crate::raster::{Frame, Span};
 use crate::request::{Effect, Request, hull};
-use crate::route::{Outcome, PathValidator, Route};
+use crate::route::{Move, Outcome, PathValidator, Route, link_marker, pack_hops};
 use crate::status::Status;
 
 /// The most that checking one path is charged, which keeps it within a tick's overshoot.
@@ -154,9 +154,7 @@ impl DeliveryCheck {
 }
 
 fn checking_work(route: &Route) -> u64 {
-    let steps = |&[from, to]: &[Cell; 2]| from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
-    let legs = route.waypoints().array_windows();
-    let work: u64 = legs.map(|leg| 1 + u64::from(steps(leg)) / STEPS_PER_WORK).sum();
+    let work: u64 = route.legs().map(|leg| 1 + u64::from(leg.length()) / STEPS_PER_WORK).sum();
     (1 + work).min(MOST_PATH_WORK)
 }
 
@@ -194,22 +192,26 @@ impl<'a> Delivery<'a> {
         let Some(&end) = route.waypoints().last() else { return true };
         self.validator(route).is_some_and(|validator| {
             let still_met = |target| validator.still_meets(&self.request.goal, end, target);
-            validator.first_break(route.waypoints(), 0).is_none()
-                && route.target().is_none_or(still_met)
+            validator.first_break(route.legs(), 0).is_none() && route.target().is_none_or(still_met)
         })
     }
 
     /// Makes the route stale, and keeps the part of its path that can be walked.
     fn cut_back(&self, route: &mut Route) {
+        let frame = self.grid.cells().frame;
         let (mut waypoints, mut total, mut heading) = (Vec::new(), Cost::ZERO, None);
         if let Some(validator) = self.validator(route) {
             waypoints.push(route.waypoints()[0]);
-            let steps = route.cells().zip(route.steps()).zip(route.cells().skip(1));
-            for ((from, direction), to) in steps {
-                let Some(cost) = validator.step_cost(from, direction) else { break };
-                if heading.replace(direction) == Some(direction) {
+            for ((from, one), to) in route.cells().zip(route.moves()).zip(route.cells().skip(1)) {
+                let cost = match one {
+                    Move::Step(direction) => validator.step_cost(from, direction),
+                    Move::Link(_) => validator.link_cost(from, to),
+                };
+                let Some(cost) = cost else { break };
+                if heading.replace(one) == Some(one) {
                     waypoints.pop();
                 }
+                waypoints.extend(matches!(one, Move::Link(_)).then_some(link_marker(frame)));
                 waypoints.push(to);
                 total = (total + cost).min(Cost::CEILING);
             }
@@ -218,8 +220,10 @@ impl<'a> Delivery<'a> {
             waypoints.clear();
         }
         let cost = waypoints.first().map(|_| total);
+        let hops = pack_hops(frame, &mut waypoints, 0);
         let stale = Outcome::new(Status::Stale, self.grid.revision());
-        *route = Route { outcome: Outcome { cost, stats: route.stats(), ..stale }, waypoints };
+        *route =
+            Route { outcome: Outcome { cost, hops, stats: route.stats(), ..stale }, waypoints };
     }
 
     /// The judge of the route's steps, if the unit may still set out from its start.

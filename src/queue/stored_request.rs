@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Context;
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
-use crate::grid::LayerId;
+use crate::grid::{LayerId, Payment};
 use crate::request::{CellList, CellSet, Effect, Goal, Options, Request, Rule, Starts, Target};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,12 +34,19 @@ pub(crate) struct StoredRequest {
     avoided_cells: CellSet,
     #[serde(default)]
     skipped: CellSet,
+    #[serde(default)]
+    pays: Vec<Payment>,
+    #[serde(default)]
+    sight: bool,
+    #[serde(default)]
+    see_through: Vec<LayerId>,
 }
 
 impl StoredRequest {
     /// Refuses a request that has closures of its own.
     pub fn new(request: &Request) -> Result<Self, Error> {
-        let Goal { ref target, min, max, hint, ref skipped, from_context } = request.goal;
+        let Goal { ref target, min, max, hint, ref skipped, sight, ref see_through, from_context } =
+            request.goal;
         let target = match *target {
             Target::Cell(cell) => StoredTarget::Cell(cell),
             Target::Cells(ref cells) => StoredTarget::Cells(Arc::clone(cells)),
@@ -53,8 +60,22 @@ impl StoredRequest {
         }
         let (starts, avoided) = (request.starts.clone(), request.avoided().collect());
         let (avoided_cells, skipped) = (request.avoided_cells.clone(), skipped.clone());
-        let options = request.options;
-        Ok(Self { starts, target, min, max, hint, options, avoided, avoided_cells, skipped })
+        let (options, pays, see_through) =
+            (request.options, request.pays.clone(), see_through.clone());
+        Ok(Self {
+            starts,
+            target,
+            min,
+            max,
+            hint,
+            options,
+            avoided,
+            avoided_cells,
+            skipped,
+            pays,
+            sight,
+            see_through,
+        })
     }
 
     /// Its goal, with the predicate that `context` has for `tag`.
@@ -69,8 +90,17 @@ impl StoredRequest {
                 Target::Predicate { test, next_to }
             }
         };
-        let skipped = self.skipped.clone();
-        Goal { min: self.min, max: self.max, hint: self.hint, skipped, ..Goal::new(target) }
+        let (skipped, sight, see_through) =
+            (self.skipped.clone(), self.sight, self.see_through.clone());
+        Goal {
+            min: self.min,
+            max: self.max,
+            hint: self.hint,
+            skipped,
+            sight,
+            see_through,
+            ..Goal::new(target)
+        }
     }
 
     /// The request with the callbacks that `context` has for `tag`.
@@ -81,6 +111,7 @@ impl StoredRequest {
             goal: self.goal(context, tag),
             options: self.options,
             avoided_cells: self.avoided_cells.clone(),
+            pays: self.pays.clone(),
             rules: avoided.chain(context.rules(tag)).collect(),
         }
     }

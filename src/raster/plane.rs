@@ -90,6 +90,12 @@ impl BitPlane {
         self.sectors.get(self.index(sector))
     }
 
+    /// Whether no bit of a sector of the grid is set.
+    #[inline]
+    pub fn is_blank(&self, sector: Sector) -> bool {
+        self.sectors.is_blank(self.index(sector))
+    }
+
     /// Sets the bits of `span`, which is inside the plane, and says whether any changed. `word` is
     /// given a column of sectors and a row, sector by sector, and its bits outside `span` are
     /// ignored. A sector in which nothing changes is only read.

@@ -27,6 +27,12 @@ impl ValuePlane {
         Self::new(frame, &ONES)
     }
 
+    /// A plane of zeros, as heights and cost maps are at first.
+    pub fn zeros(frame: Frame) -> Self {
+        static ZEROS: LazyLock<Arc<SectorValues>> = LazyLock::new(|| Arc::new([0.0; _]));
+        Self::new(frame, &ZEROS)
+    }
+
     fn new(frame: Frame, blank: &Arc<SectorValues>) -> Self {
         let sectors = Pieces::new(frame.sector_count(), Arc::clone(blank));
         Self { sectors, frame, across: frame.sectors_across() }
@@ -108,10 +114,16 @@ impl ValuePlane {
     /// Sets `span`, which is inside the grid, from `values`, which are its own row by row. Says
     /// whether any changed.
     pub fn copy_from(&mut self, span: Span, values: &[f32]) -> bool {
-        let width = span.columns().len();
-        debug_assert_eq!(values.len(), width * span.rows().len());
+        self.copy_part(span, self.frame.rect(span), values)
+    }
+
+    /// The same from the values of `whole`, of which `span` is a part.
+    pub fn copy_part(&mut self, span: Span, whole: Rect, values: &[f32]) -> bool {
+        debug_assert!(span.is_empty() || values.len() as u64 == whole.area());
+        let Span { left, top, .. } = self.frame.span(whole);
         let offset = |first: Pos| {
-            (first.y() - span.top as u32) as usize * width + (first.x() - span.left as u32) as usize
+            let (x, y) = (i64::from(first.x()) - left, i64::from(first.y()) - top);
+            (y * i64::from(whole.width) + x) as usize
         };
         self.write(span, |first, length| &values[offset(first)..][..length])
     }

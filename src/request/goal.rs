@@ -7,6 +7,7 @@ use super::{CellList, CellSet};
 use crate::error::Invalid;
 use crate::geometry::{Cell, Rect};
 use crate::grid::{LayerId, View};
+use crate::limits::MAX_RANGE;
 
 type CellTest<'a> = Arc<dyn Fn(Cell) -> bool + Send + Sync + 'a>;
 
@@ -33,6 +34,8 @@ pub struct Goal<'a> {
     pub(crate) hint: Option<Cell>,
     /// Cells that do not count as the target's.
     pub(crate) skipped: CellSet,
+    pub(crate) sight: bool,
+    pub(crate) see_through: Vec<LayerId>,
     /// Whether its predicate only stands in for that of a queue's context.
     pub(crate) from_context: bool,
 }
@@ -40,7 +43,17 @@ pub struct Goal<'a> {
 impl<'a> Goal<'a> {
     pub(crate) fn new(target: Target<'a>) -> Self {
         let skipped = CellSet::default();
-        Self { target, min: None, max: None, hint: None, skipped, from_context: false }
+        let (sight, see_through) = (false, Vec::new());
+        Self {
+            target,
+            min: None,
+            max: None,
+            hint: None,
+            skipped,
+            sight,
+            see_through,
+            from_context: false,
+        }
     }
 
     /// The unit's position must be this cell. Given a distance, it is a target of one cell.
@@ -99,6 +112,21 @@ impl<'a> Goal<'a> {
         self
     }
 
+    /// Whether some cell of the unit must also [see](crate::Grid::cast_ray) a target cell that is
+    /// [`within`](Self::within) range of it. With a range of 1.5, that is next to the target, but not
+    /// through a closed corner. The route names the nearest target that it sees, and a partial path
+    /// goes by distance alone.
+    pub fn sight(mut self, sight: bool) -> Self {
+        self.sight = sight;
+        self
+    }
+
+    /// The solid cells of `layer` do not block its [`sight`](Self::sight): water, or a fence.
+    pub fn see_through(mut self, layer: LayerId) -> Self {
+        self.see_through.push(layer);
+        self
+    }
+
     /// Where a predicate is thought to hold. It steers an inexact search, breaks ties in an exact
     /// one, and is what a partial path heads for.
     pub fn hint(mut self, cell: impl Into<Cell>) -> Self {
@@ -142,11 +170,20 @@ impl<'a> Goal<'a> {
             && matches!(self.target, Target::Cell(_) | Target::Rect(_))
         {
             Err(Invalid::NothingToSkip)
+        } else if self.sight && self.max.is_none_or(|max| max > MAX_RANGE) {
+            Err(Invalid::SightWithoutRange)
+        } else if !self.sight && !self.see_through.is_empty() {
+            Err(Invalid::SeeThroughWithoutSight)
         } else if self.from_context {
             Err(Invalid::NoContext)
         } else {
-            self.target_layer().map_or(Ok(()), |layer| view.layer(layer).map(drop))
+            self.layers().try_for_each(|layer| view.layer(layer).map(drop))
         }
+    }
+
+    /// The layers that it reads.
+    pub(crate) fn layers(&self) -> impl Iterator<Item = LayerId> {
+        self.target_layer().into_iter().chain(self.see_through.iter().copied())
     }
 }
 
@@ -180,6 +217,6 @@ impl fmt::Debug for Goal<'_> {
                 goal.field("next_to", next_to).field("hint", &self.hint)
             }
         };
-        goal.field("min", &self.min).field("max", &self.max).finish()
+        goal.field("min", &self.min).field("max", &self.max).field("sight", &self.sight).finish()
     }
 }

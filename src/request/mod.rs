@@ -21,7 +21,8 @@ pub use self::rule::{Rule, Step};
 pub(crate) use self::step_rules::StepRules;
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
-use crate::grid::{Grid, LayerId, MoverId, View};
+use crate::grid::{CostMapId, Grid, LayerId, MoverId, Payment, View};
+use crate::limits::MAX_WEIGHT;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Starts {
@@ -65,6 +66,8 @@ pub struct Request<'a> {
     pub(crate) options: Options,
     pub(crate) rules: Vec<Rule<'a>>,
     pub(crate) avoided_cells: CellSet,
+    /// In the order of their ids, so that the sum is rounded the same however they were given.
+    pub(crate) pays: Vec<Payment>,
 }
 
 impl<'a> Request<'a> {
@@ -76,6 +79,7 @@ impl<'a> Request<'a> {
             options: Options::default(),
             rules: Vec::new(),
             avoided_cells: CellSet::default(),
+            pays: Vec::new(),
         }
     }
 
@@ -162,6 +166,14 @@ impl<'a> Request<'a> {
         self
     }
 
+    /// Adds `factor` times each cell's value in a [cost map](Grid::add_cost_map) to the cell's weight.
+    /// The factor is from 0 to [`MAX_WEIGHT`], and replaces an earlier one for this map.
+    pub fn pays(mut self, map: CostMapId, factor: f32) -> Self {
+        self.pays.retain(|&(other, _)| other != map);
+        self.pays.insert(self.pays.partition_point(|&(other, _)| other < map), (map, factor + 0.0));
+        self
+    }
+
     /// Adds a rule after those it has.
     pub fn rule(mut self, rule: Rule<'a>) -> Self {
         self.rules.push(rule);
@@ -187,6 +199,12 @@ impl<'a> Request<'a> {
         self.goal.check(view)?;
         self.avoided().try_for_each(|layer| view.layer(layer).map(drop))?;
         let refusal = match method {
+            _ if self.pays.iter().any(|&(map, _)| view.cells.terrain.cost_map(map).is_none()) => {
+                Invalid::ForeignCostMap
+            }
+            _ if self.pays.iter().any(|(_, factor)| !(0.0..=MAX_WEIGHT).contains(factor)) => {
+                Invalid::CostFactor
+            }
             _ if self.has(|effect| matches!(effect, Effect::Nonsense)) => Invalid::RuleParameter,
             _ if max_cost.is_some_and(|cost| cost.is_nan() || cost < 0.0) => Invalid::MaxCost,
             _ if partial && self.goal.is_predicate() && self.goal.hint.is_none() => {
@@ -201,7 +219,10 @@ impl<'a> Request<'a> {
     }
 
     pub(crate) fn can_jump(&self, view: &View) -> bool {
-        view.mover.has_canonical_paths() && !self.goal.is_predicate() && !self.has_step_rules()
+        view.mover.has_canonical_paths()
+            && !view.paying(&self.pays).has_surcharges()
+            && !self.goal.is_predicate()
+            && !self.has_step_rules()
     }
 
     pub(crate) fn has(&self, test: impl Fn(&Effect) -> bool) -> bool {
@@ -239,6 +260,6 @@ impl<'a> Request<'a> {
 
     /// The layers that its search reads.
     pub(crate) fn layers(&self) -> impl Iterator<Item = LayerId> {
-        self.avoided().chain(self.goal.target_layer())
+        self.avoided().chain(self.goal.layers())
     }
 }

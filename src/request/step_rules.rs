@@ -4,7 +4,7 @@ use super::{Effect, Request, Step};
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::Direction;
-use crate::grid::{Directions, Moves, Neighbourhood, View};
+use crate::grid::{Directions, Heading, Neighbourhood, Toll, View};
 use crate::raster::{Pos, Span};
 
 /// Judges steps as a mover and a request's rules do together.
@@ -18,6 +18,7 @@ pub(crate) struct StepRules<'a> {
 
 impl<'a> StepRules<'a> {
     pub fn new(view: View<'a>, request: &'a Request<'a>, start: Pos) -> Self {
+        let view = view.paying(&request.pays);
         Self { view, request, own: Span::from(start).covered_by(view.mover.size) }
     }
 
@@ -42,7 +43,13 @@ impl<'a> StepRules<'a> {
                 }
             }
         }
-        Moves::under(self.view.mover.corners).legal(around)
+        self.view.moves_among(pos, around, Heading::Forwards)
+    }
+
+    /// The far end and the cost of each link from `pos`. No callback sees a link.
+    pub fn links(&self, pos: Pos) -> impl Iterator<Item = (Pos, Cost)> {
+        let links = self.view.links_at(pos, Heading::Forwards);
+        links.filter(move |&(far, _)| !self.avoids(pos) && !self.avoids(far))
     }
 
     /// What a step costs, or `None` if it is not allowed. `moves` are those of `from`.
@@ -52,6 +59,17 @@ impl<'a> StepRules<'a> {
         direction: Direction,
         moves: Directions,
     ) -> Result<Option<Cost>, Invalid> {
+        let toll = self.toll(from, direction, moves)?;
+        Ok(toll.map(|toll| toll.cost(self.view.step_length(direction))))
+    }
+
+    /// The same in its parts.
+    pub fn toll(
+        &self,
+        from: Pos,
+        direction: Direction,
+        moves: Directions,
+    ) -> Result<Option<Toll>, Invalid> {
         let (frame, to, mut allowed) =
             (self.view.frame, from.ahead(direction, 1), moves.contains(direction));
         // A step off the top or left edge wraps to a position far past the other edge.
@@ -70,15 +88,14 @@ impl<'a> StepRules<'a> {
         if !allowed {
             return Ok(None);
         }
-        let length = if direction.is_diagonal() { self.view.mover.metric.diagonal() } else { 1.0 };
-        let mut cost = f64::from(self.view.weight(to)) * length;
+        let (length, mut toll) = (self.view.step_length(direction), self.view.toll(from, to));
         for rule in &self.request.rules {
             if let Effect::Cost(price) = &rule.0 {
-                cost = Some(price(step, cost))
-                    .filter(|&cost| cost >= 0.0)
-                    .ok_or(Invalid::CallbackCost)?;
+                let cost = Some(price(step, toll.weight * length + toll.slope));
+                let cost = cost.filter(|&cost| cost >= 0.0).ok_or(Invalid::CallbackCost)?;
+                toll = Toll { weight: cost / length, slope: 0.0 };
             }
         }
-        Ok(Some(Cost::round(cost)))
+        Ok(Some(toll))
     }
 }

@@ -1,5 +1,6 @@
 //! Answers.
 
+mod hops;
 mod routes;
 mod smooth;
 mod stats;
@@ -7,6 +8,8 @@ mod validator;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::hops::Move;
+pub(crate) use self::hops::{Leg, link_marker, pack_hops};
 pub(crate) use self::routes::{Answer, Answers};
 pub use self::routes::{Routes, RoutesIter};
 pub use self::smooth::SmoothPath;
@@ -30,6 +33,9 @@ pub(crate) struct Outcome {
     pub revision: Revision,
     pub stats: Stats,
     pub touches_unloaded: bool,
+    /// How many legs of the path are links.
+    #[serde(default)]
+    pub hops: u32,
 }
 
 impl Outcome {
@@ -44,6 +50,7 @@ impl Outcome {
             revision,
             stats: Stats::default(),
             touches_unloaded: false,
+            hops: 0,
         }
     }
 
@@ -66,6 +73,7 @@ impl Outcome {
 #[serde(deny_unknown_fields)]
 pub struct Route<W = Vec<Cell>> {
     pub(crate) outcome: Outcome,
+    /// The [hops](hops) follow them.
     pub(crate) waypoints: W,
 }
 
@@ -84,29 +92,51 @@ impl<W: AsRef<[Cell]>> Route<W> {
     }
 
     /// The start, each turn and the end; none without a path. Each two in a row lie on one
-    /// straight or 45° line.
+    /// straight or 45° line, unless they are the ends of a [link](Self::hops).
     pub fn waypoints(&self) -> &[Cell] {
-        self.waypoints.as_ref()
+        self.parts().0
     }
 
-    /// Every position on the path, the start included.
+    /// The index of each waypoint that the path leaves by a link, in order.
+    pub fn hops(&self) -> impl Iterator<Item = usize> {
+        self.parts().1.iter().map(|hop| hop.x as usize)
+    }
+
+    /// Every position on the path, the start and both ends of each link included.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let start = self.waypoints().first().copied();
-        let rest = self.steps().scan(start, |at, step| {
-            *at = at.and_then(|cell| cell.step(step));
+        let rest = self.moves().scan(start, |at, one| {
+            *at = match one {
+                Move::Step(direction) => at.and_then(|cell| cell.step(direction)),
+                Move::Link(to) => Some(to),
+            };
             *at
         });
         start.into_iter().chain(rest)
     }
 
-    /// The direction of every step. It is lazy, so the first few cost nothing of the rest.
+    /// The direction of every step, without the links. It is lazy, so the first few cost nothing of
+    /// the rest.
     pub fn steps(&self) -> impl Iterator<Item = Direction> {
-        self.waypoints().array_windows().flat_map(|&[from, to]| {
-            let length = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
-            Direction::towards(from, to)
-                .into_iter()
-                .flat_map(move |step| std::iter::repeat_n(step, length as usize))
-        })
+        self.moves().filter_map(|one| if let Move::Step(step) = one { Some(step) } else { None })
+    }
+
+    /// Every step and link: one for each of the [`cells`](Self::cells) but the first.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.legs().flat_map(Leg::moves)
+    }
+
+    pub(crate) fn legs(&self) -> impl Iterator<Item = Leg> {
+        Leg::all(self.waypoints(), self.hops())
+    }
+
+    fn parts(&self) -> (&[Cell], &[Cell]) {
+        let all = self.waypoints.as_ref();
+        all.split_at(all.len().saturating_sub(self.outcome.hops as usize))
+    }
+
+    pub(crate) fn borrowed(&self) -> RouteRef<'_> {
+        Route { outcome: self.outcome, waypoints: self.waypoints.as_ref() }
     }
 
     /// The target cell that was met: the one nearest to the path's end, or the one that passed
@@ -150,6 +180,6 @@ impl<W: AsRef<[Cell]>> Route<W> {
 
     /// A copy that owns its waypoints.
     pub fn to_route(&self) -> Route {
-        Route { outcome: self.outcome, waypoints: self.waypoints().to_vec() }
+        Route { outcome: self.outcome, waypoints: self.waypoints.as_ref().to_vec() }
     }
 }

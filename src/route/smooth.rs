@@ -1,14 +1,16 @@
 //! Pulling a path taut.
 
-use super::Route;
+use super::{Move, PathValidator, Route};
 use crate::geometry::Cell;
-use crate::grid::{Grid, MoverId, View, WideCost, line_cost, to_f64};
-use crate::raster::Pos;
+use crate::grid::{Grid, MoverId, WideCost, to_f64};
+use crate::raster::{Frame, Pos};
+use crate::request::Request;
 
 /// A path of straight lines at any angle, made by [`Route::smooth`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct SmoothPath {
     waypoints: Vec<Cell>,
+    hops: Vec<usize>,
     cost: f64,
 }
 
@@ -18,7 +20,12 @@ impl SmoothPath {
         &self.waypoints
     }
 
-    /// The sum of the [costs of its lines](Grid::line_cost).
+    /// The index of each waypoint that the path leaves by a link, in order.
+    pub fn hops(&self) -> impl Iterator<Item = usize> {
+        self.hops.iter().copied()
+    }
+
+    /// The sum of the [costs of its lines](Grid::line_cost) and links.
     pub fn cost(&self) -> f64 {
         self.cost
     }
@@ -36,7 +43,8 @@ impl<W: AsRef<[Cell]>> Route<W> {
     /// [line of sight](Grid::line_of_sight) and the line costs no more than the stretch. It gives
     /// `None` if there is no path, or the path is [broken](Self::first_break).
     ///
-    /// The request's rules play no part, so a line may cross cells that a rule forbade.
+    /// Links are kept. The request plays no part, so a line may cross cells that it avoided or paid
+    /// for: see [`smooth_for`](Self::smooth_for).
     ///
     /// ```
     /// use gridswarm::{Cell, Grid, MoverId};
@@ -50,27 +58,57 @@ impl<W: AsRef<[Cell]>> Route<W> {
     #[must_use]
     pub fn smooth(&self, grid: &Grid, mover: MoverId) -> Option<SmoothPath> {
         let view = grid.view(mover).ok()?;
-        let mut stops = vec![Stop { pos: view.frame.pos(*self.waypoints().first()?)?, cost: 0 }];
-        for cell in self.cells().skip(1) {
-            let (last, pos) = (*stops.last()?, view.frame.pos(cell)?);
-            stops.push(Stop { pos, cost: last.cost + line_cost(&view, last.pos, pos)? });
+        self.pull_taut(&PathValidator::new(view), view.frame)
+    }
+
+    /// The same as [`smooth`](Self::smooth), but lines are judged and priced as the steps of
+    /// `request` are, by its cost maps, rules, area and avoided cells. So none cuts through a threat
+    /// that the route went round. It gives `None` for an invalid request too.
+    #[must_use]
+    pub fn smooth_for(&self, grid: &Grid, request: &Request) -> Option<SmoothPath> {
+        let view = grid.view(request.options.mover).ok()?;
+        request.check(&view).ok()?;
+        let start = *self.waypoints().first()?;
+        self.pull_taut(&PathValidator::for_request(view, request, start), view.frame)
+    }
+
+    fn pull_taut(&self, judge: &PathValidator, frame: Frame) -> Option<SmoothPath> {
+        let (mut taut, mut hops) = (Vec::new(), Vec::new());
+        let mut stops = vec![Stop { pos: frame.pos(*self.waypoints().first()?)?, cost: 0 }];
+        for (one, cell) in self.moves().zip(self.cells().skip(1)) {
+            let (mut last, pos) = (*stops.last()?, frame.pos(cell)?);
+            let cost = match one {
+                Move::Step(_) => judge.line_cost(last.pos, pos)?,
+                Move::Link(_) => {
+                    taut.extend(pull_fully(judge, std::mem::take(&mut stops)));
+                    hops.push(taut.len() - 1);
+                    last = *taut.last()?;
+                    judge.link_cost(frame.cell(last.pos), cell)?.0.into()
+                }
+            };
+            stops.push(Stop { pos, cost: last.cost + cost });
         }
-        // Dropping one turn can bring another into sight.
-        while let taut = pull(&view, &stops)
-            && taut.len() < stops.len()
-        {
-            stops = taut;
-        }
-        let waypoints = stops.iter().map(|stop| view.frame.cell(stop.pos)).collect();
-        Some(SmoothPath { waypoints, cost: to_f64(stops.last()?.cost) })
+        taut.extend(pull_fully(judge, stops));
+        let waypoints = taut.iter().map(|stop| frame.cell(stop.pos)).collect();
+        Some(SmoothPath { waypoints, hops, cost: to_f64(taut.last()?.cost) })
     }
 }
 
+/// Dropping one turn can bring another into sight, so this pulls until none is dropped.
+fn pull_fully(judge: &PathValidator, mut stops: Vec<Stop>) -> Vec<Stop> {
+    while let taut = pull(judge, &stops)
+        && taut.len() < stops.len()
+    {
+        stops = taut;
+    }
+    stops
+}
+
 /// Goes from each stop that is kept straight to one as far on as it can find.
-fn pull(view: &View, stops: &[Stop]) -> Vec<Stop> {
-    let (mut taut, mut rest, mut cost) = (vec![stops[0]], stops, 0);
+fn pull(judge: &PathValidator, stops: &[Stop]) -> Vec<Stop> {
+    let (mut taut, mut rest, mut cost) = (vec![stops[0]], stops, stops[0].cost);
     while rest.len() > 1 {
-        let (skip, line) = shortcut(view, rest);
+        let (skip, line) = shortcut(judge, rest);
         (rest, cost) = (&rest[skip..], cost + line);
         taut.push(Stop { pos: rest[0].pos, cost });
     }
@@ -79,7 +117,7 @@ fn pull(view: &View, stops: &[Stop]) -> Vec<Stop> {
 
 /// A later stop that a line from the first reaches at no extra cost, and what the line costs.
 /// Doubling and then halving the reach keeps a long line from being traced once for each stop.
-fn shortcut(view: &View, stops: &[Stop]) -> (usize, WideCost) {
+fn shortcut(judge: &PathValidator, stops: &[Stop]) -> (usize, WideCost) {
     let stretch = |to: usize| stops[to].cost - stops[0].cost;
     let (mut best, mut failed) = ((1, stretch(1)), stops.len());
     while best.0 + 1 < failed {
@@ -88,7 +126,7 @@ fn shortcut(view: &View, stops: &[Stop]) -> (usize, WideCost) {
         } else {
             best.0.midpoint(failed)
         };
-        match line_cost(view, stops[0].pos, stops[to].pos) {
+        match judge.line_cost(stops[0].pos, stops[to].pos) {
             Some(cost) if cost <= stretch(to) => best = (to, cost),
             _ => failed = to,
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::terrain::StoredTerrain;
 use super::{Kind, MAX_COUNT, ensure};
 use crate::error::{Error, SnapshotError};
 use crate::geometry::Rect;
@@ -27,6 +28,8 @@ pub(crate) struct Stored<'a> {
     movers: Vec<(Cow<'a, Mover>, Option<Basis<'a>>)>,
     /// For a grid of a chunked world, the loaded cells and their rim.
     loaded: Option<(Bytes<'a>, Vec<Rect>)>,
+    #[serde(default)]
+    terrain: StoredTerrain<'a>,
 }
 
 /// A place in [`Stored::weight_planes`].
@@ -45,7 +48,7 @@ struct Basis<'a> {
 
 /// A plane, written and read in one piece.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Bytes<'a>(#[serde(borrow, serialize_with = "whole")] Cow<'a, [u8]>);
+pub(super) struct Bytes<'a>(#[serde(borrow, serialize_with = "whole")] Cow<'a, [u8]>);
 
 fn whole<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytes)
@@ -56,7 +59,7 @@ impl<'a> Bytes<'a> {
         Self(plane.to_bytes().into())
     }
 
-    fn of_weights(frame: Frame, weights: &ValuePlane) -> Self {
+    pub fn of_weights(frame: Frame, weights: &ValuePlane) -> Self {
         let mut words = Vec::with_capacity(frame.cell_count());
         weights
             .rows()
@@ -68,12 +71,17 @@ impl<'a> Bytes<'a> {
         BitPlane::from_bytes(frame, &self.0).ok_or(MISFIT)
     }
 
-    fn weights(&self, frame: Frame) -> Result<ValuePlane, SnapshotError> {
+    /// Its numbers, as yet unchecked.
+    pub fn values(&self, frame: Frame) -> Result<Vec<f32>, SnapshotError> {
         let (words, []) = self.0.as_chunks() else { return Err(MISFIT) };
         if words.len() != frame.cell_count() {
             return Err(MISFIT);
         }
-        let weights: Vec<_> = words.iter().map(|&word| f32::from_le_bytes(word)).collect();
+        Ok(words.iter().map(|&word| f32::from_le_bytes(word)).collect())
+    }
+
+    fn weights(&self, frame: Frame) -> Result<ValuePlane, SnapshotError> {
+        let weights = self.values(frame)?;
         let sound = |weight: &f32| weight.is_finite() && weight.is_sign_positive();
         ensure(weights.iter().all(sound), "a weight is negative or not a number")?;
         let mut plane = ValuePlane::ones(frame);
@@ -142,6 +150,7 @@ impl<'a> Stored<'a> {
                 .collect(),
             movers: movers.collect(),
             weight_planes,
+            terrain: StoredTerrain::of(grid),
             loaded: grid.loaded_area().map(|loaded| {
                 let rim = loaded.rim.iter().map(|&span| cells.frame.rect(span));
                 (Bytes::of_bits(&loaded.loaded), rim.collect())
@@ -177,6 +186,7 @@ impl<'a> Stored<'a> {
             let layer = cells.layers.push_mut(Layer { revision: self.revision, ..layer });
             layer.edit(frame.all(), |plane| plane.write(frame.all(), |x, y| bits.word(x, y)));
         }
+        self.terrain.restore(&mut cells, self.revision)?;
         let mut grid = Grid::from_cells(cells, self.revision);
         for (index, (mover, basis)) in self.movers.iter().enumerate() {
             let id = grid.add_mover(Mover::clone(mover));

@@ -10,6 +10,7 @@
 //! fails the tests of the kept files under `tests/data` and never loses data in silence.
 
 mod grid;
+mod terrain;
 mod v1;
 
 use std::borrow::Cow;

@@ -12,4 +12,5 @@ mod measure;
 mod promises;
 mod queue;
 mod reference;
+mod terrain;
 mod world;

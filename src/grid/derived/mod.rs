@@ -1,19 +1,23 @@
 //! What is worked out from the cells and kept for each mover. Every edit keeps it true.
 
+mod cliffs;
 mod jps;
 mod mover_map;
 mod planes;
 mod regions;
+mod steps;
 mod summaries;
 mod view;
 mod weight_boundaries;
 
+pub(crate) use self::cliffs::Cliffs;
 pub(crate) use self::jps::{
     Directions, MAX_SWEEP, Moves, Neighbourhood, SCAN_WINDOW, Sweep, sides,
 };
 pub(crate) use self::mover_map::{MoverMap, Touched};
 pub(crate) use self::planes::Planes;
 pub use self::regions::RegionId;
-pub(crate) use self::regions::{Labels, Regions};
+pub(crate) use self::regions::{Labels, Passages, Regions, Spread};
+pub(crate) use self::steps::{Heading, Toll};
 pub(crate) use self::view::{Pinned, View};
 pub(crate) use self::weight_boundaries::JUMPABLE;

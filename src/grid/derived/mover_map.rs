@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Planes;
+use super::{Cliffs, Heading, Planes};
 use crate::grid::{Cells, Changes, Mover, MoverId, Regions, Revision, Weights};
 use crate::index::Landmarks;
 use crate::raster::{BitPlane, Frame, SECTOR, Span, ValuePlane};
@@ -12,6 +12,9 @@ use crate::raster::{BitPlane, Frame, SECTOR, Span, ValuePlane};
 pub(crate) struct Touched {
     pub passage: bool,
     pub weights: bool,
+    pub heights: bool,
+    /// The edit is to one cell, where a link was added or removed.
+    pub links: bool,
 }
 
 /// A mover and all that is derived for it. Every edit keeps it true.
@@ -32,11 +35,20 @@ impl MoverMap {
         let frame = cells.frame;
         let (stand, own_weights) = Self::basis(&mover, cells);
         let weights = if own_weights.is_some() { &own_weights } else { &cells.weights };
+        let mut cliffs = Cliffs::new(frame, &mover);
+        if let Some((cliffs, heights)) = cliffs.as_mut().zip(cells.terrain.heights.as_ref()) {
+            cliffs.refresh(frame, &mover, heights, frame.all());
+        }
+        let mut link_ends = BitPlane::new(frame);
+        for end in cells.terrain.links.all(&mover).flat_map(|(from, to, _)| [from, to]) {
+            link_ends.fill(end.into(), true);
+        }
+        let planes = Planes::with_terrain(frame, mover.corners, stand, weights, cliffs, link_ends);
         let regions = Regions::new(frame, mover.corners);
-        regions.get(&stand);
+        regions.get(&planes);
         Self {
             id,
-            planes: Arc::new(Planes::derive(frame, mover.corners, stand, weights)),
+            planes: Arc::new(planes),
             own_weights,
             regions,
             landmarks: None,
@@ -70,24 +82,44 @@ impl MoverMap {
 
     /// Follows an edit to `cells` within `span`.
     pub fn refresh(&mut self, cells: &Cells, span: Span, touched: Touched, revision: Revision) {
-        if !touched.passage && !touched.weights {
+        let (frame, mover) = (cells.frame, &*self.mover);
+        let heights =
+            cells.terrain.heights.as_ref().filter(|_| {
+                touched.heights && (mover.has_height_limits() || mover.has_slope_costs())
+            });
+        if !(touched.passage || touched.weights || touched.links || heights.is_some()) {
             return;
         }
-        let (frame, mover) = (cells.frame, &*self.mover);
         debug_assert!(!span.is_empty() && frame.clip(span) == span);
-        let positions =
-            if touched.passage { frame.clip(span.overlapped_by(mover.size)) } else { span };
+        let under_units = touched.passage || touched.heights;
+        let positions = if under_units { frame.clip(span.overlapped_by(mover.size)) } else { span };
         let planes = Arc::make_mut(&mut self.planes);
-        if touched.passage && cells.derive_stand(mover, positions, &mut planes.stand) {
-            self.regions.invalidate(positions, &planes.stand);
-        } else if !touched.weights {
+        let mut rejoined =
+            touched.passage && cells.derive_stand(mover, positions, &mut planes.stand);
+        if let Some((cliffs, heights)) = planes.cliffs.as_mut().zip(heights) {
+            rejoined |= cliffs.refresh(frame, mover, heights, positions);
+        }
+        if !(rejoined || touched.weights || touched.links || heights.is_some()) {
             return;
+        }
+        for end in span.positions().take_while(|_| touched.links) {
+            let touches = |heading| cells.terrain.links.at(mover, end, heading).next().is_some();
+            let is_end = touches(Heading::Forwards) || touches(Heading::Backwards);
+            planes.link_end_count += usize::from(is_end);
+            planes.link_end_count -= usize::from(planes.link_ends.get(end));
+            planes.link_ends.fill(span, is_end);
+            self.regions.forget_passages();
         }
         if let Some(own) = self.own_weights.as_mut().filter(|_| touched.weights) {
             own.paste(span, |pos| cells.weight_for(mover, pos));
         }
         let weights = if self.own_weights.is_some() { &self.own_weights } else { &cells.weights };
-        planes.refresh(frame, positions, mover.corners, weights);
+        if rejoined || touched.weights || touched.links {
+            planes.refresh(frame, positions, mover.corners, weights);
+        }
+        if rejoined {
+            self.regions.invalidate(positions, planes);
+        }
         self.landmarks.take_if(|landmarks| !landmarks.holds(positions, &planes.stand, weights));
         Arc::make_mut(&mut self.changes).record(revision, positions);
     }
@@ -95,7 +127,7 @@ impl MoverMap {
     pub fn memory(&self) -> usize {
         self.planes.memory()
             + self.own_weights.as_ref().map_or(0, ValuePlane::memory)
-            + self.regions.get(&self.planes.stand).memory()
+            + self.regions.memory(&self.planes)
     }
 
     /// Panics unless all that edits have kept up equals what is derived afresh from `cells`.
@@ -103,10 +135,13 @@ impl MoverMap {
         let fresh = Self::new(self.id, Mover::clone(&self.mover), cells, Revision::default());
         let (planes, rebuilt) = (&*self.planes, &*fresh.planes);
         assert!(planes.stand == rebuilt.stand, "where it can stand");
+        assert!(planes.cliffs == rebuilt.cliffs, "cliffs");
+        assert!(planes.link_ends == rebuilt.link_ends, "the ends of links");
+        assert_eq!(planes.link_end_count, rebuilt.link_end_count);
         assert!(self.own_weights == fresh.own_weights, "its own weights");
         assert!(planes.boundaries == rebuilt.boundaries, "weight boundaries and summaries");
         assert!(planes.rays == rebuilt.rays, "the straight scan table");
         assert!(planes.sweeps == rebuilt.sweeps, "the diagonal scan table");
-        assert!(self.regions.get(&planes.stand) == fresh.regions.get(&planes.stand), "regions");
+        assert!(self.regions.get(planes) == fresh.regions.get(rebuilt), "regions");
     }
 }

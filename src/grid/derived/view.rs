@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::cost::StepCosts;
 use crate::error::Invalid;
 use crate::grid::{
-    Directions, Grid, Labels, Layer, LayerCells, LayerId, LoadedArea, Mover, MoverId, MoverMap,
-    Moves, Planes, Regions, Revision, Weights,
+    Cells, Grid, Labels, LayerCells, LayerId, LoadedArea, Mover, MoverId, MoverMap, Passages,
+    Payment, Planes, Regions, Revision,
 };
 use crate::index::Landmarks;
 use crate::raster::{Frame, Pos, Span, ValuePlane};
@@ -21,38 +20,47 @@ pub(crate) struct View<'a> {
     pub weights: Option<&'a ValuePlane>,
     pub landmarks: Option<&'a Landmarks>,
     pub regions: &'a Regions,
-    pub layers: &'a [Layer],
+    pub cells: &'a Cells,
+    /// The cost maps that are added to the weights.
+    pub pays: &'a [Payment],
     pub loaded: Option<&'a LoadedArea>,
 }
 
 impl<'a> View<'a> {
     fn new(
-        frame: Frame,
+        cells: &'a Cells,
         revision: Revision,
         mover_map: &'a MoverMap,
-        weights: &'a Weights,
-        layers: &'a [Layer],
         loaded: Option<&'a LoadedArea>,
     ) -> Self {
         Self {
-            frame,
+            frame: cells.frame,
             revision,
             mover: &mover_map.mover,
             planes: &mover_map.planes,
-            weights: weights.as_ref(),
+            weights: mover_map.weights(cells).as_ref(),
             landmarks: mover_map.landmarks.as_deref(),
             regions: &mover_map.regions,
-            layers,
+            cells,
+            pays: &[],
             loaded,
         }
     }
 
+    /// The regions within which the mover can walk both ways.
     pub fn labels(&self) -> &'a Labels {
-        self.regions.get(&self.planes.stand)
+        self.regions.get(self.planes)
+    }
+
+    /// The ways between those regions, if there can be any.
+    pub fn passages(&self) -> Option<&'a Passages> {
+        let links = || self.links().map(|(from, to, _)| [from, to]);
+        (self.has_links() || self.planes.cliffs.is_some())
+            .then(|| self.regions.passages(|| Passages::new(self.labels(), links())))
     }
 
     pub fn layer(&self, id: LayerId) -> Result<&'a LayerCells, Invalid> {
-        let layer = self.layers.iter().find(|layer| layer.id == id);
+        let layer = self.cells.layers.iter().find(|layer| layer.id == id);
         layer.map(|layer| &*layer.cells).ok_or(Invalid::ForeignLayer)
     }
 
@@ -65,45 +73,21 @@ impl<'a> View<'a> {
     pub fn can_stand(&self, pos: Pos) -> bool {
         self.planes.stand.get(pos)
     }
-
-    #[inline]
-    pub fn legal_moves(&self, pos: Pos) -> Directions {
-        Moves::under(self.mover.corners).legal(self.planes.rays.neighbourhood(pos))
-    }
-
-    #[inline]
-    pub fn weight(&self, pos: Pos) -> f32 {
-        self.weights.map_or(1.0, |weights| weights.get(pos))
-    }
-
-    /// What a step into `pos` costs.
-    #[inline]
-    pub fn step_costs(&self, pos: Pos) -> StepCosts {
-        StepCosts::new(self.weight(pos), self.mover.metric.diagonal())
-    }
 }
 
 /// A view that outlives edits to its grid, which copy only the planes that it holds.
 #[derive(Clone, Debug)]
 pub(crate) struct Pinned {
-    frame: Frame,
+    /// It has only the layers that are read.
+    cells: Cells,
     revision: Revision,
     mover_map: MoverMap,
-    weights: Weights,
-    layers: Vec<Layer>,
     loaded: Option<Arc<LoadedArea>>,
 }
 
 impl Pinned {
     pub fn view(&self) -> View<'_> {
-        View::new(
-            self.frame,
-            self.revision,
-            &self.mover_map,
-            &self.weights,
-            &self.layers,
-            self.loaded.as_deref(),
-        )
+        View::new(&self.cells, self.revision, &self.mover_map, self.loaded.as_deref())
     }
 }
 
@@ -114,9 +98,7 @@ impl Grid {
     }
 
     pub(crate) fn view(&self, mover: MoverId) -> Result<View<'_>, Invalid> {
-        let (mover_map, cells) = (self.mover_map(mover)?, &self.cells);
-        let (weights, loaded) = (mover_map.weights(cells), self.loaded.as_deref());
-        Ok(View::new(cells.frame, self.revision(), mover_map, weights, &cells.layers, loaded))
+        Ok(View::new(&self.cells, self.revision(), self.mover_map(mover)?, self.loaded.as_deref()))
     }
 
     /// Keeps the present view of `mover`, with `layers` alone.
@@ -126,13 +108,15 @@ impl Grid {
         layers: impl IntoIterator<Item = LayerId>,
     ) -> Result<Pinned, Invalid> {
         let mover_map = self.mover_map(mover)?;
-        mover_map.regions.get(&mover_map.planes.stand);
+        self.view(mover)?.passages();
+        mover_map.regions.get(&mover_map.planes);
+        let Cells { frame, solid, weights, terrain, .. } = &self.cells;
+        let (solid, weights, terrain) = (solid.clone(), weights.clone(), terrain.clone());
+        let layers = layers.into_iter().filter_map(|id| self.cells.layer(id).cloned()).collect();
         Ok(Pinned {
-            frame: self.cells.frame,
+            cells: Cells { frame: *frame, solid, weights, layers, terrain },
             revision: self.revision(),
             mover_map: mover_map.clone(),
-            weights: mover_map.weights(&self.cells).clone(),
-            layers: layers.into_iter().filter_map(|id| self.cells.layer(id).cloned()).collect(),
             loaded: self.loaded.clone(),
         })
     }

@@ -15,8 +15,9 @@ use crate::raster::{BitPlane, Frame, SECTOR, Sector, SectorBits, Span, ValuePlan
 /// could overflow.
 pub(crate) const JUMPABLE: RangeInclusive<f32> = 1e-6..=2e6;
 
-/// Marks the positions whose weight differs from a neighbour's. Only positions where the mover
-/// can stand count, so the weights under walls never slow a search.
+/// Marks the uneven positions: those whose weight differs from a neighbour's, those beside a cliff,
+/// and the ends of links. Only positions where the mover can stand count, so what lies under walls
+/// never slows a search.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct WeightBoundaries {
     uneven: BitPlane,
@@ -61,23 +62,29 @@ impl WeightBoundaries {
     }
 
     /// Marks the uneven positions of `part`, which lies in one sector. `around` has an entry for
-    /// each of its rows.
+    /// each of its rows, and terrain makes the `stops` uneven.
     #[inline(always)]
     pub(super) fn mark(
         &mut self,
         frame: Frame,
         part: Span,
         around: &[NeighbourWords],
-        weights: &ValuePlane,
+        weights: Option<&ValuePlane>,
+        stops: Option<SectorBits>,
     ) {
-        let (window, mut uneven) = (frame.clip(part.grown(1)), [0; SECTOR as usize]);
-        if !window.sectors().all(|sector| weights.is_blank(sector)) {
+        let window = frame.clip(part.grown(1));
+        let weights = weights.filter(|all| !window.sectors().all(|sector| all.is_blank(sector)));
+        if weights.is_none() && stops.is_none() && self.total().uneven == 0 {
+            return;
+        }
+        let mut uneven = stops.unwrap_or([0; _]);
+        if let Some(weights) = weights {
             let mut rows = [WeightRow::EMPTY; 3];
             let load = |y: i64| WeightRow::load(weights, window, part, y);
             (rows[1], rows[2]) = (load(part.top - 1), load(part.top));
             for (y, around) in part.rows().zip(around) {
                 rows = [rows[1], rows[2], load(i64::from(y) + 1)];
-                uneven[(y % SECTOR) as usize] = WeightRow::uneven(&rows, part, around);
+                uneven[(y % SECTOR) as usize] |= WeightRow::uneven(&rows, part, around);
             }
         }
         self.uneven.write(part, |_, y| uneven[(y % SECTOR) as usize]);

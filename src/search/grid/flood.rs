@@ -1,7 +1,7 @@
 //! The search loop with no goal: the cheapest cost of every position.
 
 use super::Scratch;
-use super::{Charge, RunGoal, Runs};
+use super::{Charge, RunGoal, Runs, Steps};
 use crate::cost::Cost;
 use crate::cpu::with_best_instructions;
 use crate::geometry::Direction;
@@ -58,6 +58,10 @@ pub(crate) fn flood(
     };
     let (steps, mut goal) = (Runs::new(view, charge), Everywhere(within_cap));
     seeds.into_iter().for_each(|seed| search.seed(pages, &mut goal, seed.into()));
+    if view.has_terrain() {
+        search.run(pages, &mut Steps::new(view, charge, true), &mut goal, u64::MAX);
+        return;
+    }
     with_best_instructions(
         #[inline(always)]
         move || search.run(pages, &mut { steps }, &mut { goal }, u64::MAX),

@@ -74,7 +74,8 @@ impl<'a> Jumps<'a> {
             planes: view.planes,
             swept: Directions::swept(corners),
             sweeps_stop: matches!(corners, Corners::Relaxed | Corners::Always)
-                || view.weights.is_some(),
+                || view.weights.is_some()
+                || view.has_terrain(),
             key_shift: Heuristic::least_steps(&view).straight.0.max(1).ilog2(),
             held,
         }

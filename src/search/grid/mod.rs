@@ -9,6 +9,7 @@ mod ruled;
 mod runs;
 mod scratch;
 mod steps;
+mod terrain;
 
 pub(crate) use self::flood::{flood, typical_step};
 pub(crate) use self::heuristic::Heuristic;
@@ -38,6 +39,11 @@ impl From<Vertex> for Pos {
     }
 }
 
+impl Via {
+    /// By a link, after which a path may go on in any direction.
+    pub const LINK: Self = Self(9);
+}
+
 impl From<Direction> for Via {
     #[inline(always)]
     fn from(direction: Direction) -> Self {
@@ -52,7 +58,7 @@ impl Node {
         self.vertex.into()
     }
 
-    /// The direction of the last step, or `None` where a path begins.
+    /// The direction of the last step, or `None` where a path begins and after a link.
     #[inline(always)]
     pub fn arrival(&self) -> Option<Direction> {
         use Direction::*;

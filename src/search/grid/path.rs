@@ -4,12 +4,14 @@ use crate::geometry::{Cell, Direction};
 use crate::grid::View;
 use crate::movement::Corners;
 use crate::raster::Pos;
+use crate::route::link_marker;
 use crate::search::{NodeId, Open};
 
-/// Appends the waypoints from `last` back to where its path began: both ends and every turn.
+/// Appends the waypoints from `last` back to where its path began: both ends and every turn,
+/// with a marker between the ends of each link.
 pub(crate) fn append_waypoints(open: &Open, last: NodeId, view: &View, waypoints: &mut Vec<Cell>) {
     let mut heading = None;
-    let mut leg_ends = |end: Pos, direction: Option<Direction>| {
+    let mut leg_ends = |waypoints: &mut Vec<Cell>, end: Pos, direction: Option<Direction>| {
         if direction != heading || direction.is_none() {
             waypoints.push(view.frame.cell(end));
         }
@@ -17,8 +19,12 @@ pub(crate) fn append_waypoints(open: &Open, last: NodeId, view: &View, waypoints
     };
     let mut nodes = open.ancestry(last).peekable();
     while let Some(node) = nodes.next() {
-        leg_ends(node.pos(), node.arrival());
-        let (Some(parent), Some(arrival)) = (nodes.peek(), node.arrival()) else { break };
+        leg_ends(waypoints, node.pos(), node.arrival());
+        let Some(parent) = nodes.peek() else { break };
+        let Some(arrival) = node.arrival() else {
+            waypoints.push(link_marker(view.frame));
+            continue;
+        };
         // A jump is a sweep and then a ray, and either may be missing.
         let (dx, dy) =
             (node.pos().x().abs_diff(parent.pos().x()), node.pos().y().abs_diff(parent.pos().y()));
@@ -26,6 +32,7 @@ pub(crate) fn append_waypoints(open: &Open, last: NodeId, view: &View, waypoints
             let ray = if view.mover.corners == Corners::Never { dx } else { dx.abs_diff(dy) };
             let turn = node.pos().ahead(arrival.opposite(), ray);
             leg_ends(
+                waypoints,
                 turn,
                 Direction::towards(view.frame.cell(parent.pos()), view.frame.cell(turn)),
             );

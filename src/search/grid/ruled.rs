@@ -4,7 +4,7 @@ use super::Pages;
 use crate::error::Invalid;
 use crate::geometry::Direction;
 use crate::request::StepRules;
-use crate::search::{Expander, Frontier, Node, SearchGoal};
+use crate::search::{Expander, Frontier, Node, SearchGoal, Via};
 
 pub(crate) struct RuledSteps<'a> {
     pub rules: StepRules<'a>,
@@ -28,6 +28,9 @@ impl<A: SearchGoal> Expander<A> for RuledSteps<'_> {
                 Ok(None) => {}
                 Err(fault) => *self.fault = Some(fault),
             }
+        }
+        for (far, cost) in self.rules.links(node.pos()) {
+            frontier.offer(far, node.cost + cost, Via::LINK);
         }
     }
 }

@@ -2,9 +2,10 @@
 //! Orderings on Grids" (2016). Our change: on uneven ground only neighbours of equal weight prune.
 
 use super::Pages;
+use super::terrain;
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
-use crate::grid::{Directions, JUMPABLE, Moves, Neighbourhood, View};
+use crate::grid::{Directions, Heading, JUMPABLE, Moves, Neighbourhood, View};
 use crate::raster::ValuePlane;
 use crate::search::{BestCosts, Expander, Frontier, Node, SearchGoal};
 
@@ -27,6 +28,8 @@ pub(crate) struct Steps<'a> {
     /// Whether even ground takes canonical steps alone, which is sound only if the search
     /// settles each position at its least cost.
     canonical: bool,
+    /// Whether uneven positions may be so for more than their weights.
+    pub(super) terrain: bool,
     diagonal_length: f64,
     /// The last weight priced, which is nearly always the next one too.
     priced: (f32, StepCosts),
@@ -40,6 +43,7 @@ impl<'a> Steps<'a> {
             moves: Moves::under(view.mover.corners),
             charge,
             canonical: exact && view.mover.has_canonical_paths(),
+            terrain: charge != Charge::Lesser && view.has_terrain(),
             diagonal_length,
             priced: (1.0, StepCosts::new(1.0, diagonal_length)),
         }
@@ -55,6 +59,15 @@ impl<'a> Steps<'a> {
     ) -> (Directions, StepCosts) {
         let free = self.view.planes.rays.neighbourhood(node.pos());
         let arrival = node.arrival().filter(|_| self.canonical);
+        if self.terrain && terrain::has_a_say(&self.view, node.pos()) {
+            let heading =
+                if self.charge == Charge::Left { Heading::Backwards } else { Heading::Forwards };
+            let (level, others) = terrain::split(&self.view, node.pos(), arrival, heading);
+            others
+                .into_iter()
+                .for_each(|(pos, cost, via)| frontier.offer(pos, node.cost + cost, via));
+            return (level, StepCosts::new(self.view.weight(node.pos()), self.diagonal_length));
+        }
         if let Some(weights) = self.view.weights {
             let weight = weights.get(node.pos());
             if weight != self.priced.0 {

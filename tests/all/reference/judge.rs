@@ -1,9 +1,9 @@
 //! What the right answer to a question is, and whether a route is one.
 
-use gridswarm::{Cell, Limit, Method, Route, Status};
+use gridswarm::{Cell, Limit, Method, Rect, Route, Status};
 
 use super::walker::{STEPS, walk};
-use super::{Costs, ModelGoal, ModelRequest, ModelRule, Scene, Shape, Walker, close};
+use super::{Costs, ModelGoal, ModelRequest, ModelRule, Scene, Shape, Walker, close, sees};
 
 /// A question and what the model knows about it.
 pub struct Judge<'a> {
@@ -20,7 +20,8 @@ pub struct Judge<'a> {
 
 impl ModelRequest {
     pub fn judge<'a>(&'a self, scene: &'a Scene) -> Judge<'a> {
-        let (world, start, mut walker) = (&scene.world, self.start, scene.walker(self.unit));
+        let (world, start, mut walker) =
+            (&scene.world, self.start, scene.walker(self.unit).paying(&scene.world, &self.pays));
         let (stands, size) = (walker.stands(start), walker.unit.size);
         for rule in &self.rules {
             if let &ModelRule::Avoid(layer) = rule {
@@ -50,7 +51,10 @@ impl ModelRequest {
         } else if !stands && !can_escape() {
             judge.refusal = Some(Status::StartBlocked);
         } else {
-            let costs = Costs::spread(world.bounds, [start], |at, dx, dy| judge.step(at, dx, dy));
+            let mut links = judge.walker.links();
+            links.retain(|link| judge.inside(link.1));
+            let costs =
+                Costs::spread(world.bounds, [start], &links, |at, dx, dy| judge.step(at, dx, dy));
             judge.ends = costs.reached.into_iter().skip(usize::from(!stands)).collect();
         }
         judge
@@ -88,8 +92,38 @@ impl Judge<'_> {
     pub fn meets(&self, at: Cell) -> bool {
         match self.question.aim {
             ModelGoal::Predicate { .. } => self.targets.iter().any(|&cell| self.passes(at, cell)),
-            _ => self.shortfall(at) == 0.0,
+            _ => self.shortfall(at) == 0.0 && self.targets.iter().any(|&cell| self.sees(at, cell)),
         }
+    }
+
+    /// Whether a unit at `at` sees `target`, or need not.
+    fn sees(&self, at: Cell, target: Cell) -> bool {
+        let (Some(clear), &ModelGoal::Target { max: Some(max), .. }) =
+            (&self.question.sight, &self.question.aim)
+        else {
+            return true;
+        };
+        let (width, height) = self.walker.unit.size;
+        Rect::new(at.x, at.y, width, height).cells().any(|eye| {
+            distance(eye, (1, 1), target) <= max && sees(&self.scene.world, eye, target, clear)
+        })
+    }
+
+    /// What it costs to meet each target by itself, cheapest first, for those that can be met.
+    pub fn target_costs(&self) -> Vec<(Cell, f64)> {
+        let meets = |at, target| match self.question.aim {
+            ModelGoal::Target { min, max, .. } => {
+                let band = min.unwrap_or(0.0)..=max.unwrap_or(0.0);
+                band.contains(&distance(at, self.walker.unit.size, target)) && self.sees(at, target)
+            }
+            _ => self.passes(at, target),
+        };
+        let cheapest =
+            |&target| Some((target, self.ends.iter().find(|end| meets(end.0, target))?.1));
+        let mut costs: Vec<_> = self.targets.iter().filter_map(cheapest).collect();
+        costs.sort_by(|one, other| one.1.total_cmp(&other.1).then(one.0.cmp(&other.0)));
+        costs.dedup();
+        costs
     }
 
     fn passes(&self, at: Cell, cell: Cell) -> bool {
@@ -199,7 +233,9 @@ impl Judge<'_> {
             self.targets.contains(&cell)
                 && match self.question.aim {
                     ModelGoal::Target { .. } => {
-                        distance(end, self.walker.unit.size, cell) == self.to_target(end)
+                        let away = |cell| distance(end, self.walker.unit.size, cell);
+                        let is_nearer = |&other| away(other) < away(cell) && self.sees(end, other);
+                        self.sees(end, cell) && !self.targets.iter().any(is_nearer)
                     }
                     _ => self.passes(end, cell),
                 }
@@ -208,10 +244,18 @@ impl Judge<'_> {
     }
 
     /// Walks a path, and returns its end and its cost.
-    fn follow(&self, route: &Route) -> Result<(Cell, f64), String> {
+    pub fn follow(&self, route: &Route) -> Result<(Cell, f64), String> {
         let (mut cells, mut heading) = (vec![self.question.start], None);
         ensure(route.waypoints().first() == cells.first(), || "the start is elsewhere".into())?;
-        for &[from, to] in route.waypoints().array_windows() {
+        let mut cost = 0.0;
+        for (leg, &[from, to]) in route.waypoints().array_windows().enumerate() {
+            if route.hops().any(|hop| hop == leg) {
+                cost +=
+                    self.walker.link(from, to).filter(|_| self.inside(to)).ok_or("no such link")?;
+                cells.push(to);
+                heading = None;
+                continue;
+            }
             let (run, rise) = (to.x - from.x, to.y - from.y);
             let (dx, dy, length) = (run.signum(), rise.signum(), run.abs().max(rise.abs()));
             let turns = heading.replace((dx, dy)) != Some((dx, dy)) && length > 0;
@@ -219,10 +263,11 @@ impl Judge<'_> {
                 format!("the leg to {to}")
             })?;
             cells.extend((1..=length).map(|n| Cell::new(from.x + n * dx, from.y + n * dy)));
+            let steps = &cells[cells.len() - 1 - length as usize..];
+            cost +=
+                walk(steps, |at, dx, dy| self.step(at, dx, dy)).ok_or("a step is not allowed")?;
         }
         ensure(route.cells().eq(cells.iter().copied()), || "cells and waypoints differ".into())?;
-        let cost =
-            walk(&cells, |at, dx, dy| self.step(at, dx, dy)).ok_or("a step is not allowed")?;
         let reported = route.cost().is_some_and(|reported| close(reported, cost));
         ensure(reported, || format!("the path costs {cost}"))?;
         let end = cells[cells.len() - 1];

@@ -8,11 +8,13 @@ mod judge;
 mod random;
 mod request;
 mod scene;
+mod terrain;
 mod walker;
 mod world;
 
 pub use self::random::{Random, seeds};
 pub use self::request::{ModelGoal, ModelRequest, ModelRule, Shape};
 pub use self::scene::Scene;
+pub use self::terrain::{Climbing, Terrain, sees};
 pub use self::walker::{Costs, Walker, close};
 pub use self::world::{Unit, World};

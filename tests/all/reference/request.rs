@@ -128,12 +128,26 @@ pub struct ModelRequest {
     pub max_cost: Option<f64>,
     pub area: Option<Rect>,
     pub rules: Vec<ModelRule>,
+    pub pays: Vec<(usize, f32)>,
+    /// If its target must be in sight, the layers that it sees through.
+    pub sight: Option<Vec<usize>>,
 }
 
 impl ModelRequest {
     pub fn new(start: Cell, aim: ModelGoal, unit: usize) -> Self {
         let (partial, escape, max_cost, area) = (false, false, None, None);
-        Self { start, aim, unit, partial, escape, max_cost, area, rules: Vec::new() }
+        Self {
+            start,
+            aim,
+            unit,
+            partial,
+            escape,
+            max_cost,
+            area,
+            rules: Vec::new(),
+            pays: Vec::new(),
+            sight: None,
+        }
     }
 
     /// From one cell to another, with no options.
@@ -162,19 +176,27 @@ impl ModelRequest {
         }
     }
 
+    pub fn goal(&self, scene: &Scene) -> Goal<'static> {
+        let goal = self.aim.goal(scene).sight(self.sight.is_some());
+        self.sight.iter().flatten().fold(goal, |goal, &at| goal.see_through(scene.layers[at]))
+    }
+
     pub fn request(&self, scene: &Scene) -> Request<'static> {
-        self.with_options(Request::new(self.start, self.aim.goal(scene)), scene)
+        self.with_options(Request::new(self.start, self.goal(scene)), scene)
     }
 
     /// The same from each of `starts`.
     pub fn group(&self, scene: &Scene, starts: &[Cell]) -> Request<'static> {
-        self.with_options(Request::group(starts.iter().copied(), self.aim.goal(scene)), scene)
+        self.with_options(Request::group(starts.iter().copied(), self.goal(scene)), scene)
     }
 
     pub fn with_options(&self, request: Request<'static>, scene: &Scene) -> Request<'static> {
         let request =
             request.mover(scene.mover(self.unit)).partial(self.partial).escape(self.escape);
         let request = self.max_cost.into_iter().fold(request, Request::max_cost);
+        let pay =
+            |request: Request<'static>, &(map, factor)| request.pays(scene.cost_map(map), factor);
+        let request = self.pays.iter().fold(request, pay);
         let request = self.area.into_iter().fold(request, Request::area);
         self.rules.iter().map(|rule| rule.rule(scene)).fold(request, Request::rule)
     }
@@ -185,6 +207,8 @@ impl ModelRequest {
         use gridswarm::{Corners, Metric};
         let unit = &scene.units[self.unit].0;
         let jumps = self.rules.is_empty()
+            && self.pays.is_empty()
+            && unit.climbing.costs == (0.0, 0.0)
             && !matches!(self.aim, ModelGoal::Predicate { .. })
             && (unit.corners == Corners::Never
                 || matches!(unit.metric, Metric::Euclidean | Metric::Octile));

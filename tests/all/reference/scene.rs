@@ -79,20 +79,26 @@ impl Scene {
 
     /// Returns the unit's place in `units`.
     pub fn add(&mut self, unit: Unit) -> usize {
-        let id = self.grid.add_mover(unit.mover(&self.layers)).unwrap();
+        let id =
+            self.grid.add_mover(unit.climbing.apply(unit.mover(&self.layers), &self.grid)).unwrap();
         self.units.push((unit, id));
         self.units.len() - 1
     }
 
     /// Adds a unit that may have every trait.
     pub fn add_random(&mut self, random: &mut Random) -> usize {
+        let unit = Self::random_unit(random);
+        self.add(unit)
+    }
+
+    pub(super) fn random_unit(random: &mut Random) -> Unit {
         let mut layers = |odds: [f64; Self::LAYERS]| -> Vec<_> {
             (0..Self::LAYERS).filter(|&layer| random.chance(odds[layer])).collect()
         };
         let (blocked_by, crosses) = (layers([0.2, 0.2, 0.0]), layers([0.2, 0.2, 0.1]));
         let (confined_to, priced) = (layers([0.02, 0.02, 0.15]), layers([0.15, 0.15, 0.05]));
         let factor = |layer| (layer, random.pick(&[0.0, 0.5, 1.0, 3.0, 3.0, 100.0]));
-        self.add(Unit {
+        Unit {
             blocked_by,
             crosses,
             confined_to,
@@ -100,7 +106,8 @@ impl Scene {
             size: random.pick(&[(1, 1), (1, 1), (1, 1), (1, 1), (2, 2), (2, 1), (1, 3), (3, 3)]),
             corners: random.pick(&Corners::ALL),
             metric: if random.chance(0.6) { Metric::Euclidean } else { random.pick(&Metric::ALL) },
-        })
+            ..Unit::default()
+        }
     }
 
     pub fn walker(&self, unit: usize) -> Walker {

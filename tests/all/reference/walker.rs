@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use gridswarm::{Cell, Corners, Metric, Rect};
 
+use super::Terrain;
 use super::world::{Unit, World, index_in};
 
 pub(super) const STEPS: [(i32, i32); 8] =
@@ -22,6 +23,7 @@ pub struct Walker {
     bounds: Rect,
     stands: Vec<bool>,
     weights: Vec<f64>,
+    terrain: Terrain,
 }
 
 impl Walker {
@@ -34,7 +36,55 @@ impl Walker {
                 .all(|(x, y)| index_in(world.bounds, x, y).is_some_and(|index| passes[index]))
         };
         let stands = world.cells().map(fits).collect();
-        Self { unit: unit.clone(), bounds: world.bounds, stands, weights }
+        Self {
+            unit: unit.clone(),
+            bounds: world.bounds,
+            stands,
+            weights,
+            terrain: world.terrain.clone(),
+        }
+    }
+
+    /// Adds cost maps, each times its factor, to the weights.
+    pub fn paying(mut self, world: &World, pays: &[(usize, f32)]) -> Self {
+        for (weight, cell) in self.weights.iter_mut().zip(world.cells()) {
+            let paid = |&(map, factor)| world.terrain.cost(map, cell) * f64::from(factor);
+            *weight += pays.iter().map(paid).sum::<f64>();
+        }
+        self
+    }
+
+    /// What the cell `(x, y)` from `at` gains in height by a step.
+    fn rise(&self, at: Cell, (x, y): (i64, i64), dx: i32, dy: i32) -> f64 {
+        let (x, y) = (i64::from(at.x) + x, i64::from(at.y) + y);
+        self.terrain.height(x + i64::from(dx), y + i64::from(dy)) - self.terrain.height(x, y)
+    }
+
+    /// Whether the position `(x, y)` from `at` can take a step, as far as heights go.
+    fn is_gentle(&self, at: Cell, (x, y): (i32, i32), dx: i32, dy: i32) -> bool {
+        let limits = &self.unit.climbing;
+        limits.max_climb.or(limits.max_drop).is_none()
+            || footprint(Cell::new(x, y), self.unit.size).all(|cell| {
+                let rise = self.rise(at, cell, dx, dy);
+                limits.max_climb.is_none_or(|most| rise <= most.into())
+                    && limits.max_drop.is_none_or(|most| -rise <= most.into())
+            })
+    }
+
+    /// Both ends and the cost of each link that it can take, one way at a time.
+    pub fn links(&self) -> Vec<(Cell, Cell, f64)> {
+        let taken = self.terrain.links.iter().filter(|link| {
+            self.stands(link.from)
+                && self.stands(link.to)
+                && !self.unit.climbing.skips.contains(&link.kind)
+        });
+        taken.map(|link| (link.from, link.to, link.cost)).collect()
+    }
+
+    /// What the cheapest link between two positions costs.
+    pub fn link(&self, from: Cell, to: Cell) -> Option<f64> {
+        let between = self.links().into_iter().filter(|link| (link.0, link.1) == (from, to));
+        between.map(|link| link.2).reduce(f64::min)
     }
 
     fn index(&self, at: Cell, dx: i32, dy: i32) -> Option<usize> {
@@ -55,16 +105,20 @@ impl Walker {
 
     /// Whether a step is allowed, wherever it is from.
     pub fn allows(&self, from: Cell, dx: i32, dy: i32) -> bool {
+        let enters = self.stands_beside(from, dx, dy) && self.is_gentle(from, (0, 0), dx, dy);
         let sides_needed = match self.unit.corners {
-            _ if dx == 0 || dy == 0 => return self.stands_beside(from, dx, dy),
+            _ if dx == 0 || dy == 0 => return enters,
             Corners::Always => 0,
             Corners::Relaxed => 1,
             Corners::Strict => 2,
             Corners::Never => return false,
         };
-        self.stands_beside(from, dx, dy)
-            && self.stands_beside(from, dx, 0) as u8 + self.stands_beside(from, 0, dy) as u8
-                >= sides_needed
+        let side = |x, y| {
+            self.stands_beside(from, x, y)
+                && self.is_gentle(from, (0, 0), x, y)
+                && self.is_gentle(from, (x, y), dx - x, dy - y)
+        };
+        enters && side(dx, 0) as u8 + side(0, dy) as u8 >= sides_needed
     }
 
     /// What a step costs, allowed or not; `None` if it leaves part of the unit off the grid.
@@ -77,7 +131,11 @@ impl Walker {
             Metric::Manhattan => 2.0,
             Metric::Chebyshev => 1.0,
         };
-        Some(length * self.weights[self.index(from, dx, dy)?])
+        let (entered, climbing) = (self.weights[self.index(from, dx, dy)?], &self.unit.climbing);
+        let weight = if climbing.mean { (entered + self.weight(from)) / 2.0 } else { entered };
+        let rise = if climbing.costs == (0.0, 0.0) { 0.0 } else { self.rise(from, (0, 0), dx, dy) };
+        let rate = if rise > 0.0 { climbing.costs.0 } else { climbing.costs.1 };
+        Some(length * weight + rise.abs() * f64::from(rate))
     }
 
     /// What a step costs, if it is allowed.
@@ -92,21 +150,23 @@ impl Walker {
 
     /// The cheapest cost from `start` to every position.
     pub fn costs_from(&self, start: Cell) -> Costs {
-        Costs::spread(self.bounds, [start], |from, dx, dy| self.step(from, dx, dy))
+        Costs::spread(self.bounds, [start], &self.links(), |from, dx, dy| self.step(from, dx, dy))
     }
 
     /// The cheapest cost from every position to any of `ends`.
     pub fn costs_to(&self, ends: impl IntoIterator<Item = Cell>) -> Costs {
-        Costs::spread(self.bounds, ends, |to, dx, dy| {
+        let links: Vec<_> = self.links().iter().map(|&(from, to, cost)| (to, from, cost)).collect();
+        Costs::spread(self.bounds, ends, &links, |to, dx, dy| {
             self.stands_beside(to, dx, dy).then_some(())?;
             self.step(Cell::new(to.x + dx, to.y + dy), -dx, -dy)
         })
     }
 
-    /// For each position, row by row, the first position that it is connected to.
+    /// For each position, row by row, the first position that it is connected to, either way.
     pub fn regions(&self) -> Vec<Option<usize>> {
         let mut regions = vec![None; self.stands.len()];
         let (Rect { x, y, .. }, width) = (self.bounds, self.bounds.width as usize);
+        let links = self.links();
         for first in 0..regions.len() {
             let mut stack = vec![first];
             while let Some(index) = stack.pop() {
@@ -116,10 +176,14 @@ impl Walker {
                     for (dx, dy) in STEPS {
                         if let Some(next) = self.index(at, dx, dy)
                             && regions[next].is_none()
-                            && self.allows(at, dx, dy)
+                            && (self.allows(at, dx, dy)
+                                || self.allows(Cell::new(at.x + dx, at.y + dy), -dx, -dy))
                         {
                             stack.push(next);
                         }
+                    }
+                    for &(from, to, _) in links.iter().filter(|link| link.0 == at || link.1 == at) {
+                        stack.extend([from, to].map(|end| self.index(end, 0, 0).unwrap()));
                     }
                 }
             }
@@ -162,6 +226,7 @@ impl Costs {
     pub(super) fn spread(
         bounds: Rect,
         sources: impl IntoIterator<Item = Cell>,
+        links: &[(Cell, Cell, f64)],
         step: impl Fn(Cell, i32, i32) -> Option<f64>,
     ) -> Self {
         let mut costs = vec![None; bounds.width as usize * bounds.height as usize];
@@ -177,6 +242,9 @@ impl Costs {
             }
             costs[place(x, y)] = Some(cost);
             reached.push((at, cost));
+            for &(_, to, link) in links.iter().filter(|link| link.0 == at) {
+                heap.push((Reverse((cost + link).to_bits()), to.x, to.y));
+            }
             for (dx, dy) in STEPS {
                 if let Some(step) = step(at, dx, dy)
                     && cost + step < offered[place(x + dx, y + dy)]

@@ -2,6 +2,8 @@
 
 use gridswarm::{Cell, Corners, Grid, LayerId, Metric, Mover, Rect, Tile};
 
+use super::{Climbing, Terrain};
+
 /// A grid as plain arrays. Layers are numbered from 0 to 7.
 #[derive(Clone, Debug)]
 pub struct World {
@@ -9,12 +11,18 @@ pub struct World {
     pub tiles: Vec<Tile>,
     /// For each cell, a bit for each layer that it is in.
     pub marks: Vec<u8>,
+    pub terrain: Terrain,
 }
 
 impl World {
     pub fn open(bounds: Rect) -> Self {
         let cells = bounds.width as usize * bounds.height as usize;
-        Self { bounds, tiles: vec![Tile::OPEN; cells], marks: vec![0; cells] }
+        Self {
+            bounds,
+            tiles: vec![Tile::OPEN; cells],
+            marks: vec![0; cells],
+            terrain: Terrain::default(),
+        }
     }
 
     /// Rows separated by `/`, in which `#` is solid and a digit is a weight.
@@ -69,6 +77,7 @@ pub struct Unit {
     pub crosses: Vec<usize>,
     pub confined_to: Vec<usize>,
     pub layer_costs: Vec<(usize, f32)>,
+    pub climbing: Climbing,
 }
 
 impl Default for Unit {
@@ -81,6 +90,7 @@ impl Default for Unit {
             crosses: Vec::new(),
             confined_to: Vec::new(),
             layer_costs: Vec::new(),
+            climbing: Climbing::default(),
         }
     }
 }

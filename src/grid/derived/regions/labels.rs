@@ -1,9 +1,12 @@
 //! The region of every position, and its upkeep.
 
 use super::RegionId;
+use super::cuts::Cuts;
 use super::runs::Runs;
 use super::square::{FAN, Outline, Square};
-use crate::raster::{BitPlane, Frame, Pieces, Pos, SECTOR, Sector, SectorBits};
+use crate::grid::Planes;
+use crate::movement::Corners;
+use crate::raster::{Frame, Pieces, Pos, SECTOR, Sector, SectorBits};
 
 /// The squares of one size, row by row.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +43,8 @@ fn parent(Sector { x, y }: Sector) -> (Sector, usize) {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Labels {
+    corners: Corners,
+    /// Whether positions that touch only at a corner are joined. With cliffs, such steps are exits.
     diagonal: bool,
     sectors: Level<Runs>,
     /// Ever larger squares, of which the last covers the grid.
@@ -47,14 +52,16 @@ pub(crate) struct Labels {
 }
 
 impl Labels {
-    pub(super) fn new(frame: Frame, diagonal: bool, stand: &BitPlane) -> Self {
+    pub(super) fn new(frame: Frame, corners: Corners, planes: &Planes) -> Self {
+        let diagonal = corners == Corners::Always && planes.cliffs.is_none();
         let (mut across, mut down) = (frame.sectors_across(), frame.sectors_down());
-        let mut labels = Self { diagonal, sectors: Level::new(across, down), levels: Vec::new() };
+        let mut labels =
+            Self { corners, diagonal, sectors: Level::new(across, down), levels: Vec::new() };
         while across > 1 || down > 1 {
             (across, down) = (across.div_ceil(FAN as u32), down.div_ceil(FAN as u32));
             labels.levels.push(Level::new(across, down));
         }
-        labels.update(frame.all().sectors(), stand);
+        labels.update(frame.all().sectors(), planes);
         labels
     }
 
@@ -80,10 +87,21 @@ impl Labels {
         RegionId { level: height, square: (at.y as u8, at.x as u8), component }
     }
 
-    /// The positions of `sector` in any of `regions`, or `None` if there are none.
-    pub fn within(&self, sector: Sector, regions: &[RegionId]) -> Option<SectorBits> {
+    /// The positions of `sector` in a region that is `wanted`, or `None` if there are none.
+    pub fn within(&self, sector: Sector, wanted: impl Fn(RegionId) -> bool) -> Option<SectorBits> {
         let runs = self.sectors.get(sector);
-        runs.select(|component| regions.contains(&self.region_of(sector, runs, component)))
+        runs.select(|component| wanted(self.region_of(sector, runs, component)))
+    }
+
+    /// The regions that have a position in `sector`, some of them more than once.
+    pub fn regions_in(&self, sector: Sector) -> impl Iterator<Item = RegionId> {
+        let runs = self.sectors.get(sector);
+        (0..runs.components).map(move |component| self.region_of(sector, runs, component))
+    }
+
+    /// A step for each way out of a region on foot. Some may lead back into it.
+    pub fn exits(&self) -> impl Iterator<Item = [Pos; 2]> {
+        self.sectors.squares.iter().flat_map(Runs::exits).copied()
     }
 
     /// Whether any position of `sector` is in any of `regions`.
@@ -103,12 +121,14 @@ impl Labels {
     }
 
     /// Labels the `edited` sectors again, and each square above one whose outline has changed.
-    pub(super) fn update(&mut self, edited: impl Iterator<Item = Sector>, stand: &BitPlane) {
+    pub(super) fn update(&mut self, edited: impl Iterator<Item = Sector>, planes: &Planes) {
         let mut outdated = Vec::new();
         for sector in edited {
-            let (old, open) = (self.sectors.get(sector), stand.sector(sector));
-            if *open != old.open {
-                let new = Runs::new(sector, *open, self.diagonal);
+            let (old, open) = (self.sectors.get(sector), planes.stand.sector(sector));
+            if *open != old.open || planes.cliffs.is_some() {
+                let cliffs = planes.cliffs.as_ref();
+                let cuts = cliffs.and_then(|all| Cuts::new(sector, planes, all, self.corners));
+                let new = Runs::new(sector, *open, self.diagonal, cuts);
                 outdated.extend((new.outline != old.outline).then(|| parent(sector).0));
                 self.sectors.squares.set(self.sectors.index(sector), new);
             }

@@ -5,9 +5,13 @@
 //! hierarchy of Eppstein, Galil, Italiano and Spencer (1996), on a grid. So upkeep reads the edited
 //! sectors and at most the seams above them, even when an edit cuts the map in two.
 //!
+//! A step that is too steep either way joins nothing. Such steps and links are [`Passages`].
+//!
 //! A small edit only notes its sectors, and the next question brings the labels up to date.
 
+mod cuts;
 mod labels;
+mod passages;
 mod runs;
 mod sets;
 mod square;
@@ -18,8 +22,10 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 pub(crate) use self::labels::Labels;
+pub(crate) use self::passages::{Passages, Spread};
+use super::Planes;
 use crate::movement::Corners;
-use crate::raster::{BitPlane, Frame, Sector, Span};
+use crate::raster::{Frame, Sector, Span};
 
 /// Names a set of positions that one mover can walk between.
 ///
@@ -45,39 +51,54 @@ struct Pending {
 #[derive(Debug)]
 pub(crate) struct Regions {
     frame: Frame,
-    /// Whether positions that touch only at a corner are connected.
-    diagonal: bool,
+    corners: Corners,
     current: OnceLock<Arc<Labels>>,
     pending: Mutex<Pending>,
+    passages: OnceLock<Arc<Passages>>,
 }
 
 impl Regions {
     pub fn new(frame: Frame, corners: Corners) -> Self {
-        let diagonal = corners.allows(false, false);
-        Self { frame, diagonal, current: OnceLock::new(), pending: Mutex::default() }
+        let (current, passages) = (OnceLock::new(), OnceLock::new());
+        Self { frame, corners, current, pending: Mutex::default(), passages }
     }
 
-    /// Follows a change to `stand` within `span`.
-    pub fn invalidate(&mut self, span: Span, stand: &BitPlane) {
+    pub fn memory(&self, planes: &Planes) -> usize {
+        self.get(planes).memory() + self.passages.get().map_or(0, |passages| passages.memory())
+    }
+
+    pub fn passages(&self, find: impl FnOnce() -> Passages) -> &Passages {
+        self.passages.get_or_init(|| Arc::new(find()))
+    }
+
+    pub fn forget_passages(&mut self) {
+        self.passages.take();
+    }
+
+    /// Follows a change to where the mover can stand, or to the heights under it, within `span`.
+    pub fn invalidate(&mut self, span: Span, planes: &Planes) {
+        self.forget_passages();
+        // A sector's cuts and exits depend on the cells round it.
+        let span = if planes.cliffs.is_some() { self.frame.clip(span.grown(1)) } else { span };
         let pending = self.pending.get_mut();
         pending.outdated = self.current.take().or(pending.outdated.take());
         if pending.outdated.is_some() {
             pending.edited.extend(span.sectors());
         }
         if pending.edited.len() > MOST_DEFERRED {
-            self.get(stand);
+            self.get(planes);
         }
     }
 
-    /// The labels of `stand`. Other threads wait for the upkeep, so it never calls rayon.
+    /// The labels of `planes`. Other threads wait for the upkeep, so it never calls rayon.
     #[inline]
-    pub fn get(&self, stand: &BitPlane) -> &Labels {
+    pub fn get(&self, planes: &Planes) -> &Labels {
         self.current.get_or_init(|| {
             let Pending { outdated, edited } = std::mem::take(&mut *self.pending.lock());
             let Some(mut labels) = outdated else {
-                return Arc::new(Labels::new(self.frame, self.diagonal, stand));
+                return Arc::new(Labels::new(self.frame, self.corners, planes));
             };
-            Arc::make_mut(&mut labels).update(edited.into_iter(), stand);
+            Arc::make_mut(&mut labels).update(edited.into_iter(), planes);
             labels
         })
     }
@@ -89,6 +110,6 @@ impl Clone for Regions {
         let pending = self.pending.lock().clone();
         let current = self.current.clone();
         let pending = if current.get().is_some() { Pending::default() } else { pending };
-        Self { current, pending: Mutex::new(pending), ..*self }
+        Self { current, pending: Mutex::new(pending), passages: self.passages.clone(), ..*self }
     }
 }

@@ -2,9 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::cuts::Cuts;
 use super::sets::Sets;
 use super::square::{Outline, Side, Stretch};
-use crate::raster::{SECTOR, Sector, SectorBits, ones};
+use crate::geometry::Direction::{East, North, South, West};
+use crate::raster::{Pos, SECTOR, Sector, SectorBits, ones};
 
 /// A sector's open positions as horizontal runs, and the component that each run is in.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,13 +15,22 @@ pub(super) struct Runs {
     /// The number of each row's first run, and then the number of runs.
     first_run: [u16; 65],
     component_of_run: Box<[u16]>,
-    components: u32,
+    pub components: u32,
     pub outline: Outline,
+    cliffs: Option<Box<CliffRuns>>,
+}
+
+/// What only a sector with cliffs needs.
+#[derive(Clone, Debug, PartialEq)]
+struct CliffRuns {
+    /// The positions that are cut from the one to their west, and so begin a run.
+    breaks: SectorBits,
+    exits: Vec<[Pos; 2]>,
 }
 
 impl Default for Runs {
     fn default() -> Self {
-        Self::new(Sector { x: 0, y: 0 }, [0; _], false)
+        Self::new(Sector { x: 0, y: 0 }, [0; _], false, None)
     }
 }
 
@@ -27,63 +38,90 @@ fn run_starts(row: u64) -> u64 {
     row & !(row << 1)
 }
 
-/// Which of a row's runs holds the open position `x`.
+/// Which of a row's runs, which have these `starts`, holds the open position `x`.
 #[inline]
-fn run_at(row: u64, x: u32) -> u32 {
-    (run_starts(row) << (63 - x)).count_ones() - 1
-}
-
-/// Calls `link` with a column of `upper` and one of `lower` for each two runs that touch.
-fn contacts(upper: u64, lower: u64, diagonal: bool, mut link: impl FnMut(u32, u32)) {
-    ones(run_starts(upper & lower)).for_each(|x| link(x, x));
-    if diagonal {
-        let (upper_only, lower_only) = (upper & !lower, lower & !upper);
-        ones(upper_only & lower_only >> 1).for_each(|x| link(x, x + 1));
-        ones(lower_only & upper_only >> 1).for_each(|x| link(x + 1, x));
-    }
+fn run_at(starts: u64, x: u32) -> u32 {
+    (starts << (63 - x)).count_ones() - 1
 }
 
 impl Runs {
-    pub fn new(sector: Sector, open: SectorBits, diagonal: bool) -> Self {
+    pub fn new(sector: Sector, open: SectorBits, diagonal: bool, cuts: Option<Cuts>) -> Self {
+        let cut = cuts.as_ref().map_or(&[[0; 64]; 4], |cuts| &cuts.towards);
+        let [east, south, west, north] = [East, South, West, North].map(|way| &cut[way as usize]);
+        let starts: SectorBits = std::array::from_fn(|y| run_starts(open[y]) | west[y]);
         let mut first_run = [0; 65];
-        for (y, &row) in open.iter().enumerate() {
-            first_run[y + 1] = first_run[y] + run_starts(row).count_ones() as u16;
+        for (y, row) in starts.iter().enumerate() {
+            first_run[y + 1] = first_run[y] + row.count_ones() as u16;
         }
+        let run = |x, y: usize| u32::from(first_run[y]) + run_at(starts[y], x);
         let mut runs = Sets::new(first_run[64].into());
         for y in 1..64 {
-            let run = |y: usize, x| u32::from(first_run[y]) + run_at(open[y], x);
-            contacts(open[y - 1], open[y], diagonal, |upper, lower| {
-                runs.unite(run(y - 1, upper), run(y, lower));
-            });
+            let (upper, lower) = (open[y - 1], open[y]);
+            let (touching, breaks) = (upper & lower & !north[y], west[y - 1] | west[y]);
+            let mut join = |upper, lower| runs.unite(run(upper, y - 1), run(lower, y));
+            ones(run_starts(touching) | touching & breaks).for_each(|x| join(x, x));
+            if diagonal {
+                let (upper_only, lower_only) = (upper & !lower, lower & !upper);
+                ones(upper_only & lower_only >> 1).for_each(|x| join(x, x + 1));
+                ones(lower_only & upper_only >> 1).for_each(|x| join(x + 1, x));
+            }
         }
         let (outline, numbers, components) = Outline::new(runs, |side, stretches| {
-            let column = |x: u32| (0..64).fold(0, |word, y| word | (open[y] >> x & 1) << y);
-            let (bits, origin) = match side {
-                Side::Top => (open[0], sector.x),
-                Side::Bottom => (open[63], sector.x),
-                Side::Left => (column(0), sector.y),
-                Side::Right => (column(63), sector.y),
+            let column = |x: u32, cut: &SectorBits| {
+                (0..64).fold(0, |word, y| word | ((open[y] & !cut[y]) >> x & 1) << y)
             };
-            stretches.extend(ones(run_starts(bits)).map(|first| {
-                let (x, y) = match side {
-                    Side::Top => (first, 0),
-                    Side::Bottom => (first, 63),
-                    Side::Left => (0, first as usize),
-                    Side::Right => (63, first as usize),
+            let (bits, origin) = match side {
+                Side::Top => (open[0] & !north[0], sector.x),
+                Side::Bottom => (open[63] & !south[63], sector.x),
+                Side::Left => (column(0, west), sector.y),
+                Side::Right => (column(63, east), sector.y),
+            };
+            // Among cliffs, neighbours along a side may be in different components.
+            let (firsts, longest) = if cuts.is_some() { (bits, 1) } else { (run_starts(bits), 64) };
+            stretches.extend(ones(firsts).map(|first| {
+                let component = match side {
+                    Side::Top => run(first, 0),
+                    Side::Bottom => run(first, 63),
+                    Side::Left => run(0, first as usize),
+                    Side::Right => run(63, first as usize),
                 };
-                let (length, first) = ((bits >> first).trailing_ones(), origin * SECTOR + first);
-                let component = u32::from(first_run[y]) + run_at(open[y], x);
+                let length = (bits >> first).trailing_ones().min(longest);
+                let first = origin * SECTOR + first;
                 Stretch { first: first as u16, last: (first + length - 1) as u16, component }
             }));
         });
         let component_of_run = numbers.into_iter().map(|number| number as u16).collect();
-        Self { open, first_run, component_of_run, components, outline }
+        let mut all = Self { open, first_run, component_of_run, components, outline, cliffs: None };
+        if let Some(Cuts { towards, mut exits }) = cuts {
+            let breaks = towards[West as usize];
+            // One step stands for all between two of its own components.
+            let end = |pos: Pos| {
+                let own =
+                    || all.component_of_run[run(pos.x() % SECTOR, pos.y() as usize % 64) as usize];
+                if pos.sector() == sector { Ok(own()) } else { Err(pos) }
+            };
+            exits.retain(|&[from, to]| end(from) != end(to));
+            exits.sort_by_key(|exit| exit.map(end));
+            exits.dedup_by_key(|exit| exit.map(end));
+            exits.shrink_to_fit();
+            all.cliffs = Some(Box::new(CliffRuns { breaks, exits }));
+        }
+        all
+    }
+
+    #[inline]
+    fn starts(&self, y: usize) -> u64 {
+        run_starts(self.open[y]) | self.cliffs.as_ref().map_or(0, |cliffs| cliffs.breaks[y])
+    }
+
+    pub fn exits(&self) -> &[[Pos; 2]] {
+        self.cliffs.as_ref().map_or(&[], |cliffs| &cliffs.exits)
     }
 
     /// The component that holds an open position.
     #[inline]
     pub fn component(&self, x: u32, y: u32) -> u32 {
-        let run = u32::from(self.first_run[y as usize]) + run_at(self.open[y as usize], x);
+        let run = u32::from(self.first_run[y as usize]) + run_at(self.starts(y as usize), x);
         self.component_of_run[run as usize].into()
     }
 
@@ -99,11 +137,13 @@ impl Runs {
             return wanted.contains(&true).then_some(self.open);
         }
         let (mut bits, mut components) = ([0; 64], self.component_of_run.iter());
-        for (kept, &row) in bits.iter_mut().zip(&self.open) {
-            for (x, &component) in ones(run_starts(row)).zip(&mut components) {
+        for (y, (kept, &row)) in bits.iter_mut().zip(&self.open).enumerate() {
+            let starts = self.starts(y);
+            for (x, &component) in ones(starts).zip(&mut components) {
                 if wanted[usize::from(component)] {
                     // The carry of the addition clears exactly this run.
-                    *kept |= row & !row.wrapping_add(1 << x);
+                    let rest = row & !starts | 1 << x;
+                    *kept |= rest & !rest.wrapping_add(1 << x);
                 }
             }
         }
@@ -112,6 +152,8 @@ impl Runs {
 
     /// The bytes that it points to.
     pub fn memory(&self) -> usize {
-        size_of_val(&*self.component_of_run) + self.outline.memory()
+        let cliffs =
+            self.cliffs.as_ref().map_or(0, |_| size_of::<CliffRuns>() + size_of_val(self.exits()));
+        size_of_val(&*self.component_of_run) + self.outline.memory() + cliffs
     }
 }

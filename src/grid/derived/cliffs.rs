@@ -1,0 +1,204 @@
+//! The steps that are too steep for a mover, and which steps are then left.
+
+use std::ops::Range;
+
+use super::jps::NeighbourWords;
+use super::{Directions, Heading, Neighbourhood, sides};
+use crate::geometry::Direction;
+use crate::grid::Mover;
+use crate::movement::Corners;
+use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, ValuePlane};
+
+/// For each direction, the positions from which a step takes some cell of the unit up or down by
+/// more than its limit. Where the mover can stand plays no part in that.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Cliffs([BitPlane; 8]);
+
+impl Cliffs {
+    /// Those of flat ground, if `mover` has a limit.
+    pub fn new(frame: Frame, mover: &Mover) -> Option<Self> {
+        let flat = || Self(std::array::from_fn(|_| BitPlane::new(frame)));
+        mover.has_height_limits().then(flat)
+    }
+
+    pub fn memory(&self) -> usize {
+        self.0.iter().map(BitPlane::memory).sum()
+    }
+
+    /// Follows a change to the heights under the positions of `span`, and says whether a step changed.
+    pub fn refresh(
+        &mut self,
+        frame: Frame,
+        mover: &Mover,
+        heights: &ValuePlane,
+        span: Span,
+    ) -> bool {
+        let (span, mut changed) = (frame.clip(span.grown(1)), false);
+        let (mut rows, height) = (Vec::new(), mover.size.1 as usize);
+        for sector in span.sectors() {
+            let part = span.intersection(sector.span());
+            // Past the cells next to the grid, all is flat.
+            let covered = part.covered_by(mover.size).intersection(frame.all().grown(1));
+            rows.clear();
+            rows.extend(covered.rows().map(|y| steep_rows(frame, mover, heights, covered, y)));
+            for (direction, plane) in self.0.iter_mut().enumerate() {
+                changed |= plane.write(part, |_, y| {
+                    let under = rows[(y - part.top as u32) as usize..].iter().take(height);
+                    under.fold(0, |steep, row| steep | row[direction])
+                });
+            }
+        }
+        changed
+    }
+
+    /// The steps from `pos` or, backwards, the directions from which a step leads to it. `free`
+    /// says where the unit can stand.
+    pub fn moves(
+        &self,
+        pos: Pos,
+        free: Neighbourhood,
+        corners: Corners,
+        heading: Heading,
+    ) -> Directions {
+        let is_gentle = |from: Pos, direction: Direction| match heading {
+            Heading::Forwards => !self.0[direction as usize].get(from),
+            Heading::Backwards => {
+                !self.0[direction.opposite() as usize].get(from.ahead(direction, 1))
+            }
+        };
+        let mut moves = Directions(0);
+        for direction in Direction::ALL {
+            let passes_corner = || {
+                let [one, other] = sides(direction);
+                let is_free = |first: Direction, second| {
+                    moves.contains(first) && is_gentle(pos.ahead(first, 1), second)
+                };
+                corners.allows(is_free(one, other), is_free(other, one))
+            };
+            let legal = free.contains(direction.offset())
+                && is_gentle(pos, direction)
+                && (!direction.is_diagonal() || passes_corner());
+            moves.0 |= u8::from(legal) << direction as u8;
+        }
+        moves
+    }
+
+    /// The steep steps round one word of positions.
+    #[inline]
+    pub fn around(&self, column: u32, y: u32) -> SteepWords {
+        SteepWords(self.0.each_ref().map(|plane| NeighbourWords::of(plane, column, y)))
+    }
+
+    /// Whether any step from a position of the sectors that `span` touches is steep.
+    pub fn may_lie_in(&self, span: Span) -> bool {
+        span.sectors().any(|sector| self.0.iter().any(|plane| !plane.is_blank(sector)))
+    }
+}
+
+/// For one word of positions, which steps from the 3×3 round each are steep.
+pub(crate) struct SteepWords([NeighbourWords; 8]);
+
+impl SteepWords {
+    #[inline]
+    fn steep(&self, (x, y): (i32, i32), direction: Direction) -> u64 {
+        self.0[direction as usize].free(x, y)
+    }
+
+    /// The positions whose step in `direction` is steep, there or back.
+    #[inline]
+    pub fn cut(&self, direction: Direction) -> u64 {
+        self.steep((0, 0), direction) | self.steep(direction.offset(), direction.opposite())
+    }
+
+    /// The positions that can stand and take a step in `direction`.
+    pub fn legal(&self, stand: &NeighbourWords, corners: Corners, direction: Direction) -> u64 {
+        let gentle = |direction: Direction| {
+            let (dx, dy) = direction.offset();
+            stand.free(0, 0) & stand.free(dx, dy) & !self.steep((0, 0), direction)
+        };
+        if !direction.is_diagonal() {
+            return gentle(direction);
+        }
+        let [one, other] = sides(direction);
+        let side = |first: Direction, second| gentle(first) & !self.steep(first.offset(), second);
+        gentle(direction)
+            & match corners {
+                Corners::Strict => side(one, other) & side(other, one),
+                Corners::Relaxed => side(one, other) | side(other, one),
+                Corners::Always => u64::MAX,
+                Corners::Never => 0,
+            }
+    }
+
+    /// The positions in whose 3×3 some step is steep, between two places where the mover can stand.
+    /// Round any other position, all is as on flat ground.
+    pub fn beside_cliffs(&self, stand: &NeighbourWords) -> u64 {
+        let mut beside = 0;
+        for (x, y) in (0..9).map(|place| (place % 3 - 1, place / 3 - 1)) {
+            for direction in Direction::ALL {
+                let (dx, dy) = direction.offset();
+                if (x + dx).abs() <= 1 && (y + dy).abs() <= 1 {
+                    let ends = stand.free(x, y) & stand.free(x + dx, y + dy);
+                    beside |= ends & self.steep((x, y), direction);
+                }
+            }
+        }
+        beside
+    }
+}
+
+/// For each direction, the positions of a sector from which a step is steep for a cell of the unit's
+/// that lies in row `y`. The `covered` cells begin in that sector.
+fn steep_rows(
+    frame: Frame,
+    mover: &Mover,
+    heights: &ValuePlane,
+    covered: Span,
+    y: u32,
+) -> [u64; 8] {
+    let (climb, drop) = mover.height_limits();
+    let (columns, mut steep) = (covered.columns(), [0; 8]);
+    let origin = i64::from(columns.start / SECTOR * SECTOR);
+    for first in columns.clone().step_by(SECTOR as usize) {
+        let cells = first..columns.end.min(first + SECTOR);
+        let rows = [-1, 0, 1].map(|dy| height_row(frame, heights, &cells, i64::from(y) + dy));
+        if rows[0] == rows[1]
+            && rows[1] == rows[2]
+            && rows[1][1..] == rows[1][..SECTOR as usize + 1]
+        {
+            continue;
+        }
+        for (direction, steep) in Direction::ALL.into_iter().zip(&mut steep) {
+            let (dx, dy) = direction.offset();
+            let there = &rows[(1 + dy) as usize][(1 + dx) as usize..];
+            let mut cells_steep = 0;
+            for (x, (here, there)) in rows[1][1..=cells.len()].iter().zip(there).enumerate() {
+                cells_steep |= u64::from((there - here > climb) | (here - there > drop)) << x;
+            }
+            // A cell is under each position from its own column back for the unit's width.
+            let offset = i64::from(first) - origin;
+            for shift in (offset + 1 - i64::from(mover.size.0)).max(-63)..=offset.min(63) {
+                *steep |= if shift < 0 { cells_steep >> -shift } else { cells_steep << shift };
+            }
+        }
+    }
+    steep
+}
+
+/// The heights of up to 64 `cells` of row `y`, with the one before and the one after. The last is
+/// repeated to the end.
+fn height_row(frame: Frame, heights: &ValuePlane, cells: &Range<u32>, y: i64) -> [f32; 66] {
+    let wanted =
+        Span { left: i64::from(cells.start) - 1, right: cells.end.into(), top: y, bottom: y };
+    let (inside, mut row) = (frame.clip(wanted), [0.0; 66]);
+    if !inside.is_empty() {
+        let mut end = (inside.left - wanted.left) as usize;
+        for slice in heights.row(y as u32, inside.columns()) {
+            row[end..end + slice.len()].copy_from_slice(slice);
+            end += slice.len();
+        }
+    }
+    let last = row[cells.len() + 1];
+    row[cells.len() + 1..].fill(last);
+    row
+}

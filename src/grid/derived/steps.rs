@@ -1,0 +1,144 @@
+//! Which steps and links a mover can take, and what they cost. Whatever goes cell by cell asks here.
+
+use super::{Directions, Moves, Neighbourhood, View};
+use crate::cost::Cost;
+use crate::geometry::Direction;
+use crate::grid::Payment;
+use crate::movement::Charge;
+use crate::raster::Pos;
+
+/// Which way a search runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heading {
+    /// In the direction of travel.
+    Forwards,
+    /// From where paths end to where they begin.
+    Backwards,
+}
+
+/// What a step costs, in its two parts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Toll {
+    /// What its length is multiplied by.
+    pub weight: f64,
+    /// What is added for the height gained or lost.
+    pub slope: f64,
+}
+
+impl Toll {
+    /// Each part is rounded by itself.
+    #[inline]
+    pub fn cost(self, length: f64) -> Cost {
+        (Cost::round(self.weight * length) + Cost::round(self.slope)).min(Cost::CEILING)
+    }
+}
+
+impl<'a> View<'a> {
+    /// The same ground for a request that pays these cost maps.
+    #[inline]
+    pub fn paying(self, pays: &'a [Payment]) -> Self {
+        Self { pays, ..self }
+    }
+
+    /// Whether a step may cost more than its length times the mover's weights, anywhere.
+    #[inline]
+    pub fn has_surcharges(&self) -> bool {
+        !self.pays.is_empty() || self.mover.has_slope_costs()
+    }
+
+    /// Whether there are links of a kind that the mover takes.
+    #[inline]
+    pub fn has_links(&self) -> bool {
+        self.planes.link_end_count > 0
+    }
+
+    /// Whether anything decides its steps but where it can stand and the weight that it enters.
+    #[inline]
+    pub fn has_terrain(&self) -> bool {
+        self.has_surcharges()
+            || self.has_links()
+            || self.planes.cliffs.is_some()
+            || self.mover.charge == Charge::Mean
+    }
+
+    #[inline]
+    pub fn legal_moves(&self, pos: Pos) -> Directions {
+        self.moves_among(pos, self.planes.rays.neighbourhood(pos), Heading::Forwards)
+    }
+
+    /// The steps from `pos` if only these positions are `free`. Backwards, they are the directions
+    /// from which a step leads to it.
+    #[inline]
+    pub fn moves_among(&self, pos: Pos, free: Neighbourhood, heading: Heading) -> Directions {
+        match &self.planes.cliffs {
+            Some(cliffs) if !free.contains((0, 0)) || self.planes.boundaries.uneven().get(pos) => {
+                cliffs.moves(pos, free, self.mover.corners, heading)
+            }
+            _ => Moves::under(self.mover.corners).legal(free),
+        }
+    }
+
+    /// A position's weight, with the cost maps that are paid.
+    #[inline]
+    pub fn weight(&self, pos: Pos) -> f32 {
+        let mut weight = self.weights.map_or(1.0, |weights| weights.get(pos));
+        for &(map, factor) in self.pays {
+            weight +=
+                self.cells.terrain.cost_map(map).map_or(0.0, |map| map.values.get(pos)) * factor;
+        }
+        weight
+    }
+
+    /// What a step between two neighbours costs, allowed or not.
+    #[inline]
+    pub fn toll(&self, from: Pos, to: Pos) -> Toll {
+        let (mover, entered) = (self.mover, f64::from(self.weight(to)));
+        let weight = match mover.charge {
+            Charge::Entered => entered,
+            Charge::Mean => (entered + f64::from(self.weight(from))) / 2.0,
+        };
+        let heights = self.cells.terrain.heights.as_ref().filter(|_| mover.has_slope_costs());
+        let rise = heights.map_or(0.0, |all| f64::from(all.get(to)) - f64::from(all.get(from)));
+        let rate = if rise > 0.0 { mover.climb_cost } else { mover.drop_cost };
+        Toll { weight, slope: rise.abs() * f64::from(rate) }
+    }
+
+    /// The same for a step that the mover can take.
+    #[inline]
+    pub fn legal_toll(&self, from: Pos, direction: Direction) -> Option<Toll> {
+        self.legal_moves(from)
+            .contains(direction)
+            .then(|| self.toll(from, from.ahead(direction, 1)))
+    }
+
+    #[inline]
+    pub fn step_length(&self, direction: Direction) -> f64 {
+        if direction.is_diagonal() { self.mover.metric.diagonal() } else { 1.0 }
+    }
+
+    /// What a step that stays inside the grid costs, allowed or not.
+    #[inline]
+    pub fn step_cost(&self, from: Pos, direction: Direction) -> Cost {
+        self.toll(from, from.ahead(direction, 1)).cost(self.step_length(direction))
+    }
+
+    /// The far end and the cost of each link that the mover can take from `pos` or, backwards, to it.
+    pub fn links_at(&self, pos: Pos, heading: Heading) -> impl Iterator<Item = (Pos, Cost)> + 'a {
+        let (planes, links, mover) = (self.planes, &self.cells.terrain.links, self.mover);
+        let is_end = self.has_links() && planes.link_ends.get(pos) && planes.stand.get(pos);
+        let links = is_end.then(|| links.at(mover, pos, heading)).into_iter().flatten();
+        links.filter(|&(far, _)| planes.stand.get(far))
+    }
+
+    /// Both ends and the cost of every link that the mover can take, one way at a time.
+    pub fn links(&self) -> impl Iterator<Item = (Pos, Pos, Cost)> + 'a {
+        let (stand, links) = (&self.planes.stand, self.cells.terrain.links.all(self.mover));
+        links.filter(|&(from, to, _)| stand.get(from) && stand.get(to))
+    }
+
+    /// What the cheapest link from one position to another costs, if the mover can take any.
+    pub fn link_cost(&self, from: Pos, to: Pos) -> Option<Cost> {
+        let links = self.links_at(from, Heading::Forwards);
+        links.filter_map(|(far, cost)| (far == to).then_some(cost)).min()
+    }
+}

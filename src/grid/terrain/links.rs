@@ -1,0 +1,245 @@
+//! Ways between positions that are not neighbours.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Terrain;
+use crate::cost::Cost;
+use crate::error::{Error, Invalid};
+use crate::geometry::Cell;
+use crate::grid::fingerprint::Fingerprint;
+use crate::grid::{Cells, Grid, Heading, Mover, Revision, Touched};
+use crate::limits::{MAX_LINK_KINDS, MAX_LINKS};
+use crate::raster::Pos;
+
+/// Names one kind of link on a grid and its clones, which a mover can [skip](crate::Mover::skips).
+///
+/// An id is the kind's place and a hash of its name, so grids that add the same kinds in the same
+/// order agree on ids, on any machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct LinkKindId {
+    index: u16,
+    name: Fingerprint,
+}
+
+impl LinkKindId {
+    /// The kind named `link`, which every grid has.
+    pub const DEFAULT: Self = Self { index: 0, name: Fingerprint::NONE };
+}
+
+/// A way between two positions, any distance apart: a teleporter, a ferry, or stairs to a floor that
+/// is laid out elsewhere on the grid. A unit can take it if it can stand at both ends.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+#[must_use]
+pub struct Link {
+    /// The position that it leaves.
+    pub from: Cell,
+    /// The position that it leads to.
+    pub to: Cell,
+    /// What taking it costs. No weight, cost map or height changes that.
+    pub cost: f64,
+    /// Whether it cannot be taken back.
+    pub one_way: bool,
+    /// What a mover can skip it by.
+    pub kind: LinkKindId,
+}
+
+impl Link {
+    /// A link both ways, of the default kind.
+    pub fn new(from: impl Into<Cell>, to: impl Into<Cell>, cost: f64) -> Self {
+        Self { from: from.into(), to: to.into(), cost, one_way: false, kind: LinkKindId::DEFAULT }
+    }
+
+    /// Whether it cannot be taken back.
+    pub fn one_way(self, one_way: bool) -> Self {
+        Self { one_way, ..self }
+    }
+
+    /// Its kind, from [`Grid::add_link_kind`].
+    pub fn kind(self, kind: LinkKindId) -> Self {
+        Self { kind, ..self }
+    }
+}
+
+/// The cost of each way of each link, by one end, the other end and the kind.
+type Ways = BTreeMap<(Pos, Pos, LinkKindId), f64>;
+
+/// Every link, by where it begins and by where it ends.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links(Option<Arc<[Ways; 2]>>);
+
+impl Links {
+    fn ways(&self, heading: Heading) -> &Ways {
+        static NONE: Ways = Ways::new();
+        self.0.as_ref().map_or(&NONE, |ways| &ways[heading as usize])
+    }
+
+    pub fn memory(&self) -> usize {
+        // A B-tree's nodes are about two thirds full.
+        3 * self.ways(Heading::Forwards).len() * size_of::<(Pos, Pos, LinkKindId, f64)>()
+    }
+
+    /// The far end, the kind and the cost of each link that leaves `pos` or, backwards, leads to it.
+    fn touching(&self, pos: Pos, heading: Heading) -> impl Iterator<Item = (Pos, LinkKindId, f64)> {
+        let ways = self.ways(heading).range((pos, Pos(0), LinkKindId::DEFAULT)..);
+        ways.take_while(move |(key, _)| key.0 == pos).map(|(key, &cost)| (key.1, key.2, cost))
+    }
+
+    /// The same for the kinds that `mover` takes, wherever it can stand.
+    pub fn at(
+        &self,
+        mover: &Mover,
+        pos: Pos,
+        heading: Heading,
+    ) -> impl Iterator<Item = (Pos, Cost)> {
+        let taken = self.touching(pos, heading).filter(|link| !mover.skips.contains(&link.1));
+        taken.map(|(far, _, cost)| (far, Cost::round(cost)))
+    }
+
+    /// Both ends and the cost of each way that `mover` takes, wherever it can stand.
+    pub fn all(&self, mover: &Mover) -> impl Iterator<Item = (Pos, Pos, Cost)> {
+        let ways = self.ways(Heading::Forwards).iter();
+        let taken = ways.filter(|(key, _)| !mover.skips.contains(&key.2));
+        taken.map(|(&(from, to, _), &cost)| (from, to, Cost::round(cost)))
+    }
+
+    /// Says whether that changed anything.
+    fn add(&mut self, from: Pos, to: Pos, kind: LinkKindId, cost: f64) -> bool {
+        let known = self.ways(Heading::Forwards).get(&(from, to, kind));
+        let cheaper = known.is_none_or(|&known| cost < known);
+        if cheaper {
+            let [forwards, backwards] = Arc::make_mut(self.0.get_or_insert_default());
+            forwards.insert((from, to, kind), cost);
+            backwards.insert((to, from, kind), cost);
+        }
+        cheaper
+    }
+
+    /// Says whether there were any.
+    fn remove(&mut self, from: Pos, to: Pos) -> bool {
+        let between = self.touching(from, Heading::Forwards).filter(|link| link.0 == to);
+        let kinds: Vec<_> = between.map(|link| link.1).collect();
+        for &kind in &kinds {
+            let [forwards, backwards] = Arc::make_mut(self.0.get_or_insert_default());
+            forwards.remove(&(from, to, kind));
+            backwards.remove(&(to, from, kind));
+        }
+        !kinds.is_empty()
+    }
+}
+
+impl Terrain {
+    pub fn link_kinds(&self) -> impl Iterator<Item = (LinkKindId, &str)> {
+        let added = (1..).zip(&self.link_kinds);
+        let added =
+            added.map(|(index, name)| (LinkKindId { index, name: Fingerprint::of(name) }, &**name));
+        [(LinkKindId::DEFAULT, "link")].into_iter().chain(added)
+    }
+
+    pub fn has_link_kind(&self, kind: LinkKindId) -> bool {
+        let name = usize::from(kind.index).checked_sub(1).and_then(|at| self.link_kinds.get(at));
+        kind == LinkKindId::DEFAULT || name.is_some_and(|name| Fingerprint::of(name) == kind.name)
+    }
+
+    pub fn add_link_kind(&mut self, name: &str) -> Result<LinkKindId, Error> {
+        if let Some((id, _)) = self.link_kinds().find(|&(_, other)| other == name) {
+            return Ok(id);
+        }
+        if self.link_kinds.len() + 1 == MAX_LINK_KINDS {
+            return Err(Error::TooManyLinkKinds);
+        }
+        self.link_kinds.push(name.into());
+        Ok(LinkKindId { index: self.link_kinds.len() as u16, name: Fingerprint::of(&name) })
+    }
+}
+
+impl Cells {
+    fn link_ends(&self, ends: [Cell; 2]) -> Result<[Pos; 2], Error> {
+        let [one, other] = ends.map(|end| self.frame.pos(end).ok_or(Error::OutOfBounds(end)));
+        Ok([one?, other?])
+    }
+
+    /// Returns its ends, and whether that changed anything.
+    pub fn add_link(&mut self, link: Link) -> Result<([Pos; 2], bool), Error> {
+        let ([from, to], terrain) = (self.link_ends([link.from, link.to])?, &mut self.terrain);
+        let ways = &[(from, to), (to, from)][..2 - usize::from(link.one_way)];
+        let known = terrain.links.ways(Heading::Forwards);
+        let new = ways.iter().filter(|&&(from, to)| !known.contains_key(&(from, to, link.kind)));
+        if from == to {
+            return Err(Error::LinkGoesNowhere(link.from));
+        } else if !(link.cost >= 0.0 && link.cost.is_finite()) {
+            return Err(Error::Amount { what: "cost of a link", given: link.cost });
+        } else if !terrain.has_link_kind(link.kind) {
+            return Err(Invalid::ForeignLinkKind.into());
+        } else if known.len() + new.count() > MAX_LINKS {
+            return Err(Error::TooManyLinks);
+        }
+        let mut changed = false;
+        for &(from, to) in ways {
+            changed |= terrain.links.add(from, to, link.kind, link.cost + 0.0);
+        }
+        Ok(([from, to], changed))
+    }
+}
+
+/// Links. Every search, flow field and question about regions knows of them.
+impl Grid {
+    /// Adds a kind of link, or finds the one that has this name. A kind outlives its links.
+    pub fn add_link_kind(&mut self, name: &str) -> Result<LinkKindId, Error> {
+        self.cells.terrain.add_link_kind(name)
+    }
+
+    /// The kind of link that has this name.
+    pub fn link_kind(&self, name: &str) -> Option<LinkKindId> {
+        self.link_kinds().find_map(|(id, other)| (other == name).then_some(id))
+    }
+
+    /// Every kind of link and its name, oldest first.
+    pub fn link_kinds(&self) -> impl Iterator<Item = (LinkKindId, &str)> {
+        self.cells.terrain.link_kinds()
+    }
+
+    /// Adds a link between two different cells of the grid. Where several join the same ends, the
+    /// cheapest counts.
+    pub fn add_link(&mut self, link: Link) -> Result<(), Error> {
+        let (ends, changed) = self.cells.add_link(link)?;
+        self.commit_link(ends, |mover| changed && !mover.skips.contains(&link.kind));
+        Ok(())
+    }
+
+    /// Removes every link between two cells of the grid, either way round, if there is any.
+    pub fn remove_links(
+        &mut self,
+        one: impl Into<Cell>,
+        other: impl Into<Cell>,
+    ) -> Result<(), Error> {
+        let [one, other] = self.cells.link_ends([one.into(), other.into()])?;
+        let links = &mut self.cells.terrain.links;
+        let changed = links.remove(one, other) | links.remove(other, one);
+        self.commit_link([one, other], |_| changed);
+        Ok(())
+    }
+
+    /// The links that count, row by row: of each kind, the cheapest from one cell to another. Two
+    /// that mirror each other are given as one that leads both ways.
+    pub fn links(&self) -> impl Iterator<Item = Link> {
+        let (frame, ways) = (self.cells.frame, self.cells.terrain.links.ways(Heading::Forwards));
+        ways.iter().filter_map(move |(&(from, to, kind), &cost)| {
+            let one_way = ways.get(&(to, from, kind)) != Some(&cost);
+            let link = Link { from: frame.cell(from), to: frame.cell(to), cost, one_way, kind };
+            (one_way || from < to).then_some(link)
+        })
+    }
+
+    fn commit_link(&mut self, ends: [Pos; 2], concerns: impl Fn(&Mover) -> bool) {
+        let revision = Revision(self.revision().0 + 1);
+        for end in ends {
+            let touched = |mover: &Mover| Touched { links: concerns(mover), ..Touched::default() };
+            self.commit_as(revision, end.into(), touched);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The successors of a position on which terrain has a say: beside a cliff, at the end of a link,
+//! or where steps are priced one by one.
+
+use smallvec::SmallVec;
+
+use crate::cost::Cost;
+use crate::geometry::Direction;
+use crate::grid::{Directions, Heading, JUMPABLE, Moves, Neighbourhood, View};
+use crate::raster::{Pos, Span};
+use crate::search::Via;
+
+/// A unit with more cells is not compared with its neighbouring positions cell by cell.
+const MOST_COMPARED: u64 = 16;
+
+/// Where a step or a link leads, what it costs, and which it is.
+pub(super) type Successors = SmallVec<[(Pos, Cost, Via); 8]>;
+
+/// Whether `pos` needs more than the rules of even ground.
+#[inline]
+pub(super) fn has_a_say(view: &View, pos: Pos) -> bool {
+    view.has_surcharges() || view.planes.boundaries.uneven().get(pos) || !view.can_stand(pos)
+}
+
+/// Returns the directions that lead over level ground and that a canonical path may take after
+/// `arrival`, and all other successors.
+#[inline(never)]
+pub(super) fn split(
+    view: &View,
+    pos: Pos,
+    arrival: Option<Direction>,
+    heading: Heading,
+) -> (Directions, Successors) {
+    let free = view.planes.rays.neighbourhood(pos);
+    let (mut level, mut around) = (Directions(0), Neighbourhood(Neighbourhood::bit((0, 0))));
+    let weight = view.weight(pos);
+    if !view.has_surcharges() && JUMPABLE.contains(&weight) {
+        for direction in Direction::ALL.into_iter().filter(|step| free.contains(step.offset())) {
+            if view.weight(pos.ahead(direction, 1)) == weight && is_flat(view, pos, direction) {
+                level.0 |= 1 << direction as u8;
+                around.0 |= Neighbourhood::bit(direction.offset());
+            }
+        }
+    }
+    let needless = Moves::under(view.mover.corners).needless(arrival, around);
+    let wanted = view.moves_among(pos, free, heading).without(needless);
+    let mut others = Successors::new();
+    for direction in wanted.without(level).iter() {
+        let next = pos.ahead(direction, 1);
+        let cost = match heading {
+            Heading::Forwards => view.step_cost(pos, direction),
+            Heading::Backwards => view.step_cost(next, direction.opposite()),
+        };
+        others.push((next, cost, direction.into()));
+    }
+    others.extend(view.links_at(pos, heading).map(|(far, cost)| (far, cost, Via::LINK)));
+    (Directions(wanted.0 & level.0), others)
+}
+
+/// Whether a step is known to leave every cell of the unit at its height, or heights do not matter.
+fn is_flat(view: &View, pos: Pos, direction: Direction) -> bool {
+    let unit = Span::from(pos).covered_by(view.mover.size);
+    let height = |cell| view.cells.terrain.heights.as_ref().map_or(0.0, |all| all.get(cell));
+    view.planes.cliffs.is_none()
+        || view.can_stand(pos)
+            && unit.area() <= MOST_COMPARED
+            && unit.positions().all(|cell| height(cell) == height(cell.ahead(direction, 1)))
+}

@@ -1,0 +1,5 @@
+//! Cost maps, heights, links and sight.
+
+mod cases;
+mod model;
+mod refusals;
