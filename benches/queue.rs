@@ -5,11 +5,10 @@
 mod common;
 
 use std::hint::black_box;
-use std::iter::zip;
 
 use gridswarm::{Budget, Grid, Rect, Request, RequestQueue, Solver, Submission};
 
-use self::common::{Case, cases, seconds};
+use self::common::{Case, cases, fastest_ticks, seconds};
 
 const REQUESTS_A_TICK: usize = 500;
 const EDITS_A_TICK: usize = 5;
@@ -113,13 +112,6 @@ impl Played {
     fn tick(&mut self, play: impl FnOnce() -> u64) {
         self.ticks.push(seconds(|| self.work += play()));
     }
-}
-
-/// A tick does the same in every round, so its fastest round leaves out the machine's noise.
-fn fastest_ticks(rounds: impl Iterator<Item = Vec<f64>>) -> Vec<f64> {
-    let faster =
-        |one: Vec<f64>, other| zip(one, other).map(|(one, other)| one.min(other)).collect();
-    rounds.reduce(faster).unwrap_or_default()
 }
 
 /// Prints the queue's time over that of batches, and returns the work of a mean tick.

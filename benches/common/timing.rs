@@ -1,5 +1,6 @@
 //! Side-by-side timing.
 
+use std::iter::zip;
 use std::time::Instant;
 
 /// The seconds that `work` takes.
@@ -19,4 +20,11 @@ pub fn fastest<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut();
         }
     }
     best
+}
+
+/// A tick does the same in every round, so its fastest round leaves out the machine's noise.
+pub fn fastest_ticks(rounds: impl Iterator<Item = Vec<f64>>) -> Vec<f64> {
+    let faster =
+        |one: Vec<f64>, other| zip(one, other).map(|(one, other)| one.min(other)).collect();
+    rounds.reduce(faster).unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::round::SHORT_WORK;
 use super::submission::{Lane, Pending};
 use super::suspended::{PinnedGround, Spares, Suspended};
 use super::{Grids, QueueOptions, Ticket};
@@ -60,7 +61,8 @@ impl Backlog {
     pub fn insert(&mut self, ticket: Ticket, pending: Pending) {
         let rank = self.rank(ticket, &pending);
         self.lanes[pending.lane as usize].insert(rank);
-        self.requests.insert(ticket, pending);
+        let earlier = self.requests.insert(ticket, pending);
+        debug_assert!(earlier.is_none(), "a ticket has one request");
     }
 
     pub fn remove(&mut self, ticket: Ticket) -> Option<Pending> {
@@ -82,6 +84,18 @@ impl Backlog {
     pub fn drop_search(&mut self, rank: Rank) {
         if let Some(search) = self.searches.remove(&rank) {
             self.spares.keep(*search);
+        }
+    }
+
+    /// Panics unless the lanes and the searches agree with the requests, and the searches are few
+    /// enough.
+    pub fn validate(&self) {
+        assert_eq!(self.lanes.iter().map(BTreeSet::len).sum::<usize>(), self.requests.len());
+        assert!(self.searches.len() <= self.options.suspend_slots());
+        for (rank, search) in &self.searches {
+            let pending = self.pending(*rank);
+            assert!(self.lane(pending.lane).contains(rank), "a search has a request in line");
+            assert!(pending.lane == Lane::Long || search.work() < SHORT_WORK);
         }
     }
 

@@ -219,6 +219,7 @@ impl RequestQueue {
     }
 
     fn deliver(&mut self, result: Finished) {
+        debug_assert!(!self.backlog.requests.contains_key(&result.ticket), "it is still pending");
         self.deliveries += 1;
         self.finished.insert(result.ticket, (self.deliveries, result));
     }

@@ -70,6 +70,7 @@ impl RoundBudget {
     /// Takes back what a slice did not spend. What it spent beyond its worst is left to the tick's
     /// account, because others may have started on the strength of that figure.
     pub fn settle(&mut self, grant: Grant, work: u64, suspended: bool) {
+        debug_assert!(self.running > 0 && grant.index < self.next, "the grant was given");
         self.running -= 1;
         self.suspend_slots -= usize::from(suspended);
         self.left += i128::from(self.claims[grant.index].worst.saturating_sub(work));

@@ -85,12 +85,24 @@ impl RequestQueue {
             self.backlog.shed();
             account.charge(&round, self.work - before);
             self.short_lead = account.short_lead;
+            debug_assert!(self.work > before, "every round spends something, so a tick ends");
+        }
+        if cfg!(debug_assertions) {
+            self.validate();
         }
         TickReport {
             work: self.work - work_before,
             delivered: self.finished.len() - finished_before,
             pending: self.backlog.requests.len(),
         }
+    }
+
+    /// Panics unless every slot that is taken has one request or result.
+    fn validate(&self) {
+        self.backlog.validate();
+        let inbox = self.inbox.lock();
+        let held = inbox.arrivals.len() + self.backlog.requests.len() + self.finished.len();
+        assert_eq!(inbox.taken, held);
     }
 
     /// Gives members their slices while the limit lasts, and returns how those ended, in order.
@@ -137,6 +149,7 @@ impl RequestQueue {
             SliceEnd::Broken => self.backlog.amend(ticket, |pending| pending.searched_again = true),
             SliceEnd::Answered(routes) => {
                 let tag = self.backlog.pending(rank).tag;
+                debug_assert_eq!(routes.len(), self.backlog.pending(rank).request.route_count());
                 self.backlog.remove(ticket);
                 self.deliver(Finished { ticket, tag, tick: now, routes });
             }
