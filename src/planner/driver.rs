@@ -23,7 +23,14 @@ pub(super) enum Stage {
     /// The first start without an answer is about to be taken up.
     NextStart,
     Surveying(SurveyPhase),
+    /// The starts from `next` on are yet to be looked at for a search that a group shares.
+    Enlisting {
+        leader: Pos,
+        next: usize,
+    },
     Searching(SearchPhase),
+    /// That shared search has ended, and its members get their paths one by one.
+    Answering(SearchPhase),
     /// A limit has stopped the search, whose nodes are looked through for the best path so far.
     Salvaging(Salvage),
     /// Every start has its answer, and they have been handed over.
@@ -47,6 +54,8 @@ pub(crate) struct Driver {
     pub(super) settled_work: u64,
     /// Starts from which the goal has proved to be out of reach.
     pub(super) shut_out: Vec<Pos>,
+    /// The places of the starts that share the search in hand and have no answer, the next last.
+    pub(super) enlisted: Vec<usize>,
 }
 
 /// What every step of a driver is given.
@@ -76,10 +85,10 @@ impl Driver {
     /// The nodes of the search in progress.
     pub fn nodes(&self) -> u64 {
         match self.stage {
-            Stage::Searching(_) | Stage::Salvaging(_) => {
+            Stage::Searching(_) | Stage::Answering(_) | Stage::Salvaging(_) => {
                 self.arena.scratch.search.open.len() as u64
             }
-            Stage::NextStart | Stage::Surveying(_) | Stage::Done => 0,
+            Stage::NextStart | Stage::Surveying(_) | Stage::Enlisting { .. } | Stage::Done => 0,
         }
     }
 
@@ -109,6 +118,8 @@ impl Driver {
                 _ if self.work() >= pause_at => return false,
                 Stage::NextStart => self.open_start(job),
                 &Stage::Surveying(phase) => self.survey(job, phase, pause_at),
+                &Stage::Enlisting { leader, next } => self.enlist(job, leader, next, pause_at),
+                &Stage::Answering(phase) => self.answer_member(job, &phase),
                 &Stage::Salvaging(salvage) => self.salvage(job, salvage, pause_at),
                 Stage::Searching(phase) => {
                     let halt =
@@ -117,7 +128,7 @@ impl Driver {
                         let phase = *phase;
                         self.stage = Stage::NextStart;
                         match phase.purpose {
-                            Purpose::Starts => self.close_group(job, &phase),
+                            Purpose::Starts => self.stage = Stage::Answering(phase),
                             _ => self.close_phase(job, &phase, halt),
                         }
                     }

@@ -1,6 +1,6 @@
 //! Many starts answered by one search, run backwards from the goal.
 
-use super::driver::{Driver, Job, Stage, target_met};
+use super::driver::{Driver, Job, Stage};
 use super::goal_test::Purpose;
 use super::phase::SearchPhase;
 use super::surveys::SurveyPhase;
@@ -9,10 +9,16 @@ use crate::goal_set::{GoalSet, Reachable};
 use crate::raster::Pos;
 use crate::route::{Outcome, Stats};
 use crate::search::Effort;
+use crate::search::grid::append_waypoints;
 use crate::status::Status;
 
 /// A goal with more positions than this is near wherever one starts, so sharing gains little.
 pub(super) const MOST_SEEDS: usize = 4096;
+/// The effort, in cells scanned, of finding a start's region, of sorting it among the members, and
+/// of each node on its path.
+const ENLISTING_EFFORT: u64 = 96;
+const SORTING_EFFORT: u64 = 64;
+const TRACING_EFFORT: u64 = 16;
 
 impl Driver {
     /// Takes on all unanswered starts in the region of `leader`, unless it should go alone.
@@ -32,7 +38,7 @@ impl Driver {
 
     /// Begins the shared search from the positions that a survey has found, if they will do.
     pub(super) fn close_shared_survey(&mut self, job: &mut Job, phase: SurveyPhase) {
-        let (view, request, leader) = (job.view, job.request, phase.start);
+        let (request, leader) = (job.request, phase.start);
         if !self.arena.survey.is_complete() {
             self.strategy.shared_searches = 0;
             return self.pursue_goal(job, leader);
@@ -45,16 +51,32 @@ impl Driver {
         }
         self.strategy.shared_searches -= 1;
         self.arena.seeds.clone_from(&self.arena.survey.found);
+        self.arena.members.clear();
+        self.enlisted.clear();
+        self.stage = Stage::Enlisting { leader, next: self.current };
+    }
+
+    /// Looks through the starts from `next` on for those that can share the search of `leader`,
+    /// until the driver's work reaches `pause_at`. Begins that search after the last.
+    pub(super) fn enlist(&mut self, job: &Job, leader: Pos, next: usize, pause_at: u64) {
+        let view = job.view;
         let reachable = Reachable::new(&view, leader).expect("the leader can stand");
-        let members = request.starts()[self.current..].iter();
-        let positions = &mut self.arena.members;
-        positions.clear();
-        positions.extend(
-            members
-                .filter(|&&cell| view.frame.pos(cell).is_some_and(|pos| reachable.is_mutual(pos))),
-        );
-        positions.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        positions.dedup();
+        for (place, &start) in job.request.starts().iter().enumerate().skip(next) {
+            if self.work() >= pause_at {
+                self.stage = Stage::Enlisting { leader, next: place };
+                return;
+            }
+            self.arena.scratch.search.tally.effort.scanned += ENLISTING_EFFORT;
+            if view.frame.pos(start).is_some_and(|pos| reachable.is_mutual(pos)) {
+                self.enlisted.push(place);
+                self.arena.members.push(start);
+            }
+        }
+        let members = &mut self.arena.members;
+        self.arena.scratch.search.tally.effort.scanned += SORTING_EFFORT * members.len() as u64;
+        members.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        members.dedup();
+        self.enlisted.reverse();
         self.search_backwards(job, leader);
     }
 
@@ -66,6 +88,8 @@ impl Driver {
             self.arena.seeds.clone_from(&self.arena.ends);
             self.arena.members.clear();
             self.arena.members.push(job.view.frame.cell(start));
+            self.enlisted.clear();
+            self.enlisted.push(self.current);
             self.search_backwards(job, start);
         }
         reverses
@@ -86,44 +110,38 @@ impl Driver {
         ));
     }
 
-    /// Answers the members of the group whose search has ended.
-    pub(super) fn close_group(&mut self, job: &mut Job, phase: &SearchPhase) {
-        let starts = job.request.starts();
-        let member = |driver: &Self, cell: &Cell| {
-            driver
-                .arena
-                .members
-                .binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x))
-                .ok()
-        };
-        let members =
-            starts[self.current..].iter().filter_map(|cell| member(self, cell)).count() as u64;
-        let mut unshared = self.take_effort();
-        let mut members_left = members;
-        for (index, cell) in starts.iter().enumerate().skip(self.current) {
-            let Some(member) = member(self, cell) else { continue };
-            let first = job.waypoints.len();
-            let outcome = match self.arena.findings.ends[member] {
-                Some(end) => {
-                    self.trace(job, end);
-                    let last = job.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
-                    let met =
-                        last.and_then(|pos| target_met(&job.view, job.request, pos)).is_some();
-                    Self::arrival(job, if met { Status::Found } else { Status::Partial }, end.cost)
-                }
-                // Only an overflow gets here, and what is nearest then differs from start to start.
-                None if job.request.options.partial => {
-                    self.strategy.shared_searches = 0;
-                    self.strategy.may_reverse = false;
-                    continue;
-                }
-                None => self.failure(job),
-            };
-            let stats = Stats::new(Some(phase.method), take_share(&mut unshared, members_left));
-            members_left -= 1;
-            self.settle(job, index, Outcome { stats, ..outcome }, first);
+    /// Answers one more member of the group whose search has ended.
+    pub(super) fn answer_member(&mut self, job: &mut Job, phase: &SearchPhase) {
+        let (sharers, first) = (self.enlisted.len() as u64, job.waypoints.len());
+        let place = self.enlisted.pop().expect("a member is left");
+        if self.enlisted.is_empty() {
+            self.stage = Stage::NextStart;
         }
-        self.arena.scratch.search.tally.effort = unshared;
+        let (start, order) = (job.request.starts()[place], |cell: &Cell| (cell.y, cell.x));
+        let member = self.arena.members.partition_point(|cell| order(cell) < order(&start));
+        let mut own_effort = ENLISTING_EFFORT;
+        let outcome = match self.arena.findings.ends[member] {
+            Some(end) => {
+                let open = &self.arena.scratch.search.open;
+                let nodes = append_waypoints(open, end.node, &job.view, job.waypoints);
+                own_effort += TRACING_EFFORT * nodes;
+                let last = job.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
+                let goal_set = GoalSet::of(&job.request.goal, &job.view);
+                let target = last.and_then(|pos| goal_set.target_met(pos.into(), &mut own_effort));
+                let status = if target.is_some() { Status::Found } else { Status::Partial };
+                Outcome { cost: Some(end.cost), target, ..Outcome::new(status, job.view.revision) }
+            }
+            // Only an overflow gets here, and what is nearest then differs from start to start.
+            None if job.request.options.partial => {
+                (self.strategy.shared_searches, self.strategy.may_reverse) = (0, false);
+                return;
+            }
+            None => self.failure(job),
+        };
+        let mut effort = take_share(&mut self.arena.scratch.search.tally.effort, sharers);
+        effort.scanned += own_effort;
+        let stats = Stats::new(Some(phase.method), effort);
+        self.settle(job, place, Outcome { stats, ..outcome }, first);
     }
 }
 

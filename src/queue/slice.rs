@@ -60,7 +60,7 @@ pub(super) struct Attempt {
     pub spent: u64,
     stage: Stage,
     split: GroupSplit,
-    /// A route for each start; a placeholder until it is collected.
+    /// A route for each start that has been taken up; a placeholder until it is collected.
     routes: Vec<Route>,
     /// The waypoints of those routes.
     pub waypoints: u64,
@@ -214,7 +214,8 @@ impl Attempt {
         let Some((part, grid)) = next else { return Stage::Beginning };
         let outcome = Outcome::new(Status::Cancelled, Revision::default());
         let placeholder = Route { outcome, waypoints: Vec::new() };
-        self.routes.resize(bound.request.starts().len(), placeholder);
+        let needed = part.members.last().map_or(0, |last| last + 1);
+        self.routes.resize(needed.max(self.routes.len()), placeholder);
         self.spent += part.members.len() as u64 / STARTS_PER_WORK;
         worker.answers.clear();
         let Some(grid) = grid else {

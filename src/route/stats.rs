@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::request::Method;
 use crate::search::Effort;
 
-/// What a search did. The starts of a group share theirs out evenly.
+/// What a search did. The starts of a group share out that of their common search evenly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

@@ -62,12 +62,11 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
     #[inline(always)]
     pub(super) fn curb_repeats(&mut self) {
         self.tally.curbed = true;
-        self.open.make_exact();
-        match self.settings.ranking {
-            Ranking::Inflated(factor) => self.open.scale_estimates(factor.recip()),
-            Ranking::Steered(_) => self.open.scale_estimates(0.0),
-            Ranking::Cheapest | Ranking::Nearest => {}
-        }
+        self.open.make_exact(match self.settings.ranking {
+            Ranking::Inflated(factor) => Some(factor.recip()),
+            Ranking::Steered(_) => Some(0.0),
+            Ranking::Cheapest | Ranking::Nearest => None,
+        });
     }
 
     /// Opens a way to `vertex` unless one as cheap is known.

@@ -168,14 +168,21 @@ impl Search {
         let (settings, mut tally, mut cutoff) = (self.settings, self.tally, self.cutoff);
         let mut frontier = Frontier::new(costs, &mut self.open, goal, &settings, &mut tally);
         let stop_at = pause_at.min(settings.max_work);
+        // The work at which the loop looks up: at once, while the open list needs reordering.
+        let mut look_up_at = 0;
         let halt = loop {
             let work = frontier.tally.effort.work();
-            if work >= stop_at {
-                break if work >= settings.max_work {
-                    Halt::Over(Limit::Work)
-                } else {
-                    Halt::Paused
-                };
+            if work >= look_up_at {
+                if work >= settings.max_work {
+                    break Halt::Over(Limit::Work);
+                } else if work >= stop_at {
+                    break Halt::Paused;
+                } else if frontier.open.is_out_of_order() {
+                    frontier.open.reorder();
+                    frontier.tally.effort.scanned += Effort::CELLS_PER_WORK;
+                    continue;
+                }
+                look_up_at = stop_at;
             }
             if frontier.open.len() as u64 > settings.max_nodes {
                 break Halt::Over(Limit::Nodes);
@@ -223,6 +230,7 @@ impl Search {
             let Tally { expansions, vertices, curbed, .. } = *frontier.tally;
             if expansions > vertices + vertices / 2 && !curbed {
                 frontier.curb_repeats();
+                look_up_at = 0;
             }
             frontier.parent = id;
             expander.expand(&node, &mut frontier);

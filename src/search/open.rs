@@ -9,7 +9,6 @@ use std::collections::BinaryHeap;
 use bytemuck::{Pod, Zeroable};
 
 use crate::cost::Cost;
-use crate::raster::ones;
 
 /// A place that a search can be at. Only its expander and its goal know what the number means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -81,6 +80,9 @@ pub(crate) struct Open {
     heap: BinaryHeap<(Reverse<Cost>, NodeId)>,
     /// The bucket of the heap's first node.
     heap_bucket: u64,
+    /// Open nodes whose keys are yet to be scaled, and by what.
+    unscaled: Vec<(Reverse<Cost>, NodeId)>,
+    factor: Option<f64>,
 }
 
 impl Default for Open {
@@ -96,6 +98,8 @@ impl Default for Open {
             reach: 0,
             heap: BinaryHeap::new(),
             heap_bucket: u64::MAX,
+            unscaled: Vec::new(),
+            factor: None,
         }
     }
 }
@@ -106,39 +110,40 @@ impl Open {
         self.nodes.clear();
         self.free = NodeId::NONE;
         self.heap.clear();
+        self.unscaled = Vec::new();
         (self.filled, self.filled_words) = ([0; _], 0);
         (self.bucket, self.heap_bucket) = (0, u64::MAX);
         self.shift = width.map_or(0, |width| width.0.max(1).ilog2());
         self.reach = if width.is_some() { BUCKETS as u64 } else { 0 };
     }
 
-    /// Keeps all nodes from now on in exact order. Those in the ring move to the heap too, or
-    /// each in its turn could send a wave of lower costs over the same ground.
+    /// Keeps all nodes from now on in exact order, and multiplies what each open node's key adds to
+    /// its cost by `factor`, if there is one. No node is popped until [`Self::reorder`] is done.
     #[cold]
-    pub fn make_exact(&mut self) {
-        self.reach = 0;
-        for word in ones(std::mem::take(&mut self.filled_words)) {
-            for bit in ones(std::mem::take(&mut self.filled[word as usize])) {
-                let mut id = self.tops[(word * 64 + bit) as usize];
-                while id != NodeId::NONE {
-                    let Linked { key, next, .. } = self.nodes[id.0 as usize];
-                    self.defer(key, id);
-                    id = next;
-                }
-            }
+    pub fn make_exact(&mut self, factor: Option<f64>) {
+        (self.reach, self.factor) = (0, factor);
+        if factor.is_some() {
+            (self.bucket, self.heap_bucket) = (0, u64::MAX);
+            self.unscaled = std::mem::take(&mut self.heap).into_vec();
         }
     }
 
-    /// Multiplies what each open node's key adds to its cost. The order must be exact.
+    /// Whether any node is not yet where [`Self::make_exact`] wants it.
+    pub fn is_out_of_order(&self) -> bool {
+        self.reach == 0 && (self.filled_words != 0 || !self.unscaled.is_empty())
+    }
+
+    /// Puts one more node in exact order. Those in the ring move to the heap too, or each in its
+    /// turn could send a wave of lower costs over the same ground.
     #[cold]
-    pub fn scale_estimates(&mut self, factor: f64) {
-        (self.bucket, self.heap_bucket) = (0, u64::MAX);
-        for (_, id) in std::mem::take(&mut self.heap) {
-            let node = &mut self.nodes[id.0 as usize];
-            let key = node.cost + Cost::floor(Cost(node.key.0 - node.cost.0).to_f64() * factor);
-            node.key = key;
-            self.defer(key, id);
+    pub fn reorder(&mut self) {
+        let scaled = self.unscaled.pop().map(|(_, id)| id);
+        let id = scaled.unwrap_or_else(|| self.unstack(self.first_filled()));
+        let node = &mut self.nodes[id.0 as usize];
+        if let Some(factor) = self.factor {
+            node.key = node.cost + Cost::floor(Cost(node.key.0 - node.cost.0).to_f64() * factor);
         }
+        self.put_back(id);
     }
 
     /// If keys never fall from parent to child, none that is left is below this.
@@ -238,12 +243,18 @@ impl Open {
             return self.pop_deferred();
         }
         self.bucket = bucket;
+        Some(self.unstack(bucket))
+    }
+
+    /// Takes the top of a bucket that holds a node.
+    #[inline(always)]
+    fn unstack(&mut self, bucket: u64) -> NodeId {
         let slot = bucket as usize % BUCKETS;
         let id = self.tops[slot];
         self.tops[slot] = self.nodes[id.0 as usize].next;
         self.filled[slot / 64] ^= u64::from(self.tops[slot] == NodeId::NONE) << (slot % 64);
         self.filled_words ^= u64::from(self.filled[slot / 64] == 0) << (slot / 64);
-        Some(id)
+        id
     }
 
     /// The ring's first bucket that holds a node, or `u64::MAX`.
@@ -286,7 +297,10 @@ mod tests {
         let (mut plain, mut last) = (Vec::new(), 0);
         for (turn, rise) in script.iter().chain(&[None; 200]).enumerate() {
             if turn == exact_from {
-                open.make_exact();
+                open.make_exact(None);
+                while open.is_out_of_order() {
+                    open.reorder();
+                }
             }
             if let Some(rise) = rise {
                 let (key, parent) = (Cost(last + rise), NodeId::NONE);

@@ -1,16 +1,22 @@
-//! Dividing a group whose starts lie on several grids, as in a chunked world.
+//! Dividing a group that is very large, or whose starts lie on several grids, as in a chunked world.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::request::{Request, Starts};
+
+/// The most starts in one part. Taking a part up is one step, which this keeps short.
+pub(super) const MOST_STARTS: usize = 1 << 14;
 
 /// The starts of a request that are yet to be searched for.
 #[derive(Debug)]
 pub(crate) struct GroupSplit {
     /// Places among the request's starts. Those of one list were on one grid when last looked at.
     waiting: Vec<Vec<usize>>,
+    /// The places that are on no list yet.
+    unlisted: Range<usize>,
 }
 
 /// Starts that lie on one grid, and so can share a search.
@@ -23,12 +29,11 @@ pub(crate) struct GroupPart {
 
 impl GroupSplit {
     pub fn new(request: &Request) -> Self {
-        let all: Vec<_> = (0..request.starts().len()).collect();
-        Self { waiting: if all.is_empty() { Vec::new() } else { vec![all] } }
+        Self { waiting: Vec::new(), unlisted: 0..request.starts().len() }
     }
 
     pub fn is_done(&self) -> bool {
-        self.waiting.is_empty()
+        self.waiting.is_empty() && self.unlisted.is_empty()
     }
 
     /// The next part and its grid. Grids may have split since the last call, so it asks anew.
@@ -37,8 +42,9 @@ impl GroupSplit {
         request: &Request,
         grid_at: impl Fn(Cell) -> Option<&'a Grid>,
     ) -> Option<(GroupPart, Option<&'a Grid>)> {
-        let (mut members, starts) = (self.waiting.pop()?, request.starts());
-        let grid = grid_at(starts[members[0]]);
+        let next_run = || self.unlisted.by_ref().take(MOST_STARTS).collect();
+        let (mut members, starts) = (self.waiting.pop().unwrap_or_else(next_run), request.starts());
+        let grid = grid_at(starts[*members.first()?]);
         // Addresses only tell grids apart. The order of the parts is that of their first starts.
         let (own, mut lists) = (grid.map(std::ptr::from_ref), HashMap::new());
         members.retain(|&member| {

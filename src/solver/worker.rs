@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::split::{GroupSplit, MOST_STARTS};
 use crate::grid::{Grid, View};
 use crate::planner::Driver;
 use crate::request::Request;
@@ -28,7 +29,12 @@ pub(crate) struct Worker {
 impl Worker {
     /// Appends the answers to `request`.
     pub fn answer(&mut self, grid: &Grid, request: &Request) {
-        if let Some(view) = self.begin(grid, request) {
+        if request.starts().len() > MOST_STARTS {
+            let mut split = GroupSplit::new(request);
+            while let Some((part, _)) = split.next_part(request, |_| Some(grid)) {
+                self.answer(grid, &part.request(request));
+            }
+        } else if let Some(view) = self.begin(grid, request) {
             self.advance(view, request, u64::MAX);
         }
     }

@@ -8,8 +8,13 @@ use crate::route::link_marker;
 use crate::search::{NodeId, Open};
 
 /// Appends the waypoints from `last` back to where its path began: both ends and every turn,
-/// with a marker between the ends of each link.
-pub(crate) fn append_waypoints(open: &Open, last: NodeId, view: &View, waypoints: &mut Vec<Cell>) {
+/// with a marker between the ends of each link. Returns the number of nodes on the way.
+pub(crate) fn append_waypoints(
+    open: &Open,
+    last: NodeId,
+    view: &View,
+    waypoints: &mut Vec<Cell>,
+) -> u64 {
     let mut heading = None;
     let mut leg_ends = |waypoints: &mut Vec<Cell>, end: Pos, direction: Option<Direction>| {
         if direction != heading || direction.is_none() {
@@ -17,7 +22,8 @@ pub(crate) fn append_waypoints(open: &Open, last: NodeId, view: &View, waypoints
         }
         heading = direction;
     };
-    let mut nodes = open.ancestry(last).peekable();
+    let mut count = 0;
+    let mut nodes = open.ancestry(last).inspect(|_| count += 1).peekable();
     while let Some(node) = nodes.next() {
         leg_ends(waypoints, node.pos(), node.arrival());
         let Some(parent) = nodes.peek() else { break };
@@ -38,4 +44,6 @@ pub(crate) fn append_waypoints(open: &Open, last: NodeId, view: &View, waypoints
             );
         }
     }
+    drop(nodes);
+    count
 }

@@ -96,7 +96,9 @@ fn a_group_shares_its_work() {
     let singles: Vec<_> = starts.iter().map(alone).collect();
     assert!(shared.iter().map(|route| route.cost()).eq(singles.iter().map(Route::cost)));
     let work: u64 = shared.iter().map(|route| route.work()).sum();
-    assert!(5 * work < singles.iter().map(Route::work).sum());
+    let expanded: u64 = shared.iter().map(|route| route.stats().expanded).sum();
+    assert!(5 * expanded < singles.iter().map(|route| route.stats().expanded).sum());
+    assert!(3 * work < singles.iter().map(Route::work).sum());
 }
 
 #[test]

@@ -68,6 +68,24 @@ fn scratch_shrinks_again_after_a_huge_search() {
 }
 
 #[test]
+fn a_huge_group_keeps_to_the_overshoot_and_gets_the_answers_of_a_batch() {
+    let mut server = Server::new(RequestQueue::new());
+    server.grid.fill_solid(Rect::new(60, 0, 1, 120), true);
+    let starts = server.grid.bounds().cells().cycle().take(34_000);
+    let group = Request::group(starts, Cell::new(127, 64));
+    let ticket = server.submit(group.clone());
+    let done = loop {
+        assert!(server.tick(2000) <= 2000 + Budget::OVERSHOOT);
+        if let Some(done) = server.queue.take(ticket) {
+            break done;
+        }
+    };
+    let batch = server.solver.solve(&server.grid, &[group]);
+    assert!(batch.iter().map(|route| route.to_route()).eq(done.into_routes()));
+    assert_eq!(batch.get(2 * 128 * 128 + 127).unwrap().cost(), Some(64.0));
+}
+
+#[test]
 fn a_group_that_takes_many_ticks_to_hand_over_is_right_on_delivery() {
     let mut statuses = Vec::new();
     for mut random in seeds(24) {
