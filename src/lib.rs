@@ -120,4 +120,6 @@ mod manual {
     mod graph {}
     #[doc = include_str!("../docs/server.md")]
     mod server {}
+    #[doc = include_str!("../docs/terrain.md")]
+    mod terrain {}
 }

@@ -7,6 +7,7 @@ mod changing;
 mod common;
 mod goals;
 mod plain;
+mod terrain;
 
 use common::Case;
 use gridswarm::{Cell, Grid, Request, Solver};
@@ -15,7 +16,7 @@ const ROUNDS: usize = 7;
 
 type Section = fn(&Case);
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("baseline", plain::baseline),
     ("threads", plain::threads),
     ("goals", goals::kinds),
@@ -24,6 +25,7 @@ const SECTIONS: [(&str, Section); 9] = [
     ("buildings", changing::buildings),
     ("swamp", changing::swamp),
     ("edit", changing::edit),
+    ("terrain", terrain::all),
     ("memory", plain::memory),
 ];
 
@@ -33,6 +35,10 @@ fn main() {
     for case in common::cases() {
         println!("{}", case.name);
         SECTIONS.iter().filter(|(name, _)| wanted(name)).for_each(|(_, section)| section(&case));
+    }
+    if wanted("slopes") {
+        println!("hills");
+        terrain::slopes();
     }
     if wanted("short") {
         println!("open ground");

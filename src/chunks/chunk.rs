@@ -3,9 +3,9 @@
 use super::ChunkCoord;
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
-use crate::grid::{Cells, LayerId, Tile};
+use crate::grid::{Cells, CostMapId, LayerId, Tile, Values};
 
-/// The tiles and layers of one chunk, addressed by the world's own cells. A clone is cheap.
+/// The tiles, layers, heights and cost maps of one chunk, addressed by the world's own cells. A clone is cheap.
 #[derive(Clone, Debug)]
 pub struct Chunk {
     pub(super) coord: ChunkCoord,
@@ -47,6 +47,26 @@ impl Chunk {
     /// Whether a cell is in the chunk and in a layer.
     pub fn in_layer(&self, layer: LayerId, cell: impl Into<Cell>) -> bool {
         self.cells.in_layer(layer, cell.into())
+    }
+
+    /// A cell's height, which is 0 at first and outside the chunk.
+    pub fn height(&self, cell: impl Into<Cell>) -> f32 {
+        self.cells.height(cell.into())
+    }
+
+    /// A cell's value, or `None` outside the chunk and for a cost map that the world does not have.
+    pub fn cost_at(&self, map: CostMapId, cell: impl Into<Cell>) -> Option<f32> {
+        self.cells.cost_at(map, cell.into())
+    }
+
+    /// Replaces every height from a slice that has one for each cell, row by row.
+    pub fn paste_heights(&mut self, heights: &[f32]) -> Result<(), Error> {
+        self.cells.write_heights(self.bounds(), Values::Each(heights)).map(drop)
+    }
+
+    /// Replaces every value of a cost map from a slice that has one for each cell, row by row.
+    pub fn paste_costs(&mut self, map: CostMapId, values: &[f32]) -> Result<(), Error> {
+        self.cells.write_costs(map, self.bounds(), Values::Each(values)).map(drop)
     }
 
     /// Replaces every tile, row by row from `tile`.

@@ -3,7 +3,7 @@
 use super::{ChunkCoord, ChunkError, ChunkWorld};
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
-use crate::grid::{Grid, LayerId};
+use crate::grid::{CostMapId, Grid, LayerId};
 
 /// Edits, as on a [`Grid`]. A rectangle is clipped to the loaded chunks, while a single cell
 /// outside them is an error.
@@ -47,6 +47,16 @@ impl ChunkWorld {
         marked: bool,
     ) -> Result<(), ChunkError> {
         self.try_each_part(rect, |grid, part| grid.fill_layer(layer, part, marked))
+    }
+
+    /// Sets the height of a rectangle, solid cells included.
+    pub fn fill_height(&mut self, rect: Rect, height: f32) -> Result<(), ChunkError> {
+        self.try_each_part(rect, |grid, part| grid.fill_height(part, height))
+    }
+
+    /// Sets the value of a rectangle in a cost map.
+    pub fn fill_cost(&mut self, map: CostMapId, rect: Rect, value: f32) -> Result<(), ChunkError> {
+        self.try_each_part(rect, |grid, part| grid.fill_cost(map, part, value))
     }
 
     fn loaded(&self, cell: Cell) -> Result<Rect, ChunkError> {

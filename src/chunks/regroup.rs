@@ -63,7 +63,9 @@ impl ChunkWorld {
     ) -> Result<Cells, ChunkError> {
         let mut chunk = Chunk { coord, cells: self.blank(coord), edited: false };
         source.load(&mut chunk).map_err(|source| ChunkError::Source { chunk: coord, source })?;
-        let known = chunk.layers().all(|(layer, _)| self.template.cells().layer(layer).is_some());
+        let (template, mut maps) = (self.template.cells(), chunk.cells.terrain.cost_maps.iter());
+        let known = chunk.layers().all(|(layer, _)| template.layer(layer).is_some())
+            && maps.all(|map| template.terrain.cost_map(map.id).is_some());
         if known && chunk.bounds() == self.tiling.rect(coord) {
             Ok(chunk.cells)
         } else {

@@ -45,7 +45,8 @@ impl Chunk {
         with_stored([self], |stored| snapshot::seal(Kind::Chunk, &stored[0]))
     }
 
-    /// The chunk that was saved. A world takes it if it has added the same layers in the same order.
+    /// The chunk that was saved. A world takes it if it has added the same layers and cost
+    /// maps in the same order.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
         Ok(snapshot::open(Kind::Chunk, bytes)?.decode::<StoredChunk>()?.restore()?)
     }

@@ -8,7 +8,7 @@ use super::tiling::Tiling;
 use super::{ChunkCoord, ChunkError, ChunkGridDefinition, LeaseAllocator, LeaseOptions};
 use crate::error::Error;
 use crate::geometry::Cell;
-use crate::grid::{Grid, LayerId, Mover, MoverId, Revision, Tile};
+use crate::grid::{CostMapId, Grid, LayerId, Mover, MoverId, Revision, Tile};
 use crate::layout::Layout;
 
 /// An endless grid, of which the leased chunks are loaded.
@@ -115,6 +115,11 @@ impl ChunkWorld {
     /// Adds a layer, as [`Grid::add_layer`] does. It is empty on chunks that are already loaded.
     pub fn add_layer(&mut self, name: &str) -> Result<LayerId, ChunkError> {
         self.add(|grid| grid.add_layer(name))
+    }
+
+    /// Adds a cost map, as [`Grid::add_cost_map`] does. It is 0 on chunks that are already loaded.
+    pub fn add_cost_map(&mut self, name: &str) -> Result<CostMapId, ChunkError> {
+        self.add(|grid| grid.add_cost_map(name))
     }
 
     /// Adds a mover, as [`Grid::add_mover`] does. Its id holds on every grid of the world.

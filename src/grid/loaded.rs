@@ -45,10 +45,11 @@ impl Cells {
         Ok(Self { layers, terrain: self.terrain.blank_like(frame), ..open })
     }
 
-    /// Makes `rect`, which is inside, solid and takes it out of every layer.
+    /// Makes `rect`, which is inside, solid and of height 0, and takes it out of every layer.
     pub fn erase(&mut self, rect: Rect) {
         let span = self.frame.span(rect);
         self.solid.fill(span, true);
+        self.terrain.heights.iter_mut().for_each(|heights| _ = heights.fill(span, 0.0));
         for layer in &mut self.layers {
             layer.edit(span, |plane| plane.fill(span, false));
         }
@@ -124,12 +125,8 @@ impl Grid {
             Some(cells) => self.cells.copy_from(cells, rect),
             None => self.cells.erase(rect),
         }
-        let touched = Touched {
-            passage: true,
-            weights: cells.is_some(),
-            heights: cells.is_some(),
-            links: false,
-        };
+        let touched =
+            Touched { passage: true, weights: cells.is_some(), heights: true, links: false };
         self.commit_as(revision, self.cells.frame.span(rect), |_| touched);
         self.cells.layers.iter_mut().for_each(|layer| layer.revision = revision);
         self.cells.terrain.cost_maps.iter_mut().for_each(|map| map.revision = revision);

@@ -346,3 +346,31 @@ fn edits_to_loaded_and_retired_chunks_are_saved_and_digested() {
         assert_eq!((twin.coord(), twin.digest()), (chunk.coord(), chunk.digest()));
     }
 }
+
+#[test]
+fn heights_and_cost_maps_cross_seams_and_come_back_with_their_chunks() {
+    let mut world = bare_world((8, 8));
+    let threat = world.add_cost_map("threat").unwrap();
+    let climber = world.add_mover(Mover::new().max_climb(1.0)).unwrap();
+    // Each chunk is a terrace one higher than the last.
+    let mut source = GeneratedChunks::new(|chunk: &mut Chunk| {
+        chunk.paste_heights(&[chunk.coord().x as f32; 64])?;
+        Ok(chunk.paste_costs(threat, &[0.5; 64])?)
+    });
+    let all = pawns([(1, 0), (2, 0)]);
+    world.update(0.0, &all, &mut source).unwrap();
+    let up = Request::new((0, 0), (20, 0)).mover(climber).pays(threat, 2.0);
+    let down = Request::new((20, 0), (0, 0)).mover(climber).pays(threat, 2.0);
+    assert_eq!(world.solve(&up).cost(), Some(40.0));
+    world.fill_height(Rect::new(16, 0, 8, 8), 3.0).unwrap();
+    world.fill_cost(threat, Rect::new(15, 0, 2, 8), 1.0).unwrap();
+    for _ in 0..2 {
+        assert_eq!(world.solve(&up).status(), Status::Unreachable);
+        assert_eq!(world.solve(&down).cost(), Some(42.0));
+        world.update(0.0, &[], &mut source).unwrap();
+        world.update(0.0, &all, &mut source).unwrap();
+        world.grids().for_each(Grid::validate);
+    }
+    let chunk = Chunk::restore(&source.edited().last().unwrap().save()).unwrap();
+    assert_eq!((chunk.height((16, 0)), chunk.cost_at(threat, (16, 0))), (3.0, Some(1.0)));
+}
