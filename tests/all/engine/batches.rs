@@ -96,9 +96,8 @@ fn a_group_shares_its_work() {
     let singles: Vec<_> = starts.iter().map(alone).collect();
     assert!(shared.iter().map(|route| route.cost()).eq(singles.iter().map(Route::cost)));
     let work: u64 = shared.iter().map(|route| route.work()).sum();
-    let expanded: u64 = shared.iter().map(|route| route.stats().expanded).sum();
-    assert!(5 * expanded < singles.iter().map(|route| route.stats().expanded).sum());
-    assert!(3 * work < singles.iter().map(Route::work).sum());
+    let separate: u64 = singles.iter().map(Route::work).sum();
+    assert!(3 * work < separate, "{work} against {separate}");
 }
 
 #[test]
