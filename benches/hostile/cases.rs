@@ -1,6 +1,6 @@
 //! Requests and edits whose time would follow the map or the goal, if nothing saw to it.
 
-use gridswarm::{Cell, Goal, Grid, Method, MoverId, Rect, Request};
+use gridswarm::{Cell, Goal, Grid, Link, Method, Mover, Rect, Request};
 
 use super::land::Land;
 
@@ -16,7 +16,7 @@ pub struct Case {
 impl Case {
     pub fn new(grid: Grid, requests: impl IntoIterator<Item = Request<'static>>) -> Self {
         // The edits that made the map are no part of any tick.
-        let _ = grid.region(MoverId::DEFAULT, (0, 0));
+        grid.movers().for_each(|(mover, _)| _ = grid.region(mover, (0, 0)));
         Self {
             grid,
             requests: requests.into_iter().collect(),
@@ -58,6 +58,34 @@ pub const CASES: &[(&str, Make)] = &[
     ("a group of 10,000", |land| {
         let goal = land.free(Cell::new(land.side / 2, land.side / 2));
         Case::new(land.grid.clone(), [Request::group(land.westerners(10_000), goal)])
+    }),
+    ("a group of 10,000, with edits elsewhere", |land| {
+        let goal = land.free(Cell::new(land.side / 2 - 10, land.side / 2));
+        let edit = |grid: &mut Grid, tick: usize| {
+            let side = grid.bounds().width as i32;
+            grid.fill_solid(Rect::new(side * 3 / 4, tick as i32 / 2 % side, 3, 3), tick % 2 == 1);
+        };
+        Case { edit, ..Case::new(land.divided(), [Request::group(land.westerners(10_000), goal)]) }
+    }),
+    ("sight of a walled town", |land| {
+        let (mut grid, town) = (land.grid.clone(), Rect::new(500, 500, 100, 100));
+        grid.fill_solid(Rect::new(498, 498, 104, 104), true);
+        let goal = Goal::rect(town).within(40.0).sight(true);
+        Case::new(grid, [Request::new(land.free(Cell::new(300, 300)), goal)])
+    }),
+    ("cliffs and links, edited each tick", |land| {
+        let mut grid = land.grid.clone();
+        for Cell { x, y } in land.places(11, 2000) {
+            grid.fill_height(Rect::new(x, y, 20, 20), 2.0).expect("a height");
+        }
+        for (from, to) in land.places(12, 500).zip(land.places(13, 500)) {
+            grid.add_link(Link::new(from, to, 5000.0)).expect("a link");
+        }
+        let climber = grid.add_mover(Mover::new().max_climb(1.0)).expect("a mover");
+        let edit =
+            |grid: &mut Grid, tick: usize| grid.fill_solid(Rect::new(9, 9, 3, 3), tick % 2 == 1);
+        let requests = land.trips(1000).into_iter().map(|trip| trip.mover(climber));
+        Case { edit, ..Case::new(grid, requests) }
     }),
     ("a growing table, beside small searches", |land| {
         let (mut grid, side) = (land.grid.clone(), land.side);

@@ -5,6 +5,7 @@
 //! whole hull would add nothing.
 
 use super::shape::{Part, Shape};
+use super::sight::Filtering;
 use super::{BEYOND, GoalSet, Sight};
 use crate::raster::{BitPlane, SECTOR, Sector, SectorBits, Span, bit_range};
 use crate::request::sorted_cells_in;
@@ -23,8 +24,8 @@ enum Pass {
     NearEnough,
     /// `bits` gathers those that are too far or too near.
     RuledOut,
-    /// The positions from this one on, counted row by row, have yet to show that they see a target.
-    Seeing(u32),
+    /// `bits` loses the positions that see no target.
+    Seeing(Filtering),
     /// `bits` is the mask.
     #[default]
     Done,
@@ -77,9 +78,10 @@ impl Drawing {
                     (self.pass, self.bits) = (Pass::RuledOut, self.bits.map(|row| !row));
                     self.begin_pass(goal_set, sector, goal_set.min.next_down(), scanned);
                 }
-                Pass::NearEnough => self.pass = Pass::Seeing(0),
+                Pass::NearEnough => self.pass = Pass::Seeing(Filtering::default()),
                 Pass::RuledOut => {
-                    (self.pass, self.bits) = (Pass::Seeing(0), self.bits.map(|row| !row))
+                    (self.pass, self.bits) =
+                        (Pass::Seeing(Filtering::default()), self.bits.map(|row| !row))
                 }
                 Pass::Seeing(mut next) => {
                     let filter = |sight: Sight| {

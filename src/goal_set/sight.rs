@@ -3,10 +3,27 @@
 use crate::geometry::Cell;
 use crate::grid::{Opaque, Spot, View};
 use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, SectorBits, Span, ones};
-use crate::request::{Goal, Target};
+use crate::request::{Goal, Target, sorted_cells_in};
 
 /// Following a line through one cell takes about as long as scanning this many.
 const RAY_EFFORT: u64 = 12;
+
+/// How far the filtering of a sector has come.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Filtering {
+    /// The position in hand, counted row by row.
+    next: u32,
+    gaze: Gaze,
+}
+
+/// How far the look round from one position has come.
+#[derive(Clone, Copy, Debug, Default)]
+struct Gaze {
+    /// No target cell up to this distance is in sight.
+    looked: Option<f64>,
+    /// The cell of the next ring at which it goes on.
+    paused_at: Option<Spot>,
+}
 
 /// A goal whose `max` is at most [`MAX_RANGE`](crate::MAX_RANGE), on one mover's ground.
 #[derive(Clone, Copy)]
@@ -43,26 +60,28 @@ impl<'a> Sight<'a> {
     }
 
     /// Keeps the `positions` of `sector` where the unit can stand and sees a target cell. It goes on
-    /// from the `next`, counted row by row, until `scanned` reaches `until`, and says whether it is done.
-    pub fn filter(
+    /// from `progress` until `scanned` reaches `until`, and says whether it is done.
+    pub(super) fn filter(
         &self,
         sector: Sector,
         positions: &mut SectorBits,
-        next: &mut u32,
+        progress: &mut Filtering,
         scanned: &mut u64,
         until: u64,
     ) -> bool {
-        let stand = self.stand.sector(sector);
+        let (stand, Filtering { next, gaze }) = (self.stand.sector(sector), progress);
         for y in *next / SECTOR..SECTOR {
             let row = &mut positions[y as usize];
             *row &= stand[y as usize];
             for x in ones(*row & u64::MAX << next.saturating_sub(y * SECTOR)) {
-                if *scanned >= until {
+                let at = Pos::new(sector.x * SECTOR + x, sector.y * SECTOR + y).into();
+                let seen = self.find(at, true, gaze, scanned, until);
+                if gaze.paused_at.is_some() {
                     *next = y * SECTOR + x;
                     return false;
                 }
-                let at = Pos::new(sector.x * SECTOR + x, sector.y * SECTOR + y).into();
-                *row &= !(u64::from(self.find(at, true, scanned).is_none()) << x);
+                *gaze = Gaze::default();
+                *row &= !(u64::from(seen.is_none()) << x);
             }
         }
         true
@@ -70,7 +89,7 @@ impl<'a> Sight<'a> {
 
     /// The nearest target cell that a unit at `at` sees. Ties go to the first row by row.
     pub fn nearest_seen(&self, at: Span, scanned: &mut u64) -> Option<Cell> {
-        self.find(at, false, scanned).map(|target| self.cell(target))
+        self.find(at, false, &mut Gaze::default(), scanned, u64::MAX).map(|spot| self.cell(spot))
     }
 
     pub fn cell(&self, [x, y]: Spot) -> Cell {
@@ -93,16 +112,30 @@ impl<'a> Sight<'a> {
     }
 
     /// The nearest target cell in sight, or `any`. It looks in ever wider rings, so that a dense
-    /// target costs little.
-    fn find(&self, at: Span, any: bool, scanned: &mut u64) -> Option<Spot> {
-        let unit = at.covered_by(self.size);
-        let (mut looked, mut reach, mut best) = (-1.0, 2.0_f64, None::<(f64, Spot)>);
-        while best.is_none() && looked < self.max {
-            reach = (2.0 * reach).min(self.max);
-            self.any_target(unit.grown(reach as i64), |target @ [x, y]| {
+    /// target costs little. It goes on from `gaze`, which it pauses if `scanned` reaches `until`.
+    fn find(
+        &self,
+        at: Span,
+        any: bool,
+        gaze: &mut Gaze,
+        scanned: &mut u64,
+        until: u64,
+    ) -> Option<Spot> {
+        let (unit, mut best) = (at.covered_by(self.size), None::<(f64, Spot)>);
+        while best.is_none() && gaze.looked.is_none_or(|looked| looked < self.max) {
+            let reach = gaze.looked.map_or(4.0, |looked| 2.0 * looked).min(self.max);
+            let near = unit.grown(reach as i64);
+            let [left, top] = gaze.paused_at.take().unwrap_or([near.left, near.top]);
+            self.any_target(Span { top, ..near }, |target @ [x, y]| {
+                if (y, x) < (top, left) {
+                    return false;
+                } else if *scanned >= until {
+                    gaze.paused_at = Some(target);
+                    return true;
+                }
                 *scanned += 4;
                 let distance = unit.distance_squared(Span::point(x, y)).sqrt();
-                let wanted = looked < distance
+                let wanted = gaze.looked.is_none_or(|looked| looked < distance)
                     && distance <= reach
                     && best.is_none_or(|(least, _)| distance < least);
                 if wanted && self.sees(at, target, scanned) {
@@ -111,7 +144,10 @@ impl<'a> Sight<'a> {
                 any && best.is_some()
             });
             *scanned += 8 * reach as u64;
-            looked = reach;
+            if gaze.paused_at.is_some() {
+                break;
+            }
+            gaze.looked = Some(reach);
         }
         best.map(|(_, target)| target)
     }
@@ -132,9 +168,7 @@ impl<'a> Sight<'a> {
             Target::Cell(cell) => any_in(frame.span(*cell)),
             Target::Rect(rect) => any_in(frame.span(*rect)),
             Target::Cells(cells) => {
-                let first = cells.partition_point(|&cell| frame.span(cell).top < near.top);
-                let spans = cells[first..].iter().map(|&cell| frame.span(cell));
-                spans.take_while(|span| span.top <= near.bottom).any(any_in)
+                sorted_cells_in(cells, frame, near).any(|cell| any_in(frame.span(cell)))
             }
             Target::Layer(id) => {
                 let layer = self.opaque.cells.layers.iter().find(|layer| layer.id == *id);

@@ -1,19 +1,21 @@
 //! Checking paths that were searched for on an earlier tick, before they are delivered.
 
+use super::checked::Checked;
 use super::slice::Bound;
 use crate::cost::Cost;
-use crate::geometry::{Cell, Rect};
-use crate::grid::{Grid, Revision};
-use crate::raster::{Frame, Span};
-use crate::request::{Effect, Request, hull};
+use crate::geometry::Cell;
+use crate::grid::Grid;
+use crate::request::{Effect, Request};
 use crate::route::{Move, Outcome, PathValidator, Route, link_marker, pack_hops};
 use crate::status::Status;
 
 /// The most that checking one path is charged, which keeps it within a tick's overshoot.
 const MOST_PATH_WORK: u64 = 2500;
-/// Checking this many steps, or comparing this many legs with an edit, is a unit of work.
-const STEPS_PER_WORK: u64 = 4;
-const LEGS_PER_WORK: u64 = 16;
+/// A unit of work is checking this many steps, or this many under a request's rules, or comparing
+/// this many waypoints with an edit.
+const STEPS_PER_WORK: u64 = 16;
+const RULED_STEPS_PER_WORK: u64 = 2;
+const WAYPOINTS_PER_WORK: u64 = 8;
 /// Edits may send each path back to be checked this many times, on average. After that the rest are
 /// checked without a pause, so that a grid which is edited every tick starves nothing.
 const MOST_RECHECKS: usize = 3;
@@ -35,15 +37,6 @@ pub(super) struct DeliveryCheck {
     /// The others that have a path, by the grid that they were right for.
     checked: Vec<Checked>,
     rechecks_left: usize,
-}
-
-/// Routes that are right for one grid at one revision.
-#[derive(Debug)]
-struct Checked {
-    bounds: Rect,
-    revision: Revision,
-    /// Each route's place, and two corners of the rectangle round its path.
-    routes: Vec<(usize, [Cell; 2])>,
 }
 
 impl DeliveryCheck {
@@ -71,7 +64,7 @@ impl DeliveryCheck {
             && !request.has(|effect| matches!(effect, Effect::Filter(_) | Effect::Permit(_)));
         while let Some(place) = self.unchecked.pop() {
             let route = &mut routes[place];
-            *spent += checking_work(route);
+            *spent += checking_work(request, route);
             let grid = bound.grid_at(request.starts()[place]);
             let delivery = grid.map(|grid| Delivery { grid, request });
             // A route that was cut back on an earlier tick is priced anew.
@@ -83,9 +76,9 @@ impl DeliveryCheck {
                     None => return Verdict::SearchAgain,
                 }
             }
-            if let Some(grid) = grid.filter(|_| !self.unchecked.is_empty()) {
+            if let Some(grid) = grid.filter(|_| can_pause && !self.unchecked.is_empty()) {
                 self.note_checked(grid, place, route);
-                if can_pause && *spent >= pause_at {
+                if *spent >= pause_at {
                     return Verdict::Undecided;
                 }
             }
@@ -101,82 +94,63 @@ impl DeliveryCheck {
     }
 
     fn note_checked(&mut self, grid: &Grid, place: usize, route: &Route) {
-        let Some(hull) = hull(route.waypoints()) else { return };
+        if route.waypoints().is_empty() {
+            return;
+        }
         let (bounds, revision) = (grid.bounds(), grid.revision());
         let known = |one: &Checked| (one.bounds, one.revision) == (bounds, revision);
         let list = self.checked.iter().position(known).unwrap_or_else(|| {
-            self.checked.push(Checked { bounds, revision, routes: Vec::new() });
+            self.checked.push(Checked::new(grid));
             self.checked.len() - 1
         });
-        self.checked[list].routes.push((place, hull));
+        self.checked[list].insert(place, route);
     }
 
     /// Sends back the routes that edits since their check may have broken. Returns the work.
     fn catch_up(&mut self, bound: &Bound, routes: &[Route]) -> u64 {
-        let (request, before, mut legs) = (&bound.request, self.unchecked.len(), 0);
-        for checked in &mut self.checked {
-            let first = checked.routes.first().map(|&(place, _)| request.starts()[place]);
+        let (request, before, mut looked_at) = (&bound.request, self.unchecked.len(), 0);
+        let (goal, mover) = (&request.goal, request.options.mover);
+        self.checked.retain_mut(|checked| {
+            let first = checked.places.first().map(|&place| request.starts()[place]);
             let grid = first.and_then(|start| bound.grid_at(start)).filter(|grid| {
                 grid.bounds() == checked.bounds && grid.revision() >= checked.revision
             });
-            let Some((grid, view)) =
-                grid.zip(grid.and_then(|grid| grid.view(request.options.mover).ok()))
-            else {
-                self.unchecked.extend(checked.routes.drain(..).map(|(place, _)| place));
-                continue;
+            let Some((grid, view)) = grid.zip(grid.and_then(|grid| grid.view(mover).ok())) else {
+                self.unchecked.extend(&checked.places);
+                return false;
             };
-            let edits =
-                grid.changes_since(std::mem::replace(&mut checked.revision, grid.revision()));
-            if edits.is_empty() {
-                continue;
+            let since = std::mem::replace(&mut checked.revision, grid.revision());
+            // Cost maps break no path, but they change the price of one that was cut back.
+            let reads_more = request.avoided().next().is_some()
+                || (bound.pending.searched_again && !request.pays.is_empty());
+            let edits = match reads_more {
+                true => grid.changes_since(since),
+                false => grid.mover_changes_since(mover, since),
+            };
+            for edit in edits {
+                // A step depends on the positions beside it too.
+                let near = view.frame.span(edit).overlapped_by(view.mover.size).grown(1);
+                looked_at += checked.evict(near, routes, &mut self.unchecked);
             }
-            let (validator, frame) = (PathValidator::new(view), view.frame);
-            // A step depends on the positions beside it too.
-            let positions = |&edit: &Rect| frame.span(edit).overlapped_by(view.mover.size).grown(1);
-            let edits: Vec<_> = edits.iter().map(positions).collect();
-            checked.routes.retain(|&(place, hull)| {
-                let (route, waypoints) = (&routes[place], routes[place].waypoints());
-                let comes_near = |&edit: &Span| {
-                    let near = frame.span(hull[0]).hull(frame.span(hull[1])).gaps(edit) == (0, 0);
-                    legs += if near { waypoints.len() as u64 } else { 1 };
-                    near && enters(frame, waypoints, edit)
-                };
-                let end = waypoints[waypoints.len() - 1];
-                let is_met = |target| validator.still_meets(&request.goal, end, target);
-                let holds = !edits.iter().any(comes_near) && route.target().is_none_or(is_met);
-                self.unchecked.extend((!holds).then_some(place));
-                holds
-            });
-        }
+            if since != grid.revision() && (goal.sight || goal.target_layer().is_some()) {
+                looked_at += checked.places.len() as u64;
+                let validator = PathValidator::new(view);
+                self.unchecked.extend(checked.places.extract_if(.., |&place| {
+                    let ends = routes[place].waypoints().last().zip(routes[place].target());
+                    ends.is_some_and(|(&end, target)| !validator.still_meets(goal, end, target))
+                }));
+            }
+            true
+        });
         self.rechecks_left = self.rechecks_left.saturating_sub(self.unchecked.len() - before);
-        legs / LEGS_PER_WORK
+        looked_at / WAYPOINTS_PER_WORK
     }
 }
 
-fn checking_work(route: &Route) -> u64 {
-    let work: u64 = route.legs().map(|leg| 1 + u64::from(leg.length()) / STEPS_PER_WORK).sum();
-    (1 + work).min(MOST_PATH_WORK)
-}
-
-/// Whether the path may have a position in `area`.
-fn enters(frame: Frame, waypoints: &[Cell], area: Span) -> bool {
-    let mut points = waypoints.iter().map(|&cell| frame.span(cell));
-    let Some(mut from) = points.next() else { return false };
-    let starts_inside = from.gaps(area) == (0, 0);
-    starts_inside
-        || points.any(|to| {
-            let from = std::mem::replace(&mut from, to);
-            // Along a diagonal, x − y or x + y stays the same.
-            let in_line =
-                match (to.left - from.left, to.top - from.top) {
-                    (dx, dy) if dx == dy => (area.left - area.bottom..=area.right - area.top)
-                        .contains(&(to.left - to.top)),
-                    (dx, dy) if dx == -dy => (area.left + area.top..=area.right + area.bottom)
-                        .contains(&(to.left + to.top)),
-                    _ => true,
-                };
-            in_line && from.hull(to).gaps(area) == (0, 0)
-        })
+fn checking_work(request: &Request, route: &Route) -> u64 {
+    let rate = if request.has_step_rules() { RULED_STEPS_PER_WORK } else { STEPS_PER_WORK };
+    let steps: u64 = route.legs().map(|leg| u64::from(leg.length())).sum();
+    (1 + route.waypoints().len() as u64 + steps / rate).min(MOST_PATH_WORK)
 }
 
 /// A request, and its grid as it is now.

@@ -1,6 +1,7 @@
 //! Requests that wait their turn, and ticks that spend a budget on them.
 
 mod backlog;
+mod checked;
 mod context;
 mod delivery;
 mod inbox;

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Barrier};
 
 use gridswarm::{
-    Budget, Cell, Grid, Method, MoverId, QueueOptions, Rect, Request, RequestQueue, Solver, Status,
+    Budget, Cell, Goal, Grid, Method, MoverId, QueueOptions, Rect, Request, RequestQueue, Solver,
+    Status,
 };
 
 use super::{Server, keyed, map_wide, short};
@@ -83,6 +84,33 @@ fn a_huge_group_keeps_to_the_overshoot_and_gets_the_answers_of_a_batch() {
     let batch = server.solver.solve(&server.grid, &[group]);
     assert!(batch.iter().map(|route| route.to_route()).eq(done.into_routes()));
     assert_eq!(batch.get(2 * 128 * 128 + 127).unwrap().cost(), Some(64.0));
+}
+
+#[test]
+fn no_goal_makes_one_start_overshoot_by_more_than_a_step() {
+    let mut grid = Grid::new(600, 600).unwrap();
+    let trees = grid.add_layer("trees").unwrap();
+    let spots: Vec<_> =
+        Rect::new(0, 0, 70, 70).cells().map(|at| (at.x * 4 + 310, at.y * 8)).collect();
+    spots.iter().for_each(|&spot| grid.set_layer(trees, spot, true).unwrap());
+    let town = Rect::new(100, 100, 40, 40);
+    grid.fill_solid(Rect::new(300, 0, 2, 600), true);
+    grid.fill_solid(Rect::new(98, 98, 44, 44), true);
+    let mut server = Server { grid, ..Server::new(RequestQueue::new()) };
+    for goal in [
+        Goal::layer(trees).within(1.5),
+        Goal::layer(trees).at_least(900.0),
+        Goal::layer(trees).at_least(100.0).within(100.5),
+        Goal::cells(spots).at_least(100.0).within(100.5),
+        Goal::rect(town).within(40.0).sight(true),
+    ] {
+        let request = Request::new((20, 300), goal).partial(true).max_work(100_000);
+        let ticket = server.submit(request.clone());
+        while server.queue.stats().pending > 0 {
+            assert!(server.tick(100) <= 100 + 3000, "{request:?}");
+        }
+        assert_eq!(server.queue.take(ticket).unwrap().routes(), [server.grid.solve(&request)]);
+    }
 }
 
 #[test]
