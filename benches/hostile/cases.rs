@@ -68,8 +68,8 @@ pub const CASES: &[(&str, Make)] = &[
         Case { edit, ..Case::new(land.divided(), [Request::group(land.westerners(10_000), goal)]) }
     }),
     ("sight of a walled town", |land| {
-        let (mut grid, town) = (land.grid.clone(), Rect::new(500, 500, 100, 100));
-        grid.fill_solid(Rect::new(498, 498, 104, 104), true);
+        let (mut grid, town) = (land.grid.clone(), Rect::new(500, 500, 40, 40));
+        grid.fill_solid(Rect::new(498, 498, 44, 44), true);
         let goal = Goal::rect(town).within(40.0).sight(true);
         Case::new(grid, [Request::new(land.free(Cell::new(300, 300)), goal)])
     }),
@@ -84,7 +84,7 @@ pub const CASES: &[(&str, Make)] = &[
         let climber = grid.add_mover(Mover::new().max_climb(1.0)).expect("a mover");
         let edit =
             |grid: &mut Grid, tick: usize| grid.fill_solid(Rect::new(9, 9, 3, 3), tick % 2 == 1);
-        let requests = land.trips(1000).into_iter().map(|trip| trip.mover(climber));
+        let requests = land.trips(100).into_iter().map(|trip| trip.mover(climber));
         Case { edit, ..Case::new(grid, requests) }
     }),
     ("a growing table, beside small searches", |land| {

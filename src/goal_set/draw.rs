@@ -112,7 +112,9 @@ impl Drawing {
                 self.spread(goal_set, layer.plane(), sector);
             }
             Shape::Positions(cells) => {
-                *scanned += u64::from(SECTOR) * u64::from(cells.len().max(1).ilog2());
+                // Each row that has any of the cells is found by bisection.
+                let rows = cells.len().min(SECTOR as usize) as u64;
+                *scanned += ROW_EFFORT / 4 * rows * u64::from(cells.len().max(1).ilog2());
                 let inside = sorted_cells_in(cells, targets.frame, sector.span());
                 for pos in inside.filter_map(|cell| targets.frame.pos(cell)) {
                     *scanned += ROW_EFFORT;

@@ -7,6 +7,8 @@ use crate::request::{Goal, Target, sorted_cells_in};
 
 /// Following a line through one cell takes about as long as scanning this many.
 const RAY_EFFORT: u64 = 12;
+/// And so does measuring the distance to one target cell.
+const TARGET_EFFORT: u64 = 12;
 
 /// How far the filtering of a sector has come.
 #[derive(Clone, Copy, Debug, Default)]
@@ -133,7 +135,7 @@ impl<'a> Sight<'a> {
                     gaze.paused_at = Some(target);
                     return true;
                 }
-                *scanned += 4;
+                *scanned += TARGET_EFFORT;
                 let distance = unit.distance_squared(Span::point(x, y)).sqrt();
                 let wanted = gaze.looked.is_none_or(|looked| looked < distance)
                     && distance <= reach

@@ -18,7 +18,7 @@ pub(super) const MOST_SEEDS: usize = 4096;
 /// of each node on its path.
 const ENLISTING_EFFORT: u64 = 96;
 const SORTING_EFFORT: u64 = 64;
-const TRACING_EFFORT: u64 = 16;
+const TRACING_EFFORT: u64 = 24;
 
 impl Driver {
     /// Takes on all unanswered starts in the region of `leader`, unless it should go alone.

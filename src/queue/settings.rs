@@ -69,7 +69,7 @@ impl Budget {
     /// Runs every request to its end.
     pub const UNLIMITED: Self = Self(u64::MAX);
 
-    /// The most that a tick spends beyond its budget, which is one step of one search that cannot
+    /// The most that a tick spends beyond its budget, which is one step of one request that cannot
     /// be paused. For requests with one start it is 3,000.
     pub const OVERSHOOT: u64 = 20_000;
 

@@ -10,7 +10,7 @@ use gridswarm::{
 
 use crate::reference::Random;
 
-const PINNED: (u32, u64) = (2, 6_363_568_155_630_656_473);
+const PINNED: (u32, u64) = (2, 4_641_079_917_202_717_700);
 
 /// Of what is made from answers: smooth paths, routes on graphs and the positions of agents.
 const PINNED_MOVEMENT: (u32, u64) = (2, 9_941_568_427_849_694_803);
