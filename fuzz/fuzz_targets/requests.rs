@@ -23,6 +23,7 @@ mod cli {
     pub mod options;
     pub mod output;
     pub mod requests;
+    pub mod table;
     pub mod text;
 
     /// Silent, as each new message would be printed and remembered.

@@ -90,18 +90,21 @@ impl<T: IntoValue> IntoValue for Option<T> {
 }
 
 macro_rules! values {
-    ($($($kind:ty),+ => $make:expr;)+) => {$($(
+    ($($($kind:ty),+ as $own:ident => $value:expr;)+) => {$($(
         impl IntoValue for $kind {
             fn into_value(self) -> Value {
-                $make(self)
+                let $own = self;
+                $value
             }
         }
     )+)+};
 }
 
 values! {
-    bool => Value::Bool;
-    i32, u32, u64, u128, usize => |integer| Value::Integer(i64::try_from(integer).unwrap_or(i64::MAX));
-    f64 => Value::Number;
-    &str, String, Cow<'_, str> => |text| Value::Text(String::from(text));
+    bool as yes => Value::Bool(yes);
+    i32, u32 as integer => Value::Integer(integer.into());
+    u64, usize as count => Value::Integer(count.try_into().unwrap_or(i64::MAX));
+    f64 as number => Value::Number(number);
+    String as text => Value::Text(text);
+    &str, Cow<'_, str> as text => Value::Text(text.into());
 }

@@ -31,7 +31,7 @@ pub struct MapArgs {
     #[arg(long, help_heading = HEADING, value_name = "IDS", value_delimiter = ',', value_parser = tile_ids)]
     solid_tiles: Vec<RangeInclusive<u32>>,
 
-    /// Read a grey PNG or PGM map as numbers: weights
+    /// What the numbers of a raster map are, a grey PNG or PGM too: weights or heights
     #[arg(long, help_heading = HEADING, value_name = "MEANING", value_parser = raster_values)]
     values: Option<RasterValues>,
 }
@@ -77,6 +77,7 @@ fn tile_ids(text: &str) -> Result<RangeInclusive<u32>> {
 fn raster_values(text: &str) -> Result<RasterValues> {
     match text.trim().to_ascii_lowercase().as_str() {
         "weights" => Ok(RasterValues::Weights),
-        _ => bail!("expected weights"),
+        "heights" => Ok(RasterValues::Heights),
+        _ => bail!("expected weights or heights"),
     }
 }

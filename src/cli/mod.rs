@@ -19,6 +19,7 @@ mod simulate;
 mod solve;
 mod summary;
 mod table;
+mod terrain_args;
 mod text;
 mod trips;
 

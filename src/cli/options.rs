@@ -87,10 +87,14 @@ fn argument(key: &'static Key) -> Arg {
     match key.form() {
         Form::Switch => argument.num_args(0).default_missing_value("true"),
         Form::Repeated => (argument.action(ArgAction::Append).value_name(key.placeholder()))
+            .allow_hyphen_values(key.placeholder() == "X,Y")
             .help(format!("{} (repeatable)", key.help())),
         _ => argument.value_name(key.placeholder()).allow_hyphen_values(true),
     }
 }
+
+/// The options that make heights matter.
+pub const CLIMBING: &[&str] = &["max_climb", "max_drop", "climb_cost", "drop_cost"];
 
 /// Whether one of these options is not at its default.
 pub fn changes_any(options: &Options, names: &[&str]) -> bool {

@@ -16,6 +16,7 @@ use super::map_args::MapArgs;
 use super::options::OptionArgs;
 use super::requests::Ask;
 use super::tell;
+use super::terrain_args::TerrainArgs;
 use super::text::counted;
 
 const EXAMPLES: &str = "Examples:
@@ -34,7 +35,7 @@ const MARGIN: u32 = 3;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct PathArgs {
-    /// The map (.map, .png or .tmx)
+    /// The map
     map: PathBuf,
 
     /// The start, as X,Y
@@ -49,12 +50,16 @@ pub struct PathArgs {
     map_args: MapArgs,
 
     #[command(flatten)]
+    terrain: TerrainArgs,
+
+    #[command(flatten)]
     options: OptionArgs,
 }
 
 pub fn run(args: &PathArgs) -> Result<ExitCode> {
-    let mut grid = args.map_args.load(&args.map)?;
+    let mut grid = args.terrain.lay(args.map_args.load(&args.map)?, &args.map_args)?;
     check_standard_output()?;
+    args.terrain.warn_of_idle(&grid, &args.options, Default::default());
     args.options.warn_of_idle("here, as no index is built", |key| key.name() == "indexed");
     let request = ask(args.start, args.goal, &args.options, &mut grid)?;
     let route = grid.solve(&request);
@@ -92,7 +97,10 @@ pub fn ask(
 
 /// A route's status, and its cost and length if it has a path.
 pub fn describe(route: &Route) -> String {
-    let (status, steps) = (route.status(), counted(route.steps().count() as u64, "step"));
+    let (status, mut steps) = (route.status(), counted(route.steps().count() as u64, "step"));
+    if let links @ 1.. = route.hops().count() {
+        steps += &format!(" and {}", counted(links as u64, "link"));
+    }
     route.cost().map_or(status.to_string(), |cost| format!("{status}, cost {cost:.4} in {steps}"))
 }
 

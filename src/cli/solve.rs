@@ -20,6 +20,7 @@ use super::output::{Column, Format, PathForm, Rows};
 use super::progress::Progress;
 use super::requests::RequestFile;
 use super::summary::Summary;
+use super::terrain_args::TerrainArgs;
 use super::{DIFFERENCES, ThreadArgs, tell};
 
 const EXAMPLES: &str = r#"Examples:
@@ -46,6 +47,9 @@ pub struct SolveArgs {
 
     #[command(flatten)]
     map_args: MapArgs,
+
+    #[command(flatten)]
+    terrain: TerrainArgs,
 
     #[command(flatten)]
     threads: ThreadArgs,
@@ -116,7 +120,7 @@ pub fn run(args: &SolveArgs) -> Result<ExitCode> {
 
     let mut file = RequestFile::open(&args.requests, &args.map_args)?;
     let began = Instant::now();
-    let grid = file.grid(args.map.as_deref())?;
+    let grid = args.terrain.lay(file.grid(args.map.as_deref())?, &args.map_args)?;
     let load_time = began.elapsed();
 
     check_standard_output()?;
@@ -134,6 +138,7 @@ pub fn run(args: &SolveArgs) -> Result<ExitCode> {
         );
         args.options.warn_of_idle(&format!("without {needed}"), |key| key.name() == "indexed");
     }
+    args.terrain.warn_of_idle(job.grid(), &args.options, contents);
     if args.no_check && !contents.has_scenario_rows {
         warn("--no-check does nothing: only a scenario's rows have published lengths");
     }

@@ -16,6 +16,7 @@ use super::messages::warn;
 use super::path::{ask, cell};
 use super::progress::Progress;
 use super::requests::{Action, RequestFile, at_line};
+use super::terrain_args::TerrainArgs;
 
 const DEFAULT_TRIPS: u32 = 2000;
 /// How many trips are solved, and so held, at a time.
@@ -37,6 +38,9 @@ pub struct TripArgs {
     /// How many trips to spread evenly over a map [default: 2,000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     trips: Option<u32>,
+
+    #[command(flatten)]
+    terrain: TerrainArgs,
 }
 
 pub enum Trips {
@@ -54,11 +58,11 @@ impl TripArgs {
                 None if self.bases.len() > 1 => Trips::Between(self.bases.clone()),
                 count => Trips::Spread(count.unwrap_or(DEFAULT_TRIPS)),
             };
-            return Ok((map_args.load(&self.input)?, trips));
+            return Ok((self.terrain.lay(map_args.load(&self.input)?, map_args)?, trips));
         }
         self.warn_of_count("with a file of requests");
         let mut file = RequestFile::open(&self.input, map_args)?;
-        let loaded = file.grid(self.map.as_deref())?;
+        let loaded = self.terrain.lay(file.grid(self.map.as_deref())?, map_args)?;
         let mut grid = loaded.clone();
         file.for_each(&Arc::new(options.clone()), |step| match step.action {
             Action::Edit(edit) => {

@@ -27,6 +27,8 @@ pub struct MapOptions {
 pub enum RasterValues {
     /// Each is its cell's weight.
     Weights,
+    /// Each is its cell's height, and every open cell weighs 1.
+    Heights,
 }
 
 type OnRead = dyn Fn(&Path) + Send + Sync + RefUnwindSafe;

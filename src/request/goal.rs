@@ -217,6 +217,7 @@ impl fmt::Debug for Goal<'_> {
                 goal.field("next_to", next_to).field("hint", &self.hint)
             }
         };
-        goal.field("min", &self.min).field("max", &self.max).field("sight", &self.sight).finish()
+        goal.field("min", &self.min).field("max", &self.max).field("sight", &self.sight);
+        goal.field("see_through", &self.see_through).field("skipped", &self.skipped).finish()
     }
 }

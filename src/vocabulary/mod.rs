@@ -30,7 +30,7 @@ mod value;
 
 pub use error::OptionError;
 pub use key::{Form, Key, Scope};
-pub use names::layer;
+pub use names::{cost_map, layer, link_kind};
 pub use options::Options;
 pub use target::Target;
 pub use value::from_json;

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 
 use super::error::OptionError;
 use super::key::{Form, Key, Scope, options};
-use super::names::layer;
+use super::names::{cost_map, layer, link_kind};
 use super::target::Target;
 use super::value::{AtLeast, Size, Value};
 use crate::{
-    Corners, FlowRequest, Goal, Grid, IndexOptions, Method, Metric, Mover, Rect, Request, Rule,
+    Cell, Charge, Corners, CostMapId, FlowRequest, Goal, Grid, IndexOptions, Method, Metric, Mover,
+    Rect, Request, Rule,
 };
 
+type Cells = Vec<Cell>;
 type Names = Vec<String>;
 type Factors = BTreeMap<String, f32>;
 
@@ -30,6 +32,18 @@ options! {
     Mover confined_to: Names = Names::new(), Repeated "LAYER";
     /// What a layer multiplies the unit's step costs by
     Mover layer_cost: Factors = Factors::new(), Repeated "LAYER=COST";
+    /// What a step pays for: the cell entered (default), or the mean of both cells
+    Mover charge: Charge = Charge::Entered, Single "RULE";
+    /// The most height that the unit can gain in a step
+    Mover max_climb: Option<AtLeast<0>> = None, Single "HEIGHT";
+    /// The most height that the unit can lose in a step
+    Mover max_drop: Option<AtLeast<0>> = None, Single "HEIGHT";
+    /// What each unit of height gained costs
+    Mover climb_cost: AtLeast<0> = AtLeast(0.0), Single "COST";
+    /// What each unit of height lost costs
+    Mover drop_cost: AtLeast<0> = AtLeast(0.0), Single "COST";
+    /// A kind of link that the unit does not take
+    Mover skips: Names = Names::new(), Repeated "KIND";
     /// Whether preparing builds an index for this kind of unit (default true)
     Mover indexed: bool = true, Single "BOOL";
 
@@ -39,6 +53,12 @@ options! {
     Request bound: Option<AtLeast<1>> = None, Single "FACTOR";
     /// A layer to keep out of, except where the unit stands at the start
     Request avoid: Names = Names::new(), Repeated "LAYER";
+    /// A cell to keep out of, except where the unit stands at the start
+    Request avoid_cells: Cells = Cells::new(), Repeated "X,Y";
+    /// A cell to leave out of a goal's list or layer
+    Request skip_targets: Cells = Cells::new(), Repeated "X,Y";
+    /// A cost map whose values, times the factor, add to the weights
+    Request pays: Factors = Factors::new(), Repeated "NAME=FACTOR";
     /// Where there is no path, go as near to the goal as possible
     Request partial: bool = false, Switch;
     /// Let a unit step out of a blocked start
@@ -58,6 +78,10 @@ options! {
     Goal min: Option<AtLeast<0>> = None, Single "DISTANCE";
     /// End at most this far from the target; 1.5 is next to it
     Goal max: Option<AtLeast<0>> = None, Single "DISTANCE";
+    /// End where the unit also sees a cell of the target within `max`
+    Goal sight: bool = false, Switch;
+    /// A layer whose solid cells do not block sight
+    Goal see_through: Names = Names::new(), Repeated "LAYER";
 
     /// A layer whose solid cells can be opened without switching the index off
     Index removable: Names = Names::new(), Repeated "LAYER";
@@ -69,7 +93,7 @@ impl Options {
     /// The kind of unit that they describe.
     pub fn mover(&self, grid: &Grid) -> Result<Mover, OptionError> {
         let mut mover = Mover::new().size(self.size.0, self.size.1).indexed(self.indexed);
-        mover = mover.corners(self.corners).metric(self.metric);
+        mover = mover.corners(self.corners).metric(self.metric).charge(self.charge);
         for name in &self.blocked_by {
             mover = mover.blocked_by(layer(grid, name)?);
         }
@@ -82,7 +106,16 @@ impl Options {
         for (name, cost) in &self.layer_cost {
             mover = mover.layer_cost(layer(grid, name)?, *cost);
         }
-        Ok(mover)
+        if let Some(AtLeast(height)) = self.max_climb {
+            mover = mover.max_climb(height as f32);
+        }
+        if let Some(AtLeast(height)) = self.max_drop {
+            mover = mover.max_drop(height as f32);
+        }
+        for name in &self.skips {
+            mover = mover.skips(link_kind(grid, name)?);
+        }
+        Ok(mover.climb_cost(self.climb_cost.0 as f32).drop_cost(self.drop_cost.0 as f32))
     }
 
     /// The goal of meeting `target` as they say.
@@ -94,7 +127,10 @@ impl Options {
         if let Some(AtLeast(max)) = self.max {
             goal = goal.within(max);
         }
-        Ok(goal)
+        for name in &self.see_through {
+            goal = goal.see_through(layer(grid, name)?);
+        }
+        Ok(goal.sight(self.sight))
     }
 
     /// Gives `request` their mover and their options of the scope [`Scope::Request`]. The grid
@@ -104,10 +140,24 @@ impl Options {
         request: Request<'a>,
         grid: &mut Grid,
     ) -> Result<Request<'a>, OptionError> {
-        let mut request = request.method(self.method()?).partial(self.partial).escape(self.escape);
+        let mut request = request
+            .method(self.method()?)
+            .partial(self.partial)
+            .escape(self.escape)
+            .best_so_far(self.best_so_far);
         for name in &self.avoid {
             request = request.rule(Rule::avoid(layer(grid, name)?));
         }
+        if !self.avoid_cells.is_empty() {
+            request = request.avoid_cells(&self.avoid_cells);
+        }
+        if !self.skip_targets.is_empty() {
+            request = request.skip_targets(&self.skip_targets);
+        }
+        request = self
+            .paid(grid)?
+            .into_iter()
+            .fold(request, |request, (map, factor)| request.pays(map, factor));
         if let Some(AtLeast(cost)) = self.max_cost {
             request = request.max_cost(cost);
         }
@@ -117,7 +167,6 @@ impl Options {
         if let Some(nodes) = self.max_nodes {
             request = request.max_nodes(nodes);
         }
-        request = request.best_so_far(self.best_so_far);
         if let Some(area) = self.area {
             request = request.area(area);
         }
@@ -131,13 +180,23 @@ impl Options {
         mut request: FlowRequest<'a>,
         grid: &mut Grid,
     ) -> Result<FlowRequest<'a>, OptionError> {
-        if let Some(key) = self.changed().find(|key| ["avoid", "area"].contains(&key.name)) {
+        let unobeyed = ["avoid", "avoid_cells", "skip_targets", "area"];
+        if let Some(key) = self.changed().find(|key| unobeyed.contains(&key.name)) {
             return Err(OptionError::Conflict(format!("a cost field takes no `{}`", key.name)));
         }
+        request = self
+            .paid(grid)?
+            .into_iter()
+            .fold(request, |request, (map, factor)| request.pays(map, factor));
         if let Some(AtLeast(cost)) = self.max_cost {
             request = request.max_cost(cost);
         }
         Ok(request.mover(grid.add_mover(self.mover(grid)?)?))
+    }
+
+    /// The cost maps that they pay, and the factor of each.
+    pub fn paid(&self, grid: &Grid) -> Result<Vec<(CostMapId, f32)>, OptionError> {
+        self.pays.iter().map(|(name, &factor)| Ok((cost_map(grid, name)?, factor))).collect()
     }
 
     /// How they say to build an index.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::{Corners, Method, Metric, Rect};
+use crate::{Cell, Charge, Corners, Method, Metric, Rect};
 
 /// Reads JSON as option values are read: a whole number may be written `3.0` or `1e6`, as some
 /// languages must.
@@ -78,6 +78,7 @@ macro_rules! word {
     };
 }
 
+word!(Charge, "entered or mean");
 word!(Corners, "strict, relaxed, always or never");
 word!(Metric, "euclidean, octile, manhattan or chebyshev");
 word!(Method, "auto, astar, jump, dijkstra, best-first or bounded:FACTOR");
@@ -203,6 +204,28 @@ impl Value for Rect {
 
 fn unbracketed(text: &str) -> &str {
     text.trim_matches(['(', ')', '[', ']'])
+}
+
+impl Value for Vec<Cell> {
+    const JSON: &'static str = "a list of [x, y] in whole numbers of 32 bits";
+    const TEXT: &'static str = "a column and a row, such as 12,7";
+
+    fn from_json(json: &str) -> Option<Self> {
+        from_json(json)
+    }
+
+    /// Numbers pair up across the texts, as a CSV field is cut at every comma.
+    fn from_texts(texts: &[&str]) -> Option<Self> {
+        let numbers = texts.iter().flat_map(|text| text.split(','));
+        let numbers = numbers.map(|text| unbracketed(text.trim()).trim().parse().ok());
+        let numbers: Vec<i32> = numbers.collect::<Option<_>>()?;
+        let (pairs, []) = numbers.as_chunks() else { return None };
+        Some(pairs.iter().map(|&[x, y]| Cell::new(x, y)).collect())
+    }
+
+    fn to_json(&self) -> Json {
+        json!(self)
+    }
 }
 
 /// Names, such as those of layers.

@@ -11,10 +11,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use gridswarm::analysis::{Replay, Tally};
 use gridswarm::vocabulary::Options;
-use gridswarm::{Cell, Grid, IndexOptions, RouteRef, SmoothPath, Solver};
+use gridswarm::{Cell, Grid, IndexOptions, Request, RouteRef, Solver};
 
-use super::options::{changes_any, match_published_rules};
-use super::requests::{Action, Ask, RequestFile, at_line};
+use super::options::{CLIMBING, changes_any, match_published_rules};
+use super::requests::{Action, Ask, Edit, RequestFile, at_line};
 use pass::Pass;
 
 /// How to run a file.
@@ -37,25 +37,21 @@ pub struct Contents {
     pub has_limits: bool,
     pub has_scenario_rows: bool,
     pub has_prepare: bool,
+    pub has_links: bool,
+    pub has_levels: bool,
+    /// Whether a request cares about heights.
+    pub has_climbing: bool,
+    pub has_pays: bool,
 }
 
 /// The result for one start.
 pub struct Answer<'a> {
     pub ask: &'a Ask,
+    pub request: &'a Request<'static>,
     pub start: Cell,
     pub route: RouteRef<'a>,
     /// As it was when the request was answered.
     pub grid: &'a Grid,
-}
-
-impl Answer<'_> {
-    /// The path pulled taut, unless the request has rules that a straight line might break.
-    pub fn smooth(&self) -> Option<SmoothPath> {
-        let has_rules = changes_any(&self.ask.options, &["avoid"]);
-        let wanted = self.ask.options.mover(self.grid).ok()?;
-        let (mover, _) = self.grid.movers().find(|(_, mover)| **mover == wanted)?;
-        self.route.smooth(self.grid, mover).filter(|_| !has_rules)
-    }
 }
 
 /// Whoever takes a pass's answers, in input order.
@@ -91,13 +87,19 @@ impl<'f> Job<'f> {
         // A mover takes time and memory by the cell, so the lines are tried on a grid of one cell.
         let mut stand_in = Grid::new(1, 1)?;
         copy_definitions(&grid, &mut stand_in)?;
+        let mut linked = grid.clone();
         file.for_each(&settings.defaults, |step| {
-            at_line(contents.check(&step.action, &mut stand_in), &path, step.line)
+            at_line(contents.check(&step.action, &mut stand_in, &mut linked), &path, step.line)
         })?;
         copy_definitions(&stand_in, &mut grid)?;
         let index = settings.prepare.then(|| settings.defaults.index(&grid));
         let index = index.transpose().context("--removable")?;
         Ok(Self { file, grid, settings, contents, index })
+    }
+
+    /// The map as it was loaded.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
     }
 
     pub fn contents(&self) -> Contents {
@@ -115,15 +117,18 @@ impl<'f> Job<'f> {
     }
 }
 
-/// Gives `to` the layers and movers of `from`. They keep their order, and so their ids.
+/// Gives `to` the layers, cost maps, link kinds and movers of `from`. They keep their order, and so their ids.
 fn copy_definitions(from: &Grid, to: &mut Grid) -> Result<()> {
     from.layers().try_for_each(|(_, name)| to.add_layer(name).map(drop))?;
+    from.cost_maps().try_for_each(|(_, name)| to.add_cost_map(name).map(drop))?;
+    from.link_kinds().try_for_each(|(_, name)| to.add_link_kind(name).map(drop))?;
     from.movers().try_for_each(|(_, mover)| to.add_mover(mover.clone()).map(drop))?;
     Ok(())
 }
 
 impl Contents {
-    fn check(&mut self, action: &Action, grid: &mut Grid) -> Result<()> {
+    /// `grid` stands in for the map. `linked` is a copy of the map, on which links are tried.
+    fn check(&mut self, action: &Action, grid: &mut Grid, linked: &mut Grid) -> Result<()> {
         match action {
             Action::Ask(ask) => {
                 _ = ask.valid_request(grid)?;
@@ -131,9 +136,18 @@ impl Contents {
                 self.has_ids |= ask.id.is_some();
                 self.has_targets |= ask.has_target();
                 self.has_limits |= ask.has_limit();
+                self.has_climbing |= changes_any(&ask.options, CLIMBING);
+                self.has_pays |= changes_any(&ask.options, &["pays"]);
                 self.has_scenario_rows |= ask.query.is_some();
             }
-            Action::Edit(edit) => edit.check(grid)?,
+            Action::Edit(edit) => {
+                edit.check(grid)?;
+                if edit.changes_links() {
+                    edit.check(linked).and_then(|()| edit.apply(linked))?;
+                    self.has_links = true;
+                }
+                self.has_levels |= matches!(edit, Edit::Level(..));
+            }
             Action::Prepare(options) => {
                 _ = options.index(grid)?;
                 self.has_prepare = true;

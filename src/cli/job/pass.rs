@@ -59,9 +59,9 @@ impl<'a> Pass<'a> {
         let row = |index: usize| Some((asks[index].0, asks[index].1.query?));
         self.replay.solve(self.solver, requests, row, |grid, portion, routes| {
             for (place, index) in portion.enumerate() {
-                let ask = &asks[index].1;
+                let (ask, request) = (&asks[index].1, &requests[index]);
                 for (&start, route) in ask.starts().iter().zip(routes.of_request(place)) {
-                    self.listener.answer(&Answer { ask, start, route, grid })?;
+                    self.listener.answer(&Answer { ask, request, start, route, grid })?;
                 }
             }
             self.listener.pause()

@@ -18,6 +18,7 @@ use crate::cli::files::check_standard_output;
 use crate::cli::map_args::MapArgs;
 use crate::cli::options::OptionArgs;
 use crate::cli::path::cell;
+use crate::cli::terrain_args::TerrainArgs;
 use crate::cli::trips::check_bases;
 
 const EXAMPLES: &str = "Examples:
@@ -57,6 +58,9 @@ pub struct BaseArgs {
     map_args: MapArgs,
 
     #[command(flatten)]
+    terrain: TerrainArgs,
+
+    #[command(flatten)]
     threads: ThreadArgs,
 
     #[command(flatten)]
@@ -78,8 +82,9 @@ pub fn measure(
 }
 
 pub fn run(args: &BaseArgs) -> Result<ExitCode> {
-    let mut grid = args.map_args.load(&args.map)?;
+    let mut grid = args.terrain.lay(args.map_args.load(&args.map)?, &args.map_args)?;
     check_standard_output()?;
+    args.terrain.warn_of_idle(&grid, &args.options, Default::default());
     args.options.warn_of_idle("between bases", |key| match key.scope() {
         Scope::Mover => key.name() == "indexed",
         _ => !["max_cost", "pays"].contains(&key.name()),

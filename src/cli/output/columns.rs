@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use gridswarm::vocabulary::Target;
-use gridswarm::{Cell, Limit, SmoothPath};
+use gridswarm::{Cell, Limit, Move, SmoothPath};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -30,6 +30,7 @@ pub enum Column {
     Nanoseconds,
     Path(PathForm),
     SmoothCost,
+    Hops(PathForm),
 }
 
 /// How a path is printed.
@@ -52,6 +53,7 @@ pub(super) enum Field<'a> {
     Number(f64),
     Cell(Cell),
     Cells(Cow<'a, [Cell]>),
+    Indexes(Vec<usize>),
     Goal(#[serde(serialize_with = "goal")] &'a Ask),
     Json(&'a RawValue),
 }
@@ -75,6 +77,7 @@ impl Column {
             .filter(|(wanted, _)| *wanted)
             .flat_map(|(_, columns)| columns)
             .copied()
+            .chain(path.filter(|_| contents.has_links).map(Hops))
             .chain(path.map(Path))
             .collect()
     }
@@ -107,6 +110,7 @@ impl Column {
             Self::Nanoseconds => "nanoseconds",
             Self::Path(_) => "path",
             Self::SmoothCost => "smooth_cost",
+            Self::Hops(_) => "hops",
         }
     }
 
@@ -164,6 +168,20 @@ impl Column {
                 PathForm::Cells => route.cells().collect(),
                 PathForm::Smooth => smooth.map_or(route.waypoints(), SmoothPath::waypoints).into(),
             }),
+            Self::Hops(form) => {
+                let hops: Vec<_> = match (form, smooth) {
+                    (PathForm::Cells, _) => {
+                        let moves = route.moves().enumerate();
+                        moves
+                            .filter(|(_, made)| matches!(made, Move::Link(_)))
+                            .map(|(at, _)| at)
+                            .collect()
+                    }
+                    (_, Some(smooth)) => smooth.hops().collect(),
+                    (_, None) => route.hops().collect(),
+                };
+                if hops.is_empty() { Field::Absent } else { Field::Indexes(hops) }
+            }
             Self::SmoothCost => {
                 smooth.map(SmoothPath::cost).or(route.cost()).map_or(Field::Null, Field::Number)
             }

@@ -60,7 +60,11 @@ impl<W: Write> Rows<W> {
     }
 
     pub fn write(&mut self, answer: &Answer) -> Result<()> {
-        let smooth = self.columns.contains(&Column::SmoothCost).then(|| answer.smooth()).flatten();
+        let smooth = self
+            .columns
+            .contains(&Column::SmoothCost)
+            .then(|| answer.route.smooth_for(answer.grid, answer.request))
+            .flatten();
         let fields =
             (self.columns.iter()).map(|&column| (column, column.field(answer, smooth.as_ref())));
         match &mut self.sink {

@@ -3,7 +3,7 @@
 use gridswarm::{Cell, Rect};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use super::{Colour, Picture};
+use super::{Colour, Picture, Trail};
 
 const INK: Colour = Colour::hex(0x22252b);
 const FRAME: Colour = Colour::hex(0x9a9da6);
@@ -73,7 +73,7 @@ impl KeyEntry {
             }
             Sign::Route(colour) => {
                 let ends = [x + 6, x + 3 * LINE - 7].map(|x| Cell::new(x as i32, y as i32 + 8));
-                strip.route(&ends, 0.0, *colour);
+                strip.route(&Trail { waypoints: ends.into(), ..Trail::default() }, 0.0, *colour);
                 strip.text(label_x, y, &self.label);
             }
             Sign::Bar(colours, ticks) => {

@@ -3,14 +3,16 @@
 mod animation;
 mod colour;
 mod key;
+mod links;
 mod marks;
+mod relief;
 mod terrain;
 mod thumbnail;
 
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use gridswarm::{Cell, MAX_SIDE, Rect};
+use gridswarm::{Cell, MAX_SIDE, Rect, Route};
 use rayon::prelude::*;
 
 pub use animation::{Animation, Figure};
@@ -40,6 +42,20 @@ impl Zoom {
 
     fn pixels(self, cells: u32) -> u32 {
         (cells * self.pixels_per_cell).div_ceil(self.cells_per_pixel)
+    }
+}
+
+/// A route as it is drawn.
+#[derive(Default)]
+pub struct Trail {
+    pub waypoints: Vec<Cell>,
+    /// The waypoints that it leaves by a link.
+    hops: Vec<usize>,
+}
+
+impl Trail {
+    pub fn of(route: &Route<impl AsRef<[Cell]>>) -> Self {
+        Self { waypoints: route.waypoints().to_vec(), hops: route.hops().collect() }
     }
 }
 
@@ -76,8 +92,8 @@ impl Picture {
         Self { bounds: frame, zoom, frame, pixels: vec![Colour::WHITE; frame.area() as usize] }
     }
 
-    /// Draws a line through each list of waypoints, with a dot on its start and a ring on its end.
-    pub fn routes(&mut self, routes: &[Vec<Cell>]) {
+    /// Draws a line along each, dashed along links, with a dot on its start and a ring on its end.
+    pub fn routes(&mut self, routes: &[Trail]) {
         // A white edge keeps a line visible on ground of its own colour.
         routes.iter().for_each(|route| self.route(route, 1.2, Colour::WHITE));
         for (index, route) in routes.iter().enumerate() {
@@ -85,9 +101,12 @@ impl Picture {
         }
     }
 
-    fn route(&mut self, waypoints: &[Cell], edge: f32, colour: Colour) {
-        let radius = (self.zoom.pixels_per_cell as f32 * 0.2).max(0.9);
-        waypoints.array_windows().for_each(|&ends| self.line(ends, radius + edge, colour));
+    fn route(&mut self, Trail { waypoints, hops }: &Trail, edge: f32, colour: Colour) {
+        let radius = self.line_radius();
+        for (leg, &ends) in waypoints.array_windows().enumerate() {
+            let draw = if hops.contains(&leg) { Self::dashes } else { Self::line };
+            draw(self, ends, radius + edge, colour);
+        }
         if let (Some(&start), Some(&end)) = (waypoints.first(), waypoints.last()) {
             let marker = radius * 1.5 + 3.0;
             self.disc(self.centre(start), marker + edge, colour);
@@ -96,8 +115,16 @@ impl Picture {
         }
     }
 
+    fn line_radius(&self) -> f32 {
+        (self.zoom.pixels_per_cell as f32 * 0.2).max(0.9)
+    }
+
     fn line(&mut self, ends: [Cell; 2], radius: f32, colour: Colour) {
-        let [(x0, y0), (x1, y1)] = ends.map(|end| self.centre(end));
+        self.stroke(ends.map(|end| self.centre(end)), radius, colour);
+    }
+
+    /// A line between two pixels.
+    fn stroke(&mut self, [(x0, y0), (x1, y1)]: [(f32, f32); 2], radius: f32, colour: Colour) {
         let steps = ((x1 - x0).abs().max((y1 - y0).abs()) / radius * 2.0).ceil().max(1.0);
         for along in (0..=steps as u32).map(|step| step as f32 / steps) {
             self.disc((x0 + (x1 - x0) * along, y0 + (y1 - y0) * along), radius, colour);

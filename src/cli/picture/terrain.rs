@@ -2,6 +2,7 @@
 
 use gridswarm::{Cell, Grid, LayerId, Tile};
 
+use super::relief::Relief;
 use super::{Colour, KeyEntry};
 
 const HEAVIEST: Colour = Colour::hex(0xb09a68);
@@ -11,7 +12,7 @@ const WALL: Colour = Colour::hex(0x3b3d45);
 const LANDSCAPE: [(&str, &str, Colour); 2] =
     [("T", "trees", Colour::hex(0x4c7f55)), ("W", "water", Colour::hex(0x6394c7))];
 
-/// Colours a grid's cells: dark if solid, and the browner the heavier.
+/// Colours a grid's cells: dark if solid, the browner the heavier, and the paler the higher.
 pub struct Terrain<'a> {
     grid: &'a Grid,
     /// Those that have a solid cell.
@@ -19,6 +20,7 @@ pub struct Terrain<'a> {
     /// Of the open cells' weights, and 1.
     lightest: f32,
     heaviest: f32,
+    relief: Option<Relief>,
 }
 
 impl<'a> Terrain<'a> {
@@ -42,7 +44,7 @@ impl<'a> Terrain<'a> {
             grid.bounds().cells().any(is_shown).then_some((layer, name, colour))
         };
         let landscape = LANDSCAPE.into_iter().filter_map(shown).collect();
-        Self { grid, landscape, lightest, heaviest }
+        Self { grid, landscape, lightest, heaviest, relief: Relief::of(grid) }
     }
 
     pub fn colour(&self, cell: Cell) -> Colour {
@@ -50,21 +52,28 @@ impl<'a> Terrain<'a> {
             Tile { solid: true, .. } => (self.landscape.iter())
                 .find(|&&(layer, ..)| self.grid.in_layer(layer, cell))
                 .map_or(WALL, |&(.., colour)| colour),
-            Tile { weight, .. } => self.ground(weight),
+            Tile { weight, .. } => match &self.relief {
+                Some(relief) => {
+                    let ground = self.ground(relief.colour(self.grid.height(cell)), weight);
+                    relief.shade(self.grid, cell, ground)
+                }
+                None => self.ground(Colour::GROUND, weight),
+            },
         }
     }
 
-    fn ground(&self, weight: f32) -> Colour {
+    fn ground(&self, plain: Colour, weight: f32) -> Colour {
         if weight <= 1.0 {
-            Colour::GROUND.towards(LIGHTEST, (1.0 - weight).sqrt())
+            plain.towards(LIGHTEST, (1.0 - weight).sqrt())
         } else {
-            Colour::GROUND.towards(HEAVIEST, weight.log(self.heaviest.max(2.0)))
+            plain.towards(HEAVIEST, weight.log(self.heaviest.max(2.0)))
         }
     }
 
     pub fn key(&self) -> Vec<KeyEntry> {
-        let mut key =
-            vec![KeyEntry::swatch(Colour::GROUND, "open"), KeyEntry::swatch(WALL, "solid")];
+        let open =
+            self.relief.as_ref().map_or(KeyEntry::swatch(Colour::GROUND, "open"), Relief::key);
+        let mut key = vec![open, KeyEntry::swatch(WALL, "solid")];
         key.extend(self.landscape.iter().map(|&(_, name, colour)| KeyEntry::swatch(colour, name)));
         if self.lightest < self.heaviest {
             let (low, high) = (f64::from(self.lightest), f64::from(self.heaviest));
@@ -78,7 +87,9 @@ impl<'a> Terrain<'a> {
                 ..0.5 => low + (middle - low) * 2.0 * share,
                 _ => middle * (high / middle).powf(2.0 * share - 1.0),
             };
-            key.push(KeyEntry::bar("weight", weight, |weight| self.ground(weight as f32)));
+            key.push(KeyEntry::bar("weight", weight, |weight| {
+                self.ground(Colour::GROUND, weight as f32)
+            }));
         }
         key
     }

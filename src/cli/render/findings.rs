@@ -2,20 +2,21 @@
 
 use anyhow::{Result, bail, ensure};
 use gridswarm::measure::{self, ChokePoint, ChokePoints, Traffic};
-use gridswarm::vocabulary::{Scope, Target};
-use gridswarm::{Cell, FlowRequest, Grid, Solver};
+use gridswarm::vocabulary::{Options, Scope, Target};
+use gridswarm::{FlowRequest, Grid, Raster, Solver};
 
 use super::RenderArgs;
 use super::values::Values;
 use crate::cli::measure::bases;
 use crate::cli::path::{ask, describe};
+use crate::cli::picture::Trail;
 use crate::cli::tell;
+use crate::cli::text::excerpt;
 use crate::cli::trips::{Trips, check_bases};
 
 pub struct Findings {
     pub values: Option<Values>,
-    /// The waypoints of each.
-    pub routes: Vec<Vec<Cell>>,
+    pub routes: Vec<Trail>,
     /// In order of rank.
     pub choke_points: Vec<ChokePoint>,
 }
@@ -34,7 +35,7 @@ impl Findings {
         let mut choke_points = args.choke_points.then(|| ChokePoints::new(grid, mover));
         if args.has_trips() {
             trips.solve(options, grid, solver, |route| {
-                routes.extend(args.routes.then(|| route.waypoints().to_vec()));
+                routes.extend(args.routes.then(|| Trail::of(&route)));
                 traffic.iter_mut().for_each(|traffic| traffic.add(route.cells()));
                 choke_points.iter_mut().for_each(|points| points.add_trip(route.cells()));
             })?;
@@ -45,7 +46,7 @@ impl Findings {
             let (route, touched) = grid.explore(&request);
             tell(&format!("{start} to {goal}: {}", describe(&route)));
             explored.iter_mut().for_each(|counts| counts.add(touched.iter().copied()));
-            routes.push(route.waypoints().to_vec());
+            routes.push(Trail::of(&route));
         }
 
         let values = match (traffic, explored) {
@@ -57,11 +58,31 @@ impl Findings {
             _ if args.territories => {
                 Some(Values::Territories(bases::measure(&args.trips.bases, options, grid, solver)?))
             }
-            _ => None,
+            _ => cost_maps(options, grid)?,
         };
         let ranked = choke_points.iter().flat_map(ChokePoints::ranked);
         Ok(Self { values, routes, choke_points: ranked.take(args.top).collect() })
     }
+}
+
+/// What the cost maps add to each cell: those that are paid, or all of them if none is.
+fn cost_maps(options: &Options, grid: &Grid) -> Result<Option<Values>> {
+    let mut shown = options.paid(grid)?;
+    if shown.is_empty() {
+        shown.extend(grid.cost_maps().map(|(map, _)| (map, 1.0)));
+    }
+    let term = |&(map, factor): &_| {
+        let name = grid.cost_maps().find(|(id, _)| *id == map).map_or("", |(_, name)| name);
+        if factor == 1.0 { name.to_owned() } else { format!("{factor} x {name}") }
+    };
+    let label = shown.iter().map(term).collect::<Vec<_>>().join(" + ");
+    let sum = |cell| {
+        let terms = shown.iter().filter(|_| !grid.is_solid(cell));
+        terms.filter_map(|&(map, factor)| Some(factor * grid.cost_at(map, cell)?)).sum()
+    };
+    let costs = || Raster::new(grid.bounds(), grid.bounds().cells().map(sum).collect());
+    let costs = (!shown.is_empty()).then(costs).transpose()?;
+    Ok(costs.map(|costs| Values::CostMaps(costs, format!("cost map: {}", excerpt(&label)))))
 }
 
 fn cost_field(args: &RenderArgs, grid: &mut Grid) -> Result<Values> {

@@ -169,6 +169,7 @@ fn draw(
         overlay.map_or(ground, |overlay| overlay.over(ground, cell))
     };
     let mut picture = Picture::of(grid.bounds(), zoom, colour);
+    let links = picture.links(grid);
     picture.routes(&findings.routes);
     findings.choke_points.iter().for_each(|point| picture.bar(point.ends, GATE));
     // The first in rank lies on top.
@@ -183,14 +184,18 @@ fn draw(
 
     let mut key: Vec<_> = overlay.iter().flat_map(|overlay| overlay.key.clone()).collect();
     key.extend(terrain.key());
-    if findings.routes.iter().any(|route| !route.is_empty()) {
+    key.extend(links.clone());
+    if findings.routes.iter().any(|route| !route.waypoints.is_empty()) {
         key.push(KeyEntry::route(Colour::distinct(0), "a route, from dot to ring"));
     }
     if !findings.choke_points.is_empty() {
         key.push(KeyEntry::swatch(GATE, "a choke point, with its rank"));
     }
     // --scale promises the picture's size.
-    let needs_key = overlay.is_some() || args.choke_points || key.iter().any(KeyEntry::is_bar);
+    let needs_key = overlay.is_some()
+        || links.is_some()
+        || args.choke_points
+        || key.iter().any(KeyEntry::is_bar);
     if args.key || (needs_key && !args.no_key && args.scale.is_none()) {
         picture = picture.with_key(&key);
     }
@@ -235,6 +240,7 @@ impl RenderArgs {
         let has_field = self.cost_field || self.territories;
         self.options.warn_of_idle("in this picture", |key| match (key.name(), key.scope()) {
             ("indexed", _) => true,
+            ("pays", _) if !self.measures_ground() => false,
             _ if has_routes => false,
             (_, Scope::Mover) => !self.measures_ground(),
             (_, Scope::Goal) => !self.cost_field,

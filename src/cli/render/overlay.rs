@@ -5,7 +5,7 @@ use gridswarm::{Cell, Raster};
 
 use super::values::Values;
 use crate::cli::picture::{Colour, KeyEntry};
-use crate::cli::text::counted;
+use crate::cli::text::{counted, printable};
 
 const EXPLORED: Colour = Colour::hex(0xf29b1d);
 const COSTS: [Colour; 4] =
@@ -14,6 +14,7 @@ const TRAFFIC: [Colour; 4] =
     [Colour::hex(0xffb13b), Colour::hex(0xf2571f), Colour::hex(0xc4103c), Colour::hex(0x5c0a6b)];
 const CLEARANCE: [Colour; 4] =
     [Colour::hex(0xd7f0b8), Colour::hex(0x62c3b0), Colour::hex(0x2382bd), Colour::hex(0x253494)];
+const THREAT: Colour = Colour::hex(0xe0452b);
 const TIED: Colour = Colour::hex(0x6b6f78);
 /// A cost field has this many bands, whose edges are lines of equal cost.
 const BANDS: f64 = 24.0;
@@ -39,6 +40,7 @@ impl<'a> Overlay<'a> {
             Values::Territories(bases) => Self::territories(bases),
             Values::Clearance(distances) => Self::clearance(distances),
             Values::Costs(costs, label) => Self::costs(costs, label),
+            Values::CostMaps(costs, label) => Self::cost_maps(costs, label),
         }
     }
 
@@ -115,6 +117,15 @@ impl<'a> Overlay<'a> {
         Self::new(caption, vec![key], move |cell| {
             costs.get(cell).filter(|cost| cost.is_finite()).map(tint)
         })
+    }
+
+    fn cost_maps(costs: &'a Raster, label: &str) -> Self {
+        let most = f64::from(costs.values().iter().copied().fold(0.0, f32::max));
+        let tint =
+            move |cost: f64| (THREAT, 0.65 * (cost / most.max(f64::MIN_POSITIVE)).sqrt() as f32);
+        let key = KeyEntry::bar(label, |share| share * most, |cost| on_ground(tint(cost)));
+        let caption = format!("{}, in red, adds up to {most:.1} to a weight", printable(label));
+        Self::new(caption, vec![key], move |cell| Some(tint(costs.get(cell)?.into())))
     }
 
     fn traffic(routes: &'a Raster<u32>) -> Self {

@@ -15,6 +15,8 @@ pub enum Values {
     Clearance(Raster),
     /// With the words that say where they are measured from or to.
     Costs(Raster<f64>, String),
+    /// With the words that name them.
+    CostMaps(Raster, String),
 }
 
 impl Values {
@@ -23,7 +25,7 @@ impl Values {
             Self::Explored(counts) | Self::Traffic(counts) => write_npy(out, counts),
             Self::Regions(labels) => write_npy(out, labels),
             Self::Territories(bases) => write_npy(out, bases.territories()),
-            Self::Clearance(distances) => write_npy(out, distances),
+            Self::Clearance(values) | Self::CostMaps(values, _) => write_npy(out, values),
             Self::Costs(costs, _) => write_npy(out, costs),
         }
     }

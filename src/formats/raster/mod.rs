@@ -2,6 +2,7 @@
 
 #[cfg(feature = "npy")]
 mod npy;
+mod terrain;
 #[cfg(feature = "tiff")]
 mod tiff;
 
@@ -10,7 +11,7 @@ use std::path::Path;
 
 use super::error::{FormatError, FormatErrorKind, unsupported};
 use super::image::Image;
-use super::{MapFormat, MapOptions, MapWarning};
+use super::{MapFormat, MapOptions, MapWarning, RasterValues};
 use crate::{Grid, MAX_WEIGHT, Raster, Tile};
 
 #[cfg(feature = "npy")]
@@ -52,6 +53,10 @@ fn read(path: &Path, options: &MapOptions) -> Result<Band, FormatError> {
 /// Reads a raster as a map.
 pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatError> {
     let Band { raster, is_mask } = read(path, options)?;
+    if options.values == Some(RasterValues::Heights) {
+        let mut grid = grid_of(&raster, |_| Tile::OPEN)?;
+        return raster.lay_as_heights(&mut grid).map(|()| grid);
+    }
     if is_mask {
         return grid_of(&raster, |value| if value == 1.0 { Tile::OPEN } else { Tile::SOLID });
     }

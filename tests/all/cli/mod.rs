@@ -12,3 +12,4 @@ mod solve;
 mod solve_input;
 mod solve_output;
 mod solve_scenarios;
+mod terrain;

@@ -17,6 +17,11 @@ const WRITERS: &[(&str, &str, &[&str])] = &[
     ("solve v.scen --summary", "json", &["v.scen", "m.map", "m.legend"]),
     ("solve d.scen --summary", "json", &["d.scen", "d.patch"]),
     ("solve r.csv --map m.map --summary", "json", &["r.csv", "m.map", "m.legend"]),
+    (
+        "solve v.scen --heights h.pgm --cost-map a=c.pgm --climb-cost 1 --pays a=1 --summary",
+        "json",
+        &["h.pgm", "c.pgm"],
+    ),
     ("analyze v.scen d.scen --report", "html", &["v.scen", "m.map", "m.legend", "d.patch"]),
     ("render m.map --output", "png", &["m.map", "m.legend"]),
     ("render v.scen --traffic --output", "png", &["v.scen", "m.map", "m.legend"]),
@@ -36,13 +41,16 @@ const WRITERS: &[(&str, &str, &[&str])] = &[
 ];
 
 /// The flags that name a file to read, and so need no row above.
-const READERS: &[&str] = &["--map"];
+const READERS: &[&str] = &["--map", "--heights"];
 
 fn inputs() -> Folder {
     let folder = Folder::new();
     folder.write("m.map", map_text(".F../...."));
     folder.write("m.legend", "F=2\n");
     folder.write("v.scen", "version 1\n0 m.map 4 2 0 1 3 1 3\n");
+    for name in ["h.pgm", "c.pgm"] {
+        folder.write(name, "P2 4 2 9 0 1 2 3 4 5 6 7\n");
+    }
     folder.write("r.csv", "start_x,start_y,goal_x,goal_y\n0,0,3,0\n");
     folder.write("u.csv", "x,y,radius,speed,goal_x,goal_y\n0.5,1.5,0.4,9,3.5,1.5\n");
     let header = "version 2\nheight 2\nwidth 4\ncost 1 octile\npatch d.patch\ncommands\n";

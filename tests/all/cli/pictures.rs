@@ -196,3 +196,34 @@ fn a_key_goes_under_the_map_unless_its_size_was_promised() {
         assert!(key.chunks(3).any(|pixel| pixel == colour), "{x}, {y}");
     }
 }
+
+#[test]
+fn heights_cost_maps_and_links_are_drawn() {
+    let drawn = |edits: &str, flags: &str| {
+        let folder = folder();
+        folder.write("edits.jsonl", edits);
+        let run = folder
+            .run(&format!("render edits.jsonl --map m.map {flags} --scale {SCALE} -o out.png"));
+        assert_eq!(run.status, 0, "{}", run.err);
+        Image::read(&folder)
+    };
+    let plain = drawn("", "");
+    let painted = r#"{"paint": [0, 0, 4, 1], "cost_map": "a", "value": 4}
+{"paint": [8, 2, 1, 1], "cost_map": "b", "value": 1}"#;
+    assert_eq!(drawn(painted, "").marks(&plain), "xxx....../........./........x/.........");
+    assert_eq!(
+        drawn(painted, "--pays b=2").marks(&plain),
+        "........./........./........x/........."
+    );
+
+    let linked = drawn(r#"{"link": [[0, 3], [8, 3]], "cost": 1}"#, "").marks(&plain);
+    assert!(
+        linked.starts_with("........./........./........./x") && linked.ends_with('x'),
+        "{linked}"
+    );
+
+    // High ground is paler than low, and the cliff between them darker than both.
+    let hill = drawn(r#"{"level": [0, 0, 3, 4], "height": 2}"#, "");
+    assert!(hill.brightness(0, 0) > hill.brightness(5, 0));
+    assert!(hill.brightness(5, 0) > hill.brightness(3, 1));
+}

@@ -36,6 +36,7 @@ const OPTIONS: &[[&str; 7]] = &[
     ["S.S/SSS", "[0,0] [2,0]", "--confined-to S", r#""confined_to": ["S"]"#, r#""confined_to": []"#, "found 2", "found 4"],
     [".S.", "[0,0] [2,0]", "--layer-cost S=2.5", r#""layer_cost": {"S": 2.5}"#, r#""layer_cost": {}"#, "found 2", "found 3.5"],
     ["S.S.", "[0,0] [3,0]", "--avoid S", r#""avoid": "S""#, r#""avoid": []"#, "found 3", "unreachable"],
+    ["..../....", "[0,0] [3,0]", "--avoid-cells 1,0 --avoid-cells 1,1", r#""avoid_cells": [[1, 0], [1, 1]]"#, r#""avoid_cells": []"#, "found 3", "unreachable"],
     ["...@", "[0,0] [3,0]", "--partial", r#""partial": true"#, r#""partial": false"#, "unreachable", "partial 2"],
     ["@..", "[0,0] [2,0]", "--escape", r#""escape": true"#, r#""escape": false"#, "start_blocked", "found 2"],
     ["....", "[0,0] [3,0]", "--max-cost 2.5", r#""max_cost": 2.5"#, r#""max_cost": null"#, "found 3", "over_limit"],
@@ -70,6 +71,23 @@ fn the_method_comes_from_either_key_before_either_flag() {
         let methods: Vec<_> = rows.iter().map(|row| &row["method"]).collect();
         assert_eq!(methods, [method, "dijkstra", "best-first", "bounded:2"]);
     }
+}
+
+#[test]
+fn targets_can_be_skipped_and_cells_avoided_in_a_column() {
+    let folder = Folder::with_map(".S.S");
+    let line = r#"{"start": [0, 0], "goal": {"layer": "S"}, "skip_targets": [[1, 0]]}"#;
+    assert_eq!(folder.solve("", line)[0]["target"], json!([3, 0]));
+    let table =
+        "start_x,start_y,goal_x,goal_y,avoid_cells\n0,0,2,0,\"3,0, 9,9\"\n0,0,2,0,\"[[1,0]]\"";
+    assert_eq!(outcomes(&folder.solve("", table)), ["found 2", "unreachable"]);
+}
+
+#[test]
+fn a_stopped_search_gives_its_best_path_so_far_on_request() {
+    let line = r#"{"start": [0, 0], "goal": [6, 0], "max_work": 2, "best_so_far": true}"#;
+    let row = &Folder::with_map(WINDING).solve("", line)[0];
+    assert_eq!([&row["status"], &row["limit"]], ["partial", "max_work"]);
 }
 
 #[test]

@@ -9,9 +9,11 @@ fn sample(key: &Key) -> &'static str {
         _ if key.form() == Form::Switch => "true",
         ("corners", _) => "never",
         ("metric", _) => "manhattan",
+        ("charge", _) => "mean",
         ("algorithm", _) => "astar",
         (_, "BOOL") => "false",
-        (_, "LAYER") => "a",
+        (_, "LAYER" | "KIND") => "a",
+        (_, "X,Y") => "2,-3",
         (_, "X,Y,W,H") => "-1,0,4,4",
         (_, placeholder) if placeholder.contains('=') => "a=2.5",
         _ => "3",
@@ -21,6 +23,8 @@ fn sample(key: &Key) -> &'static str {
 fn grid() -> Grid {
     let mut grid = Grid::new(4, 4).unwrap();
     grid.add_layer("a").unwrap();
+    grid.add_cost_map("a").unwrap();
+    grid.add_link_kind("a").unwrap();
     grid
 }
 
