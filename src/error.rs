@@ -226,6 +226,8 @@ pub enum Invalid {
         crate::MAX_RANGE
     )]
     NearestTargets,
+    #[error("block search takes no step callback")]
+    CannotUseBlocks,
 }
 
 /// Why bytes cannot be restored.

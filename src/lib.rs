@@ -31,6 +31,8 @@
 
 mod agent;
 mod astar_grid;
+mod block;
+mod budget;
 mod cost;
 mod cpu;
 mod crowd;

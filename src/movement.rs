@@ -169,3 +169,12 @@ impl FromStr for Charge {
         })
     }
 }
+
+/// Which way a search runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heading {
+    /// In the direction of travel.
+    Forwards,
+    /// From where paths end to where they begin.
+    Backwards,
+}

@@ -1,57 +1,70 @@
-//! When a replay builds the index again in a dynamic scenario.
+//! How much a replay spends on its index between edits.
 //!
 //! The rule counts work and cells, never time, so that a run's answers stay the same everywhere.
 
 use crate::formats::Patch;
-use crate::{Grid, Rect};
+use crate::{Budget, Grid, Rect};
 
 /// What preparing costs, in the units of a search's work.
-const WORK_PER_OPEN_CELL: f64 = 5.0;
-/// The share of a search's work that an index saves.
-const SAVED_SHARE: f64 = 2.0 / 3.0;
+const WORK_PER_OPEN_CELL: f64 = 3.0;
+/// The share of a search's work that a fresh index saves over one that edits have worn.
+const SAVED_SHARE: f64 = 0.5;
+/// What a request is taken to cost before any is answered.
+const FIRST_GUESS: f64 = 1000.0;
 
 #[derive(Debug)]
 pub(super) struct PrepareRule {
     index: IndexState,
-    /// Right for a dynamic scenario, which starts all open. Nothing else prepares twice.
+    /// Right for a dynamic scenario, which starts all open. Anywhere else it is at least that.
     open_cells: u64,
     requests: u64,
-    /// The work of all those requests, as it would have been with no index.
-    plain_work: f64,
+    work: u64,
 }
 
 #[derive(Debug)]
 enum IndexState {
     NeverBuilt,
-    InUse,
-    /// Switched off by a patch. One built straight after the last patch that opened a cell
-    /// would have served searches of this much work by now.
-    Lost {
+    Fresh,
+    /// A patch has changed a cell. An index built straight after the last one that did would have
+    /// served searches of this much work by now.
+    Worn {
         work_since: u64,
     },
 }
 
 impl PrepareRule {
     pub fn new(bounds: Rect) -> Self {
-        Self {
-            index: IndexState::NeverBuilt,
-            open_cells: bounds.area(),
-            requests: 0,
-            plain_work: 0.0,
-        }
+        Self { index: IndexState::NeverBuilt, open_cells: bounds.area(), requests: 0, work: 0 }
+    }
+
+    /// The work that a fresh index would save a batch of `requests`.
+    fn saving(&self, requests: u64) -> f64 {
+        let each =
+            if self.requests == 0 { FIRST_GUESS } else { self.work as f64 / self.requests as f64 };
+        requests as f64 * each * SAVED_SHARE
+    }
+
+    fn preparing_work(&self) -> f64 {
+        self.open_cells as f64 * WORK_PER_OPEN_CELL
     }
 
     /// Whether to prepare before a batch of `requests`: if an index would have paid for itself
-    /// between the patch that last opened a cell and the end of this batch.
+    /// between the patch that last changed a cell and the end of this batch.
     pub fn pays_before(&self, requests: u64) -> bool {
         match self.index {
             IndexState::NeverBuilt => true,
-            IndexState::InUse => false,
-            IndexState::Lost { work_since } => {
-                let expected = requests as f64 * self.plain_work / self.requests.max(1) as f64;
-                (work_since as f64 + expected) * SAVED_SHARE
-                    > self.open_cells as f64 * WORK_PER_OPEN_CELL
+            IndexState::Fresh => false,
+            IndexState::Worn { work_since } => {
+                work_since as f64 * SAVED_SHARE + self.saving(requests) > self.preparing_work()
             }
+        }
+    }
+
+    /// What to spend on mending before a batch of `requests`: a part of what it could save them.
+    pub fn mending_before(&self, requests: u64) -> Budget {
+        match self.saving(requests) {
+            saving if saving > self.preparing_work() => Budget::UNLIMITED,
+            saving => Budget::work((saving / 2.0) as u64),
         }
     }
 
@@ -61,30 +74,20 @@ impl PrepareRule {
             let (was_solid, solid) =
                 (grid.is_solid(cell), patch.tile(cell).is_some_and(|tile| tile.solid));
             self.open_cells = self.open_cells + u64::from(was_solid) - u64::from(solid);
-            if let IndexState::Lost { work_since } = &mut self.index
-                && was_solid
-                && !solid
-            {
-                *work_since = 0;
+            if was_solid != solid && !matches!(self.index, IndexState::NeverBuilt) {
+                self.index = IndexState::Worn { work_since: 0 };
             }
         }
     }
 
-    pub fn lost(&mut self) {
-        self.index = IndexState::Lost { work_since: 0 };
-    }
-
     pub fn prepared(&mut self) {
-        self.index = IndexState::InUse;
+        self.index = IndexState::Fresh;
     }
 
     pub fn solved(&mut self, requests: u64, work: u64) {
-        self.requests += requests;
-        if let IndexState::Lost { work_since } = &mut self.index {
+        (self.requests, self.work) = (self.requests + requests, self.work + work);
+        if let IndexState::Worn { work_since } = &mut self.index {
             *work_since += work;
-            self.plain_work += work as f64;
-        } else {
-            self.plain_work += work as f64 / (1.0 - SAVED_SHARE);
         }
     }
 }

@@ -19,7 +19,8 @@ const WARM_UP_REQUESTS: usize = 16;
 #[must_use]
 pub struct Replay {
     grid: Grid,
-    automatic_index: Option<(IndexOptions, PrepareRule)>,
+    automatic_index: Option<IndexOptions>,
+    rule: PrepareRule,
     /// How many requests each thread solves at a time, if batches are cut up.
     portion: Option<usize>,
     is_cold: bool,
@@ -32,13 +33,20 @@ impl Replay {
 
     /// A pass that starts from `grid`.
     pub fn new(grid: Grid) -> Self {
-        Self { grid, automatic_index: None, portion: None, is_cold: false, tally: Tally::default() }
+        let rule = PrepareRule::new(grid.bounds());
+        Self {
+            grid,
+            automatic_index: None,
+            rule,
+            portion: None,
+            is_cold: false,
+            tally: Tally::default(),
+        }
     }
 
     /// With options, it prepares before the first batch, and after patches again where that pays.
     pub fn preparing(self, options: Option<IndexOptions>) -> Self {
-        let rule = PrepareRule::new(self.grid.bounds());
-        Self { automatic_index: options.map(|options| (options, rule)), ..self }
+        Self { automatic_index: options, ..self }
     }
 
     /// Whether costs are held against published lengths.
@@ -71,17 +79,10 @@ impl Replay {
 
     /// Applies a scenario's patch.
     pub fn patch(&mut self, patch: &Patch) -> Result<(), Error> {
-        let Some((_, rule)) = &mut self.automatic_index else {
-            return self.edit(|grid| patch.apply(grid));
-        };
-        self.tally.edits += 1;
-        rule.before_patch(patch, &self.grid);
-        let index_bytes = self.grid.index_memory();
-        timed(&mut self.tally.edit_time, || patch.apply(&mut self.grid))?;
-        if self.grid.index_memory() < index_bytes {
-            rule.lost();
+        if self.automatic_index.is_some() {
+            self.rule.before_patch(patch, &self.grid);
         }
-        Ok(())
+        self.edit(|grid| patch.apply(grid))
     }
 
     /// Builds an index on the solver's threads.
@@ -92,9 +93,7 @@ impl Replay {
         })?;
         self.tally.preparations += 1;
         self.tally.index_bytes = self.tally.index_bytes.max(self.grid.index_memory());
-        if let Some((_, rule)) = &mut self.automatic_index {
-            rule.prepared();
-        }
+        self.rule.prepared();
         Ok(())
     }
 
@@ -111,10 +110,13 @@ impl Replay {
         if count == 0 {
             return Ok(());
         }
-        if let Some((index, rule)) = &self.automatic_index
-            && rule.pays_before(count as u64)
+        if let Some(options) =
+            self.automatic_index.clone().filter(|_| self.rule.pays_before(count as u64))
         {
-            self.prepare(solver, &index.clone())?;
+            self.prepare(solver, &options)?;
+        } else if self.tally.preparations > 0 {
+            let budget = self.rule.mending_before(count as u64);
+            timed(&mut self.tally.solve_time, || solver.install(|| self.grid.mend_index(budget)));
         }
         if std::mem::take(&mut self.is_cold) {
             let stride = count.div_ceil(WARM_UP_REQUESTS * solver.threads());
@@ -140,9 +142,7 @@ impl Replay {
             listener(&self.grid, portion, routes)?;
         }
 
-        if let Some((_, rule)) = &mut self.automatic_index {
-            rule.solved(count as u64, self.tally.work - work_before);
-        }
+        self.rule.solved(count as u64, self.tally.work - work_before);
         Ok(())
     }
 

@@ -1,19 +1,18 @@
-//! Flow fields: the cost and the next step for every position at once.
+//! Flow fields: the cost and the next step for every position at once, by a flood of blocks.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod ways;
+
 use std::fmt;
 
-use crate::cost::Cost;
+use self::ways::Ways;
 use crate::error::Error;
 use crate::geometry::{Cell, Direction, Rect};
 use crate::goal_set::{GoalSet, Outline};
 use crate::grid::{CostMapId, Grid, Heading, LayerId, MoverId, Revision, View};
-use crate::planner::{cap, passing_cell};
+use crate::planner::{block_cap, passing_cell};
 use crate::raster::{Frame, Pos, Span};
 use crate::request::{Goal, Request};
-use crate::search::grid::Pages;
-use crate::search::grid::Scratch;
-use crate::search::grid::{Charge, flood};
+use crate::search::grid::{BlockGround, Scratch, Way, flood};
 
 /// A [`FlowField`] that is wanted.
 #[derive(Clone, Debug)]
@@ -59,10 +58,7 @@ impl<'a> FlowRequest<'a> {
 #[derive(Clone)]
 pub struct FlowField {
     frame: Frame,
-    costs: Pages<Cost>,
-    directions: Pages<Option<Direction>>,
-    /// The positions whose way begins with a link, and its other end.
-    hops: BTreeMap<Pos, Pos>,
+    ways: Ways,
     reached: Option<Span>,
     /// Edits outside this cannot change the field.
     watched: Span,
@@ -84,59 +80,35 @@ impl FlowField {
         let (view, mover) = (grid.view(request.options.mover)?, request.options.mover);
         request.check(&view)?;
         let view = view.paying(&request.pays);
-        let Rect { width, height, .. } = view.frame.0;
         if let Some(outside) =
             request.goal.as_position().filter(|&cell| !view.frame.0.contains(cell))
         {
             return Err(Error::OutOfBounds(outside));
         }
-        let (mut costs, mut directions, mut reached) =
-            (Pages::<Cost>::default(), Pages::default(), None::<Span>);
-        costs.reset(width, height);
-        directions.reset(width, height);
-        let charge = if *outwards { Charge::Entered } else { Charge::Left };
-        let (sources, mut bounds) = sources(&view, &request.goal);
-        let is_source: BTreeSet<_> = sources.iter().copied().filter(|_| view.has_links()).collect();
-        let (mut hops, back) =
-            (BTreeMap::new(), if *outwards { Heading::Backwards } else { Heading::Forwards });
-        flood(
-            search,
-            view,
-            sources,
-            charge,
-            cap(request.options.max_cost),
-            |pos, cost, arrival| {
-                if view.has_links() && view.planes.link_ends.get(pos) {
-                    hops.remove(&pos);
-                    // The other end was heard of earlier, so free links never form a circle.
-                    let ways = view.links_at(pos, back).filter_map(|(far, price)| {
-                        Some((costs.get(far).filter(|&rest| rest != Cost::NONE)? + price, far))
-                    });
-                    let by_link = arrival.is_none() && !is_source.contains(&pos);
-                    hops.extend(ways.min().filter(|_| by_link).map(|(_, far)| (pos, far)));
-                    // A link that cannot be taken now may be once its other end is opened.
-                    let ends = [Heading::Forwards, Heading::Backwards]
-                        .map(|heading| view.cells.terrain.links.at(view.mover, pos, heading));
-                    ends.into_iter()
-                        .flatten()
-                        .for_each(|(far, _)| bounds = bounds.hull(far.into()));
-                }
-                *costs.entry(pos, Cost::NONE) = cost;
-                *directions.entry(pos, None) = arrival.map(Direction::opposite);
-                reached = Some(reached.map_or(pos.into(), |span| span.hull(pos.into())));
-            },
+        let heading = if *outwards { Heading::Forwards } else { Heading::Backwards };
+        let (ground, cap) = (
+            BlockGround::new(view, request, Pos::default(), heading),
+            block_cap(request.options.max_cost),
         );
+        let (sources, mut bounds) = sources(&view, &request.goal);
+        flood(search, &ground, &sources, cap);
+        let ways = Ways::new(&ground, &mut search.blocks, &sources, cap);
+        // A link that cannot be taken now may be once its other end is opened.
+        for (from, to, _) in view.cells.terrain.links.all(view.mover) {
+            if ways.cost(from).or(ways.cost(to)).is_some() {
+                bounds = bounds.hull(from.into()).hull(to.into());
+            }
+        }
+        let reached = ways.bounds();
         let watched = reached.map_or(bounds, |span| span.grown(1).hull(bounds));
         let layer = request.goal.target_layer();
         Ok(Self {
             frame: view.frame,
-            costs,
-            directions,
+            ways,
             reached,
             watched,
             mover,
             layer,
-            hops,
             paid: request.pays.iter().map(|&(map, _)| map).collect(),
             sight: request.goal.sight,
             revision: view.revision,
@@ -145,24 +117,28 @@ impl FlowField {
 
     /// What the cheapest path between `position` and the source costs, if there is one.
     pub fn cost(&self, position: impl Into<Cell>) -> Option<f64> {
-        let cost = self.costs.get(self.frame.pos(position.into())?)?;
-        (cost != Cost::NONE).then(|| cost.to_f64())
+        Some(self.ways.cost(self.frame.pos(position.into())?)?.to_f64())
+    }
+
+    /// Every position that has a cost, in no stated order.
+    pub(crate) fn costs(&self) -> impl Iterator<Item = (Cell, f64)> {
+        self.ways.costs().map(|(pos, cost)| (self.frame.cell(pos), cost.to_f64()))
     }
 
     /// The step from `position` towards the source; `None` on the source, without a path, and where
     /// the way is a link.
     pub fn direction(&self, position: impl Into<Cell>) -> Option<Direction> {
-        self.directions.get(self.frame.pos(position.into())?)?
+        match self.ways.way(self.frame.pos(position.into())?)? {
+            Way::Step(direction) => Some(direction.opposite()),
+            Way::Link { .. } => None,
+        }
     }
 
     /// The position after `position` on its way to the source, by a step or by a link; `None` on the
     /// source and without a path.
     pub fn next(&self, position: impl Into<Cell>) -> Option<Cell> {
-        let position = position.into();
-        match self.direction(position) {
-            Some(direction) => position.step(direction),
-            None => self.hops.get(&self.frame.pos(position)?).map(|&far| self.frame.cell(far)),
-        }
+        let pos = self.frame.pos(position.into())?;
+        Some(self.frame.cell(self.ways.way(pos)?.origin(pos)))
     }
 
     /// The smallest rectangle round the positions that have a cost.

@@ -229,6 +229,10 @@ impl Grid {
         self.mover_maps.truncate(1);
     }
 
+    pub(crate) fn landmarks_mut(&mut self) -> impl Iterator<Item = &mut Arc<Landmarks>> {
+        self.mover_maps.iter_mut().flat_map(|mover_map| &mut mover_map.landmarks)
+    }
+
     /// Puts `landmarks` to use for the mover at `place`. They are true of its ground.
     pub(crate) fn set_landmarks(&mut self, place: usize, landmarks: Option<Arc<Landmarks>>) {
         self.mover_maps[place].landmarks = landmarks;

@@ -1,12 +1,15 @@
 //! Single searches on the calling thread.
 
+use std::collections::BTreeSet;
+
+use crate::block::{Block, Mask};
 use crate::error::{Error, Invalid};
 use crate::flow_field::{FlowField, FlowRequest};
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::planner::nearest_targets;
 use crate::raster::Pos;
-use crate::request::{Goal, Request};
+use crate::request::{Goal, Method, Request};
 use crate::route::{Outcome, Route};
 use crate::solver::{Worker, with_worker};
 
@@ -27,21 +30,22 @@ impl Grid {
     }
 
     /// Answers like [`solve`](Self::solve), and lists the positions that the request's last
-    /// search made nodes for, row by row. It is for pictures and for tuning.
+    /// search made nodes for, or those of its blocks, row by row. It is for pictures and for tuning.
     pub fn explore(&self, request: &Request) -> (Route, Vec<Cell>) {
         with_worker(|worker| {
             let route = self.solve_on(worker, request);
-            let searched = route.stats().method.is_some();
-            let mut touched: Vec<_> = worker
-                .driver
-                .arena
-                .scratch
-                .search
-                .open
-                .vertices()
-                .map(Pos::from)
-                .filter(|_| searched)
-                .collect();
+            let (vertices, mut touched) =
+                (worker.driver.arena.scratch.search.open.vertices(), Vec::new());
+            match (route.stats().method, self.view(request.options.mover)) {
+                (Some(Method::Blocks), Ok(view)) => {
+                    for block in vertices.map(Block::from).collect::<BTreeSet<_>>() {
+                        let open = Mask::of_plane(block, &view.planes.stand).places();
+                        touched.extend(open.map(|(column, row)| block.pos(column, row)));
+                    }
+                }
+                (Some(_), _) => touched.extend(vertices.map(Pos::from)),
+                (None, _) => {}
+            }
             touched.sort_unstable();
             touched.dedup();
             (route, touched.into_iter().map(|pos| self.cells().frame.cell(pos)).collect())

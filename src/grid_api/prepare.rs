@@ -1,12 +1,13 @@
-//! The optional index that speeds searches up and survives edits.
+//! The optional index that speeds searches up and mends itself after edits.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::budget::Budget;
 use crate::error::{Error, Invalid};
 use crate::grid::{Grid, LayerId, Mover, MoverId, MoverMap};
-use crate::index::{Landmarks, build_landmarks};
+use crate::index::{Design, Landmarks};
 
 /// What an [`Index`] is to survive, and how large it may be.
 #[derive(Clone, Debug, Default)]
@@ -23,14 +24,15 @@ impl IndexOptions {
     }
 
     /// Builds the index as if the cells of `layer` were gone, so that opening them or taking them
-    /// out of the layer keeps it in use: trees, or the buildings that already stand.
+    /// out of the layer needs no mending: trees, or the buildings that already stand.
     pub fn removable(mut self, layer: LayerId) -> Self {
         self.removable.push(layer);
         self
     }
 
-    /// Caps the finished index, shared evenly among the movers. A smaller index helps less, and a
-    /// mover whose share is under about 2 bytes a cell gets none.
+    /// Caps the index as it is built, shared evenly among the movers. A smaller index helps less,
+    /// and a mover whose share is under about 2 bytes a cell may get none. Cells that are opened
+    /// later add to it.
     pub fn max_bytes(mut self, bytes: usize) -> Self {
         self.max_bytes = Some(bytes);
         self
@@ -52,9 +54,9 @@ impl IndexOptions {
 
 /// Distances from a few landmarks for each mover, made by [`Grid::build_index`].
 ///
-/// It stays in use while cells are blocked, weights rise, and such edits are undone. An edit that
-/// opens a position or lowers a weight beyond what it was built on switches it off for the movers
-/// concerned. Answers are exact either way.
+/// No edit switches it off. Blocking cells, raising weights and undoing such edits need no upkeep.
+/// An edit that opens a shortcut sets some landmarks aside until they are
+/// [mended](Grid::mend_index). Answers are exact throughout.
 #[derive(Clone, Debug)]
 #[must_use = "it does nothing until `Grid::install_index`"]
 pub struct Index {
@@ -78,24 +80,45 @@ impl Grid {
         Ok(self.measure(options))
     }
 
-    /// Puts `index` to use in place of any other, if it is true of the grid as it is now.
-    pub fn install_index(&mut self, index: Index) -> Result<(), Error> {
+    /// Puts `index` to use in place of any other. Edits made since it was built are left for
+    /// [`mend_index`](Self::mend_index). It is refused only if it is for other bounds or movers.
+    pub fn install_index(&mut self, mut index: Index) -> Result<(), Error> {
         let frame = self.cells().frame;
-        let fits = |(id, landmarks): &(MoverId, Arc<Landmarks>)| {
-            self.mover_map(*id).is_ok_and(|mover_map| {
-                landmarks.frame() == frame
-                    && landmarks.holds(
-                        frame.all(),
-                        &mover_map.planes.stand,
-                        mover_map.weights(self.cells()),
-                    )
-            })
-        };
-        if !index.movers.iter().all(fits) {
-            return Err(Error::IndexOutdated);
+        for (id, landmarks) in &mut index.movers {
+            let mover_map = self.mover_map(*id).ok().filter(|_| landmarks.basis.frame == frame);
+            let mover_map = mover_map.ok_or(Error::IndexOutdated)?;
+            let weights = mover_map.weights(self.cells()).as_ref();
+            Landmarks::catch_up(landmarks, frame.all(), &mover_map.planes.stand, weights);
         }
         self.adopt(index);
         Ok(())
+    }
+
+    /// Spends up to `budget` on the repairs that edits have left, and says whether the index is
+    /// whole again. Each edit does a small share itself; a server calls this once a tick for the rest.
+    ///
+    /// Searches are exact without it, only slower. It decides which of several equally cheap paths
+    /// they pick and their work, so peers make the same calls. Only [`Budget::UNLIMITED`] may use
+    /// the current rayon pool.
+    ///
+    /// ```
+    /// use gridswarm::{Budget, Grid, MoverId, Rect};
+    ///
+    /// let mut grid = Grid::new(512, 512)?;
+    /// grid.prepare();
+    /// grid.fill_weight(Rect::new(0, 250, 512, 3), 0.5)?;
+    /// assert!(grid.is_prepared(MoverId::DEFAULT));
+    /// while !grid.mend_index(Budget::work(30_000)) {}
+    /// # Ok::<(), gridswarm::Error>(())
+    /// ```
+    pub fn mend_index(&mut self, budget: Budget) -> bool {
+        let (mut left, mut is_whole) = (budget.0, true);
+        for landmarks in self.landmarks_mut() {
+            let spent = Landmarks::mend(landmarks, left);
+            left = if budget == Budget::UNLIMITED { left } else { left.saturating_sub(spent) };
+            is_whole &= landmarks.is_mended();
+        }
+        is_whole
     }
 
     /// Whether searches for `mover` use an index.
@@ -125,13 +148,9 @@ impl Grid {
             let weights = own_weights
                 .or_else(|| self.cells().weights.clone())
                 .filter(|weights| !weights.is_untouched());
-            let lanes = Landmarks::lanes_within(bytes, frame, stand.count(), &weights);
-            (lanes > 0).then(|| {
-                (
-                    mover_map.id,
-                    Arc::new(build_landmarks(frame, &mover_map.mover, stand, weights, lanes)),
-                )
-            })
+            let basis = mover_map.basis_of(frame, stand, weights);
+            let design = Design::within(bytes, mover_map.index_kind(), &basis)?;
+            Some((mover_map.id, Arc::new(mover_map.build_landmarks(basis, design))))
         });
         Index { movers: movers.collect() }
     }

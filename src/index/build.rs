@@ -1,151 +1,200 @@
-//! Choosing landmarks and measuring the distances from them.
+//! What an index holds, and measuring all of it at once.
 
-use std::collections::BTreeMap;
-
-use crossbeam::queue::SegQueue;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{Landmarks, Ranks};
-use crate::cost::Cost;
-use crate::grid::{Cells, Mover, Planes, Regions, Revision, View, Weights};
-use crate::raster::{BitPlane, Frame, Pos};
-use crate::search::grid::Scratch;
-use crate::search::grid::{Charge, Heuristic, flood};
+use super::edges::EdgeDistances;
+use super::flood::{Distances, Flood};
+use super::rows::{Rows, SectorRows};
+use super::{Basis, FAR, LANES, Landmarks, Quanta};
+use crate::block::{
+    Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, STRIDE, Scale, Side, Square, Tiling,
+};
+use crate::cpu::with_best_instructions;
+use crate::raster::{Pieces, Pos, Span};
 
-/// About how many positions landmarks are chosen from.
-const CANDIDATES: usize = 8192;
-/// A region with fewer candidates is searched quickly enough without landmarks.
-const LEAST_CANDIDATES: usize = 8;
-/// The landmarks that are measured at once. It is fixed, so that the thread count has no say.
-const ROUND: usize = 4;
-
-/// A position that could become a landmark.
-struct Candidate {
-    pos: Pos,
-    /// Its distance from each position measured from so far.
-    distances: Vec<Cost>,
-    /// Its distance from the nearest landmark that has been measured.
-    remoteness: Cost,
+/// What an index holds, which is fixed when it is built.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Design {
+    kind: Kind,
+    lanes: u8,
 }
 
-/// Measures `lanes` landmarks for `mover`, which can `stand` on these `weights`.
-///
-/// Each landmark is the position farthest from those before it. Regions never meet, so every
-/// region has its own landmark in each lane, and one flood measures them all.
-pub(crate) fn build_landmarks(
-    frame: Frame,
-    mover: &Mover,
-    stand: BitPlane,
-    weights: Weights,
-    lanes: usize,
-) -> Landmarks {
-    let (planes, regions) =
-        (Planes::derive(frame, mover.corners, stand, &weights), Regions::new(frame, mover.corners));
-    let view = View {
-        frame,
-        revision: Revision::default(),
-        mover,
-        planes: &planes,
-        weights: weights.as_ref(),
-        landmarks: None,
-        regions: &regions,
-        cells: &Cells::new(frame),
-        pays: &[],
-        loaded: None,
-    };
-    let ranks = Ranks::new(frame, mover.corners, &planes);
-    let mut regions = candidates(&view, &ranks);
-    let mut search = Scratch::default();
-    let unit = take_bearings(&view, &mut regions, &mut search);
-    let spare_searches = SegQueue::new();
-    spare_searches.push(search);
-    let mut columns = Vec::new();
-    while columns.len() < lanes {
-        let round = ROUND.min(lanes - columns.len());
-        let chosen: Vec<_> = regions.iter().map(|region| choose(&view, region, round)).collect();
-        let measured = (0..round).into_par_iter().map(|lane| {
-            let mut search = spare_searches.pop().unwrap_or_default();
-            flood(
-                &mut search,
-                view,
-                chosen.iter().map(|landmarks| landmarks[lane]),
-                Charge::Lesser,
-                Cost::CEILING,
-                |_, _, _| {},
-            );
-            let mut column = vec![0; ranks.count()];
-            ranks.for_each(|pos, rank| {
-                column[rank] = (search.pages.get(pos).unwrap_or(Cost::NONE).0 / unit.0)
-                    .min(u16::MAX.into()) as u16
-            });
-            spare_searches.push(search);
-            column
-        });
-        for column in measured.collect::<Vec<_>>() {
-            for candidate in regions.iter_mut().flatten() {
-                let distance = unit * column[ranks.of(candidate.pos)].into();
-                candidate.distances.push(distance);
-                candidate.remoteness =
-                    if columns.is_empty() { distance } else { candidate.remoteness.min(distance) };
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Kind {
+    /// For jumping: every step counts as its cheaper direction, so a lane bounds trips towards its
+    /// landmark and away from it. Positions have rows.
+    Positions,
+    /// The same on the edges of blocks alone.
+    Edges,
+    /// For ground on which the two directions of most steps differ: true distances on edges, from
+    /// the landmark in even lanes and to it in odd ones.
+    OneWayEdges,
+}
+
+impl Design {
+    pub fn new(kind: Kind, lanes: usize) -> Self {
+        Self { kind, lanes: lanes.min(LANES) as u8 }
+    }
+
+    /// As many lanes of `kind` as fit in `bytes`, if any do.
+    pub fn within(bytes: usize, kind: Kind, basis: &Basis) -> Option<Self> {
+        let tiling = Tiling::new(basis.frame);
+        let is_open = |&block: &Block| !Mask::of_plane(block, &basis.stand).is_empty();
+        let blocks = tiling.blocks().filter(is_open).count();
+        let (rows, row_lane) = if kind == Kind::Positions { Rows::size(basis) } else { (0, 0) };
+        let fixed = basis.memory() + Pieces::<()>::table_memory(tiling.len()) + rows;
+        let lanes =
+            bytes.saturating_sub(fixed) / (blocks * EdgeDistances::LANE_BYTES + row_lane).max(1);
+        (lanes > 0).then(|| Self::new(kind, lanes))
+    }
+
+    pub fn lanes(self) -> usize {
+        self.lanes.into()
+    }
+
+    pub(super) fn has_rows(self) -> bool {
+        self.kind == Kind::Positions
+    }
+
+    pub(super) fn charge(self, lane: usize, basis: &Basis) -> Charge {
+        match self.kind {
+            _ if basis.charges_mean => Charge::Mean,
+            Kind::OneWayEdges => [Charge::Entered, Charge::Left][lane % 2],
+            Kind::Positions | Kind::Edges => Charge::Lesser,
+        }
+    }
+}
+
+/// One lane's distances, apart from the others' so that lanes can be measured in parallel.
+pub(super) struct Column {
+    tiling: Tiling,
+    /// The top and the left edge of each block.
+    edges: Vec<[Line; 2]>,
+    /// Where each block is in `squares`, if rows are wanted. 0 is a square that is all far.
+    places: Vec<u32>,
+    squares: Vec<[Quanta; SIDE]>,
+}
+
+impl Column {
+    /// Floods `basis` from `landmarks`. No distance is above `far`.
+    pub fn measure(
+        basis: &Basis,
+        landmarks: &[Pos],
+        (charge, scale): (Charge, Scale),
+        far: u32,
+        for_rows: bool,
+    ) -> Self {
+        let tiling = Tiling::new(basis.frame);
+        let blocks = if for_rows { tiling.len() } else { 0 };
+        let mut squares = Vec::with_capacity(blocks + 1);
+        squares.push([Quanta::FAR; SIDE]);
+        let mut column = Self {
+            tiling,
+            edges: vec![[[far; SIDE]; 2]; tiling.len()],
+            places: vec![0; blocks],
+            squares,
+        };
+        let (mut flood, mut kernel, ground) =
+            (Flood::new(tiling), Kernel::new(), basis.ground(charge, scale));
+        landmarks.iter().for_each(|&landmark| flood.seed(landmark, &mut column));
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                while !flood.is_done() {
+                    flood.visit_next(&mut kernel, &ground, &basis.stand, &mut column);
+                    kernel.take_work();
+                }
+            },
+        );
+        column
+    }
+
+    /// The distance of a position on the top edge of its block.
+    pub fn distance(&self, pos: Pos) -> u32 {
+        self.edge(Block::owning(pos).edge(Side::Top))[(pos.x() % STRIDE) as usize]
+    }
+}
+
+impl Distances for Column {
+    #[inline(always)]
+    fn edge(&self, edge: EdgeId) -> Line {
+        self.edges[self.tiling.index(edge.owner)][usize::from(edge.is_vertical)]
+    }
+
+    #[inline(always)]
+    fn set_edge(&mut self, edge: EdgeId, units: &Line) {
+        self.edges[self.tiling.index(edge.owner)][usize::from(edge.is_vertical)] = *units;
+    }
+
+    #[inline(always)]
+    fn record(&mut self, block: Block, units: &Square) {
+        let Some(place) = self.places.get_mut(self.tiling.index(block)) else { return };
+        if *place == 0 {
+            *place = self.squares.len() as u32;
+            self.squares.push([Quanta::FAR; SIDE]);
+        }
+        for (quanta, line) in self.squares[*place as usize].iter_mut().zip(&units.0) {
+            *quanta = Quanta::of(line);
+        }
+    }
+}
+
+impl Landmarks {
+    /// Measures the lanes in `range`, on the current rayon pool.
+    pub(super) fn columns(&self, range: std::ops::Range<usize>) -> Vec<Column> {
+        let measure = |lane: usize| {
+            let pricing = (self.charge(lane), self.scale);
+            Column::measure(&self.basis, &self.lanes[lane].landmarks, pricing, FAR, self.has_rows())
+        };
+        range.into_par_iter().map(measure).collect()
+    }
+
+    /// Measures every lane afresh from the landmarks that it has.
+    pub(super) fn remeasure(&mut self) {
+        self.take_columns(&self.columns(0..self.lanes.len()));
+    }
+
+    /// Replaces all distances by those of one column for each lane.
+    pub(super) fn take_columns(&mut self, columns: &[Column]) {
+        let (basis, tiling, lanes) = (&self.basis, Tiling::new(self.basis.frame), columns.len());
+        self.lanes.iter_mut().for_each(|lane| lane.repair = None);
+        self.edges = EdgeDistances::new(tiling, lanes);
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                for block in tiling.blocks() {
+                    let edges = columns.iter().map(|column| &column.edges[tiling.index(block)]);
+                    if edges.clone().any(|edges| *edges != [[FAR; SIDE]; 2]) {
+                        self.edges.set_block(block, edges);
+                    }
+                }
+            },
+        );
+        let Some(rows) = &mut self.rows else { return };
+        let sectors: Vec<_> = basis.frame.all().sectors().collect();
+        let gather = |&sector| {
+            let mut rows = SectorRows::new(basis, sector, lanes);
+            let span: Span = basis.frame.clip(sector.span());
+            let first = Block::owning(Pos::new(span.left as u32, span.top as u32));
+            for block in
+                Block::touching(span).filter(|block| block.x >= first.x && block.y >= first.y)
+            {
+                let squares: [_; LANES] = std::array::from_fn(|lane| {
+                    let column = &columns[lane.min(lanes - 1)];
+                    &column.squares[column.places[tiling.index(block)] as usize]
+                });
+                rows.write(sector, block, lanes, |(column, row), to| {
+                    let all = squares.map(|square| square[row % SIDE].0[column % SIDE]);
+                    match <&mut [u16; LANES]>::try_from(&mut *to) {
+                        Ok(whole) => *whole = all,
+                        Err(_) => to.copy_from_slice(&all[..lanes]),
+                    }
+                });
             }
-            columns.push(column);
-        }
+            rows
+        };
+        let gathered: Vec<_> = sectors.par_iter().map(gather).collect();
+        sectors.into_iter().zip(gathered).for_each(|(sector, gathered)| rows.set(sector, gathered));
     }
-    Landmarks::new(frame, ranks, weights.clone(), &columns, unit)
-}
-
-/// An even sample of the open positions, for each region that is worth landmarks.
-fn candidates(view: &View, ranks: &Ranks) -> Vec<Vec<Candidate>> {
-    let (mut regions, mut seen) = (BTreeMap::<_, Vec<_>>::new(), 0);
-    // An odd stride does not fall in step with the usual widths.
-    let stride = (ranks.count() / CANDIDATES) | 1;
-    ranks.for_each(|pos, _| {
-        if seen % stride == 0 {
-            let candidate = Candidate { pos, distances: Vec::new(), remoteness: Cost::ZERO };
-            regions.entry(view.labels().region(pos)).or_default().push(candidate);
-        }
-        seen += 1;
-    });
-    regions.into_values().filter(|region| region.len() >= LEAST_CANDIDATES).collect()
-}
-
-/// Measures from the middle of each region, to find its far ends and the unit in which sixteen
-/// bits span it. The farthest hundredth may saturate, so that a few dear cells do not coarsen it.
-fn take_bearings(view: &View, regions: &mut [Vec<Candidate>], search: &mut Scratch) -> Cost {
-    let middles = regions.iter().map(|region| region[region.len() / 2].pos);
-    flood(search, *view, middles, Charge::Lesser, Cost::CEILING, |_, _, _| {});
-    let mut distances = Vec::new();
-    for candidate in regions.iter_mut().flatten() {
-        candidate.remoteness =
-            search.pages.get(candidate.pos).unwrap_or(Cost::NONE).min(Cost::CEILING);
-        candidate.distances.push(candidate.remoteness);
-        distances.push(candidate.remoteness);
-    }
-    distances.sort_unstable();
-    let far = distances.get(distances.len() * 99 / 100).map_or(0, |far| far.0);
-    Cost((2 * far).min(Cost::CEILING.0) / u64::from(u16::MAX)).max(Cost(1))
-}
-
-/// The next `count` landmarks of a region. How far a candidate is from those chosen in this round
-/// is not measured yet, so a lower bound stands in.
-fn choose(view: &View, region: &[Candidate], count: usize) -> Vec<Pos> {
-    let least = Heuristic::least_steps(view);
-    let mut remoteness: Vec<_> = region.iter().map(|candidate| candidate.remoteness).collect();
-    let mut next = || {
-        let farthest =
-            &region[(0..region.len()).max_by_key(|&index| remoteness[index]).unwrap_or(0)];
-        for (remoteness, candidate) in remoteness.iter_mut().zip(region) {
-            let (pos, other) = (candidate.pos, farthest.pos);
-            let over_ground =
-                least.across(pos.x().abs_diff(other.x()), pos.y().abs_diff(other.y()));
-            let gaps = candidate
-                .distances
-                .iter()
-                .zip(&farthest.distances)
-                .map(|(one, other)| Cost(one.0.abs_diff(other.0)));
-            *remoteness = gaps.fold(over_ground, Cost::max).min(*remoteness);
-        }
-        farthest.pos
-    };
-    (0..count).map(|_| next()).collect()
 }

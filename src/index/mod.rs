@@ -1,9 +1,52 @@
-//! The optional index that speeds searches up and survives edits.
+//! The optional index that speeds searches up, and that mends itself after edits.
+//!
+//! It is ALT (Goldberg and Harrelson, 2005): distances from a few far-flung landmarks bound any
+//! other distance from below, by the triangle inequality. Our changes:
+//!
+//! - Distances are measured on a [`Basis`], ground that is nowhere harder than the grid's. Blocking
+//!   a cell or raising a weight leaves it so, and needs no upkeep.
+//! - Any other edit eases the basis, so that distances can only fall. Each landmark's are lowered
+//!   by a flood from the blocks that changed, and searches do without it until that flood ends.
+//! - Exact distances are kept on the edges of blocks alone, which is all that block search and
+//!   mending need. Where jumping is the faster search, positions have rounded ones too.
 
+mod basis;
+mod bounds;
 mod build;
+mod choose;
+mod edges;
+mod flood;
 mod landmarks;
-mod ranks;
+mod mend;
+mod rows;
+mod stored;
 
-pub(crate) use self::build::build_landmarks;
-pub(crate) use self::landmarks::{DirectionalBounds, LANES, LandmarkRange, Landmarks};
-use self::ranks::Ranks;
+pub(crate) use self::basis::Basis;
+pub(crate) use self::bounds::{DirectionalBounds, LandmarkRange};
+pub(crate) use self::build::{Design, Kind as IndexKind};
+pub(crate) use self::landmarks::Landmarks;
+pub(crate) use self::stored::StoredLandmarks;
+
+/// The most landmarks a position has: one vector register of distances, half a cache line.
+pub(crate) const LANES: usize = 16;
+
+/// Searches read distances in quanta of 16 bits. Floods keep this many bits more, so that mending
+/// adds no error.
+const FRACTION_BITS: u32 = 8;
+
+/// Every distance from here on, and that of a position that no landmark reaches.
+const FAR: u32 = (1 << (u16::BITS + FRACTION_BITS)) - 1;
+
+/// Sixteen distances in quanta: of one position, or along one edge.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+struct Quanta([u16; LANES]);
+
+impl Quanta {
+    const FAR: Self = Self([u16::MAX; LANES]);
+
+    #[inline(always)]
+    fn of(units: &crate::block::Line) -> Self {
+        Self(units.map(|units| (units.min(FAR) >> FRACTION_BITS) as u16))
+    }
+}

@@ -1,6 +1,8 @@
 //! The memory that a request is answered in.
 
+use super::block_goal::Verdicts;
 use super::goal_test::Findings;
+use super::tracing::Tracer;
 use crate::geometry::Cell;
 use crate::goal_set::{Approach, Masks, Outline, Survey};
 use crate::raster::Pos;
@@ -16,6 +18,8 @@ pub(crate) struct Arena {
     pub(super) survey: Survey,
     pub(super) approach: Approach,
     pub(super) findings: Findings,
+    pub(super) verdicts: Verdicts,
+    pub(super) tracer: Tracer,
     /// The positions that come nearest to a goal that is out of reach, row by row.
     pub(super) nearest: Vec<Cell>,
     /// The starts that a backward search looks for, row by row.
@@ -36,6 +40,8 @@ impl Arena {
             + self.masks.memory()
             + self.survey.memory()
             + self.approach.memory()
+            + self.verdicts.memory()
+            + self.tracer.memory()
             + lists
     }
 

@@ -2,8 +2,14 @@
 
 use super::driver::{Driver, Job, Stage};
 use super::phase::SearchPhase;
+use super::strategy::{Successors, block_cap};
+use super::tracing::{Recipient, Tracing};
+use crate::cost::Cost;
 use crate::goal_set::GoalSet;
+use crate::raster::Pos;
 use crate::route::Outcome;
+use crate::search::Via;
+use crate::search::grid::BlockGround;
 use crate::status::{Limit, Status};
 
 /// The effort of looking at a node, in cells scanned.
@@ -29,27 +35,49 @@ impl Driver {
     pub(super) fn salvage(&mut self, job: &mut Job, mut salvage: Salvage, pause_at: u64) {
         let (view, Salvage { phase, limit, .. }) = (job.view, salvage);
         let goal_set = GoalSet::of(&job.request.goal, &view);
+        let (by_blocks, max_cost) =
+            (phase.successors == Successors::Blocks, job.request.options.max_cost);
+        let blocks = by_blocks
+            .then(|| BlockGround::new(view, job.request, phase.start, phase.heading()).scale());
+        let cap = if by_blocks { block_cap(max_cost) } else { Cost::NONE };
         while let Some((id, node)) = self.arena.scratch.search.open.nth(salvage.next_node) {
             if self.work() >= pause_at {
                 self.stage = Stage::Salvaging(salvage);
                 return;
             }
             let scanned = &mut self.arena.scratch.search.tally.effort.scanned;
-            (*scanned, salvage.next_node) = (*scanned + NODE_EFFORT, salvage.next_node + 1);
-            if (node.pos() != phase.start || view.can_stand(phase.start))
-                && let Some(shortfall) = self.arena.approach.offer(&goal_set, node.pos(), scanned)
-            {
-                self.arena.findings.note(0, id, node.cost, (shortfall.0, node.cost.0));
+            salvage.next_node += 1;
+            let mut consider = |pos: Pos, cost: Cost| {
+                *scanned += NODE_EFFORT;
+                if cost < cap
+                    && (pos != phase.start || view.can_stand(pos))
+                    && let Some(shortfall) = self.arena.approach.offer(&goal_set, pos, scanned)
+                {
+                    self.arena.findings.note(0, (id, pos), cost, (shortfall.0, cost.0));
+                }
+            };
+            match blocks {
+                // A block's node stands for the edge that it was entered by.
+                Some(_) if node.via == Via::NONE => consider(phase.start, Cost::ZERO),
+                Some(scale) => {
+                    let entered = self.arena.scratch.blocks.entered(&node);
+                    entered.for_each(|(pos, units)| consider(pos, scale.cost(units)));
+                }
+                None => consider(node.pos(), node.cost),
             }
         }
         self.stage = Stage::NextStart;
-        let (stopped, method) = (Outcome::over_limit(limit, view.revision), Some(phase.method));
-        let Some(end) = self.arena.findings.ends[0] else {
-            return self.conclude(job, stopped, method);
-        };
-        let first = self.trace(job, end);
-        job.waypoints[first..].reverse();
-        let outcome = Outcome { status: Status::Partial, cost: Some(end.cost), ..stopped };
-        self.conclude_with_path(job, outcome, method, first);
+        match self.arena.findings.ends[0] {
+            Some(end) => self.open_trace(job, phase, end, Recipient::Stopped(limit)),
+            None => {
+                self.conclude(job, Outcome::over_limit(limit, view.revision), Some(phase.method))
+            }
+        }
+    }
+
+    pub(super) fn answer_stopped(&mut self, job: &mut Job, path: &Tracing, limit: Limit) {
+        let stopped = Outcome::over_limit(limit, job.view.revision);
+        let outcome = Outcome { status: Status::Partial, cost: Some(path.cost), ..stopped };
+        self.conclude_with_path(job, outcome, Some(path.phase.method), path.first);
     }
 }

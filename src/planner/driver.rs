@@ -2,10 +2,11 @@
 
 use super::arena::Arena;
 use super::best_so_far::Salvage;
-use super::goal_test::{PathEnd, Purpose, passing_cell};
+use super::goal_test::{Purpose, passing_cell};
 use super::phase::SearchPhase;
 use super::strategy::{Strategy, cap, plan};
 use super::surveys::SurveyPhase;
+use super::tracing::Tracing;
 use crate::cost::Cost;
 use crate::geometry::Cell;
 use crate::goal_set::{GoalSet, Reachable};
@@ -13,7 +14,6 @@ use crate::grid::View;
 use crate::raster::{Pos, Span};
 use crate::request::{Request, Target};
 use crate::route::{Answer, Answers, Outcome, pack_hops};
-use crate::search::grid::append_waypoints;
 use crate::search::{Effort, Halt};
 use crate::status::{Limit, Status};
 
@@ -33,6 +33,8 @@ pub(super) enum Stage {
     Answering(SearchPhase),
     /// A limit has stopped the search, whose nodes are looked through for the best path so far.
     Salvaging(Salvage),
+    /// A search has found an end, and the path to it is put together.
+    Tracing(Tracing),
     /// Every start has its answer, and they have been handed over.
     #[default]
     Done,
@@ -85,7 +87,7 @@ impl Driver {
     /// The nodes of the search in progress.
     pub fn nodes(&self) -> u64 {
         match self.stage {
-            Stage::Searching(_) | Stage::Answering(_) | Stage::Salvaging(_) => {
+            Stage::Searching(_) | Stage::Answering(_) | Stage::Salvaging(_) | Stage::Tracing(_) => {
                 self.arena.scratch.search.open.len() as u64
             }
             Stage::NextStart | Stage::Surveying(_) | Stage::Enlisting { .. } | Stage::Done => 0,
@@ -119,7 +121,8 @@ impl Driver {
                 Stage::NextStart => self.open_start(job),
                 &Stage::Surveying(phase) => self.survey(job, phase, pause_at),
                 &Stage::Enlisting { leader, next } => self.enlist(job, leader, next, pause_at),
-                &Stage::Answering(phase) => self.answer_member(job, &phase),
+                &Stage::Answering(phase) => self.take_up_member(job, phase),
+                &Stage::Tracing(tracing) => self.trace(job, tracing, pause_at),
                 &Stage::Salvaging(salvage) => self.salvage(job, salvage, pause_at),
                 Stage::Searching(phase) => {
                     let halt =
@@ -169,13 +172,6 @@ impl Driver {
             .filter(|_| status == Status::Found)
             .and_then(|pos| target_met(&job.view, job.request, pos));
         Outcome { cost: Some(end), target, ..Outcome::new(status, job.view.revision) }
-    }
-
-    /// Appends the waypoints of `end`, from it back to where its search began.
-    pub(super) fn trace(&self, job: &mut Job, end: PathEnd) -> usize {
-        let first = job.waypoints.len();
-        append_waypoints(&self.arena.scratch.search.open, end.node, &job.view, &mut job.waypoints);
-        first
     }
 
     /// The outcome of a search that ran out of nodes to expand.

@@ -1,5 +1,6 @@
 //! What a grid search looks for, and what it has found.
 
+use super::block_goal::Verdicts;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
@@ -8,7 +9,7 @@ use crate::grid::View;
 use crate::index::Landmarks;
 use crate::raster::{Pos, Span};
 use crate::request::{Effect, Goal, Request, Target};
-use crate::search::grid::{Heuristic, RayGoal, RunGoal};
+use crate::search::grid::{Heuristic, RayGoal};
 use crate::search::{Node, NodeId, SearchGoal, Vertex, Visit};
 
 /// The purpose of one search. A request may need several in turn.
@@ -29,7 +30,9 @@ pub(super) enum Purpose {
 /// The best end seen for one route.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PathEnd {
+    /// Unless the search was by blocks.
     pub node: NodeId,
+    pub pos: Pos,
     pub cost: Cost,
     /// The lowest wins.
     rank: (u64, u64),
@@ -50,11 +53,16 @@ impl Findings {
         (self.missing, self.fault) = (routes, None);
     }
 
-    pub fn note(&mut self, route: usize, node: NodeId, cost: Cost, rank: (u64, u64)) {
+    /// The greatest cost of any route, once all have an end.
+    pub fn dearest(&self) -> Option<Cost> {
+        self.ends.iter().take_while(|_| self.missing == 0).flatten().map(|end| end.cost).max()
+    }
+
+    pub fn note(&mut self, route: usize, (node, pos): (NodeId, Pos), cost: Cost, rank: (u64, u64)) {
         let end = &mut self.ends[route];
         self.missing -= usize::from(end.is_none());
         if end.is_none_or(|end| rank < end.rank) {
-            *end = Some(PathEnd { node, cost, rank });
+            *end = Some(PathEnd { node, pos, cost, rank });
         }
     }
 }
@@ -71,6 +79,7 @@ pub(super) struct GoalTest<'a> {
     /// The starts that a backward search looks for, row by row.
     pub members: &'a [Cell],
     pub findings: &'a mut Findings,
+    pub verdicts: &'a mut Verdicts,
     /// The start, if the unit cannot stand there and so meets no goal there.
     pub escaping: Option<Pos>,
 }
@@ -90,7 +99,7 @@ impl SearchGoal for GridGoal<'_, '_> {
     fn estimate(&mut self, vertex: Vertex) -> Option<Cost> {
         let pos = Pos::from(vertex);
         let bound = self.heuristic.bound(self.landmarks, pos);
-        if self.refines { self.test.refine(pos, bound, self.heuristic.least) } else { Some(bound) }
+        if self.refines { self.test.refine(pos, bound, &self.heuristic) } else { Some(bound) }
     }
 
     #[inline(always)]
@@ -123,19 +132,10 @@ impl RayGoal for GridGoal<'_, '_> {
     }
 }
 
-impl RunGoal for GridGoal<'_, '_> {
-    #[inline(always)]
-    fn may_lie_between(&self, one: Pos, other: Pos) -> bool {
-        self.heuristic.overlap(one, other) == (true, true)
-    }
-
-    #[inline(always)]
-    fn pass(&mut self, _: Pos, _: Cost, _: Direction) {}
-}
-
 impl GoalTest<'_> {
     #[inline(never)]
-    fn refine(&mut self, pos: Pos, mut bound: Cost, least: crate::cost::StepCosts) -> Option<Cost> {
+    fn refine(&mut self, pos: Pos, mut bound: Cost, heuristic: &Heuristic) -> Option<Cost> {
+        let Heuristic { least, discount, .. } = *heuristic;
         let (request, cell) = (self.request, self.view.frame.cell(pos));
         if request.options.area.is_some_and(|area| !area.contains(cell)) {
             return None;
@@ -147,7 +147,7 @@ impl GoalTest<'_> {
             let gap = |one: i32, other| one.abs_diff(other).min(2 * crate::MAX_SIDE);
             bound = least.across(gap(cell.x, hint.x), gap(cell.y, hint.y));
         } else if self.outline.is_informative() {
-            bound = bound.max(self.outline.bound(pos, least));
+            bound = bound.max(Cost(self.outline.bound(pos, least).0.saturating_sub(discount.0)));
         }
         // A guess is about the goal, and says nothing of the positions nearest to it.
         for rule in request.rules.iter().filter(|_| self.purpose == Purpose::Goal) {
@@ -163,7 +163,7 @@ impl GoalTest<'_> {
     }
 
     #[inline(never)]
-    fn visit(&mut self, id: NodeId, pos: Pos, cost: Cost, scanned: &mut u64) -> Visit {
+    pub fn visit(&mut self, id: NodeId, pos: Pos, cost: Cost, scanned: &mut u64) -> Visit {
         if self.escaping == Some(pos) {
             return Visit::Expand;
         }
@@ -172,23 +172,12 @@ impl GoalTest<'_> {
                 let Some(shortfall) = self.approach.offer(&self.goal_set, pos, scanned) else {
                     return Visit::Expand;
                 };
-                self.findings.note(0, id, cost, (shortfall.0, cost.0));
+                self.findings.note(0, (id, pos), cost, (shortfall.0, cost.0));
                 if shortfall.0 == 0 { Visit::Met(cost) } else { Visit::Expand }
             }
             (Purpose::Starts, _) => {
-                let cell = self.view.frame.cell(pos);
-                let Ok(route) =
-                    self.members.binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x))
-                else {
-                    return Visit::Expand;
-                };
-                self.findings.note(route, id, cost, (cost.0, 0));
-                if self.findings.missing > 0 {
-                    return Visit::Expand;
-                }
-                Visit::Met(
-                    self.findings.ends.iter().flatten().fold(cost, |most, end| most.max(end.cost)),
-                )
+                let cutoff = self.note_member(id, pos, cost).then(|| self.findings.dearest());
+                cutoff.flatten().map_or(Visit::Expand, Visit::Met)
             }
             (_, Target::Predicate { .. }) => {
                 if passing_cell(&self.view, &self.request.goal, pos).is_none() {
@@ -198,14 +187,14 @@ impl GoalTest<'_> {
                 let hinted = !self.goal_set.is_empty();
                 let from_hint =
                     if hinted { self.goal_set.shortfall(pos.into(), scanned).0 } else { 0 };
-                self.findings.note(0, id, cost, (cost.0, from_hint));
+                self.findings.note(0, (id, pos), cost, (cost.0, from_hint));
                 Visit::Met(cost + Cost(hinted.into()))
             }
             _ => {
                 let whole = self.outline.is_whole.then_some(true);
                 match whole.or_else(|| self.masks.contains(&self.goal_set, pos, scanned)) {
                     Some(true) => {
-                        self.findings.note(0, id, cost, (cost.0, 0));
+                        self.findings.note(0, (id, pos), cost, (cost.0, 0));
                         Visit::Met(cost)
                     }
                     Some(false) => Visit::Expand,
@@ -213,6 +202,13 @@ impl GoalTest<'_> {
                 }
             }
         }
+    }
+
+    /// Notes the cost of `pos` if a member of the group starts there, and says whether one does.
+    pub fn note_member(&mut self, id: NodeId, pos: Pos, cost: Cost) -> bool {
+        let cell = self.view.frame.cell(pos);
+        let route = self.members.binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x));
+        route.map(|route| self.findings.note(route, (id, pos), cost, (cost.0, 0))).is_ok()
     }
 
     #[inline(never)]

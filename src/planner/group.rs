@@ -4,21 +4,20 @@ use super::driver::{Driver, Job, Stage};
 use super::goal_test::Purpose;
 use super::phase::SearchPhase;
 use super::surveys::SurveyPhase;
+use super::tracing::{Recipient, Tracing};
 use crate::geometry::Cell;
 use crate::goal_set::{GoalSet, Reachable};
 use crate::raster::Pos;
+use crate::request::StepRules;
 use crate::route::{Outcome, Stats};
 use crate::search::Effort;
-use crate::search::grid::append_waypoints;
 use crate::status::Status;
 
 /// A goal with more positions than this is near wherever one starts, so sharing gains little.
 pub(super) const MOST_SEEDS: usize = 4096;
-/// The effort, in cells scanned, of finding a start's region, of sorting it among the members, and
-/// of each node on its path.
+/// The effort, in cells scanned, of finding a start's region, and of sorting it among the members.
 const ENLISTING_EFFORT: u64 = 96;
 const SORTING_EFFORT: u64 = 64;
-const TRACING_EFFORT: u64 = 24;
 
 impl Driver {
     /// Takes on all unanswered starts in the region of `leader`, unless it should go alone.
@@ -28,7 +27,7 @@ impl Driver {
             return false;
         }
         let goal_set = GoalSet::of(&request.goal, &view);
-        let shares = view.can_stand(leader) && !goal_set.is_empty();
+        let shares = view.can_stand(leader) && !goal_set.is_empty() && !has_own_rules(job, leader);
         if shares {
             self.arena.outline.trace(&goal_set);
             self.survey_goal(job, leader, true, MOST_SEEDS);
@@ -39,18 +38,27 @@ impl Driver {
     /// Begins the shared search from the positions that a survey has found, if they will do.
     pub(super) fn close_shared_survey(&mut self, job: &mut Job, phase: SurveyPhase) {
         let (request, leader) = (job.request, phase.start);
-        if !self.arena.survey.is_complete() {
+        let is_out_of_reach = self.arena.survey.found.is_empty();
+        let needs_flood =
+            is_out_of_reach && request.options.partial && !self.strategy.nearest_by_regions;
+        if !self.arena.survey.is_complete() || needs_flood {
             self.strategy.shared_searches = 0;
             return self.pursue_goal(job, leader);
         }
-        if self.arena.survey.found.is_empty() {
+        if is_out_of_reach {
             return match request.options.partial {
                 true => self.survey_nearest(job, leader, true),
                 false => self.give_up_goal(job, leader),
             };
         }
         self.strategy.shared_searches -= 1;
+        let rules = StepRules::new(job.view, request, leader);
         self.arena.seeds.clone_from(&self.arena.survey.found);
+        if request.avoids_any() {
+            self.arena.scratch.search.tally.effort.scanned +=
+                ENLISTING_EFFORT * self.arena.seeds.len() as u64;
+            self.arena.seeds.retain(|&seed| !rules.avoids(seed));
+        }
         self.arena.members.clear();
         self.enlisted.clear();
         self.stage = Stage::Enlisting { leader, next: self.current };
@@ -67,7 +75,11 @@ impl Driver {
                 return;
             }
             self.arena.scratch.search.tally.effort.scanned += ENLISTING_EFFORT;
-            if view.frame.pos(start).is_some_and(|pos| reachable.is_mutual(pos)) {
+            if view
+                .frame
+                .pos(start)
+                .is_some_and(|pos| reachable.is_mutual(pos) && !has_own_rules(job, pos))
+            {
                 self.enlisted.push(place);
                 self.arena.members.push(start);
             }
@@ -97,8 +109,9 @@ impl Driver {
 
     /// Begins a search from the arena's `seeds` to its `members`.
     fn search_backwards(&mut self, job: &Job, leader: Pos) {
-        let plan = &self.strategy.search(&job.view, job.request, Purpose::Starts);
         self.aim_at(job, |arena| &arena.members);
+        let trip = (self.arena.seeds.first().copied().unwrap_or(leader), self.arena.outline.bounds);
+        let plan = &self.strategy.search(&job.view, job.request, Purpose::Starts, trip);
         // The search must not be drawn to the nearest start at the expense of the rest.
         self.arena.outline.keep_bounds_alone();
         self.stage = Stage::Searching(SearchPhase::begin(
@@ -110,39 +123,56 @@ impl Driver {
         ));
     }
 
-    /// Answers one more member of the group whose search has ended.
-    pub(super) fn answer_member(&mut self, job: &mut Job, phase: &SearchPhase) {
-        let (sharers, first) = (self.enlisted.len() as u64, job.waypoints.len());
-        let place = self.enlisted.pop().expect("a member is left");
-        if self.enlisted.is_empty() {
-            self.stage = Stage::NextStart;
-        }
+    /// Begins on the path of the next member of the group whose search has ended, if it has one.
+    pub(super) fn take_up_member(&mut self, job: &mut Job, phase: SearchPhase) {
+        let place = *self.enlisted.last().expect("a member is left");
         let (start, order) = (job.request.starts()[place], |cell: &Cell| (cell.y, cell.x));
         let member = self.arena.members.partition_point(|cell| order(cell) < order(&start));
-        let mut own_effort = ENLISTING_EFFORT;
-        let outcome = match self.arena.findings.ends[member] {
-            Some(end) => {
-                let open = &self.arena.scratch.search.open;
-                let nodes = append_waypoints(open, end.node, &job.view, job.waypoints);
-                own_effort += TRACING_EFFORT * nodes;
-                let last = job.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
-                let goal_set = GoalSet::of(&job.request.goal, &job.view);
-                let target = last.and_then(|pos| goal_set.target_met(pos.into(), &mut own_effort));
-                let status = if target.is_some() { Status::Found } else { Status::Partial };
-                Outcome { cost: Some(end.cost), target, ..Outcome::new(status, job.view.revision) }
-            }
-            // Only an overflow gets here, and what is nearest then differs from start to start.
+        self.arena.scratch.search.tally.effort.scanned += ENLISTING_EFFORT;
+        match self.arena.findings.ends[member] {
+            Some(end) => self.open_trace(job, phase, end, Recipient::Member),
+            // What is nearest then differs from start to start.
             None if job.request.options.partial => {
                 (self.strategy.shared_searches, self.strategy.may_reverse) = (0, false);
-                return;
+                self.dismiss_member(phase);
             }
-            None => self.failure(job),
-        };
-        let mut effort = take_share(&mut self.arena.scratch.search.tally.effort, sharers);
-        effort.scanned += own_effort;
-        let stats = Stats::new(Some(phase.method), effort);
+            None => self.settle_member(job, phase, self.failure(job), job.waypoints.len()),
+        }
+    }
+
+    pub(super) fn answer_member(&mut self, job: &mut Job, path: &Tracing) {
+        let last = job.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
+        let (goal_set, effort) = (
+            GoalSet::of(&job.request.goal, &job.view),
+            &mut self.arena.scratch.search.tally.effort,
+        );
+        let target = last.and_then(|pos| goal_set.target_met(pos.into(), &mut effort.scanned));
+        let status = if target.is_some() { Status::Found } else { Status::Partial };
+        let outcome =
+            Outcome { cost: Some(path.cost), target, ..Outcome::new(status, job.view.revision) };
+        self.settle_member(job, path.phase, outcome, path.first);
+    }
+
+    /// Answers the next member, which pays its share of the work so far.
+    fn settle_member(&mut self, job: &mut Job, phase: SearchPhase, outcome: Outcome, first: usize) {
+        let effort =
+            take_share(&mut self.arena.scratch.search.tally.effort, self.enlisted.len() as u64);
+        let (place, stats) = (self.dismiss_member(phase), Stats::new(Some(phase.method), effort));
         self.settle(job, place, Outcome { stats, ..outcome }, first);
     }
+
+    /// Moves on to the member after the next, and returns the place of that one among the starts.
+    fn dismiss_member(&mut self, phase: SearchPhase) -> usize {
+        let place = self.enlisted.pop().expect("a member is left");
+        self.stage =
+            if self.enlisted.is_empty() { Stage::NextStart } else { Stage::Answering(phase) };
+        place
+    }
+}
+
+/// Whether a unit at `start` stands on cells that it need not avoid, and that others must.
+fn has_own_rules(job: &Job, start: Pos) -> bool {
+    job.request.avoids_any() && StepRules::new(job.view, job.request, start).starts_on_avoided()
 }
 
 /// Takes one of `parts` even shares out of `total`, such that their work adds up.

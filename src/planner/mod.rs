@@ -2,6 +2,7 @@
 
 mod arena;
 mod best_so_far;
+mod block_goal;
 mod direct;
 mod driver;
 mod goal_test;
@@ -9,10 +10,12 @@ mod group;
 mod nearest_targets;
 mod phase;
 mod single_start;
+mod straighten;
 mod strategy;
 mod surveys;
+mod tracing;
 
 pub(crate) use self::driver::Driver;
 pub(crate) use self::goal_test::passing_cell;
 pub(crate) use self::nearest_targets::nearest_targets;
-pub(crate) use self::strategy::cap;
+pub(crate) use self::strategy::block_cap;

@@ -9,12 +9,12 @@ use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::Cell;
 use crate::goal_set::Sight;
-use crate::grid::View;
+use crate::grid::{Heading, View};
 use crate::limits::MAX_RANGE;
 use crate::raster::{Pos, Span};
 use crate::request::{Method, Request, StepRules, Target};
 use crate::route::{Outcome, Route, Stats, pack_hops};
-use crate::search::grid::{Charge, RuledSteps, Scratch, Steps, append_waypoints};
+use crate::search::grid::{RuledSteps, Scratch, Steps, append_waypoints};
 use crate::search::{Halt, Node, NodeId, SearchGoal, Settings, Vertex, Visit};
 use crate::status::{Limit, Status};
 
@@ -129,7 +129,7 @@ pub(crate) fn nearest_targets(
         let rules = StepRules::new(view, request, start);
         search.run(pages, &mut RuledSteps { rules, fault: &mut fault }, &mut goal, u64::MAX)
     } else {
-        search.run(pages, &mut Steps::new(view, Charge::Entered, true), &mut goal, u64::MAX)
+        search.run(pages, &mut Steps::new(view, Heading::Forwards, true), &mut goal, u64::MAX)
     };
     fault.map_or(Ok(()), |why| Err(invalid(why)))?;
     let mut stats = Stats::new(Some(Method::Dijkstra), std::mem::take(&mut search.tally.effort));

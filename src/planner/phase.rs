@@ -3,14 +3,16 @@
 use super::arena::Arena;
 use super::goal_test::{GoalTest, GridGoal, Purpose};
 use super::strategy::{SearchPlan, Successors};
+use crate::block::Tiling;
 use crate::cpu::with_best_instructions;
 use crate::error::Invalid;
 use crate::goal_set::GoalSet;
-use crate::grid::View;
+use crate::grid::{Heading, View};
 use crate::raster::Pos;
 use crate::request::{Method, Request};
-use crate::search::grid::{Charge, Heuristic, Jumps, RuledSteps, Runs, Scratch, StepRules, Steps};
-use crate::search::{Expander, Halt, Search};
+use crate::search::grid::{AtBlocks, BlockGround, BlockStore, Blocks, Heuristic, Jumps};
+use crate::search::grid::{RuledSteps, Scratch, StepRules, Steps};
+use crate::search::{Effort, Expander, Halt, Search};
 
 /// What a search needs besides its arena in order to go on.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +21,9 @@ pub(super) struct SearchPhase {
     /// The start, or the first of a group's.
     pub start: Pos,
     pub method: Method,
-    successors: Successors,
+    pub successors: Successors,
+    /// Whether its paths need straightening.
+    pub may_wander: bool,
     heuristic: Heuristic,
 }
 
@@ -33,11 +37,31 @@ impl SearchPhase {
         arena: &mut Arena,
     ) -> Self {
         let mut heuristic = Heuristic::new(arena.outline.bounds, plan.least);
-        let landmarks = view.landmarks.filter(|_| plan.landmarks && !arena.ends.is_empty());
-        heuristic.range = landmarks.map(|landmarks| landmarks.range(arena.ends.iter().copied()));
+        if let Some(&from) = arena.seeds.first().filter(|_| plan.discounts) {
+            heuristic.discount_cheap_cells(view, from);
+        }
+        let SearchPlan { method, successors, may_wander, .. } = *plan;
+        let mut phase = Self { purpose, start, method, successors, may_wander, heuristic };
+        if let Some(landmarks) = view.landmarks.filter(|_| plan.landmarks && !arena.ends.is_empty())
+        {
+            let Scratch { search, kernel, .. } = &mut arena.scratch;
+            phase.heuristic.range = landmarks.range(&arena.ends, phase.heading(), kernel.get());
+            search.tally.effort.scanned += kernel.get().take_work() * Effort::CELLS_PER_WORK;
+        }
         arena.findings.reset(if purpose == Purpose::Starts { arena.members.len() } else { 1 });
-        arena.scratch.begin(plan.settings, view.frame);
-        Self { purpose, start, method: plan.method, successors: plan.successors, heuristic }
+        if successors == Successors::Blocks {
+            arena.scratch.begin_blocks(plan.settings, view.frame);
+        } else {
+            arena.scratch.begin(plan.settings, view.frame);
+        }
+        if plan.asks_blocks {
+            arena.verdicts.reset(Tiling::new(view.frame));
+        }
+        phase
+    }
+
+    pub fn heading(&self) -> Heading {
+        if self.purpose == Purpose::Starts { Heading::Backwards } else { Heading::Forwards }
     }
 
     /// Searches on until the end, or until the arena's tally of work reaches `pause_at`.
@@ -54,13 +78,14 @@ impl SearchPhase {
             approach,
             outline,
             findings,
+            verdicts,
             nearest,
             members,
             seeds,
             jumps,
             ..
         } = arena;
-        let Scratch { search, table, pages } = scratch;
+        let Scratch { search, table, pages, blocks, kernel } = scratch;
         let goal_set = match self.purpose {
             Purpose::Goal | Purpose::Flood => GoalSet::of(&request.goal, &view),
             Purpose::Widened(by) => GoalSet::of(&request.goal, &view).widened(by),
@@ -82,6 +107,7 @@ impl SearchPhase {
             approach,
             members,
             findings,
+            verdicts,
             escaping,
         };
         let goal = GridGoal {
@@ -91,17 +117,19 @@ impl SearchPhase {
             draws_until: 0,
             test: &mut test,
         };
-        let charge = if self.purpose == Purpose::Starts { Charge::Left } else { Charge::Entered };
-        let mut fault = None;
+        let (heading, mut fault) = (self.heading(), None);
         let halt = match self.successors {
             Successors::Jumps => {
-                drive(search, table, Jumps::new(view, charge, jumps), goal, seeds, pause_at)
+                drive(search, table, Jumps::new(view, heading, jumps), goal, seeds, pause_at)
             }
-            Successors::Runs => {
-                drive(search, pages, Runs::new(view, charge), goal, seeds, pause_at)
+            Successors::Blocks => {
+                let ground = &BlockGround::new(view, request, self.start, heading);
+                let expander = Blocks { ground, kernel: kernel.get(), keeps_blocks: false };
+                drive_blocks(search, blocks, expander, AtBlocks(goal), seeds, pause_at)
             }
             Successors::CanonicalSteps | Successors::AllSteps => {
-                let steps = Steps::new(view, charge, self.successors == Successors::CanonicalSteps);
+                let steps =
+                    Steps::new(view, heading, self.successors == Successors::CanonicalSteps);
                 drive(search, pages, steps, goal, seeds, pause_at)
             }
             Successors::RuledSteps => {
@@ -133,5 +161,24 @@ fn drive<'a, 'b, E: Expander<GridGoal<'a, 'b>>>(
     with_best_instructions(
         #[inline(always)]
         move || search.run(costs, &mut { expander }, &mut { goal }, pause_at),
+    )
+}
+
+#[inline(never)]
+fn drive_blocks(
+    search: &mut Search,
+    store: &mut BlockStore,
+    mut expander: Blocks,
+    mut goal: AtBlocks<GridGoal>,
+    seeds: &mut Vec<Pos>,
+    pause_at: u64,
+) -> Halt {
+    for seed in seeds.drain(..) {
+        let block = store.seed(seed);
+        search.seed(store, &mut goal, block.into());
+    }
+    with_best_instructions(
+        #[inline(always)]
+        || search.run(store, &mut expander, &mut goal, pause_at),
     )
 }

@@ -6,6 +6,7 @@ use super::driver::{Driver, Job, Stage, target_met};
 use super::goal_test::Purpose;
 use super::phase::SearchPhase;
 use super::strategy::cap;
+use super::tracing::{Recipient, Tracing};
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
@@ -83,7 +84,10 @@ impl Driver {
             (Some(_), None) => {
                 let spreads = view.landmarks.is_some()
                     && bounds.in_sectors().area() <= MOST_SPREAD_SECTORS
-                    && self.strategy.search(&view, request, Purpose::Goal).landmarks;
+                    && self
+                        .strategy
+                        .search(&view, request, Purpose::Goal, (start, bounds))
+                        .landmarks;
                 self.survey_goal(job, start, false, if spreads { MOST_SPREAD_ENDS } else { 1 });
             }
             (None, _) => {
@@ -178,11 +182,26 @@ impl Driver {
     }
 
     pub(super) fn launch(&mut self, job: &Job, purpose: Purpose, start: Pos) {
-        let plan = &self.strategy.search(&job.view, job.request, purpose);
+        let plan = &self.strategy.search(
+            &job.view,
+            job.request,
+            purpose,
+            (start, self.arena.outline.bounds),
+        );
         self.arena.seeds.clear();
         self.arena.seeds.push(start);
         self.stage =
             Stage::Searching(SearchPhase::begin(purpose, start, plan, &job.view, &mut self.arena));
+    }
+
+    pub(super) fn answer_start(&mut self, job: &mut Job, path: &Tracing) {
+        // A flood can come upon a goal that an inexact search missed within `max_cost`.
+        let last = job.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
+        let met = path.phase.purpose == Purpose::Goal
+            || last.is_some_and(|last| target_met(&job.view, job.request, last).is_some());
+        let outcome =
+            Self::arrival(job, if met { Status::Found } else { Status::Partial }, path.cost);
+        self.conclude_with_path(job, outcome, Some(path.phase.method), path.first);
     }
 
     /// Answers the current start from a search that has ended, or begins the next.
@@ -206,17 +225,7 @@ impl Driver {
             (Ok(Halt::Over(limit)), _) => {
                 self.conclude(job, Outcome::over_limit(limit, revision), method);
             }
-            (_, Some(end)) => {
-                let first = self.trace(job, end);
-                job.waypoints[first..].reverse();
-                // A flood can come upon a goal that an inexact search missed within `max_cost`.
-                let last = self.arena.scratch.search.open.node(end.node).pos();
-                let met =
-                    purpose == Purpose::Goal || target_met(&job.view, job.request, last).is_some();
-                let outcome =
-                    Self::arrival(job, if met { Status::Found } else { Status::Partial }, end.cost);
-                self.conclude_with_path(job, outcome, method, first);
-            }
+            (_, Some(end)) => self.open_trace(job, *phase, end, Recipient::Start),
             _ if job.request.options.partial && purpose != Purpose::Flood => self.flood(job, start),
             _ => self.conclude(job, self.failure(job), method),
         }

@@ -20,7 +20,7 @@ const GROUP: usize = 64;
 type Group<T> = [Arc<T>; GROUP];
 
 /// A fixed number of pieces. Those that were never written are one shared blank.
-pub(crate) struct Pieces<T> {
+pub(crate) struct Pieces<T: ?Sized> {
     groups: Arc<[Arc<Group<T>>]>,
     blank: Arc<T>,
     len: usize,
@@ -28,7 +28,7 @@ pub(crate) struct Pieces<T> {
     written: usize,
 }
 
-impl<T> Pieces<T> {
+impl<T: ?Sized> Pieces<T> {
     pub fn new(len: usize, blank: impl Into<Arc<T>>) -> Self {
         let blank = blank.into();
         let group = Arc::new(std::array::from_fn(|_| Arc::clone(&blank)));
@@ -97,7 +97,12 @@ impl<T> Pieces<T> {
         let groups = self.groups.len();
         groups * size_of::<usize>()
             + groups.min(self.written + 1) * size_of::<Group<T>>()
-            + self.written * size_of::<T>()
+            + self.written * size_of_val(&*self.blank)
+    }
+
+    /// The most bytes that the tables of `len` pieces take.
+    pub fn table_memory(len: usize) -> usize {
+        len.div_ceil(GROUP) * (1 + 2 * GROUP) * size_of::<usize>()
     }
 
     fn slot(&mut self, index: usize) -> &mut Arc<T> {
@@ -114,20 +119,28 @@ impl<T: Clone> Pieces<T> {
     }
 }
 
-impl<T> Clone for Pieces<T> {
+impl<T: Clone> Pieces<[T]> {
+    /// The same for pieces that are slices, all of one length.
+    pub fn get_mut(&mut self, index: usize) -> &mut [T] {
+        self.written += usize::from(self.is_blank(index));
+        Arc::make_mut(self.slot(index))
+    }
+}
+
+impl<T: ?Sized> Clone for Pieces<T> {
     fn clone(&self) -> Self {
         Self { groups: Arc::clone(&self.groups), blank: Arc::clone(&self.blank), ..*self }
     }
 }
 
-impl<T: PartialEq> PartialEq for Pieces<T> {
+impl<T: ?Sized + PartialEq> PartialEq for Pieces<T> {
     fn eq(&self, other: &Self) -> bool {
         let equal = |index| self.shares(other, index) || self.get(index) == other.get(index);
         self.len == other.len && (self.shares_all(other) || (0..self.len).all(equal))
     }
 }
 
-impl<T> fmt::Debug for Pieces<T> {
+impl<T: ?Sized> fmt::Debug for Pieces<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Pieces({} of {} written)", self.written, self.len)
     }

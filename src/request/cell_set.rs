@@ -45,6 +45,7 @@ pub(crate) fn sorted_cells_in(
 ) -> impl Iterator<Item = Cell> {
     let place = move |cell: Cell| (frame.span(cell).top, frame.span(cell).left);
     let mut wanted = (span.top, span.left);
+    cells = &cells[..cells.partition_point(|&cell| place(cell).0 <= span.bottom)];
     std::iter::from_fn(move || {
         loop {
             if place(*cells.first()?) < wanted {
@@ -52,7 +53,6 @@ pub(crate) fn sorted_cells_in(
             }
             let cell = *cells.first()?;
             match place(cell) {
-                (y, _) if y > span.bottom => return None,
                 (y, x) if x < span.left => wanted = (y, span.left),
                 (y, x) if x > span.right => wanted = (y + 1, span.left),
                 _ => {

@@ -78,7 +78,7 @@ impl<'a> Goal<'a> {
     }
 
     /// Any position that passes `test`, which must give the same answer each time it is asked.
-    /// It is searched for step by step, so a layer is much faster where one will do.
+    /// The search spreads evenly from the start, so a layer is much faster where one will do.
     pub fn predicate(test: impl Fn(Cell) -> bool + Send + Sync + 'a) -> Self {
         Self::new(Target::Predicate { test: Arc::new(test), next_to: false })
     }

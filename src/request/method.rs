@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 
-/// How a request is searched. The first four give a cheapest path, and differ only in speed and
+/// How a request is searched. All but best-first and bounded give a cheapest path, and differ only in speed and
 /// in which of several equally cheap paths they pick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,13 +29,17 @@ pub enum Method {
     BestFirst,
     /// A* with an inflated estimate: the path costs at most this factor times the cheapest.
     Bounded(f64),
+    /// A* over blocks of 16×16 positions, each solved whole by vector sweeps. It is the fastest on
+    /// uneven or cluttered ground.
+    Blocks,
 }
 
 impl Method {
-    const NAMED: [(&str, Self); 5] = [
+    const NAMED: [(&str, Self); 6] = [
         ("auto", Self::Auto),
         ("astar", Self::AStar),
         ("jump", Self::Jump),
+        ("blocks", Self::Blocks),
         ("dijkstra", Self::Dijkstra),
         ("best-first", Self::BestFirst),
     ];
@@ -67,7 +71,7 @@ impl FromStr for Method {
         named.or_else(bounded).ok_or_else(|| Error::UnknownName {
             what: "method",
             given: text.to_owned(),
-            expected: "auto, astar, jump, dijkstra, best-first or bounded:FACTOR",
+            expected: "auto, astar, jump, blocks, dijkstra, best-first or bounded:FACTOR",
         })
     }
 }

@@ -214,6 +214,7 @@ impl<'a> Request<'a> {
             }
             Method::Bounded(factor) if !(factor >= 1.0 && factor.is_finite()) => Invalid::Factor,
             Method::Jump if !self.can_jump(view) => Invalid::CannotJump,
+            Method::Blocks if self.has_step_callbacks() => Invalid::CannotUseBlocks,
             Method::Dijkstra if self.has_estimate() => Invalid::EstimateWithDijkstra,
             _ => return Ok(()),
         };

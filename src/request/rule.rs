@@ -35,8 +35,8 @@ pub(crate) enum Effect<'a> {
 /// Changes which steps one request may take, what they cost, or how its search is guided.
 ///
 /// Rules apply in the order they were added, each to the outcome of those before. Callbacks must
-/// give the same answer each time they are asked. Every rule but an estimate makes the search go
-/// step by step, so put what many requests share in a [`Mover`](crate::Mover).
+/// give the same answer each time they are asked. A rule that judges steps makes the search go
+/// cell by cell, so put what many requests share in a [`Mover`](crate::Mover).
 #[derive(Clone)]
 #[must_use]
 pub struct Rule<'a>(pub(crate) Effect<'a>);

@@ -5,7 +5,7 @@ use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::Direction;
 use crate::grid::{Directions, Heading, Neighbourhood, Toll, View};
-use crate::raster::{Pos, Span};
+use crate::raster::{Pos, SECTOR, Span, ones};
 
 /// Judges steps as a mover and a request's rules do together.
 #[derive(Clone, Copy)]
@@ -31,6 +31,33 @@ impl<'a> StepRules<'a> {
             || layers.any(|layer| {
                 covered.positions().any(|cell| layer.plane().get(cell) && !self.own.contains(cell))
             })
+    }
+
+    /// Whether the unit covers, at its start, a cell that it would avoid anywhere else.
+    pub fn starts_on_avoided(&self) -> bool {
+        let start = Pos::new(self.own.left as u32, self.own.top as u32);
+        Self { own: Span::point(-1, -1), ..*self }.avoids(start)
+    }
+
+    /// Gives `visit` every avoided cell of `span` that is not the unit's own.
+    #[inline]
+    pub fn for_each_avoided(&self, span: Span, mut visit: impl FnMut(Pos)) {
+        let span = self.view.frame.clip(span);
+        let mut visit = |cell| {
+            if !self.own.contains(cell) {
+                visit(cell)
+            }
+        };
+        self.request.avoided_cells.within(self.view.frame, span).for_each(&mut visit);
+        for layer in self.request.avoided().filter_map(|layer| self.view.layer(layer).ok()) {
+            for sector in span.sectors() {
+                let (bits, columns) = (layer.plane().sector(sector), span.columns_in(sector));
+                for y in span.intersection(sector.span()).rows() {
+                    let avoided = ones(bits[(y % SECTOR) as usize] & columns);
+                    avoided.for_each(|x| visit(Pos::new(sector.x * SECTOR + x, y)));
+                }
+            }
+        }
     }
 
     /// The steps from `pos` that the mover and the avoided cells allow.

@@ -42,6 +42,8 @@ pub(crate) struct Frontier<'a, C, A> {
     pub tally: &'a mut Tally,
     /// The node being expanded.
     pub parent: NodeId,
+    /// Nodes with this key or more no longer matter.
+    pub cutoff: Cost,
     settings: &'a Settings,
 }
 
@@ -54,7 +56,21 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
         settings: &'a Settings,
         tally: &'a mut Tally,
     ) -> Self {
-        Self { costs, open, goal, tally, parent: NodeId::NONE, settings }
+        Self { costs, open, goal, tally, parent: NodeId::NONE, cutoff: Cost::NONE, settings }
+    }
+
+    /// For an expander that offers a `key` as the cost. An estimate that is no bound must not put a
+    /// path over the cap, so the key is then held under it unless the `cost` is over too.
+    #[inline(always)]
+    pub fn key_within_cap(&self, key: Cost, cost: impl FnOnce() -> Cost) -> Cost {
+        let Settings { cap, estimate_is_bound, .. } = *self.settings;
+        if key >= cap && !estimate_is_bound && cost() < cap { Cost(cap.0 - 1) } else { key }
+    }
+
+    /// The least cost at which a path no longer matters.
+    #[inline(always)]
+    pub fn limit(&self) -> Cost {
+        self.cutoff.min(self.settings.cap)
     }
 
     /// Turns to an order in which a vertex is seldom expanded again. Nearly equal weights can

@@ -1,7 +1,7 @@
 //! The one search loop: A* (Hart, Nilsson and Raphael, 1968) with reopening.
 //!
-//! It knows nothing of grids. An [`Expander`] says what follows a node: steps, jumps or a graph's
-//! links. A [`SearchGoal`] gives the heuristic and the goal test. Our changes: the open list is only
+//! It knows nothing of grids. An [`Expander`] says what follows a node: steps, jumps, blocks or a
+//! graph's links. A [`SearchGoal`] gives the heuristic and the goal test. Our changes: the open list is only
 //! nearly in order, and all state is in a [`Search`] and its [`BestCosts`], so a search can stop
 //! after any node and go on later with the same result.
 
@@ -165,8 +165,9 @@ impl Search {
         goal: &mut A,
         pause_at: u64,
     ) -> Halt {
-        let (settings, mut tally, mut cutoff) = (self.settings, self.tally, self.cutoff);
+        let (settings, mut tally) = (self.settings, self.tally);
         let mut frontier = Frontier::new(costs, &mut self.open, goal, &settings, &mut tally);
+        frontier.cutoff = self.cutoff;
         let stop_at = pause_at.min(settings.max_work);
         // The work at which the loop looks up: at once, while the open list needs reordering.
         let mut look_up_at = 0;
@@ -196,8 +197,8 @@ impl Search {
             if !settings.keep_nodes {
                 frontier.open.recycle(id);
             }
-            if node.key >= cutoff {
-                if frontier.open.floor() >= cutoff {
+            if node.key >= frontier.cutoff {
+                if frontier.open.floor() >= frontier.cutoff {
                     break Halt::Done;
                 }
                 continue;
@@ -217,11 +218,12 @@ impl Search {
                 continue;
             }
             if let Visit::Met(cost) = visit {
-                cutoff = cutoff.min(cost);
-                if frontier.open.floor() >= cutoff || settings.ranking != Ranking::Cheapest {
+                frontier.cutoff = frontier.cutoff.min(cost);
+                if frontier.open.floor() >= frontier.cutoff || settings.ranking != Ranking::Cheapest
+                {
                     break Halt::Done;
                 }
-                if node.key >= cutoff {
+                if node.key >= frontier.cutoff {
                     continue;
                 }
             }
@@ -235,7 +237,8 @@ impl Search {
             frontier.parent = id;
             expander.expand(&node, &mut frontier);
         };
-        (self.tally, self.cutoff) = (tally, cutoff);
+        self.cutoff = frontier.cutoff;
+        self.tally = tally;
         halt
     }
 }

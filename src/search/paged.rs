@@ -24,7 +24,7 @@ impl<T> Default for Paged<T> {
     }
 }
 
-impl<T: Copy> Paged<T> {
+impl<T> Paged<T> {
     pub fn reset(&mut self, slots: usize) {
         self.pages.clear();
         self.stamp = self.stamp.wrapping_add(1);

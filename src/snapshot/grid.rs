@@ -10,7 +10,7 @@ use super::{Kind, MAX_COUNT, ensure};
 use crate::error::{Error, SnapshotError};
 use crate::geometry::Rect;
 use crate::grid::{Cells, Grid, Layer, LoadedArea, Mover, Revision, Weights, open_cells};
-use crate::index::{LANES, build_landmarks};
+use crate::index::{Design, LANES, StoredLandmarks};
 use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT};
 use crate::raster::{BitPlane, Frame, ValuePlane, ensure_memory};
 
@@ -44,6 +44,9 @@ struct Basis<'a> {
     stand: Bytes<'a>,
     weights: Option<PlaneNumber>,
     lanes: u8,
+    /// Format 1 has none, and they are chosen anew.
+    #[serde(default)]
+    landmarks: Option<StoredLandmarks>,
 }
 
 /// A plane, written and read in one piece.
@@ -133,9 +136,10 @@ impl<'a> Stored<'a> {
         let weights = number(&cells.weights);
         let movers = grid.mover_maps().iter().map(|mover_map| {
             let basis = mover_map.landmarks.as_ref().map(|landmarks| {
-                let (stand, weights, lanes) = landmarks.basis();
-                let stand = Bytes(stand.flat_map(u64::to_le_bytes).collect());
-                Basis { stand, weights: number(weights), lanes: lanes as u8 }
+                let (stand, weights) =
+                    (Bytes::of_bits(&landmarks.basis.stand), number(&landmarks.basis.weights));
+                let landmarks = StoredLandmarks::of(landmarks);
+                Basis { stand, weights, lanes: landmarks.lanes() as u8, landmarks: Some(landmarks) }
             });
             (Cow::Borrowed(&*mover_map.mover), basis)
         });
@@ -191,14 +195,21 @@ impl<'a> Stored<'a> {
         for (index, (mover, basis)) in self.movers.iter().enumerate() {
             let id = grid.add_mover(Mover::clone(mover));
             ensure(id.is_ok_and(|id| usize::from(id.index) == index), "a mover makes no sense")?;
-            let Some(Basis { stand, weights, lanes }) = basis else { continue };
+            let Some(Basis { stand, weights, lanes, landmarks }) = basis else { continue };
             let (mover_map, lanes) = (&grid.mover_maps()[index], usize::from(*lanes));
             ensure((1..=LANES).contains(&lanes), "the count of landmarks is wrong")?;
-            let landmarks =
-                build_landmarks(frame, mover, stand.bits(frame)?, plane(*weights)?, lanes);
-            let present = mover_map.weights(grid.cells());
-            let holds = landmarks.holds(frame.all(), &mover_map.planes.stand, present);
+            let basis = mover_map.basis_of(frame, stand.bits(frame)?, plane(*weights)?);
+            let present = mover_map.weights(grid.cells()).as_ref();
+            let holds = basis.shortcuts(frame.all(), &mover_map.planes.stand, present).is_empty();
             ensure(holds, "the index is not true of the cells")?;
+            let landmarks = match landmarks {
+                Some(stored) => stored
+                    .restore(basis)
+                    .ok_or(SnapshotError::Malformed("the landmarks make no sense"))?,
+                None => {
+                    mover_map.build_landmarks(basis, Design::new(mover_map.index_kind(), lanes))
+                }
+            };
             grid.set_landmarks(index, Some(Arc::new(landmarks)));
         }
         if let Some((loaded, rim)) = &self.loaded {

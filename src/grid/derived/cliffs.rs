@@ -21,6 +21,10 @@ impl Cliffs {
         mover.has_height_limits().then(flat)
     }
 
+    pub fn planes(&self) -> &[BitPlane; 8] {
+        &self.0
+    }
+
     pub fn memory(&self) -> usize {
         self.0.iter().map(BitPlane::memory).sum()
     }

@@ -1,6 +1,7 @@
 //! What is worked out from the cells and kept for each mover. Every edit keeps it true.
 
 mod cliffs;
+mod indexing;
 mod jps;
 mod mover_map;
 mod planes;
@@ -19,5 +20,6 @@ pub(crate) use self::planes::Planes;
 pub use self::regions::RegionId;
 pub(crate) use self::regions::{Labels, Passages, Regions, Spread};
 pub(crate) use self::steps::{Heading, Toll};
+pub(crate) use self::summaries::Summary;
 pub(crate) use self::view::{Pinned, View};
 pub(crate) use self::weight_boundaries::JUMPABLE;

@@ -7,6 +7,9 @@ use crate::grid::{Cells, Changes, Mover, MoverId, Regions, Revision, Weights};
 use crate::index::Landmarks;
 use crate::raster::{BitPlane, Frame, SECTOR, Span, ValuePlane};
 
+/// An edit's share of the mending that an index needs: enough for a cell that is no shortcut.
+const MENDING_WORK: u64 = 4000;
+
 /// What an edit may have changed for a mover.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Touched {
@@ -120,7 +123,10 @@ impl MoverMap {
         if rejoined {
             self.regions.invalidate(positions, planes);
         }
-        self.landmarks.take_if(|landmarks| !landmarks.holds(positions, &planes.stand, weights));
+        if let Some(landmarks) = &mut self.landmarks {
+            Landmarks::catch_up(landmarks, positions, &planes.stand, weights.as_ref());
+            Landmarks::mend(landmarks, MENDING_WORK);
+        }
         Arc::make_mut(&mut self.changes).record(revision, positions);
     }
 
@@ -143,5 +149,13 @@ impl MoverMap {
         assert!(planes.rays == rebuilt.rays, "the straight scan table");
         assert!(planes.sweeps == rebuilt.sweeps, "the diagonal scan table");
         assert!(self.regions.get(planes) == fresh.regions.get(rebuilt), "regions");
+        if let Some(landmarks) = &self.landmarks {
+            let (all, weights) = (cells.frame.all(), self.weights(cells).as_ref());
+            assert!(
+                landmarks.basis.shortcuts(all, &planes.stand, weights).is_empty(),
+                "the index's basis"
+            );
+            landmarks.validate();
+        }
     }
 }

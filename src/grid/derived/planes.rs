@@ -118,10 +118,4 @@ impl Planes {
             stops
         })
     }
-
-    /// The positions of one word that searches make nodes of: corners and uneven ground.
-    pub fn turning_points(&self, corners: Corners, column: u32, y: u32) -> u64 {
-        let around = NeighbourWords::of(&self.stand, column, y);
-        around.turning_points(corners, self.boundaries.uneven().word(column, y))
-    }
 }

@@ -5,16 +5,8 @@ use crate::cost::Cost;
 use crate::geometry::Direction;
 use crate::grid::Payment;
 use crate::movement::Charge;
+pub(crate) use crate::movement::Heading;
 use crate::raster::Pos;
-
-/// Which way a search runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Heading {
-    /// In the direction of travel.
-    Forwards,
-    /// From where paths end to where they begin.
-    Backwards,
-}
 
 /// What a step costs, in its two parts.
 #[derive(Clone, Copy, Debug)]

@@ -31,6 +31,16 @@ impl Summary {
         discount: Cost::ZERO,
     };
 
+    /// Whether jumping is likely to beat block search here. Its time goes by the turning points, and
+    /// that of blocks by the area: a corner costs as much as 4 positions do in a block, and an
+    /// uneven position as much as `uneven_price`. Landmarks for single positions save a third more.
+    #[inline]
+    pub fn suits_jumping(&self, uneven_price: u64, has_rows: bool) -> bool {
+        let corners = u64::from(self.turning_points.saturating_sub(self.uneven));
+        let price = 4 * corners + uneven_price * u64::from(self.uneven);
+        price * if has_rows { 2 } else { 3 } <= 3 * u64::from(self.open)
+    }
+
     /// The summary of the positions of both.
     #[inline]
     pub fn with(self, other: Self) -> Self {

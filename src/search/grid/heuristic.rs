@@ -1,5 +1,6 @@
 //! Lower bounds on the cost to a goal.
 
+use crate::block::{EdgeId, Improvement, STRIDE, Scale, UNREACHED};
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
 use crate::grid::View;
@@ -16,6 +17,8 @@ pub(crate) struct Heuristic {
     bottom: i32,
     /// The least that steps can cost; zero for no estimate.
     pub least: StepCosts,
+    /// What is taken off for the few cells that are cheaper than `least` after all.
+    pub discount: Cost,
     pub range: Option<LandmarkRange>,
 }
 
@@ -24,13 +27,30 @@ impl Heuristic {
     pub fn new(bounds: Span, least: StepCosts) -> Self {
         let [left, top, right, bottom] =
             [bounds.left, bounds.top, bounds.right, bounds.bottom].map(|edge| edge as i32);
-        Self { left, top, right, bottom, least, range: None }
+        Self { left, top, right, bottom, least, discount: Cost::ZERO, range: None }
+    }
+
+    /// Counts ground as weighing 1, less all that its cheaper cells could save, if that bounds the
+    /// trip `from` there better. A short road then costs other trips nothing. The estimate stays
+    /// admissible, but not consistent.
+    pub fn discount_cheap_cells(&mut self, view: &View, from: Pos) {
+        let ground = view.planes.boundaries.total();
+        if ground.least_weight < 1.0 {
+            let discount = Cost::ceil(ground.discount.to_f64() * view.mover.metric.diagonal());
+            let discounted = Self { least: Self::steps_at(view, 1.0), discount, ..*self };
+            if discounted.bound(None, from) > self.bound(None, from) {
+                *self = discounted;
+            }
+        }
     }
 
     /// The least that a mover's straight step costs, and its cheapest way one cell diagonally.
     pub fn least_steps(view: &View) -> StepCosts {
-        let StepCosts { straight, diagonal } =
-            StepCosts::new(view.planes.boundaries.least_weight(), view.mover.metric.diagonal());
+        Self::steps_at(view, view.planes.boundaries.least_weight())
+    }
+
+    fn steps_at(view: &View, weight: f32) -> StepCosts {
+        let StepCosts { straight, diagonal } = StepCosts::new(weight, view.mover.metric.diagonal());
         let around = straight * 2;
         StepCosts {
             straight,
@@ -47,11 +67,70 @@ impl Heuristic {
         let (x, y) = (pos.x() as i32, pos.y() as i32);
         let dx = (self.left - x).max(x - self.right).max(0);
         let dy = (self.top - y).max(y - self.bottom).max(0);
-        let open_ground = self.least.across(dx as u32, dy as u32);
+        let open_ground =
+            Cost(self.least.across(dx as u32, dy as u32).0.saturating_sub(self.discount.0));
         match (landmarks, &self.range) {
             (Some(landmarks), Some(range)) => open_ground.max(landmarks.bound(pos, range)),
             _ => open_ground,
         }
+    }
+
+    /// At most the least sum of cost and bound over the improved positions of `edge`.
+    #[inline(always)]
+    pub fn edge_key(
+        &self,
+        landmarks: Option<&Landmarks>,
+        edge: EdgeId,
+        improved: &Improvement,
+        scale: Scale,
+    ) -> Cost {
+        let (origin, offsets) = (edge.owner.origin(), &improved.offsets);
+        let (x, y) = (
+            (origin.x() as i32, self.left, self.right),
+            (origin.y() as i32, self.top, self.bottom),
+        );
+        let (along, across) = if edge.is_vertical { (y, x) } else { (x, y) };
+        let gap = |(at, first, last): (i32, i32, i32), more: i32| {
+            (first - at - more).max(at - last).max(0) as u32
+        };
+        let straight = scale.round(self.least.straight) as u32;
+        let diagonal = (scale.round(self.least.diagonal) as u32).min(2 * straight);
+        // The bounds differ little along an edge, so their low halves are enough to tell by how much.
+        let (apart, nearest) = (gap(across, 0), gap(along, STRIDE as i32));
+        let floor = StepCosts { straight: Cost(straight.into()), diagonal: Cost(diagonal.into()) }
+            .across(apart, nearest)
+            .0;
+        let mut least = u32::MAX;
+        for (at, &offset) in (along.0..).zip(offsets) {
+            let gap = gap((at, along.1, along.2), 0);
+            let bound = straight
+                .wrapping_mul(gap.abs_diff(apart))
+                .wrapping_add(diagonal.wrapping_mul(gap.min(apart)));
+            let sum = offset + bound.wrapping_sub(floor as u32);
+            least = least.min(if offset == UNREACHED { u32::MAX } else { sum });
+        }
+        let key = Cost(
+            scale.cost(improved.base + floor + u64::from(least)).0.saturating_sub(self.discount.0),
+        );
+        // Landmarks hold no distance for a start that the unit cannot stand on.
+        let has_start = improved.base == 0 && offsets.contains(&0);
+        let (Some(landmarks), Some(range), false) = (landmarks, &self.range, has_start) else {
+            return if self.discount == Cost::ZERO {
+                key
+            } else {
+                key.max(scale.cost(improved.least()))
+            };
+        };
+        let quantum = landmarks.quantum().to_f64() as f32 * scale.units();
+        // Sums are not negative, so they order as their bits do.
+        let mut least = u32::MAX;
+        for (&offset, quanta) in offsets.iter().zip(landmarks.bounds_along(edge, range)) {
+            let sum = offset as i32 as f32 + f32::from(quanta) * quantum;
+            least = least.min(if offset == UNREACHED { u32::MAX } else { sum.to_bits() });
+        }
+        // The margin covers the rounding of those sums.
+        let sum = (f32::from_bits(least) * (1.0 - 4.0 * f32::EPSILON)).min(Cost::CEILING.0 as f32);
+        key.max(scale.cost(improved.base + sum as i64 as u64))
     }
 
     #[inline(always)]
@@ -111,4 +190,11 @@ impl Heuristic {
         };
         along(dx, x, self.left, self.right).min(along(dy, y, self.top, self.bottom)).max(0) as u32
     }
+}
+
+/// The cost that buckets are sized by. Buckets wider than a step would be searched over and over,
+/// and tiny ones would not reach ordinary steps, so very cheap cells call for exact order.
+pub(crate) fn typical_step(view: &View) -> Option<Cost> {
+    let least = view.planes.boundaries.least_weight();
+    (least >= 0.1).then(|| Cost::round(least.into()))
 }

@@ -8,10 +8,10 @@
 //! Both are bounded: one that is cut short leaves a node that carries it on if the search gets
 //! that far. Where it is cut depends on the node alone, never on a budget.
 
-use super::{Charge, Heuristic, Steps};
+use super::{Heuristic, Steps};
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
-use crate::grid::{Directions, MAX_SWEEP, Planes, SCAN_WINDOW, Sweep, View};
+use crate::grid::{Directions, Heading, MAX_SWEEP, Planes, SCAN_WINDOW, Sweep, View};
 use crate::movement::Corners;
 use crate::raster::{Pos, ones};
 use crate::search::{Expander, Frontier, Node, SearchGoal, Table};
@@ -67,10 +67,10 @@ struct Scan {
 }
 
 impl<'a> Jumps<'a> {
-    pub fn new(view: View<'a>, charge: Charge, held: &'a mut Vec<Jump>) -> Self {
+    pub fn new(view: View<'a>, heading: Heading, held: &'a mut Vec<Jump>) -> Self {
         let corners = view.mover.corners;
         Self {
-            steps: Steps::new(view, charge, true),
+            steps: Steps::new(view, heading, true),
             planes: view.planes,
             swept: Directions::swept(corners),
             sweeps_stop: matches!(corners, Corners::Relaxed | Corners::Always)

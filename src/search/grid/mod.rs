@@ -1,25 +1,26 @@
 //! The expanders and the heuristic that put the search loop on a grid.
 
-mod flood;
+mod blocks;
 mod heuristic;
 mod jumps;
 mod pages;
 mod path;
 mod ruled;
-mod runs;
 mod scratch;
 mod steps;
 mod terrain;
 
-pub(crate) use self::flood::{flood, typical_step};
-pub(crate) use self::heuristic::Heuristic;
+pub(crate) use self::blocks::{
+    AtBlocks, BlockGoal, BlockGround, BlockStore, Blocks, Descent, Inspection, Way, flood,
+    typical_stride,
+};
+pub(crate) use self::heuristic::{Heuristic, typical_step};
 pub(crate) use self::jumps::{Jump, Jumps, RayGoal};
 pub(crate) use self::pages::Pages;
-pub(crate) use self::path::append_waypoints;
+pub(crate) use self::path::{Trail, append_waypoints};
 pub(crate) use self::ruled::RuledSteps;
-pub(crate) use self::runs::{RunGoal, Runs};
 pub(crate) use self::scratch::Scratch;
-pub(crate) use self::steps::{Charge, Steps};
+pub(crate) use self::steps::Steps;
 use crate::geometry::Direction;
 use crate::raster::Pos;
 pub(crate) use crate::request::StepRules;

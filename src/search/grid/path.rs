@@ -1,9 +1,10 @@
 //! From a chain of nodes to waypoints.
 
+use super::Way;
 use crate::geometry::{Cell, Direction};
 use crate::grid::View;
 use crate::movement::Corners;
-use crate::raster::Pos;
+use crate::raster::{Frame, Pos};
 use crate::route::link_marker;
 use crate::search::{NodeId, Open};
 
@@ -46,4 +47,30 @@ pub(crate) fn append_waypoints(
     }
     drop(nodes);
     count
+}
+
+/// Picks the waypoints from a path that is given position by position, from either end.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trail {
+    heading: Option<Direction>,
+}
+
+impl Trail {
+    /// The direction of the last step.
+    pub fn heading(&self) -> Option<Direction> {
+        self.heading
+    }
+
+    /// Sees `pos`, and the way between it and the next position unless it is the last.
+    #[inline]
+    pub fn pass(&mut self, frame: Frame, pos: Pos, way: Option<Way>, waypoints: &mut Vec<Cell>) {
+        let heading = if let Some(Way::Step(direction)) = way { Some(direction) } else { None };
+        if heading.is_none() || heading != self.heading {
+            waypoints.push(frame.cell(pos));
+        }
+        if let Some(Way::Link { .. }) = way {
+            waypoints.push(link_marker(frame));
+        }
+        self.heading = heading;
+    }
 }

@@ -1,6 +1,7 @@
 //! The memory that one worker's searches reuse.
 
-use super::Pages;
+use super::{BlockStore, Pages};
+use crate::block::Kernel;
 use crate::raster::Frame;
 use crate::search::{Search, Settings, Table};
 
@@ -10,6 +11,18 @@ pub(crate) struct Scratch {
     pub search: Search,
     pub table: Table,
     pub pages: Pages,
+    pub blocks: BlockStore,
+    pub kernel: LazyKernel,
+}
+
+/// A kernel, made when first needed.
+#[derive(Debug, Default)]
+pub(crate) struct LazyKernel(Option<Box<Kernel>>);
+
+impl LazyKernel {
+    pub fn get(&mut self) -> &mut Kernel {
+        self.0.get_or_insert_with(Kernel::new)
+    }
 }
 
 impl Scratch {
@@ -20,13 +33,23 @@ impl Scratch {
         self.pages.reset(frame.0.width, frame.0.height);
     }
 
+    /// Starts a block search afresh.
+    pub fn begin_blocks(&mut self, settings: Settings, frame: Frame) {
+        self.search.begin(settings);
+        self.blocks.reset(frame);
+    }
+
     pub fn memory(&self) -> usize {
-        self.search.open.memory() + self.table.memory() + self.pages.paged.memory()
+        self.search.open.memory()
+            + self.table.memory()
+            + self.pages.paged.memory()
+            + self.blocks.memory()
     }
 
     /// Lets only `searches` more searches pass before the stamps wrap round.
     #[cfg(test)]
     pub fn age(&mut self, searches: u32) {
+        self.blocks.age(searches);
         self.table.age(searches);
         self.pages.paged.age(searches);
     }

@@ -9,22 +9,11 @@ use crate::grid::{Directions, Heading, JUMPABLE, Moves, Neighbourhood, View};
 use crate::raster::ValuePlane;
 use crate::search::{BestCosts, Expander, Frontier, Node, SearchGoal};
 
-/// Which of its two positions a step is priced by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Charge {
-    /// For a search in the direction of travel.
-    Entered,
-    /// For a search from the goal back to the starts.
-    Left,
-    /// The same both ways, and never more than either: for landmarks.
-    Lesser,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Steps<'a> {
     pub(super) view: View<'a>,
     pub(super) moves: &'static Moves,
-    charge: Charge,
+    heading: Heading,
     /// Whether even ground takes canonical steps alone, which is sound only if the search
     /// settles each position at its least cost.
     canonical: bool,
@@ -36,14 +25,14 @@ pub(crate) struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(view: View<'a>, charge: Charge, exact: bool) -> Self {
+    pub fn new(view: View<'a>, heading: Heading, exact: bool) -> Self {
         let diagonal_length = view.mover.metric.diagonal();
         Self {
             view,
             moves: Moves::under(view.mover.corners),
-            charge,
+            heading,
             canonical: exact && view.mover.has_canonical_paths(),
-            terrain: charge != Charge::Lesser && view.has_terrain(),
+            terrain: view.has_terrain(),
             diagonal_length,
             priced: (1.0, StepCosts::new(1.0, diagonal_length)),
         }
@@ -60,9 +49,7 @@ impl<'a> Steps<'a> {
         let free = self.view.planes.rays.neighbourhood(node.pos());
         let arrival = node.arrival().filter(|_| self.canonical);
         if self.terrain && terrain::has_a_say(&self.view, node.pos()) {
-            let heading =
-                if self.charge == Charge::Left { Heading::Backwards } else { Heading::Forwards };
-            let (level, others) = terrain::split(&self.view, node.pos(), arrival, heading);
+            let (level, others) = terrain::split(&self.view, node.pos(), arrival, self.heading);
             others
                 .into_iter()
                 .for_each(|(pos, cost, via)| frontier.offer(pos, node.cost + cost, via));
@@ -98,16 +85,13 @@ impl<'a> Steps<'a> {
                 level |= u16::from(weight == here) * Neighbourhood::bit(direction.offset());
             }
             wanted = wanted.without(self.moves.needless(arrival, Neighbourhood(level & free.0)));
-            if self.charge != Charge::Lesser {
-                wanted = wanted.without(self.moves.backwards(arrival));
-            }
+            wanted = wanted.without(self.moves.backwards(arrival));
         }
         let changing = wanted.without(same);
         for direction in changing.iter() {
-            let weight = match self.charge {
-                Charge::Entered => around[direction as usize],
-                Charge::Left => here,
-                Charge::Lesser => around[direction as usize].min(here),
+            let weight = match self.heading {
+                Heading::Forwards => around[direction as usize],
+                Heading::Backwards => here,
             };
             let length = [1.0, self.diagonal_length][usize::from(direction.is_diagonal())];
             frontier.offer(

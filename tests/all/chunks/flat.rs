@@ -6,7 +6,9 @@ use gridswarm::chunks::{Chunk, ChunkSource, ChunkWorld, GeneratedChunks};
 use gridswarm::{Budget, Cell, Rect, Request, RequestQueue, Route, Solver, Status, Tile};
 
 use super::world::{bare_world, pawns};
-use crate::reference::{ModelGoal, ModelRequest, ModelRule, Random, Scene, Shape, World, seeds};
+use crate::reference::{
+    ModelGoal, ModelRequest, ModelRule, Random, Scene, Shape, World, same_cost, seeds,
+};
 
 /// Chunks are loaded only this far from the anchor, and the flat grid has two more all round.
 const REACH: (i32, i32) = (7, 3);
@@ -140,7 +142,7 @@ impl Trial {
             either || route.status() == expected.status(),
             "{route:?} {expected:?} {question:?}"
         );
-        assert_eq!(route.cost(), expected.cost(), "{question:?}");
+        assert!(same_cost(route.cost(), expected.cost()), "{question:?}");
         assert_eq!(route.first_break(&flat.grid, mover, 0), None);
         if route.status() != Status::Found && flat.grid.can_stand(mover, start) {
             let (width, height) = flat.units[question.unit].0.size;

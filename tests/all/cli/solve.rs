@@ -42,7 +42,7 @@ const OPTIONS: &[[&str; 7]] = &[
     ["....", "[0,0] [3,0]", "--max-cost 2.5", r#""max_cost": 2.5"#, r#""max_cost": null"#, "found 3", "over_limit"],
     ["....", "[0,0] [3,0]", "--area -1,0,4,1", r#""area": [-1, 0, 4, 1]"#, r#""area": null"#, "found 3", "out_of_bounds"],
     [WINDING, "[0,0] [6,0]", "--max-work 2", r#""max_work": 2"#, r#""max_work": null"#, "found 14", "over_limit"],
-    [WINDING, "[0,0] [6,0]", "--max-nodes 2", r#""max_nodes": 2"#, r#""max_nodes": null"#, "found 14", "over_limit"],
+    [WINDING, "[0,0] [6,0]", "--max-nodes 0", r#""max_nodes": 0"#, r#""max_nodes": null"#, "found 14", "over_limit"],
 ];
 const WINDING: &str = ".@...@./.@.@.@./...@...";
 
@@ -95,7 +95,7 @@ fn the_limit_that_stopped_a_search_is_named() {
     let requests = ["max_cost", "max_work", "max_nodes"]
         .map(|key| format!(r#"{{"start": [0, 0], "goal": [6, 0], "{key}": 2}}"#))
         .join("\n");
-    let rows = Folder::with_map(WINDING).solve("", &requests);
+    let rows = Folder::with_map(WINDING).solve("--algorithm jump", &requests);
     assert_eq!(
         rows.iter().map(|row| &row["limit"]).collect::<Vec<_>>(),
         ["max_cost", "max_work", "max_nodes"]
@@ -154,7 +154,7 @@ fn preparing_indexes_movers_that_only_later_lines_use() {
     assert_eq!(work("", r#"{"prepare": true, "max_index_bytes": 10}"#, ""), plain);
 
     let felled = work("", fell, "");
-    assert_eq!(work("", &format!("{prepare}\n{fell}"), ""), felled);
+    assert!(work("", &format!("{prepare}\n{fell}"), "") < felled);
     assert!(work("--removable T", &format!("{prepare}\n{fell}"), "") < felled);
     assert!(
         work("", &format!("{}\n{fell}", r#"{"prepare": true, "removable": "T"}"#), "") < felled

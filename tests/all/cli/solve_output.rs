@@ -43,7 +43,7 @@ fn the_three_formats_hold_the_same_columns() {
 #[test]
 fn stats_give_each_start_its_ends_counts_and_time() {
     let request = r#"{"starts": [[0, 0], [0, 2]], "goal": {"rect": [2, 0, 1, 1], "max": 0.5}}"#;
-    let rows = Folder::with_map(".@./.@./...").solve("--stats", request);
+    let rows = Folder::with_map(".@./.@./...").solve("--stats --algorithm astar", request);
     assert_eq!((&rows[0]["start"], &rows[1]["start"]), (&json!([0, 0]), &json!([0, 2])));
     assert_eq!(rows[0]["goal"], json!({"rect": [2, 0, 1, 1], "max": 0.5}));
     assert!(rows[0]["method"].is_string() && rows[0]["scanned"].is_u64());

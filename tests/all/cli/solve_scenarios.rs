@@ -121,7 +121,7 @@ fn a_dynamic_scenario_is_prepared_again_only_where_that_pays() {
     };
     let (query, block, open) = ("Q 0 0 0 31 0 0 0\n", "P 0 1 3 3\n", "P 0 2 16 30\n");
     let reopen = format!("P 0 1 16 30\n{open}");
-    assert_eq!(preparations(format!("{block}{}", query.repeat(300))), 1, "the index is never lost");
+    assert_eq!(preparations(query.repeat(300)), 1, "nothing changes");
     assert_eq!(preparations(format!("{open}{query}")), 1, "one query is not worth it");
     assert_eq!(preparations(format!("{open}{}", query.repeat(300))), 2, "a long batch is");
     assert_eq!(

@@ -204,7 +204,10 @@ fn a_request_that_makes_no_sense_says_why_and_spares_its_batch() {
             Invalid::CallbackCost,
         ),
         (to(cell()).rule(Rule::cost(|_, _| f64::NAN)).partial(true), Invalid::CallbackCost),
-        (to(cell()).rule(Rule::estimate(|at| f64::from(3 - at.x))), Invalid::CallbackCost),
+        (
+            to(cell()).rule(Rule::estimate(|at| f64::from(3 - at.x))).method(Method::AStar),
+            Invalid::CallbackCost,
+        ),
     ];
     let mut solver = Solver::with_threads(1).unwrap();
     for (request, why) in cases {

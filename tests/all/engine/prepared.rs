@@ -1,7 +1,7 @@
 //! The prepared index: exact answers, and when it stays in use.
 
 use gridswarm::{
-    Cell, Corners, Error, Grid, IndexOptions, Method, Mover, MoverId, Rect, Request, Solver,
+    Budget, Cell, Corners, IndexOptions, Method, Mover, MoverId, Rect, Request, Solver,
 };
 
 use crate::reference::{ModelGoal, ModelRequest, ModelRule, Random, Scene, Unit, World, seeds};
@@ -29,8 +29,8 @@ fn answers_stay_exact_through_any_edits() {
             ModelRequest::plain(&mut random, &scene, unit).check(&scene);
             prepared += usize::from(scene.grid.is_prepared(scene.mover(unit)));
             scene.edit(&mut random);
-            if random.chance(0.3) && scene.grid.install_index(index.clone()).is_err() {
-                scene.grid.prepare();
+            if random.chance(0.3) {
+                scene.grid.install_index(index.clone()).unwrap();
             }
         }
     }
@@ -85,24 +85,7 @@ fn a_trip_and_its_return_are_searched_from_the_same_end() {
 }
 
 #[test]
-fn an_opening_or_a_lower_weight_switches_it_off_and_outdates_it() {
-    let edits: [fn(&mut Grid) -> _; 2] =
-        [|grid| grid.set_solid((10, 30), false), |grid| grid.set_weight((5, 5), 0.5)];
-    for edit in edits {
-        let mut grid = switchbacks().grid;
-        let index = grid.build_index(&IndexOptions::new()).unwrap();
-        grid.install_index(index.clone()).unwrap();
-        let untouched = grid.clone();
-        edit(&mut grid).unwrap();
-        assert!(!grid.is_prepared(MoverId::DEFAULT) && untouched.is_prepared(MoverId::DEFAULT));
-        assert_eq!(grid.install_index(index.clone()), Err(Error::IndexOutdated));
-        assert_eq!(Grid::new(9, 9).unwrap().install_index(index), Err(Error::IndexOutdated));
-        assert_eq!(grid.index_memory(), 0);
-    }
-}
-
-#[test]
-fn clearing_a_removable_layer_keeps_it_in_use() {
+fn clearing_a_removable_layer_needs_no_mending() {
     let (mut scene, mut random) = (switchbacks(), Random::new(2));
     let unit = scene.add(Unit { size: (2, 2), blocked_by: vec![0], ..Unit::default() });
     let index = scene.grid.build_index(&IndexOptions::new().removable(scene.layers[0])).unwrap();
@@ -113,6 +96,7 @@ fn clearing_a_removable_layer_keeps_it_in_use() {
         scene.fill_layer(0, gap, false);
         for unit in [0, unit] {
             assert!(scene.grid.is_prepared(scene.mover(unit)));
+            assert!(scene.grid.mend_index(Budget::work(0)));
             ModelRequest::plain(&mut random, &scene, unit).check(&scene);
         }
     }
@@ -122,7 +106,7 @@ fn clearing_a_removable_layer_keeps_it_in_use() {
 fn it_keeps_to_its_memory_cap_and_to_movers_that_want_it() {
     let mut grid = switchbacks().grid;
     let unwanted = grid.add_mover(Mover::new().size(2, 1).indexed(false)).unwrap();
-    for (cap, fits) in [(0, false), (5_000, false), (30_000, true), (usize::MAX, true)] {
+    for (cap, fits) in [(0, false), (2_000, false), (30_000, true), (usize::MAX, true)] {
         grid.install_index(grid.build_index(&IndexOptions::new().max_bytes(cap)).unwrap()).unwrap();
         assert_eq!((grid.is_prepared(MoverId::DEFAULT), grid.is_prepared(unwanted)), (fits, false));
         assert!(grid.index_memory() <= cap.min(32 * 80 * 60));

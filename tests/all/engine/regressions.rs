@@ -4,7 +4,7 @@ use gridswarm::{
     Cell, FlowRequest, Goal, Grid, Method, Mover, Rect, Request, Rule, Solver, Status, Tile,
 };
 
-use crate::reference::Random;
+use crate::reference::{Random, same_cost};
 
 #[test]
 fn a_guess_at_the_goal_does_not_choose_among_the_nearest_ends() {
@@ -29,7 +29,7 @@ fn scaling_every_weight_down_does_not_multiply_the_work() {
         let tile = |cell: Cell| Tile::weighted(patches[(cell.y / 8 * 12 + cell.x / 8) as usize]);
         let grid = Grid::from_fn(Rect::new(0, 0, 96, 96), tile).unwrap();
         let (route, field) = (grid.find_path((0, 0), (95, 90)), FlowRequest::from_start((0, 0)));
-        assert_eq!(grid.flow_field(&field).unwrap().cost((95, 90)), route.cost());
+        assert!(same_cost(grid.flow_field(&field).unwrap().cost((95, 90)), route.cost()));
         route.work()
     };
     assert!(work(1e-4) < 2 * work(1.0));

@@ -2,6 +2,7 @@
 
 use gridswarm::{Cell, Limit, Method, Rect, Route, Status};
 
+use super::walker::same_cost;
 use super::walker::{STEPS, walk};
 use super::{Costs, ModelGoal, ModelRequest, ModelRule, Scene, Shape, Walker, close, sees};
 
@@ -61,7 +62,7 @@ impl ModelRequest {
     }
 
     /// Asks the scene's grid by every method, and panics unless each answer is right and the
-    /// exact ones cost the very same. Returns the default method's.
+    /// exact ones cost the same. Returns the default method's.
     pub fn check(&self, scene: &Scene) -> Route {
         let (judge, request) = (self.judge(scene), self.request(scene));
         let default = scene.grid.solve(&request);
@@ -69,7 +70,7 @@ impl ModelRequest {
             let route = scene.grid.solve(&request.clone().method(method));
             judge.check(method, &route);
             if method.is_exact() {
-                assert_eq!(route.cost(), default.cost(), "{method} on {self:?}");
+                assert!(same_cost(route.cost(), default.cost()), "{method} on {self:?}");
             }
         }
         default

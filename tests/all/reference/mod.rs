@@ -16,5 +16,5 @@ pub use self::random::{Random, seeds};
 pub use self::request::{ModelGoal, ModelRequest, ModelRule, Shape};
 pub use self::scene::Scene;
 pub use self::terrain::{Climbing, Terrain, sees};
-pub use self::walker::{Costs, Walker, close};
+pub use self::walker::{Costs, Walker, close, same_cost};
 pub use self::world::{Unit, World};

@@ -214,6 +214,8 @@ impl ModelRequest {
                 || matches!(unit.metric, Metric::Euclidean | Metric::Octile));
         let mut methods = vec![Auto, AStar, Dijkstra, BestFirst, Bounded(1.0), Bounded(1.3)];
         methods.extend(jumps.then_some(Jump));
+        let only_avoids = self.rules.iter().all(|rule| matches!(rule, ModelRule::Avoid(_)));
+        methods.extend(only_avoids.then_some(Method::Blocks));
         methods
     }
 }

@@ -13,7 +13,12 @@ pub(super) const STEPS: [(i32, i32); 8] =
 
 /// Whether a cost is right, give or take the rounding of a few hundred steps.
 pub fn close(cost: f64, exact: f64) -> bool {
-    (cost - exact).abs() <= 2e-5 + 2e-7 * exact
+    (cost - exact).abs() <= 2e-5 + 4e-6 * exact
+}
+
+/// Whether two answers cost the same, but for rounding.
+pub fn same_cost(one: Option<f64>, other: Option<f64>) -> bool {
+    one.zip(other).map_or(one == other, |(one, other)| close(one, other))
 }
 
 /// One kind of unit on one world, as it was when this was made.

@@ -1,0 +1,84 @@
+//! What is known of a block once it is relaxed.
+
+use super::vector::vectorized;
+use super::wide::{NONE, WideSquare};
+use super::{Mask, Place, Square, UNREACHED, sweep};
+use crate::geometry::Direction;
+
+/// The units that each position of a block costs.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum BlockCosts<N = Square, W = Box<WideSquare>> {
+    Narrow { base: u64, offsets: N },
+    Wide(W),
+}
+
+impl<N: std::borrow::Borrow<Square>, W: std::ops::Deref<Target = WideSquare>> BlockCosts<N, W> {
+    #[inline]
+    pub fn get(&self, (column, row): Place) -> Option<u64> {
+        match self {
+            Self::Narrow { base, offsets } => {
+                let offset = offsets.borrow().0[row][column];
+                (offset != UNREACHED).then(|| base + u64::from(offset))
+            }
+            Self::Wide(costs) => Some(costs[row][column]).filter(|&cost| cost != NONE),
+        }
+    }
+
+    /// The positions that cost less than `limit`.
+    pub fn below(&self, limit: u64) -> Mask {
+        match self {
+            Self::Narrow { base, offsets } => {
+                let limit = limit.saturating_sub(*base).min(UNREACHED.into()) as u32;
+                vectorized!(|simd| sweep::below(simd, offsets.borrow(), limit))
+            }
+            Self::Wide(costs) => Mask(costs.map(|line| {
+                line.iter()
+                    .rev()
+                    .fold(0, |bits, &cost| bits << 1 | u16::from(cost < limit.min(NONE)))
+            })),
+        }
+    }
+}
+
+/// For each direction, the positions that a step that way reaches at their cheapest cost. The
+/// masks for east and west are transposed, as their sweeps are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Arrivals(pub [Mask; 8]);
+
+impl Arrivals {
+    #[inline]
+    fn place(direction: Direction, (column, row): Place) -> Place {
+        if matches!(direction, Direction::East | Direction::West) {
+            (row, column)
+        } else {
+            (column, row)
+        }
+    }
+
+    pub fn set(&mut self, direction: Direction, place: Place) {
+        self.0[direction as usize].set(Self::place(direction, place));
+    }
+}
+
+/// A block's costs, and the steps within it that they come by.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Settled {
+    pub costs: BlockCosts,
+    pub(super) arrivals: Arrivals,
+}
+
+impl Settled {
+    /// A bit for each direction that it [`arrives`](Self::arrives) in.
+    #[inline]
+    pub fn steps(&self, place: Place) -> u8 {
+        let bit =
+            |direction: Direction| u8::from(self.arrives(direction, place)) << direction as u8;
+        Direction::ALL.into_iter().fold(0, |steps, direction| steps | bit(direction))
+    }
+
+    /// Whether a cheapest way to a position that is reached may end with a step in `direction`.
+    #[inline]
+    pub fn arrives(&self, direction: Direction, place: Place) -> bool {
+        self.arrivals.0[direction as usize].get(Arrivals::place(direction, place))
+    }
+}

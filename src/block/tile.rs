@@ -1,0 +1,204 @@
+//! The ground of one block, and what each step within it costs under every rule.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, mask32x16};
+
+use super::ground::load_values;
+use super::vector::{Row, from_next, from_previous, load, transpose};
+use super::{Block, Charge, Face, Ground, Mask, Slopes, Square};
+use crate::geometry::{Cell, Direction};
+use crate::movement::Corners;
+
+/// A weight's sign bit, set where the mover may not go. It may still leave from there.
+const CLOSED: u32 = 1 << 31;
+/// A dearer step is counted as this. It is over the ceiling on every scale.
+const DEAREST: f32 = (1_u64 << 62) as f32;
+
+/// The column that a step comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Column {
+    Same,
+    Previous,
+    Next,
+}
+
+impl Column {
+    pub const ALL: [Self; 3] = [Self::Same, Self::Previous, Self::Next];
+
+    /// How many columns the step goes on.
+    #[inline(always)]
+    fn offset(self) -> i32 {
+        [0, 1, -1][self as usize]
+    }
+
+    /// Gives each column the value of the one that its step comes from.
+    #[inline(always)]
+    fn fetch<S: Simd>(self, row: Row<S>, fill: u32) -> Row<S> {
+        match self {
+            Self::Same => row,
+            Self::Previous => from_previous(row, fill),
+            Self::Next => from_next(row, fill),
+        }
+    }
+}
+
+/// The ground of one block, on both faces.
+pub(super) struct Tile {
+    /// The bits of each weight.
+    pub weights: [Square; 2],
+    /// The bits of each height, if there are `slope_units`.
+    heights: [Square; 2],
+    /// If it `has_cliffs`, a bit for each direction in which a position may not be entered.
+    barred: [Square; 2],
+    has_cliffs: bool,
+    pub corners: Corners,
+    charge: Charge,
+    /// The units in a straight and in a diagonal step of weight 1.
+    pub units: [f32; 2],
+    /// The units for gaining a height of 1, and for losing it.
+    slope_units: Option<[f32; 2]>,
+    pub rounding: f32,
+    /// About the most units that a step can have.
+    pub dearest_step: f32,
+}
+
+impl Tile {
+    pub fn new() -> Self {
+        let faces = [Square::UNREACHED; 2];
+        Self {
+            weights: faces,
+            heights: faces,
+            barred: faces,
+            has_cliffs: false,
+            corners: Corners::Strict,
+            charge: Charge::Entered,
+            units: [0.0; 2],
+            slope_units: None,
+            rounding: 0.0,
+            dearest_step: 0.0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&mut self, simd: S, ground: &Ground, block: Block, open: &Mask) {
+        let [upright, transposed] = &mut self.weights;
+        ground.load_weights(block, upright);
+        // A step from a closed start pays half its weight, if the charge is the mean.
+        let counted = if ground.charge == Charge::Mean { !CLOSED } else { u32::MAX };
+        let (mut most, mut least) = (i32x16::splat(simd, 0), Row::splat(simd, u32::MAX));
+        for (line, &open) in upright.0.iter_mut().zip(&open.0) {
+            let row = load(simd, line) | (spread(simd, !open) & CLOSED);
+            // Weights order as their bits do. A closed one is least if signed, and most if not.
+            (most, least) = (most.max((row & counted).cast_signed()), least.min(row & counted));
+            row.store_array(line);
+        }
+        transpose(simd, upright, transposed);
+        let (most, scale) = (most.reduce_max() as u32, ground.scale);
+        // On level ground every charge is the same.
+        let is_level =
+            matches!(ground.charge, Charge::Mean | Charge::Lesser) && least.reduce_min() >= most;
+        self.charge = if is_level { Charge::Entered } else { ground.charge };
+        (self.corners, self.rounding) = (ground.corners, scale.rounding);
+        self.units = [scale.units, scale.units * ground.diagonal];
+        self.dearest_step = f32::from_bits(most) * self.units[1] + 1.0;
+        (self.slope_units, self.has_cliffs) = (None, false);
+    }
+
+    /// Adds what heights do to the block that was just loaded.
+    #[inline(always)]
+    pub fn load_heights<S: Simd>(&mut self, simd: S, ground: &Ground, block: Block, open: &Mask) {
+        if let Some(Slopes { heights, rates }) = ground.slopes {
+            let [upright, transposed] = &mut self.heights;
+            load_values(ground.frame, heights, block, upright);
+            let first: f32x16<S> = load(simd, &upright.0[0]).bitcast();
+            let (mut lowest, mut highest) = (first, first);
+            for line in &upright.0 {
+                let row: f32x16<S> = load(simd, line).bitcast();
+                (lowest, highest) = (lowest.min(row), highest.max(row));
+            }
+            let relief = highest.reduce_max() - lowest.reduce_min();
+            if relief > 0.0 {
+                transpose(simd, upright, transposed);
+                let units = rates.map(|rate| (rate * ground.scale.units).min(f32::MAX));
+                self.dearest_step += relief * units[0].max(units[1]);
+                self.slope_units = Some(units);
+            }
+        }
+        let Some(cliffs) = ground.cliffs else { return };
+        let Some(entries) = cliffs.entries(block, *open, ground.corners) else { return };
+        let [upright, transposed] = &mut self.barred;
+        for (row, line) in upright.0.iter_mut().enumerate() {
+            let mut barred = Row::splat(simd, 0);
+            for (direction, entries) in entries.iter().enumerate() {
+                barred |= spread(simd, !entries.0[row]) & (1 << direction);
+            }
+            barred.store_array(line);
+        }
+        transpose(simd, upright, transposed);
+        self.has_cliffs = true;
+    }
+
+    /// The units of the step into each position of row `to` from a `column` of row `from`, with
+    /// their fraction not yet dropped. It is infinite where the step is not allowed.
+    #[inline(always)]
+    pub fn price<S: Simd>(
+        &self,
+        simd: S,
+        face: Face,
+        from: usize,
+        to: usize,
+        column: Column,
+    ) -> f32x16<S> {
+        let weights = &self.weights[face as usize].0;
+        let (origin_row, entered) = (load(simd, &weights[from]), load(simd, &weights[to]));
+        let left = column.fetch(origin_row, 0);
+        let is_diagonal = column != Column::Same && from != to;
+        let sides = (origin_row, column.fetch(entered, 0));
+        let mut closed = match self.corners {
+            Corners::Strict if is_diagonal => entered | sides.0 | sides.1,
+            Corners::Relaxed if is_diagonal => entered | (sides.0 & sides.1),
+            Corners::Never if is_diagonal => Row::splat(simd, CLOSED),
+            _ => entered,
+        };
+        if self.has_cliffs {
+            let (along, down) = (column.offset(), to as i32 - from as i32);
+            let (x, y) = if face == Face::Upright { (along, down) } else { (down, along) };
+            let direction =
+                Direction::towards(Cell::new(0, 0), Cell::new(x, y)).map_or(0, |way| way as u32);
+            closed |= load(simd, &self.barred[face as usize].0[to]) << (31 - direction);
+        }
+        let weight = match self.charge {
+            Charge::Entered => magnitude(entered),
+            Charge::Left => magnitude(left),
+            Charge::Mean => magnitude(entered) * 0.5 + magnitude(left) * 0.5,
+            Charge::Lesser => magnitude(entered).min(magnitude(left)),
+        };
+        let mut units = weight * self.units[usize::from(is_diagonal)];
+        if let Some([gaining, losing]) = self.slope_units {
+            let heights = &self.heights[face as usize].0;
+            let before: f32x16<S> = column.fetch(load(simd, &heights[from]), 0).bitcast();
+            let rise = load(simd, &heights[to]).bitcast::<f32x16<S>>() - before;
+            units += (rise * gaining).max(rise * -losing);
+        }
+        let units = (units + self.rounding).min(DEAREST);
+        closed.bitcast::<i32x16<S>>().simd_lt(0).select(f32x16::splat(simd, f32::INFINITY), units)
+    }
+
+    /// The shorter form that its rules have, if any.
+    pub fn short_form(&self) -> Option<Charge> {
+        let is_flat = !self.has_cliffs && self.slope_units.is_none();
+        let by_one = matches!(self.charge, Charge::Entered | Charge::Left);
+        (is_flat && by_one && self.corners != Corners::Relaxed).then_some(self.charge)
+    }
+}
+
+/// All ones in each column whose bit is set.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, bits: u16) -> Row<S> {
+    mask32x16::from_bitmask(simd, bits.into()).to_vector().bitcast()
+}
+
+#[inline(always)]
+pub(super) fn magnitude<S: Simd>(weights: Row<S>) -> f32x16<S> {
+    (weights & !CLOSED).bitcast()
+}

@@ -1,0 +1,184 @@
+//! The costs that a flood of blocks has left, and each position's way to the source.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::block::{Block, Mask, Place, SIDE, Scale, Settled};
+use crate::cost::Cost;
+use crate::geometry::Direction;
+use crate::raster::{Pos, Span};
+use crate::search::grid::{BlockGround, BlockStore, Way};
+
+/// How a flood first came to a position, where costs alone do not tell.
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    Unknown,
+    Source,
+    Step(Direction),
+    Link,
+}
+
+/// Only the blocks that were reached, so that memory follows the area.
+#[derive(Clone)]
+pub(super) struct Ways {
+    blocks: Vec<(Block, Settled)>,
+    /// The place of each in `blocks`, row by row.
+    order: Vec<(Block, u32)>,
+    /// Where each row of blocks from the first on begins in `order`, and where the last ends.
+    rows: Vec<u32>,
+    scale: Scale,
+    /// Positions that cost this many units are left out.
+    limit: u64,
+    /// The positions that are reached by a link, and its other end.
+    hops: BTreeMap<Pos, Pos>,
+    /// For each of `blocks`, if some steps are free.
+    arrivals: Vec<[[Arrival; SIDE]; SIDE]>,
+}
+
+impl Ways {
+    /// Takes what a flood from `sources` has left in `store`.
+    pub fn new(ground: &BlockGround, store: &mut BlockStore, sources: &[Pos], cap: Cost) -> Self {
+        let (mut blocks, hops) = store.take();
+        blocks.shrink_to_fit();
+        let mut order: Vec<_> = blocks.iter().map(|kept| kept.0).zip(0..).collect();
+        order.sort_unstable_by_key(|(block, _)| u32::from(block.y) << 16 | u32::from(block.x));
+        let span =
+            order.first().zip(order.last()).map_or(0..0, |(first, last)| first.0.y..last.0.y + 2);
+        let rows = span.map(|y| order.partition_point(|(block, _)| block.y < y) as u32).collect();
+        let (scale, limit) = (ground.scale(), ground.scale().ceil(cap));
+        let mut ways =
+            Self { blocks, order, rows, scale, limit, hops: BTreeMap::new(), arrivals: Vec::new() };
+        let cheapest = hops.into_iter().filter(|&(to, hop)| ways.units(to) == Some(hop.units));
+        ways.hops = cheapest.map(|(to, hop)| (to, hop.from)).collect();
+        for source in sources {
+            ways.hops.remove(source);
+        }
+        if ground.has_free_steps() {
+            ways.cross_plateaus(sources);
+        }
+        ways
+    }
+
+    #[inline]
+    fn find(&self, block: Block) -> Option<usize> {
+        let row = usize::from(block.y.checked_sub(self.order.first()?.0.y)?);
+        let row = &self.order[*self.rows.get(row)? as usize..*self.rows.get(row + 1)? as usize];
+        // A row seldom has a gap.
+        let guess = row.get(usize::from(block.x.checked_sub(row.first()?.0.x)?));
+        let found = match guess.filter(|guess| guess.0 == block) {
+            Some(found) => found,
+            None => &row[row.binary_search_by_key(&block.x, |(block, _)| block.x).ok()?],
+        };
+        Some(found.1 as usize)
+    }
+
+    /// Where the block that owns `pos` is in `blocks`, and where `pos` is in that.
+    #[inline]
+    fn locate(&self, pos: Pos) -> Option<(usize, Place)> {
+        let block = Block::owning(pos);
+        self.find(block).zip(block.place(pos))
+    }
+
+    #[inline]
+    fn units(&self, pos: Pos) -> Option<u64> {
+        let (index, place) = self.locate(pos)?;
+        self.blocks[index].1.costs.get(place).filter(|&units| units < self.limit)
+    }
+
+    #[inline]
+    pub fn cost(&self, pos: Pos) -> Option<Cost> {
+        self.units(pos).map(|units| self.scale.cost(units))
+    }
+
+    /// Every position that has a cost, block by block.
+    pub fn costs(&self) -> impl Iterator<Item = (Pos, Cost)> {
+        self.blocks.iter().flat_map(|(block, settled)| {
+            self.reached(settled).places().filter_map(|place| {
+                Some((block.pos(place.0, place.1), self.scale.cost(settled.costs.get(place)?)))
+            })
+        })
+    }
+
+    fn reached(&self, settled: &Settled) -> Mask {
+        settled.costs.below(self.limit).and(Mask::OWNED)
+    }
+
+    /// The smallest span round the positions that have a cost.
+    pub fn bounds(&self) -> Option<Span> {
+        let spans = self.blocks.iter().filter_map(|(block, settled)| {
+            let rows = self.reached(settled).0;
+            let columns = rows.iter().fold(0, |all, row| all | row);
+            let top = rows.iter().position(|&row| row != 0)?;
+            let bottom = rows.iter().rposition(|&row| row != 0)?;
+            let first = block.pos(columns.trailing_zeros() as usize, top);
+            Some(Span::from(first).hull(block.pos(columns.ilog2() as usize, bottom).into()))
+        });
+        spans.reduce(Span::hull)
+    }
+
+    /// The directions of the steps that reach `pos` at its cost, as bits.
+    fn steps(&self, pos: Pos) -> u8 {
+        let within = |block: Block| Some(self.blocks[self.find(block)?].1.steps(block.place(pos)?));
+        Block::holding(pos).filter_map(within).fold(0, |all, steps| all | steps)
+    }
+
+    /// How the flood came to `pos`. Straight steps go before diagonal ones, in a fixed order, so
+    /// that a way over open ground turns once.
+    pub fn way(&self, pos: Pos) -> Option<Way> {
+        self.units(pos)?;
+        let link = || self.hops.get(&pos).map(|&from| Way::Link { from });
+        if self.arrivals.is_empty() {
+            let step = Direction::ALL.get(self.steps(pos).trailing_zeros() as usize);
+            return step.map(|&direction| Way::Step(direction)).or_else(link);
+        }
+        let (index, (column, row)) = self.locate(pos)?;
+        match self.arrivals[index][row][column] {
+            Arrival::Step(direction) => Some(Way::Step(direction)),
+            Arrival::Link => link(),
+            Arrival::Unknown | Arrival::Source => None,
+        }
+    }
+
+    /// Free steps could lead in circles. So each position takes a way from a cheaper one if it has
+    /// any, and the rest are found breadth first from those.
+    fn cross_plateaus(&mut self, sources: &[Pos]) {
+        let (mut arrivals, mut queue) =
+            (vec![[[Arrival::Unknown; SIDE]; SIDE]; self.blocks.len()], VecDeque::new());
+        let mut arrive = |pos, arrival, queue: &mut VecDeque<Pos>| {
+            let Some((index, (column, row))) = self.locate(pos) else { return };
+            let known = &mut arrivals[index][row][column];
+            if *known == Arrival::Unknown {
+                *known = arrival;
+                queue.push_back(pos);
+            }
+        };
+        sources.iter().for_each(|&source| arrive(source, Arrival::Source, &mut queue));
+        let mut free_links = BTreeMap::<_, Vec<_>>::new();
+        for (pos, cost) in self.costs() {
+            let steps = self.steps(pos);
+            let rises = |way: Way| self.cost(way.origin(pos)) < Some(cost);
+            let mut directions =
+                Direction::ALL.into_iter().filter(|&step| steps >> step as u8 & 1 != 0);
+            match (directions.find(|&step| rises(Way::Step(step))), self.hops.get(&pos)) {
+                (Some(step), _) => arrive(pos, Arrival::Step(step), &mut queue),
+                (None, Some(&from)) if rises(Way::Link { from }) => {
+                    arrive(pos, Arrival::Link, &mut queue)
+                }
+                (None, Some(&from)) => free_links.entry(from).or_default().push(pos),
+                (None, None) => {}
+            }
+        }
+        while let Some(pos) = queue.pop_front() {
+            let cost = self.units(pos);
+            for direction in Direction::ALL {
+                let next = pos.ahead(direction, 1);
+                if self.units(next) == cost && self.steps(next) >> direction as u8 & 1 != 0 {
+                    arrive(next, Arrival::Step(direction), &mut queue);
+                }
+            }
+            for &far in free_links.get(&pos).into_iter().flatten() {
+                arrive(far, Arrival::Link, &mut queue);
+            }
+        }
+        self.arrivals = arrivals;
+    }
+}

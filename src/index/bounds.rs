@@ -1,0 +1,236 @@
+//! Lower bounds on the cost of a trip, by the triangle inequality.
+
+use super::{FAR, FRACTION_BITS, LANES, Landmarks};
+use crate::block::{
+    Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, Seeds, Side, Square, UNREACHED,
+};
+use crate::cost::Cost;
+use crate::geometry::Direction;
+use crate::movement::Heading;
+use crate::raster::Pos;
+
+/// For each lane, the least and greatest distance of the ends of a search. A side that bounds
+/// nothing is as wide as can be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LandmarkRange {
+    low: [u16; LANES],
+    high: [u16; LANES],
+}
+
+impl LandmarkRange {
+    const EMPTY: Self = Self { low: [u16::MAX; LANES], high: [0; LANES] };
+
+    #[inline(always)]
+    fn hull(self, other: Self) -> Self {
+        Self {
+            low: std::array::from_fn(|lane| self.low[lane].min(other.low[lane])),
+            high: std::array::from_fn(|lane| self.high[lane].max(other.high[lane])),
+        }
+    }
+
+    #[inline(always)]
+    fn gap(&self, lane: usize, distance: u16) -> u16 {
+        self.low[lane].saturating_sub(distance) | distance.saturating_sub(self.high[lane])
+    }
+}
+
+/// Two lower bounds on the cost of a trip.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DirectionalBounds {
+    /// By the landmarks nearer to its start.
+    pub behind: Cost,
+    /// By those nearer to its end.
+    pub ahead: Cost,
+}
+
+impl Landmarks {
+    /// The range of `ends`, which are open, for a search with this `heading`. Without rows it takes
+    /// a few visits of the `kernel`, and there is none if the ends are too scattered for that.
+    pub fn range(
+        &self,
+        ends: &[Pos],
+        heading: Heading,
+        kernel: &mut Kernel,
+    ) -> Option<LandmarkRange> {
+        let range = match self.rows {
+            Some(_) => ends
+                .iter()
+                .fold(LandmarkRange::EMPTY, |all, &end| all.hull(self.range_by_rows(end))),
+            None => self.range_by_edges(ends, kernel)?,
+        };
+        Some(self.narrowed_to_what_holds(range, heading))
+    }
+
+    /// Leaves out the lanes under repair, and the side of a one-way lane that says nothing.
+    fn narrowed_to_what_holds(&self, mut range: LandmarkRange, heading: Heading) -> LandmarkRange {
+        for lane in 0..LANES {
+            let sound = self.lanes.get(lane).is_some_and(|lane| lane.repair.is_none());
+            let (low, high) = match (self.charge(lane), heading) {
+                (Charge::Entered, Heading::Forwards) | (Charge::Left, Heading::Backwards) => {
+                    (sound, false)
+                }
+                (Charge::Left, Heading::Forwards) | (Charge::Entered, Heading::Backwards) => {
+                    (false, sound)
+                }
+                _ => (sound, sound),
+            };
+            range.low[lane] = if low { range.low[lane] } else { 0 };
+            range.high[lane] = if high { range.high[lane] } else { u16::MAX };
+        }
+        range
+    }
+
+    fn range_by_rows(&self, pos: Pos) -> LandmarkRange {
+        let Some(rows) = &self.rows else {
+            return LandmarkRange { low: [0; _], high: [u16::MAX; _] };
+        };
+        let (&before, false) = rows.get(pos) else {
+            return LandmarkRange { low: *rows.get(pos).0, high: *rows.get(pos).0 };
+        };
+        let (after, _) = rows.get(pos.ahead(Direction::East, 1));
+        let low =
+            std::array::from_fn(|lane| before[lane].max(after[lane]).saturating_sub(self.step));
+        let high =
+            std::array::from_fn(|lane| before[lane].min(after[lane]).saturating_add(self.step));
+        LandmarkRange { low, high }
+    }
+
+    /// Works one end out from the edges of its block, and bounds the ends near it by their
+    /// distance from that one.
+    fn range_by_edges(&self, ends: &[Pos], kernel: &mut Kernel) -> Option<LandmarkRange> {
+        const MOST_BLOCKS: usize = 24;
+        let mut left = smallvec::SmallVec::<[Pos; 16]>::from_slice(ends);
+        let mut range = LandmarkRange::EMPTY;
+        for _ in 0..MOST_BLOCKS {
+            let Some(&end) = left.first() else { break };
+            let block = Block::owning(end);
+            // How far each position is from `end`, by the charge of the even and of the odd lanes.
+            let mut spread = |lane: usize| self.spread(end, self.charge(lane), kernel);
+            let even = spread(0);
+            let apart = [even, if self.charge(1) == self.charge(0) { even } else { spread(1) }];
+            let mut radius = 0;
+            left.retain(|&mut other| {
+                let at = |(column, row): (usize, usize)| {
+                    apart[0].0[row][column].max(apart[1].0[row][column])
+                };
+                let near = block.place(other).map(at).filter(|&distance| distance < UNREACHED);
+                radius = radius.max(near.unwrap_or(0));
+                near.is_none()
+            });
+            let edges = apart.each_ref().map(edges_of);
+            for lane in 0..self.lanes.len() {
+                // A way from the landmark to `end` is one from `end` by the opposite charge.
+                let distance = self.least_sum(lane, block, &edges[1 - lane % 2]);
+                let quanta = |units: u32| (units.min(FAR) >> FRACTION_BITS) as u16;
+                range.low[lane] = range.low[lane].min(quanta(distance.saturating_sub(radius)));
+                range.high[lane] = range.high[lane].max(quanta(distance + radius));
+            }
+        }
+        left.is_empty().then_some(range)
+    }
+
+    /// The distances from `pos` within its block.
+    fn spread(&self, pos: Pos, charge: Charge, kernel: &mut Kernel) -> Square {
+        let (block, mut seeds) = (Block::owning(pos), Seeds::default());
+        block.place(pos).into_iter().for_each(|place| seeds.free.set(place));
+        kernel.load(
+            &self.basis.ground(charge, self.scale),
+            block,
+            Mask::of_plane(block, &self.basis.stand),
+        );
+        kernel.relax_lines([[UNREACHED; SIDE]; 4], &seeds, Side::Top);
+        *kernel.square()
+    }
+
+    /// The least sum of a lane's distance and of `onward` over the edges of `block`.
+    fn least_sum(&self, lane: usize, block: Block, onward: &[Line; 4]) -> u32 {
+        crate::cpu::with_best_instructions(
+            #[inline(always)]
+            || {
+                let mut least = [FAR; SIDE];
+                for side in Side::ALL {
+                    let (distances, onward) =
+                        (self.edges.get(lane, block.edge(side)), &onward[side as usize]);
+                    (0..SIDE).for_each(|at| least[at] = least[at].min(distances[at] + onward[at]));
+                }
+                least.into_iter().fold(FAR, u32::min)
+            },
+        )
+    }
+
+    /// The least that a trip can cost, by the landmarks on either side of it. Without rows, 0.
+    pub fn directional_bounds(&self, from: Pos, to: Pos) -> DirectionalBounds {
+        let from = self.range_by_rows(from);
+        let to = self.narrowed_to_what_holds(self.range_by_rows(to), Heading::Forwards);
+        let widest = |far: &[u16; LANES], near: &[u16; LANES]| {
+            (0..LANES).fold(0, |gap, lane| far[lane].saturating_sub(near[lane]).max(gap))
+        };
+        DirectionalBounds {
+            behind: self.cost(widest(&to.low, &from.high)),
+            ahead: self.cost(widest(&from.low, &to.high)),
+        }
+    }
+
+    /// At most the cost between an open position and any of the ends that it can reach. Without
+    /// rows, 0.
+    #[inline(always)]
+    pub fn bound(&self, pos: Pos, ends: &LandmarkRange) -> Cost {
+        let Some(rows) = &self.rows else { return Cost::ZERO };
+        let ((row, is_own), mut gap) = (rows.get(pos), 0);
+        for (lane, &distance) in row.iter().enumerate() {
+            gap = gap.max(ends.gap(lane, distance));
+        }
+        self.cost(gap.saturating_sub(if is_own { 0 } else { self.step }))
+    }
+
+    /// The same for each open position of `edge`, in [quanta](Self::quantum).
+    #[inline(always)]
+    pub fn bounds_along(&self, edge: EdgeId, ends: &LandmarkRange) -> [u16; SIDE] {
+        let mut gaps = [0; SIDE];
+        for (distances, lane) in self.edges.quanta(edge).iter().zip(0..LANES) {
+            for (gap, &distance) in gaps.iter_mut().zip(&distances.0) {
+                *gap = ends.gap(lane, distance).max(*gap);
+            }
+        }
+        gaps.map(|gap| gap.saturating_sub(1))
+    }
+
+    pub fn quantum(&self) -> Cost {
+        self.quantum
+    }
+
+    /// Rounding both distances down can widen their gap by almost one quantum.
+    #[inline(always)]
+    fn cost(&self, gap: u16) -> Cost {
+        self.quantum * u32::from(gap.saturating_sub(1))
+    }
+
+    /// Starts loading the distances on the edges of `block`.
+    #[inline(always)]
+    pub fn prefetch_edges(&self, block: Block) {
+        for side in Side::ALL {
+            self.edges.prefetch(block.edge(side));
+        }
+    }
+
+    /// Starts loading what says where the distances of `pos` are.
+    #[inline(always)]
+    pub fn prefetch_rank(&self, pos: Pos) {
+        if let Some(rows) = &self.rows {
+            rows.prefetch_rank(pos);
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_row(&self, pos: Pos) {
+        if let Some(rows) = &self.rows {
+            rows.prefetch_row(pos);
+        }
+    }
+}
+
+/// By [`Side`].
+fn edges_of(square: &Square) -> [Line; 4] {
+    let column = |at: usize| square.0.map(|row| row[at]);
+    [square.0[0], square.0[SIDE - 1], column(0), column(SIDE - 1)]
+}

@@ -1,0 +1,148 @@
+//! From the end that a search has found to its path, and to the answer.
+
+use super::driver::{Driver, Job, Stage};
+use super::goal_test::PathEnd;
+use super::phase::SearchPhase;
+use super::straighten::Straightening;
+use super::strategy::Successors;
+use crate::cost::Cost;
+use crate::grid::Heading;
+use crate::request::StepRules;
+use crate::search::grid::{BlockGround, Descent, Scratch, Trail, Way, append_waypoints};
+use crate::status::Limit;
+
+/// The effort of each node on a path, in cells scanned.
+const NODE_EFFORT: u64 = 24;
+
+/// Whose path is traced.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Recipient {
+    /// The current start, whose search has ended.
+    Start,
+    /// The current start, whose search a limit has stopped.
+    Stopped(Limit),
+    /// The next member of a group.
+    Member,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    /// Walking back through blocks.
+    Descending(Trail),
+    Straightening,
+}
+
+/// How far the tracing of one path has come.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tracing {
+    pub phase: SearchPhase,
+    recipient: Recipient,
+    /// Where its waypoints begin.
+    pub first: usize,
+    /// What it costs, as far as it is known.
+    pub cost: Cost,
+    step: Step,
+}
+
+/// The memory that tracing reuses.
+#[derive(Debug, Default)]
+pub(super) struct Tracer {
+    descent: Descent,
+    straightening: Straightening,
+}
+
+impl Tracer {
+    pub fn memory(&self) -> usize {
+        self.descent.memory() + self.straightening.memory()
+    }
+}
+
+impl Driver {
+    /// Begins on the path to `end`. One that is a chain of nodes is finished at once.
+    pub(super) fn open_trace(
+        &mut self,
+        job: &mut Job,
+        phase: SearchPhase,
+        end: PathEnd,
+        recipient: Recipient,
+    ) {
+        let (first, step) = (job.waypoints.len(), Step::Descending(Trail::default()));
+        if phase.successors == Successors::Blocks {
+            self.arena.tracer.descent.begin(end.pos);
+            self.stage =
+                Stage::Tracing(Tracing { phase, recipient, first, cost: Cost::ZERO, step });
+            return;
+        }
+        let search = &mut self.arena.scratch.search;
+        search.tally.effort.scanned +=
+            NODE_EFFORT * append_waypoints(&search.open, end.node, &job.view, job.waypoints);
+        self.finish_path(job, Tracing { phase, recipient, first, cost: end.cost, step });
+    }
+
+    /// Traces until the driver's work reaches `pause_at`, and answers at the end.
+    pub(super) fn trace(&mut self, job: &mut Job, mut tracing: Tracing, pause_at: u64) {
+        let (view, phase, pause_at) = (job.view, tracing.phase, pause_at - self.settled_work);
+        let (Scratch { search, blocks, kernel, .. }, tracer) =
+            (&mut self.arena.scratch, &mut self.arena.tracer);
+        let (effort, heading) = (&mut search.tally.effort, phase.heading());
+        match &mut tracing.step {
+            Step::Descending(trail) => {
+                let ground = BlockGround::new(view, job.request, phase.start, heading);
+                // Blocks count in coarser units, so the steps are priced again.
+                let walked = |pos, way: Option<Way>| {
+                    trail.pass(view.frame, pos, way, job.waypoints);
+                    let price = match (way, heading) {
+                        (Some(way @ Way::Step(direction)), Heading::Forwards) => {
+                            view.step_cost(way.origin(pos), direction)
+                        }
+                        (Some(Way::Step(direction)), Heading::Backwards) => {
+                            view.step_cost(pos, direction.opposite())
+                        }
+                        (Some(Way::Link { from }), Heading::Forwards) => {
+                            view.link_cost(from, pos).unwrap_or_default()
+                        }
+                        (Some(Way::Link { from }), Heading::Backwards) => {
+                            view.link_cost(pos, from).unwrap_or_default()
+                        }
+                        (None, _) => Cost::ZERO,
+                    };
+                    tracing.cost = tracing.cost + price;
+                };
+                if tracer.descent.advance((&ground, blocks, kernel.get()), effort, pause_at, walked)
+                {
+                    return self.finish_path(job, tracing);
+                }
+            }
+            Step::Straightening => {
+                let rules = StepRules::new(view, job.request, phase.start);
+                if tracer.straightening.advance(&view, &rules, job.waypoints, effort, pause_at) {
+                    let cost = tracer.straightening.cost;
+                    return self.deliver(job, Tracing { cost, ..tracing });
+                }
+            }
+        }
+        self.stage = Stage::Tracing(tracing);
+    }
+
+    /// Turns the waypoints to the direction of travel, and straightens them if they may wander.
+    fn finish_path(&mut self, job: &mut Job, tracing: Tracing) {
+        if tracing.phase.heading() == Heading::Forwards {
+            job.waypoints[tracing.first..].reverse();
+        }
+        if tracing.phase.may_wander && job.waypoints.len() - tracing.first > 2 {
+            self.arena.tracer.straightening.begin(job.waypoints, tracing.first);
+            self.stage = Stage::Tracing(Tracing { step: Step::Straightening, ..tracing });
+        } else {
+            self.deliver(job, tracing);
+        }
+    }
+
+    fn deliver(&mut self, job: &mut Job, tracing: Tracing) {
+        self.stage = Stage::NextStart;
+        match tracing.recipient {
+            Recipient::Start => self.answer_start(job, &tracing),
+            Recipient::Stopped(limit) => self.answer_stopped(job, &tracing, limit),
+            Recipient::Member => self.answer_member(job, &tracing),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! From the costs of a block search to a path: back from its end, always to a cheaper position.
+//!
+//! Only edges were kept, so each block on the way is relaxed once more.
+
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
+use super::{BlockGround, BlockStore};
+use crate::block::{Block, Kernel, Place, Settled, Side};
+use crate::geometry::Direction;
+use crate::grid::Directions;
+use crate::raster::Pos;
+use crate::search::Effort;
+use crate::search::grid::Pages;
+
+/// The effort of a step back, and of looking at a position among free steps, in cells scanned.
+const STEP_EFFORT: u64 = 64;
+const PLATEAU_EFFORT: u64 = 4 * Effort::CELLS_PER_WORK;
+
+/// How a search came to a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Way {
+    Step(Direction),
+    Link { from: Pos },
+}
+
+impl Way {
+    /// Where it began, if it ends at `pos`.
+    #[inline]
+    pub fn origin(self, pos: Pos) -> Pos {
+        match self {
+            Self::Step(direction) => pos.ahead(direction.opposite(), 1),
+            Self::Link { from } => from,
+        }
+    }
+}
+
+/// A walk back to where a search began, which can stop after any step.
+#[derive(Debug, Default)]
+pub(crate) struct Descent {
+    at: Pos,
+    /// The last way taken, and the block that held it.
+    last: Option<(Way, Block)>,
+    /// The way across a plateau that is being followed, last first.
+    crossing: Vec<Way>,
+    /// A breadth-first search for the nearest way off a plateau, where steps are free.
+    frontier: VecDeque<Pos>,
+    /// For each position that it has seen, the one that it was seen from and the way there.
+    seen: Pages<Option<(Pos, Way)>>,
+}
+
+struct Costs<'a, 'b> {
+    ground: &'a BlockGround<'b>,
+    store: &'a mut BlockStore,
+    kernel: &'a mut Kernel,
+}
+
+impl Costs<'_, '_> {
+    #[inline(always)]
+    fn settled(&mut self, block: Block, pos: Pos) -> Option<(&Settled, Place)> {
+        let place = block.place(pos)?;
+        if self.store.kept(block).is_none() {
+            self.settle(block, pos);
+        }
+        Some((self.store.kept(block)?, place))
+    }
+
+    /// What `pos` costs going by `block`, and the steps within it that lead there.
+    fn within(&mut self, block: Block, pos: Pos) -> Option<(u64, Directions)> {
+        let (settled, place) = self.settled(block, pos)?;
+        Some((settled.costs.get(place)?, Directions(settled.steps(place))))
+    }
+
+    #[inline(never)]
+    fn settle(&mut self, block: Block, pos: Pos) {
+        // The walk comes in on the side that the search left by.
+        let entry = match block.place(pos) {
+            Some((0, _)) => Side::Right,
+            Some((_, 0)) => Side::Bottom,
+            Some((15, _)) => Side::Left,
+            _ => Side::Top,
+        };
+        crate::cpu::with_best_instructions(
+            #[inline(always)]
+            || self.ground.relax(block, entry, self.store, self.kernel),
+        );
+        self.store.keep(block, self.kernel.settled());
+    }
+
+    /// The least that any block says `pos` costs.
+    fn least(&mut self, pos: Pos) -> Option<u64> {
+        Block::holding(pos).filter_map(|block| Some(self.within(block, pos)?.0)).min()
+    }
+
+    /// Every way to `pos` at its least cost, steps first, each with a block that holds it.
+    fn ways(&mut self, pos: Pos) -> SmallVec<[(Way, Block); 9]> {
+        let (least, mut ways, mut known) = (self.least(pos), SmallVec::new(), Directions(0));
+        for block in Block::holding(pos) {
+            if let Some((_, steps)) = self.within(block, pos).filter(|found| Some(found.0) == least)
+            {
+                ways.extend(steps.without(known).iter().map(|step| (Way::Step(step), block)));
+                known.0 |= steps.0;
+            }
+        }
+        let hop = self.store.hop(pos).filter(|hop| Some(hop.units) == least);
+        ways.extend(hop.map(|hop| (Way::Link { from: hop.from }, Block::owning(hop.from))));
+        ways
+    }
+}
+
+impl Descent {
+    pub fn begin(&mut self, end: Pos) {
+        (self.at, self.last) = (end, None);
+        self.crossing.clear();
+        self.frontier.clear();
+    }
+
+    pub fn memory(&self) -> usize {
+        self.seen.paged.memory() + self.frontier.capacity() * size_of::<Pos>()
+    }
+
+    /// Tells `walked` each position and the way to it, until the walk ends, which it then reports,
+    /// or `effort` reaches `pause_at`.
+    pub fn advance(
+        &mut self,
+        (ground, store, kernel): (&BlockGround, &mut BlockStore, &mut Kernel),
+        effort: &mut Effort,
+        pause_at: u64,
+        mut walked: impl FnMut(Pos, Option<Way>),
+    ) -> bool {
+        let (has_free_steps, mut costs) =
+            (ground.has_free_steps(), Costs { ground, store, kernel });
+        while effort.work() < pause_at {
+            let way = match self.crossing.pop() {
+                Some(way) => Some((way, Block::owning(self.at))),
+                None if self.frontier.is_empty() && costs.store.is_seed(self.at) => {
+                    walked(self.at, None);
+                    return true;
+                }
+                None if has_free_steps => {
+                    effort.scanned += PLATEAU_EFFORT;
+                    self.search_plateau(&mut costs);
+                    None
+                }
+                None => Some(self.choose(&mut costs)),
+            };
+            effort.scanned += STEP_EFFORT + costs.kernel.take_work() * Effort::CELLS_PER_WORK;
+            if let Some((way, _)) = way {
+                walked(self.at, Some(way));
+                self.at = way.origin(self.at);
+            }
+            self.last = way.or(self.last);
+        }
+        false
+    }
+
+    /// The next way back where no step is free. It keeps its direction while it can, so that it
+    /// does not wander, and relaxes no block that it can do without.
+    #[inline(always)]
+    fn choose(&self, costs: &mut Costs) -> (Way, Block) {
+        let at = self.at;
+        if let Some((Way::Step(heading), block)) = self.last {
+            if costs
+                .settled(block, at)
+                .is_some_and(|(settled, place)| settled.arrives(heading, place))
+            {
+                return (Way::Step(heading), block);
+            }
+            let (cost, turns) =
+                costs.within(block, at).expect("the last step was within the block");
+            let before = at.ahead(heading.opposite(), 1);
+            let beyond = Block::holding(at).find(|other| other.place(before).is_some());
+            if let Some(beyond) = beyond.filter(|_| block.place(before).is_none())
+                && let Some((_, steps)) = costs.within(beyond, at).filter(|there| there.0 <= cost)
+            {
+                if steps.contains(heading) {
+                    return (Way::Step(heading), beyond);
+                } else if let Some(turn) = steps.iter().next() {
+                    return (Way::Step(turn), beyond);
+                }
+            }
+            if let Some(turn) = turns.iter().next() {
+                return (Way::Step(turn), block);
+            }
+        }
+        *costs.ways(at).first().expect("every position that is reached has a way to it")
+    }
+
+    /// Looks at one more position of the plateau that the walk is on. If a cheaper position or a
+    /// seed is next to it, the way there becomes the crossing.
+    fn search_plateau(&mut self, costs: &mut Costs) {
+        let fresh = self.frontier.is_empty();
+        let pos = self.frontier.pop_front().unwrap_or(self.at);
+        let (level, heading) = (costs.least(self.at), self.last.map(|last| last.0));
+        let mut ways: SmallVec<[Way; 9]> = costs.ways(pos).into_iter().map(|way| way.0).collect();
+        ways.sort_by_key(|&way| Some(way) != heading);
+        let down = ways.iter().copied().find(|way| costs.least(way.origin(pos)) < level);
+        if down.is_some() || costs.store.is_seed(pos) {
+            self.crossing.extend(down);
+            let mut on = pos;
+            while on != self.at {
+                let (nearer, way) =
+                    self.seen.get(on).flatten().expect("it was seen from somewhere");
+                self.crossing.push(way);
+                on = nearer;
+            }
+            return self.frontier.clear();
+        }
+        if fresh {
+            self.seen.reset(costs.ground.view.frame.0.width, costs.ground.view.frame.0.height);
+        }
+        for way in ways {
+            let (origin, root) = (way.origin(pos), self.at);
+            let seen = self.seen.entry(origin, None);
+            if seen.is_none() && origin != root {
+                *seen = Some((pos, way));
+                self.frontier.push_back(origin);
+            }
+        }
+        assert!(!self.frontier.is_empty(), "every plateau has a way onto it");
+    }
+}

@@ -1,0 +1,151 @@
+//! A mover's ground under one request, block by block.
+
+use smallvec::SmallVec;
+
+use super::BlockStore;
+use crate::block::{Block, Charge, Cliffs, Ground, Kernel, Mask, Scale, Seeds, Side, Slopes};
+use crate::cost::Cost;
+use crate::grid::{Heading, View};
+use crate::movement;
+use crate::raster::{Pos, Span};
+use crate::request::{Request, StepRules};
+
+pub(crate) struct BlockGround<'a> {
+    pub view: View<'a>,
+    pub heading: Heading,
+    ground: Ground<'a>,
+    area: Option<Span>,
+    /// The request's rules, if it avoids any cell.
+    avoiding: Option<StepRules<'a>>,
+}
+
+impl<'a> BlockGround<'a> {
+    /// For a `request` without step callbacks. Its unit does not avoid the cells that it covers at
+    /// `start`.
+    pub fn new(view: View<'a>, request: &'a Request<'a>, start: Pos, heading: Heading) -> Self {
+        let (mover, terrain, is_backwards) =
+            (view.mover, &view.cells.terrain, heading == Heading::Backwards);
+        let charge = match mover.charge {
+            movement::Charge::Mean => Charge::Mean,
+            movement::Charge::Entered if is_backwards => Charge::Left,
+            movement::Charge::Entered => Charge::Entered,
+        };
+        let rules = (mover.corners, mover.metric);
+        let mut ground = Ground::new(view.frame, view.weights, rules, charge, scale(&view));
+        let paid = view
+            .pays
+            .iter()
+            .filter_map(|&(map, factor)| Some((&terrain.cost_map(map)?.values, factor)));
+        ground.surcharges.extend(paid);
+        let rates = [mover.climb_cost, mover.drop_cost];
+        let rates = if is_backwards { [rates[1], rates[0]] } else { rates };
+        let heights = terrain.heights.as_ref().filter(|_| mover.has_slope_costs());
+        ground.slopes = heights.map(|heights| Slopes { heights, rates });
+        ground.cliffs = view
+            .planes
+            .cliffs
+            .as_ref()
+            .map(|cliffs| Cliffs { steep: cliffs.planes(), is_backwards });
+        let area = request.options.area.map(|area| view.frame.span(area));
+        let avoiding = request.avoids_any().then(|| StepRules::new(view, request, start));
+        Self { view, heading, ground, area, avoiding }
+    }
+
+    #[inline(always)]
+    pub fn scale(&self) -> Scale {
+        self.ground.scale
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, block: Block) {
+        self.ground.prefetch(block);
+    }
+
+    /// Whether some step may cost no unit, so that costs alone do not show the way back.
+    pub fn has_free_steps(&self) -> bool {
+        self.scale().is_free(self.view.planes.boundaries.least_weight() / 2.0)
+    }
+
+    #[inline(always)]
+    pub fn has_links(&self) -> bool {
+        self.view.has_links()
+    }
+
+    pub(super) fn link_ends(&self, block: Block) -> Mask {
+        Mask::of_plane(block, &self.view.planes.link_ends)
+    }
+
+    /// The far end and the cost of each link that the search can take from `pos`.
+    pub(super) fn links(&self, pos: Pos) -> impl Iterator<Item = (Pos, Cost)> {
+        let is_allowed = |end| {
+            self.area.is_none_or(|area| area.contains(end))
+                && !self.avoiding.is_some_and(|rules| rules.avoids(end))
+        };
+        self.view
+            .links_at(pos, self.heading)
+            .filter(move |&(far, _)| is_allowed(pos) && is_allowed(far))
+    }
+
+    /// Has `kernel` find the costs in `block` from all that `store` knows.
+    #[inline(always)]
+    pub(super) fn relax(
+        &self,
+        block: Block,
+        entry: Side,
+        store: &mut BlockStore,
+        kernel: &mut Kernel,
+    ) {
+        let state = store.state(block);
+        let free = state.seeds;
+        let open = match state.open {
+            Some(open) => open,
+            None => *state.open.insert(self.open(block)),
+        };
+        kernel.load(&self.ground, block, open);
+        let mut priced = SmallVec::<[_; 2]>::new();
+        if self.has_links() {
+            let ends = self.link_ends(block).and(Mask::OWNED).places();
+            priced.extend(
+                ends.filter_map(|place| {
+                    Some((place, store.hop(block.pos(place.0, place.1))?.units))
+                }),
+            );
+        }
+        let edges = Side::ALL.map(|side| store.edge(block, side));
+        kernel.relax(edges, &Seeds { free, priced: &priced }, entry);
+    }
+
+    /// The positions of `block` that the request may enter.
+    #[inline(always)]
+    fn open(&self, block: Block) -> Mask {
+        let mut open = Mask::of_plane(block, &self.view.planes.stand);
+        if let Some(area) = self.area {
+            open = open.and(Mask::of_span(block, area));
+        }
+        if let Some(rules) = &self.avoiding {
+            let size = self.view.mover.size;
+            rules.for_each_avoided(block.span().covered_by(size), |cell| match block.place(cell) {
+                Some((column, row)) if size == (1, 1) => open.0[row] &= !(1 << column),
+                _ => {
+                    open = open.without(Mask::of_span(block, Span::from(cell).overlapped_by(size)))
+                }
+            });
+        }
+        open
+    }
+}
+
+/// A scale that is fine enough for the cheapest step or link that is not free.
+fn scale(view: &View) -> Scale {
+    let ground = view.planes.boundaries.total();
+    let step = match view.mover.charge {
+        _ if ground.least_weight > 0.0 => ground.least_weight,
+        // What is added to a weight of 0 may be as little as it likes.
+        _ if view.has_surcharges() => 0.0,
+        movement::Charge::Mean => ground.least_positive_weight / 2.0,
+        movement::Charge::Entered => ground.least_positive_weight,
+    };
+    let links = view.has_links().then(|| view.links()).into_iter().flatten();
+    let links = links.map(|(_, _, cost)| cost.to_f64() as f32).filter(|&cost| cost > 0.0);
+    Scale::for_search(links.fold(step, f32::min))
+}

@@ -1,0 +1,168 @@
+//! Block search: A* whose vertices are blocks, each relaxed whole by the [kernel](crate::block).
+//!
+//! A block waits under the least cost and estimate of the positions on its edges that have become
+//! cheaper. A visit hands each edge that it improves to the neighbour, as in Block A* (Yap, Burch,
+//! Holte and Schaeffer, 2011), and the search ends when no block waits under the best end's cost.
+
+mod descent;
+mod flood;
+mod ground;
+mod store;
+
+pub(crate) use self::descent::{Descent, Way};
+pub(crate) use self::flood::flood;
+pub(crate) use self::ground::BlockGround;
+pub(crate) use self::store::BlockStore;
+use self::store::Hop;
+use crate::block::{Block, EdgeId, Improvement, Kernel, Mask, STRIDE, Scale, Side};
+use crate::cost::Cost;
+use crate::grid::View;
+use crate::raster::Pos;
+use crate::search::{
+    BestCosts, Effort, Expander, Frontier, Node, NodeId, SearchGoal, Vertex, Via, Visit,
+};
+
+/// The cost that buckets of blocks are sized by.
+pub(crate) fn typical_stride(view: &View) -> Option<Cost> {
+    super::typical_step(view).map(|step| step * STRIDE)
+}
+
+/// The side whose edge called for a visit. Any will do for a seed or a link.
+#[inline(always)]
+fn entry_side(node: &Node) -> Side {
+    Side::ALL[usize::from(node.via.0 % 4)]
+}
+
+/// What a block search is looking for.
+pub(crate) trait BlockGoal {
+    /// Whether [`Self::inspect`] can look at `block` now. If not, it has come a step nearer to that.
+    fn is_ready_for(&mut self, block: Block, scanned: &mut u64) -> bool;
+
+    /// Sees the costs of a block after each visit. Only those under `limit` matter.
+    fn inspect(
+        &mut self,
+        block: Block,
+        kernel: &Kernel,
+        scale: Scale,
+        limit: Cost,
+        scanned: &mut u64,
+    ) -> Inspection;
+
+    /// The least cost and estimate among the improved positions of an edge, unless the search
+    /// should not go on from any.
+    fn edge_key(&mut self, edge: EdgeId, improved: &Improvement, scale: Scale) -> Option<Cost>;
+
+    /// As [`SearchGoal::estimate`].
+    fn estimate_at(&mut self, pos: Pos) -> Option<Cost>;
+}
+
+/// What a goal has seen in a block.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Inspection {
+    /// Only paths that cost less than this still matter.
+    pub cutoff: Option<Cost>,
+    /// Whether a position that it looks for is reached, but not under the limit.
+    pub is_over_limit: bool,
+}
+
+/// A block goal as the loop sees it. A block's cost there is its key, so nothing is added to it.
+pub(crate) struct AtBlocks<G>(pub G);
+
+impl<G: BlockGoal> SearchGoal for AtBlocks<G> {
+    #[inline(always)]
+    fn estimate(&mut self, _: Vertex) -> Option<Cost> {
+        Some(Cost::ZERO)
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, _: NodeId, node: &Node, scanned: &mut u64) -> Visit {
+        if self.0.is_ready_for(node.vertex.into(), scanned) { Visit::Expand } else { Visit::Later }
+    }
+}
+
+impl From<Block> for Vertex {
+    #[inline(always)]
+    fn from(block: Block) -> Self {
+        Self(u32::from(block.y) << 16 | u32::from(block.x))
+    }
+}
+
+impl From<Vertex> for Block {
+    #[inline(always)]
+    fn from(vertex: Vertex) -> Self {
+        Self { x: vertex.0 as u16, y: (vertex.0 >> 16) as u16 }
+    }
+}
+
+pub(crate) struct Blocks<'a, 'b> {
+    pub ground: &'a BlockGround<'b>,
+    pub kernel: &'a mut Kernel,
+    /// Whether the store keeps every block as its last visit leaves it.
+    pub keeps_blocks: bool,
+}
+
+impl Blocks<'_, '_> {
+    /// Takes the links whose near ends `block` owns.
+    #[inline(never)]
+    fn take_links<G: BlockGoal>(
+        &mut self,
+        block: Block,
+        frontier: &mut Frontier<BlockStore, AtBlocks<G>>,
+    ) {
+        let scale = self.ground.scale();
+        for place in self.ground.link_ends(block).and(Mask::OWNED).places() {
+            let (from, Some(units)) = (block.pos(place.0, place.1), self.kernel.costs().get(place))
+            else {
+                continue;
+            };
+            for (far, price) in self.ground.links(from) {
+                frontier.tally.effort.scanned += 2 * Effort::CELLS_PER_WORK;
+                let units = (units + scale.round(price)).min(Cost::CEILING.0);
+                if frontier.costs.offer_hop(far, Hop { from, units })
+                    && let Some(estimate) = frontier.goal.0.estimate_at(far)
+                {
+                    let key =
+                        frontier.key_within_cap(scale.cost(units) + estimate, || scale.cost(units));
+                    frontier.offer(Block::owning(far), key, Via::NONE);
+                }
+            }
+        }
+    }
+}
+
+impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
+    type Costs = BlockStore;
+
+    #[inline(always)]
+    fn expand(&mut self, node: &Node, frontier: &mut Frontier<BlockStore, AtBlocks<G>>) {
+        let (block, scale) = (Block::from(node.vertex), self.ground.scale());
+        *frontier.costs.slot(node.vertex) = Cost::NONE;
+        self.ground.relax(block, entry_side(node), frontier.costs, self.kernel);
+        if self.keeps_blocks {
+            frontier.costs.keep(block, self.kernel.settled());
+        }
+        let (limit, scanned) = (frontier.limit(), &mut frontier.tally.effort.scanned);
+        *scanned += self.kernel.take_work() * Effort::CELLS_PER_WORK;
+        let Inspection { cutoff, is_over_limit } =
+            frontier.goal.0.inspect(block, self.kernel, scale, limit, scanned);
+        frontier.tally.capped |= is_over_limit;
+        frontier.cutoff = frontier.cutoff.min(cutoff.unwrap_or(Cost::NONE));
+        for side in Side::ALL {
+            let Some(improved) = self.kernel.improvement(side) else { continue };
+            let edge = block.edge(side);
+            frontier.costs.set_edge(edge, self.kernel.edge(side));
+            if let Some(next) = block.beyond(side)
+                && let Some(key) = frontier.goal.0.edge_key(edge, &improved, scale)
+            {
+                let key = frontier.key_within_cap(key, || scale.cost(improved.least()));
+                if key < frontier.limit() && frontier.costs.state(next).open.is_none() {
+                    self.ground.prefetch(next);
+                }
+                frontier.offer(next, key, Via(side.opposite() as u8));
+            }
+        }
+        if self.ground.has_links() {
+            self.take_links(block, frontier);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! What a block search remembers.
+
+use std::collections::BTreeMap;
+
+use crate::block::{Block, Edge, EdgeId, Mask, Settled, Side, Tiling};
+use crate::cost::Cost;
+use crate::raster::{Frame, Pos};
+use crate::search::{BestCosts, Node, Paged, Vertex};
+
+#[derive(Debug)]
+pub(super) struct BlockState {
+    /// Its top and left edges.
+    edges: [Edge; 2],
+    /// What it waits under, or [`Cost::NONE`].
+    key: Cost,
+    /// Where paths begin.
+    pub seeds: Mask,
+    /// The positions that the request may enter, once they are worked out.
+    pub open: Option<Mask>,
+    /// Its place among the blocks that are kept.
+    kept: Option<u32>,
+}
+
+impl BlockState {
+    const UNREACHED: Self = Self {
+        edges: [Edge::UNREACHED; 2],
+        key: Cost::NONE,
+        seeds: Mask::EMPTY,
+        open: None,
+        kept: None,
+    };
+}
+
+/// The cheapest known arrival at a position by a link.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hop {
+    pub from: Pos,
+    pub units: u64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct BlockStore {
+    tiling: Tiling,
+    states: Paged<BlockState>,
+    kept: Vec<(Block, Settled)>,
+    hops: BTreeMap<Pos, Hop>,
+}
+
+impl BlockStore {
+    pub fn reset(&mut self, frame: Frame) {
+        self.tiling = Tiling::new(frame);
+        self.states.reset(self.tiling.len());
+        self.kept.clear();
+        self.hops.clear();
+    }
+
+    pub fn memory(&self) -> usize {
+        self.states.memory() + self.kept.capacity() * size_of::<(Block, Settled)>()
+    }
+
+    #[inline(always)]
+    pub(super) fn state(&mut self, block: Block) -> &mut BlockState {
+        self.states.page(self.tiling.index(block), || BlockState::UNREACHED)
+    }
+
+    /// Lets paths begin at `pos`, and returns the block that must then be visited.
+    pub fn seed(&mut self, pos: Pos) -> Block {
+        let block = Block::owning(pos);
+        self.state(block).seeds.set(block.place(pos).expect("a block holds what it owns"));
+        block
+    }
+
+    pub(super) fn is_seed(&self, pos: Pos) -> bool {
+        let block = Block::owning(pos);
+        let state = self.states.get(self.tiling.index(block));
+        state.zip(block.place(pos)).is_some_and(|(state, place)| state.seeds.get(place))
+    }
+
+    #[inline(always)]
+    pub(super) fn edge(&self, block: Block, side: Side) -> &Edge {
+        static UNREACHED: Edge = Edge::UNREACHED;
+        let EdgeId { owner, is_vertical } = block.edge(side);
+        self.states
+            .get(self.tiling.index(owner))
+            .map_or(&UNREACHED, |state| &state.edges[usize::from(is_vertical)])
+    }
+
+    #[inline(always)]
+    pub(super) fn set_edge(&mut self, edge: EdgeId, costs: Edge) {
+        self.state(edge.owner).edges[usize::from(edge.is_vertical)] = costs;
+    }
+
+    /// The positions that are reached on the edge that a block's `node` came by, and their units.
+    pub fn entered(&self, node: &Node) -> impl Iterator<Item = (Pos, u64)> {
+        let (block, side) = (Block::from(node.vertex), super::entry_side(node));
+        self.edge(block, side)
+            .reached()
+            .map(move |(along, units)| (block.edge(side).pos(along), units))
+    }
+
+    pub(super) fn hop(&self, to: Pos) -> Option<Hop> {
+        self.hops.get(&to).copied()
+    }
+
+    /// Notes `hop` unless one as cheap is known, and says whether it did.
+    pub(super) fn offer_hop(&mut self, to: Pos, hop: Hop) -> bool {
+        let is_cheaper = self.hop(to).is_none_or(|known| hop.units < known.units);
+        self.hops.extend(is_cheaper.then_some((to, hop)));
+        is_cheaper
+    }
+
+    #[inline(always)]
+    pub(super) fn keep(&mut self, block: Block, settled: Settled) {
+        let next = self.kept.len() as u32;
+        let place = *self.state(block).kept.get_or_insert(next);
+        match self.kept.get_mut(place as usize) {
+            Some(kept) => kept.1 = settled,
+            None => self.kept.push((block, settled)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn kept(&self, block: Block) -> Option<&Settled> {
+        let place = self.states.get(self.tiling.index(block))?.kept?;
+        Some(&self.kept[place as usize].1)
+    }
+
+    /// Makes room for keeping so many blocks.
+    pub fn reserve(&mut self, blocks: usize) {
+        self.kept.reserve(blocks);
+    }
+
+    /// Ends the search, and hands over the blocks that were kept and the hops.
+    pub fn take(&mut self) -> (Vec<(Block, Settled)>, BTreeMap<Pos, Hop>) {
+        (std::mem::take(&mut self.kept), std::mem::take(&mut self.hops))
+    }
+
+    /// Lets only `resets` more resets pass before the stamp wraps round.
+    #[cfg(test)]
+    pub fn age(&mut self, resets: u32) {
+        self.states.age(resets);
+    }
+}
+
+impl BestCosts for BlockStore {
+    #[inline(always)]
+    fn slot(&mut self, vertex: Vertex) -> &mut Cost {
+        &mut self.state(vertex.into()).key
+    }
+}
