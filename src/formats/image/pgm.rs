@@ -70,7 +70,7 @@ fn word_and_space(file: &mut impl BufRead) -> Result<String, FormatErrorKind> {
     while word.len() < MAX_WORD_BYTES && !word.last().is_some_and(u8::is_ascii_whitespace) {
         let Some(mut byte) = file.bytes().next().transpose()? else { break };
         if byte == b'#' {
-            file.skip_until(b'\n')?;
+            file.bytes().find(|byte| matches!(byte, Ok(b'\n' | b'\r') | Err(_))).transpose()?;
             byte = b'\n';
         }
         if !word.is_empty() || !byte.is_ascii_whitespace() {

@@ -96,6 +96,7 @@ fn a_pgm_image_is_read_in_both_forms_and_refused_with_its_cause() {
         &b"P5\n# by a robot\n3 1\n255\n\x0a\xfe\x20"[..],
         b"P5\r\n3 1\r\n255\r\n\x0a\xfe\x20",
         b"P5 3 1 255 \x0a\xfe\x20\n",
+        b"P2\r# size\r3 1\r15\r7 8 0",
         b"\xef\xbb\xbfP2\r\n3 1 # size\r\n15\r\n\r\n7 8\r\n 0",
     ] {
         assert_eq!(walls(&load("m.pgm", file, &MapOptions::new()).unwrap()), "#.#");
