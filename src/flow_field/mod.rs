@@ -32,7 +32,12 @@ impl<'a> FlowRequest<'a> {
     /// The cheapest way from `start` to every position: with [`max_cost`](Self::max_cost), a
     /// unit's movement range.
     pub fn from_start(start: impl Into<Cell>) -> Self {
-        Self { outwards: true, ..Self::towards(start.into()) }
+        Self::from_sources(start.into())
+    }
+
+    /// The cheapest way to every position from any that meets `sources`.
+    pub fn from_sources(sources: impl Into<Goal<'a>>) -> Self {
+        Self { outwards: true, ..Self::towards(sources) }
     }
 
     /// The kind of unit.

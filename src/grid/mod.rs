@@ -182,6 +182,12 @@ impl Grid {
         Ok(id)
     }
 
+    /// Drops every mover but the default one, with its memory and its part of the index. Their ids
+    /// are then as those of another grid.
+    pub fn forget_movers(&mut self) {
+        self.mover_maps.truncate(1);
+    }
+
     /// The definition of a mover of this grid.
     pub fn mover(&self, id: MoverId) -> Option<&Mover> {
         self.mover_map(id).ok().map(|mover_map| &*mover_map.mover)
@@ -222,11 +228,6 @@ impl Grid {
 
     pub(crate) fn mover_maps(&self) -> &[MoverMap] {
         &self.mover_maps
-    }
-
-    /// Drops every mover but the default one.
-    pub(crate) fn forget_movers(&mut self) {
-        self.mover_maps.truncate(1);
     }
 
     pub(crate) fn landmarks_mut(&mut self) -> impl Iterator<Item = &mut Arc<Landmarks>> {

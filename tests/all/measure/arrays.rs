@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gridswarm::measure::{self, NO_LABEL, Traffic, spread_trips};
-use gridswarm::{Cell, FlowRequest, Grid, MoverId, Rect};
+use gridswarm::{Cell, FlowRequest, Goal, Grid, MoverId, Rect};
 
 use crate::reference::{Scene, close, seeds};
 
@@ -65,6 +65,14 @@ fn costs_cover_the_grid_and_are_infinite_without_a_path() {
             assert!(exact.map_or(cost == f64::INFINITY, |exact| close(cost, exact)));
         }
     }
+}
+
+#[test]
+fn costs_from_several_sources_charge_for_the_cell_entered() {
+    let mut grid = Grid::new(5, 1).unwrap();
+    grid.set_weight((1, 0), 7.0).unwrap();
+    let field = grid.flow_field(&FlowRequest::from_sources(Goal::cells([(0, 0), (4, 0)])));
+    assert_eq!(measure::costs(&grid, &field.unwrap()).values(), [0.0, 7.0, 2.0, 1.0, 0.0]);
 }
 
 #[test]
