@@ -1,0 +1,235 @@
+"""The questions that a grid answers."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridswarm import _cluster, _crowd, _native, _plot
+from gridswarm._arguments import (
+    GoalLike,
+    as_count,
+    as_pairs,
+    as_point,
+    as_points,
+    as_target,
+    as_threads,
+    check_inside,
+)
+from gridswarm._cells import Cells
+from gridswarm._crowd import Simulation
+from gridswarm._measures import ChokePoint, Fairness, Field, Territories
+from gridswarm._options import Use, of_mover, parse
+from gridswarm._routes import Route, Routes
+
+if TYPE_CHECKING:
+    from distributed import Client
+    from matplotlib.axes import Axes
+
+_SEARCH = Use.SEARCH
+_TRIPS = 2000
+
+
+class Grid(Cells):
+    """A map to search and to edit. A point is (row, column), and a negative one is outside.
+
+    Keyword options have the command line's names; `gridswarm.OPTIONS` says what each means.
+    `threads` is one a core unless it is given. Searches release the GIL, and threads may share a
+    grid: a call sees the grid as it was when the call began.
+    """
+
+    def path(self, start: ArrayLike, goal: GoalLike, **options: Any) -> Route:
+        """The cheapest path from `start` to `goal`.
+
+        The goal is a point, or a target whose cheapest cell is sought: N×2 points, a mask, two
+        slices or a layer's name. With `min` and `max` the path ends at that distance from it.
+        """
+        shape = self.shape
+        start, target = as_point(start, "start"), as_target(goal, shape, "goal")
+        return Route(*self._native.path(start, target, parse(options, _SEARCH, shape)))
+
+    def paths(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        threads: int | None = None,
+        client: "Client | None" = None,
+        progress: bool = False,
+        **options: Any,
+    ) -> Routes:
+        """The cheapest path from each start to its goal. Both are N×2, or one is a single point.
+
+        With a Dask `client` the batch is spread over its cluster. `threads` is then for each task,
+        and 1 unless it is given, and `progress` shows Dask's bar.
+        """
+        starts, goals = as_pairs(starts, goals)
+        if client is None or len(starts) == 0:
+            return self._solve(starts, goals, options, threads)
+        # Bad arguments are refused here, and not by every task.
+        self.paths([], [], threads=threads, **options)
+        parts = _cluster.split_batch(
+            client, self, _solve_part, (starts, goals), (options, threads or 1), progress
+        )
+        return Routes.concatenate(parts)
+
+    def group(self, starts: ArrayLike, goal: GoalLike, **options: Any) -> Routes:
+        """The cheapest path from each start to one goal of any kind, by one search for them all."""
+        target = as_target(goal, self.shape, "goal")
+        return self._solve(as_points(starts, "starts"), [target], options, 1)
+
+    def distances(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike | None = None,
+        *,
+        threads: int | None = None,
+        **options: Any,
+    ) -> NDArray[np.float64]:
+        """A matrix of the cost from each start to each goal, infinite without a path. The goals
+        are the starts unless they are given. It takes one search a goal."""
+        starts = as_points(starts, "starts")
+        goals = starts if goals is None else as_points(goals, "goals")
+        targets = [(row, column) for row, column in goals.tolist()]
+        routes = self._solve(starts, targets, options, threads, keep_paths=False)
+        return np.ascontiguousarray(routes.costs.reshape(len(goals), len(starts)).T)
+
+    def _solve(
+        self,
+        starts: NDArray[np.int32],
+        goals: NDArray[np.int32] | list[Any],
+        options: dict[str, Any],
+        threads: int | None,
+        keep_paths: bool = True,
+    ) -> Routes:
+        parsed, threads = parse(options, _SEARCH, self.shape), as_threads(threads)
+        return Routes(*_native.solve(self._native, starts, goals, parsed, threads, keep_paths))
+
+    def cost_field(self, sources: GoalLike, *, towards: bool = False, **options: Any) -> Field:
+        """The least cost from any of `sources` to every cell, or with `towards` from every cell to
+        them. They are given as a goal is. With `max_cost`, the field ends there."""
+        target = as_target(sources, self.shape, "sources")
+        if isinstance(target, np.ndarray):
+            check_inside(target, self.shape, "sources")
+        parsed = parse(options, Use.FIELD, self.shape)
+        return Field(*_native.Field.compute(self._native, target, towards, parsed), towards)
+
+    def prepare(self, *, threads: int | None = None, **options: Any) -> None:
+        """Builds an index that makes later searches faster, for the kind of unit in `options` and
+        those that were used before. Costs are exact with or without it."""
+        self._native.prepare(parse(options, Use.INDEX, self.shape), as_threads(threads))
+
+    def is_prepared(self, **options: Any) -> bool:
+        """Whether searches for this kind of unit use an index. Some edits switch it off."""
+        return self._native.is_prepared(parse(options, Use.MOVER, self.shape))
+
+    def regions(self, **options: Any) -> NDArray[np.int32]:
+        """The connected region of each cell: 0 for the largest, 1 for the next and so on, and -1
+        where the unit cannot stand."""
+        return _native.regions(self._native, parse(options, Use.MOVER, self.shape))
+
+    def clearance(self, **options: Any) -> NDArray[np.float32]:
+        """The distance from each cell to the nearest where the unit cannot stand, or that is
+        outside the grid."""
+        return _native.clearance(self._native, parse(options, Use.MOVER, self.shape))
+
+    def territories(
+        self, bases: ArrayLike, *, threads: int | None = None, **options: Any
+    ) -> Territories:
+        """The ground that each base reaches most cheaply, the distances between the bases, and how
+        even these are. It takes one cost field a base."""
+        bases, parsed = as_points(bases, "bases"), parse(options, Use.TERRITORY, self.shape)
+        labels, sizes, distances, even = _native.bases(
+            self._native, bases, parsed, as_threads(threads)
+        )
+        sizes_array = np.array(sizes, np.int64)
+        return Territories(bases.copy(), labels, sizes_array, distances, Fairness(*even))
+
+    def trips(
+        self, count: int = _TRIPS, **options: Any
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Starts and goals that are spread evenly over the pairs of connected cells, and are the
+        same on every machine."""
+        parsed = parse(options, Use.MOVER, self.shape)
+        return _native.spread_trips(self._native, as_count(count, "count", 0, 10**8), parsed)
+
+    def traffic(
+        self,
+        starts: ArrayLike | None = None,
+        goals: ArrayLike | None = None,
+        *,
+        threads: int | None = None,
+        **options: Any,
+    ) -> NDArray[np.uint32]:
+        """How many of the paths from `starts` to `goals`, or else of 2,000 `trips`, cross each
+        cell."""
+        trips, parsed = self._trips(starts, goals, options), parse(options, _SEARCH, self.shape)
+        return _native.traffic(self._native, *trips, parsed, as_threads(threads))
+
+    def choke_points(
+        self,
+        starts: ArrayLike | None = None,
+        goals: ArrayLike | None = None,
+        *,
+        threads: int | None = None,
+        **options: Any,
+    ) -> list[ChokePoint]:
+        """The gaps between wide areas, in order of `traffic` divided by width."""
+        trips, parsed = self._trips(starts, goals, options), parse(options, _SEARCH, self.shape)
+        found = _native.choke_points(self._native, *trips, parsed, as_threads(threads))
+        return [ChokePoint(*point) for point in found]
+
+    def _trips(
+        self, starts: ArrayLike | None, goals: ArrayLike | None, options: dict[str, Any]
+    ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        if starts is None and goals is None:
+            starts, goals = self.trips(**of_mover(options))
+        return as_pairs(starts, goals)
+
+    def simulate(
+        self,
+        positions: ArrayLike,
+        goals: ArrayLike,
+        *,
+        radius: ArrayLike = 0.4,
+        speed: ArrayLike = 4.0,
+        squad: ArrayLike | None = None,
+        team: ArrayLike = 0,
+        hold: ArrayLike = False,
+        steps: int = 72_000,
+        every: int = 1,
+        threads: int | None = None,
+        **options: Any,
+    ) -> Simulation:
+        """Moves discs to their goals, at 20 steps a second, until they rest or `steps` are done.
+
+        `positions` and `goals` are N×2 floats, whole at a cell's centre; a goal of NaN is none.
+        The goal and each of `radius` (cells), `speed` (cells a second), `squad`, `team` and `hold`
+        is one for all, or one a unit. Units with the same `squad` label, and so the same goal,
+        settle round it; the label None is no squad. Idle units make way for their `team`, unless
+        they `hold`. The result keeps `every` nth step, and the last.
+        """
+        traits = _crowd.Traits(radius, speed, squad, team, hold)
+        units = _crowd.muster(positions, goals, traits, options, self.shape)
+        clock = _crowd.Clock(as_count(steps, "steps"), as_count(every, "every", 1))
+        return _crowd.run(self._native, units, clock, as_threads(threads))
+
+    def plot(
+        self, *overlays: _plot.Overlay, ax: "Axes | None" = None, label: str | None = None
+    ) -> "Axes":
+        """Draws the map in matplotlib, under any routes, field, territories, choke points or
+        simulation, or an array of the grid's shape, whose colour bar gets `label`."""
+        return _plot.plot(self, overlays, ax, label)
+
+    def _repr_png_(self) -> bytes | None:
+        return _plot.thumbnail(self)
+
+
+def _solve_part(
+    grid: Grid,
+    starts: NDArray[np.int32],
+    goals: NDArray[np.int32],
+    options: dict[str, Any],
+    threads: int,
+) -> Routes:
+    return grid.paths(starts, goals, threads=threads, **options)
