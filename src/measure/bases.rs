@@ -3,6 +3,9 @@
 use super::NO_LABEL;
 use crate::{Cell, Error, FlowRequest, Grid, MoverId, Raster, Solver};
 
+/// Fields round their costs, so two that are this near, relatively, may be equal.
+const TIE_TOLERANCE: f64 = 4e-6;
+
 /// What a set of bases, or of any other sources, has of a map. It takes one flow field a base.
 ///
 /// ```
@@ -66,14 +69,13 @@ impl Bases {
         for batch in requests.chunks(solver.threads().max(1)) {
             for field in solver.flow_fields(grid, batch) {
                 let (field, base) = (field?, distances.len() as i32);
-                for cell in field.bounds().cells() {
-                    let Some((cost, index)) = field.cost(cell).zip(territories.index(cell)) else {
-                        continue;
-                    };
-                    if cost <= least_costs[index] {
-                        let is_tied = cost == least_costs[index];
+                for (cell, cost) in field.costs() {
+                    let Some(index) = territories.index(cell) else { continue };
+                    let least = &mut least_costs[index];
+                    if cost <= *least * (1.0 + TIE_TOLERANCE) {
+                        let is_tied = *least <= cost * (1.0 + TIE_TOLERANCE);
                         territories.values_mut()[index] = if is_tied { Self::TIED } else { base };
-                        least_costs[index] = cost;
+                        *least = least.min(cost);
                     }
                 }
                 distances.push(
