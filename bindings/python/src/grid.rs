@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use gridswarm::{Error, Link, MAX_MOVERS, MoverId, Raster, Request, vocabulary};
+use gridswarm::{Budget, Error, Link, MAX_MOVERS, MoverId, Raster, Request, vocabulary};
 use numpy::PyReadonlyArray2;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -165,6 +165,11 @@ impl Grid {
             Err(Error::IndexOutdated) => Ok(()),
             outcome => Ok(outcome?),
         }
+    }
+
+    /// It changes the grid in place, and so keeps the GIL. A finite budget uses no pool.
+    fn mend_index(&self, work: u32) -> bool {
+        self.edit(|grid| grid.mend_index(Budget::work(work.into())))
     }
 
     fn is_prepared(&self, options: &Options) -> Result<bool> {

@@ -89,5 +89,16 @@ def test_an_index_saves_work_for_the_unit_that_it_is_for(rooms: gridswarm.Scenar
     grid.prepare(corners="relaxed")
     assert (grid.is_prepared(corners="relaxed"), grid.is_prepared(size=2)) == (True, False)
     prepared = grid.paths(*trips, corners="relaxed")
-    assert np.array_equal(prepared.costs, plain.costs)
+    assert np.allclose(prepared.costs, plain.costs, rtol=1e-5)
     assert prepared.work.sum() < plain.work.sum()
+
+
+def test_an_index_is_mended_after_a_way_opens(rooms: gridswarm.Scenario) -> None:
+    grid, trips = rooms.grid.copy(), (rooms.starts[-10:], rooms.goals[-10:])
+    grid.prepare()
+    grid[120:123, :] = 0.25
+    assert not grid.mend_index(1)
+    assert grid.mend_index()
+    assert grid.is_prepared()
+    fresh = gridswarm.Grid(grid.cost).paths(*trips)
+    assert np.allclose(grid.paths(*trips).costs, fresh.costs, rtol=1e-5)

@@ -86,5 +86,6 @@ def test_a_bad_file_is_a_row(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) ->
     table = gridswarm.analyze(".")
     assert table["map"][:2].tolist() == ["./bad.map", "./good.map"]
     assert table["error"].isna().tolist() == [False, True, False]
+    assert table["version"][1] == gridswarm.__version__
     assert "unknown symbol" in table["error"][0]
     assert (table["open_cells"][1], table["scenario"][2]) == (5, "./lost.scen")

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _SEARCH = Use.SEARCH
 _TRIPS = 2000
+_MENDING_SLICE = 500_000
 
 
 class Grid(Cells):
@@ -119,8 +120,18 @@ class Grid(Cells):
         those that were used before. Costs are exact with or without it."""
         self._native.prepare(parse(options, Use.INDEX, self.shape), as_threads(threads))
 
+    def mend_index(self, work: int | None = None) -> bool:
+        """Mends the index after edits that opened cells or lowered weights, wholly or by about so
+        much `work`, and says whether it is whole. Until it is, searches are exact but slower."""
+        if work is not None:
+            return self._native.mend_index(as_count(work, "work"))
+        # In slices, between which other threads run and Ctrl-C is heard.
+        while not self._native.mend_index(_MENDING_SLICE):
+            pass
+        return True
+
     def is_prepared(self, **options: Any) -> bool:
-        """Whether searches for this kind of unit use an index. Some edits switch it off."""
+        """Whether searches for this kind of unit use an index."""
         return self._native.is_prepared(parse(options, Use.MOVER, self.shape))
 
     def regions(self, **options: Any) -> NDArray[np.int32]:
