@@ -15,6 +15,8 @@ use crate::status::{Limit, Status};
 
 /// On a grid that is edited after every search, an order without a path must still end.
 const MOST_OUTDATED_ANSWERS: u8 = 2;
+/// A body makes its own way to a path that begins this many cells off.
+const FOUND_WITHIN: u32 = 4;
 
 /// The results taken from the queue in this step, each with its work. A squad's serves many.
 pub(super) type Collected = BTreeMap<Ticket, (Finished, u64)>;
@@ -112,12 +114,15 @@ impl StepInProgress<'_> {
         // It may have walked on, or been pushed, since it asked.
         let joins = trail.passed() == agent.cell
             || view.is_some_and(|view| trail.join_near(agent.cell, &PathValidator::new(view)));
-        if !joins && !agent.options.has_body() {
+        let (start, cell) = (trail.passed(), agent.cell);
+        let is_near = start.x.abs_diff(cell.x).max(start.y.abs_diff(cell.y)) <= FOUND_WITHIN;
+        if !(joins || agent.options.has_body() && is_near) {
             trip.interim = None;
             return Ok(());
         }
         trail.provisional = superseded || trip.order.chase.is_some();
         agent.body.begin_path();
+        agent.body.home.take_if(|_| !trail.partial);
         if trip.detour.is_none() {
             trip.last_work = work;
         }

@@ -10,6 +10,7 @@ use super::unit::Activity;
 use crate::crowd::floor;
 use crate::geometry::{Cell, Point};
 use crate::ids::AgentId;
+use crate::limits::MAX_RANGE;
 use crate::request::Goal;
 use crate::status::Status;
 
@@ -62,8 +63,14 @@ impl StepInProgress<'_> {
         }
     }
 
-    fn sees(&self, _agent: &Agent, _point: Point) -> bool {
-        true
+    fn sees(&self, agent: &Agent, point: Point) -> bool {
+        let (Some(trip), Some(grid)) = (agent.activity.on_grid(), self.surroundings.grid_of(agent))
+        else {
+            return false;
+        };
+        let ends = self.layout.cell_at(agent.position).ok().zip(self.layout.cell_at(point).ok());
+        let see_through = trip.order.request.goal(&(), 0).see_through;
+        ends.is_some_and(|(from, to)| grid.cast_ray(from, to, &see_through) == Ok(None))
     }
 
     fn pursue(&mut self, id: AgentId, agent: &mut Agent, mut chase: Chase, at: Point, radius: f64) {
@@ -89,8 +96,10 @@ impl StepInProgress<'_> {
             chase.sought = Some(cell);
             // A cell less than the range makes up for where in its cell the quarry is.
             let band = (chase.range / layout.widest_cell() - 1.0).max(0.0);
+            let band = if chase.needs_sight { band.min(MAX_RANGE) } else { band };
             let goal = Goal::cell(cell).within(if chase.closes_in { 0.0 } else { band });
-            trip.order.request.retarget(goal);
+            let see_through = trip.order.request.goal(&(), 0).see_through;
+            trip.order.request.retarget(Goal { see_through, ..goal.sight(chase.needs_sight) });
             trip.order.chase = Some(chase);
             trip.renew(now);
             if drift > 0 {

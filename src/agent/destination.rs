@@ -2,7 +2,7 @@
 
 use super::chase::Chase;
 use crate::geometry::{Cell, Point, Rect};
-use crate::grid::LayerId;
+use crate::grid::{CostMapId, LayerId};
 use crate::ids::AgentId;
 use crate::layout::Layout;
 use crate::queue::Priority;
@@ -54,10 +54,12 @@ impl<'a> Destination<'a> {
         Self { chase: Some(chase), ..Self::goal(Cell::default()) }
     }
 
-    /// The same, and with no wall between them.
-    pub fn chase_into_sight(quarry: AgentId, range: f64) -> Self {
-        let seen = Self::chase(quarry, range);
-        Self { chase: seen.chase.map(|chase| Chase { needs_sight: true, ..chase }), ..seen }
+    /// The same, and with a [clear line](crate::Grid::cast_ray) between the cells that they are in.
+    /// The solid cells of the layers in `see_through` do not block it.
+    pub fn chase_into_sight(quarry: AgentId, range: f64, see_through: &[LayerId]) -> Self {
+        let chase = Chase { quarry, range, needs_sight: true, sought: None, closes_in: false };
+        let goal = see_through.iter().copied().fold(Goal::cell(Cell::default()), Goal::see_through);
+        Self { chase: Some(chase), ..Self::goal(goal) }
     }
 
     /// Whether the agent stays on the path that it has until the new one is found, and lets a
@@ -131,6 +133,11 @@ impl<'a> Destination<'a> {
     /// Keeps each path inside this rectangle; see [`Request::area`].
     pub fn area(self, area: Rect) -> Self {
         Self { request: self.request.area(area), ..self }
+    }
+
+    /// Adds a cost map, times `factor`, to the weights of its paths; see [`Request::pays`].
+    pub fn pays(self, map: CostMapId, factor: f32) -> Self {
+        Self { request: self.request.pays(map, factor), ..self }
     }
 
     /// Searches round the cells that are in `layer` at the time; see [`Rule::avoid`].

@@ -8,6 +8,7 @@ mod bodies;
 mod chase;
 mod claims;
 mod destination;
+mod look_over;
 mod motion;
 mod near;
 mod on_field;
@@ -24,6 +25,7 @@ mod step;
 mod stored;
 mod surroundings;
 mod trail;
+mod travel;
 mod unit;
 
 use std::collections::BTreeMap;

@@ -12,6 +12,8 @@ pub(super) enum Heading {
     End(Point, Ending),
     /// The end of a path that is not the end of the trip.
     Pause(Point),
+    /// It stands at the first of these ends of a link.
+    Link([Cell; 2]),
     Wait,
     Fail(Status),
 }
@@ -34,6 +36,8 @@ pub(super) struct Stride {
     pub cell: Cell,
     /// The distance that it may still cover.
     pub reach: f64,
+    /// The link that it has come to, which ends the stride.
+    pub link: Option<[Cell; 2]>,
 }
 
 impl Stride {
@@ -48,6 +52,10 @@ impl Stride {
                         self.cell = course.pass().unwrap_or(self.cell);
                         course.pause();
                     }
+                    return None;
+                }
+                Heading::Link(link) => {
+                    self.link = Some(link);
                     return None;
                 }
                 Heading::Wait => return None,

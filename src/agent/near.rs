@@ -1,7 +1,7 @@
 //! Finding agents by where they are.
 
 use super::Agents;
-use crate::crowd::{Bins, Vector};
+use crate::crowd::{Bins, Disc, Vector};
 use crate::geometry::Point;
 use crate::ids::AgentId;
 
@@ -22,10 +22,10 @@ impl Agents {
     pub fn near(&self, point: impl Into<Point>, distance: f64) -> Vec<AgentId> {
         let Whereabouts { ids, bins } = self.whereabouts.get_or_init(|| {
             let discs = self.all.values().map(|agent| {
-                (Vector::new(agent.position.x, agent.position.y), agent.options.radius)
+                Disc::new(Vector::new(agent.position.x, agent.position.y), agent.options.radius)
             });
             let mut bins = Bins::default();
-            bins.fill(BIN_CELLS * self.layout.widest_cell(), discs);
+            bins.fill(BIN_CELLS * self.layout.widest_cell(), &discs.collect::<Vec<_>>());
             Whereabouts { ids: self.all.keys().copied().collect(), bins }
         });
         let (Point { x, y }, mut found) = (point.into(), Vec::new());

@@ -45,6 +45,8 @@ impl Course for FieldCourse<'_> {
         let open = |&(from, way): &(Cell, Direction)| {
             validator.is_ok_and(|validator| validator.step_cost(from, way).is_some())
         };
+        let has_link =
+            |exit| validator.is_ok_and(|validator| validator.link_cost(cell, exit).is_some());
         let offered = field.direction(cell).map(|direction| (cell, direction));
         self.trip.step = self.trip.step.filter(open).or(offered.filter(open));
         let next = self.trip.step.and_then(|(from, direction)| from.step(direction));
@@ -52,7 +54,11 @@ impl Course for FieldCourse<'_> {
             (Some(next), ..) => Heading::Via(layout.centre(next)),
             (None, Some(_), _) => Heading::Wait,
             _ if !grid.can_stand(field.mover(), cell) => Heading::Fail(Status::StartBlocked),
-            (None, None, Some(_)) => Heading::End(layout.centre(cell), Ok(())),
+            (None, None, Some(_)) => match field.next(cell) {
+                Some(exit) if has_link(exit) => Heading::Link([cell, exit]),
+                Some(_) => Heading::Wait,
+                None => Heading::End(layout.centre(cell), Ok(())),
+            },
             (None, None, None) => Heading::Fail(Status::Unreachable),
         };
         self.trip.moving = !matches!(heading, Heading::Wait);

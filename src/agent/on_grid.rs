@@ -189,8 +189,9 @@ impl Course for (&mut OnGrid, &Layout) {
         }
         let Some(trail) = trip.trail() else { return Heading::Wait };
         let last = layout.centre(trail.end());
-        match trail.next_step() {
-            Some((_, cell)) if trail.rest().len() > 2 || cell != trail.end() => {
+        match trail.next_cell() {
+            Some(exit) if trail.is_at_link() => Heading::Link([trail.passed(), exit]),
+            Some(cell) if trail.rest().len() > 2 || cell != trail.end() => {
                 Heading::Via(layout.centre(cell))
             }
             _ if trail.partial && trail.provisional => Heading::Pause(last),
@@ -209,7 +210,7 @@ impl Course for (&mut OnGrid, &Layout) {
             return Some(cell);
         }
         self.0.setbacks = 0;
-        self.0.trail_mut()?.advance().map(|(_, cell)| cell)
+        self.0.trail_mut()?.advance()
     }
 
     fn pause(&mut self) {

@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 
 use super::on_grid::{OnGrid, Stage};
-use super::{AgentOptions, Surroundings};
+use super::{Agent, AgentOptions, Surroundings};
 use crate::geometry::Rect;
 use crate::grid::{Grid, MoverId, Revision};
 use crate::request::Effect;
-use crate::route::{Leg, PathValidator};
+use crate::route::PathValidator;
 
 /// With more changes than this, checking a path is quicker than comparing it with each.
 const FEW_CHANGES: usize = 24;
@@ -35,7 +35,27 @@ pub(super) struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(surroundings: Surroundings<'a>, before: Seen) -> Self {
-        Self { surroundings, before, changes: BTreeMap::new() }
+        let known: Vec<_> = before.revisions.keys().copied().collect();
+        let mut watch = Self { surroundings, before, changes: BTreeMap::new() };
+        for ground in known {
+            if let Some(grid) = surroundings.whole_grid(ground.0) {
+                watch.changes(grid, ground);
+            }
+        }
+        watch
+    }
+
+    /// Whether the agent walks a path that no edit has touched, on a trip that needs nothing else.
+    #[inline]
+    pub fn is_routine(&self, agent: &Agent, now: u64) -> bool {
+        let Some(Stage::Walking(trail)) = agent.activity.on_grid().map(|trip| &trip.stage) else {
+            return false;
+        };
+        let changes = self.changes.get(&(agent.options.grid, agent.options.mover));
+        let changes = changes.and_then(|(_, changes)| changes.as_deref());
+        trail.checked
+            && now < trail.quiet_until
+            && changes.is_some_and(|changes| !trail.may_touch(changes))
     }
 
     pub fn finish(self) -> Seen {
@@ -73,14 +93,14 @@ impl<'a> Watch<'a> {
         if trail.checked && changes.is_some_and(|changes| !trail.may_touch(changes)) {
             return true;
         }
-        let walkable = validator.first_break(Leg::all(trail.rest(), []), 0).is_none();
+        let walkable = validator.first_break(trail.legs(), 0).is_none();
         trail.checked = walkable && logged;
         walkable || {
             // Rules that forbid steps apply to a search, and do not break a path later.
             let mut request = request.bind(context, options.tag);
             request.rules.retain(|rule| matches!(rule.0, Effect::Permit(_)));
             let permitting = PathValidator::for_request(view, &request, trail.passed());
-            request.has_permit() && permitting.first_break(Leg::all(trail.rest(), []), 0).is_none()
+            request.has_permit() && permitting.first_break(trail.legs(), 0).is_none()
         }
     }
 

@@ -17,7 +17,9 @@ use crate::status::Status;
 /// Searching again takes at most this much work a step, for each order.
 const WORK_A_STEP: u64 = 200;
 /// The fewest and the most steps between two looks for a better way.
-const REVIEW_STEPS: (u64, u64) = (20, 400);
+const REVIEW_STEPS: (u64, u64) = (32, 1024);
+/// The steps from one squad's turn to the next one's, which spreads their searches out.
+const STAGGER: u64 = 13;
 /// The steps that other bodies get to move out of the way.
 const BLOCKED_STEPS: u64 = 60;
 
@@ -37,10 +39,19 @@ impl Wait {
 }
 
 impl OnGrid {
+    /// When a wait of about `steps` ends. A squad's end on a beat of its own, so members that have
+    /// fallen out of step come to share one search again.
+    fn turn_after(&self, now: u64, steps: u64) -> u64 {
+        let Some(squad) = self.order.squad else { return now + steps };
+        let beat = steps.next_power_of_two();
+        let offset = squad.number.wrapping_mul(STAGGER) % beat;
+        (now + offset + beat.div_ceil(2)).next_multiple_of(beat) - offset
+    }
+
     /// Notes that a persistent order has a path that was the best at `revision`.
     pub fn plan_review(&mut self, now: u64, revision: Revision) {
         let (fewest, most) = REVIEW_STEPS;
-        let until = now + (self.last_work / WORK_A_STEP).clamp(fewest, most);
+        let until = self.turn_after(now, (self.last_work / WORK_A_STEP).clamp(fewest, most));
         self.review = self.order.persists.then_some(Wait { until, revision: Some(revision) });
     }
 
@@ -52,6 +63,8 @@ impl OnGrid {
             _ => None,
         };
         if wait.is_some_and(|wait| wait.is_over(now, grid)) {
+            // A jam has cleared by now, where those who stand still may not have.
+            self.detour.take_if(|detour| detour.max_work.is_some());
             self.renew(now);
         } else if self.review.is_none() {
             self.plan_review(now, grid.revision());
@@ -89,15 +102,11 @@ impl StepInProgress<'_> {
                 let revision = known.or(reviewed).unwrap_or(grid.revision());
                 // Bodies move, and claims are given up, without any edit.
                 let moves = agent.options.has_body() && status == Status::StartBlocked;
-                Stage::Stalled(match status {
-                    Status::Blocked => {
-                        Wait { until: self.now + steps.max(BLOCKED_STEPS), revision: None }
-                    }
-                    _ if moves || trip.order.claims => {
-                        Wait { until: self.now + steps, revision: None }
-                    }
-                    _ => Wait { until: self.now + steps, revision: Some(revision) },
-                })
+                let is_blocked = status == Status::Blocked;
+                let steps = if is_blocked { steps.max(BLOCKED_STEPS) } else { steps };
+                let revision =
+                    Some(revision).filter(|_| !(is_blocked || moves || trip.order.claims));
+                Stage::Stalled(Wait { until: trip.turn_after(self.now, steps), revision })
             }
         };
         self.abandoned.extend(trip.enter(stage));

@@ -255,7 +255,9 @@ impl StepInProgress<'_> {
         else {
             return;
         };
-        if trip.trail().is_some_and(|trail| !trail.provisional && trail.length() <= within) {
+        if trip.trail().is_some_and(|trail| {
+            !trail.provisional && trail.link_ahead().is_none() && trail.length() <= within
+        }) {
             trip.order.squad.iter_mut().for_each(|squad| squad.place = Place::Own);
             trip.order.request.retarget(Goal::cell(cell));
             (trip.order.point, trip.detour) = (Some(point), None);

@@ -2,23 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::answers::Collected;
-use super::bodies::GridGround;
-use super::motion::{Ending, Stride};
-use super::on_field::FieldCourse;
+use super::look_over::Needs;
+use super::motion::Ending;
 use super::options::checked_amount;
 use super::path_validation::Watch;
-use super::squad::Place;
 use super::unit::Activity;
 use super::{Agent, Agents, Planner, Surroundings};
 use crate::error::Error;
-use crate::geometry::Point;
-use crate::grid::Grid;
+use crate::geometry::{Cell, Point};
 use crate::ids::AgentId;
 use crate::layout::Layout;
 use crate::queue::{RequestQueue, Ticket};
-use crate::request::Goal;
-use crate::route::{PathValidator, Route};
+use crate::route::Route;
 use crate::status::Status;
 
 /// Something that happened to an agent in a step. An order ends in one `Arrived` or one `Failed`,
@@ -43,6 +38,16 @@ pub enum AgentEvent {
     /// Its [persistent](crate::Destination::persist) order would have failed with this status,
     /// and waits instead. This comes once, until it has had a whole path again.
     Stalled(AgentId, Status),
+    /// It took a [link](crate::Link), and now stands at or beside the far end.
+    #[non_exhaustive]
+    TookLink {
+        /// Who did.
+        agent: AgentId,
+        /// The position that it left.
+        from: Cell,
+        /// The link's other end.
+        to: Cell,
+    },
 }
 
 /// Every agent, in the order of their ids.
@@ -82,8 +87,9 @@ impl Agents {
         let mut roster: Vec<_> = all.iter_mut().map(|(&id, agent)| (id, agent)).collect();
 
         let mut watch = Watch::new(surroundings, std::mem::take(seen));
+        let census = step.take_census(&mut roster, &watch, &mut solver);
         let Needs { mut paths, graph_paths, places, claims } =
-            step.look_over(&mut roster, queue.as_deref_mut(), &mut watch);
+            step.look_over(&mut roster, &census.eventful, queue.as_deref_mut(), &mut watch);
         *seen = watch.finish();
         step.deal_places(&mut roster, places);
         if claims && queue.is_some() {
@@ -104,80 +110,20 @@ impl Agents {
             step.solve_graph(&mut roster, graph_paths, graph, solver.as_deref_mut());
         }
 
-        let inside_cell = layout.inner_radius() * INSIDE;
-        for (id, agent) in roster.extract_if(.., |(_, agent)| !agent.options.has_body()) {
-            step.travel(id, agent, dt, inside_cell);
+        if census.has_bodiless {
+            for (id, agent) in roster.extract_if(.., |(_, agent)| !agent.options.has_body()) {
+                step.travel(id, agent, dt);
+            }
         }
         if !roster.is_empty() {
-            step.move_bodies(&mut roster, dt, scratch, &mut solver);
+            step.move_bodies(&mut roster, (dt, census.fastest_body), scratch, &mut solver);
         }
         *searches += step.searches;
         Ok(step.events)
     }
 }
 
-/// The agents that need something in this step, by their places in the roster.
-#[derive(Default)]
-struct Needs {
-    paths: Vec<usize>,
-    graph_paths: Vec<usize>,
-    /// In a formation.
-    places: Vec<usize>,
-    /// Whether any has yet to claim a target.
-    claims: bool,
-}
-
-/// This much of a cell's inner radius is inside it however positions are rounded.
-const INSIDE: f64 = 0.99;
-
 impl StepInProgress<'_> {
-    /// Brings each agent's order up to date with the queue and the world.
-    fn look_over(
-        &mut self,
-        roster: &mut Roster,
-        mut queue: Option<&mut RequestQueue>,
-        watch: &mut Watch,
-    ) -> Needs {
-        let (mut needs, mut collected) = (Needs::default(), Collected::new());
-        for index in 0..roster.len() {
-            let (id, agent) = &mut roster[index];
-            if agent.options.has_body() && agent.body.velocity == Default::default() {
-                self.locate(agent);
-            }
-            if !agent.activity.is_trip() {
-                continue;
-            }
-            match &mut queue {
-                Some(queue) => self.collect(*id, agent, queue, &mut collected),
-                None if agent.activity.ticket().is_some() => {
-                    self.abandoned.extend(agent.activity.restart(self.now));
-                }
-                None => {}
-            }
-            self.check(*id, agent, watch);
-            self.fan_out(agent);
-            self.chase(roster, index);
-
-            let agent = &roster[index].1;
-            match &agent.activity {
-                Activity::Grid(trip) => {
-                    let is_due = agent.due().is_some_and(|due| due <= self.now)
-                        && !agent.body.is_walking_out();
-                    needs.paths.extend(is_due.then_some(index));
-                    let is_undealt = trip
-                        .order
-                        .squad
-                        .is_some_and(|squad| matches!(squad.place, Place::Undealt { .. }));
-                    needs.places.extend(is_undealt.then_some(index));
-                    needs.claims |= trip.order.claims && agent.claim.is_none();
-                }
-                Activity::Graph(trip) if trip.ahead().is_empty() => needs.graph_paths.push(index),
-                _ => {}
-            }
-        }
-        needs
-    }
-
     /// Withdraws the requests that were abandoned, but for those that others of a squad wait for.
     fn release_abandoned(&mut self, roster: &Roster, queue: &mut RequestQueue) {
         if !self.abandoned.is_empty() {
@@ -187,6 +133,22 @@ impl StepInProgress<'_> {
                 queue.release(ticket);
             }
         }
+    }
+
+    /// Puts the agent at `position`, by the far end of the link that its way leads to.
+    pub fn take_link(
+        &mut self,
+        id: AgentId,
+        agent: &mut Agent,
+        [from, to]: [Cell; 2],
+        position: Point,
+    ) {
+        (agent.position, agent.cell) = (position, to);
+        if let Some(trip) = agent.activity.on_grid_mut() {
+            trip.setbacks = 0;
+            trip.trail_mut().into_iter().for_each(|trail| trail.pass_link());
+        }
+        self.events.push(AgentEvent::TookLink { agent: id, from, to });
     }
 
     /// Ends the agent's order, unless that persists.
@@ -202,77 +164,5 @@ impl StepInProgress<'_> {
         };
         self.abandoned.extend(std::mem::replace(&mut agent.activity, activity).ticket());
         self.events.push(event);
-    }
-
-    fn check(&mut self, id: AgentId, agent: &mut Agent, watch: &mut Watch) {
-        let has_mover = |grid: &&Grid| grid.mover(agent.options.mover).is_some();
-        let grid = self.surroundings.grid_of(agent).filter(has_mover);
-        match (&mut agent.activity, grid, self.surroundings.graph) {
-            (Activity::Grid(trip), Some(grid), _) => {
-                if !watch.holds(trip, grid, &agent.options) {
-                    trip.set_back(self.now);
-                }
-                if let Some(claim) = agent.claim
-                    && let Ok(view) = grid.view(agent.options.mover)
-                    && let goal =
-                        trip.order.request.goal(self.surroundings.context, agent.options.tag)
-                    && !PathValidator::new(view).still_meets(
-                        &Goal { min: None, ..goal },
-                        claim,
-                        claim,
-                    )
-                {
-                    agent.claim = None;
-                }
-                if trip.order.persists {
-                    trip.persist(self.now, grid);
-                }
-            }
-            (Activity::Graph(trip), _, Some(graph)) => trip.check(graph, watch.graph_is_uncut()),
-            (Activity::Grid(_) | Activity::Graph(_), ..) => {
-                self.end(id, agent, Err(Status::Invalid))
-            }
-            _ => {}
-        }
-    }
-
-    fn travel(&mut self, id: AgentId, agent: &mut Agent, dt: f64, inside_cell: f64) {
-        let Agent { options, position: from, cell, .. } = *agent;
-        let Self { surroundings, ref layout, .. } = *self;
-        let (grid, near) = (surroundings.grid_of(agent), options.waypoint_distance);
-        let on_cells = !matches!(agent.activity, Activity::Graph(_));
-        let shared_pace = agent.squad().and_then(|squad| squad.pace);
-        let mut speed = shared_pace.map_or(options.max_speed, |pace| pace.min(options.max_speed));
-        if options.slowed_by_weights {
-            speed /= GridGround::of(agent, &surroundings).weight(cell).max(1.0);
-        }
-        let mut stride = Stride { position: from, cell, reach: speed * dt };
-        let ending = match &mut agent.activity {
-            Activity::Grid(trip) => stride.follow((trip, layout), near.min(inside_cell)),
-            Activity::Graph(trip) => {
-                surroundings.graph.and_then(|graph| stride.follow((trip, graph), near))
-            }
-            Activity::Field(trip) => {
-                match surroundings.fields.get(trip.number as usize).zip(grid) {
-                    Some((field, grid)) if field.mover() == options.mover => {
-                        let course = FieldCourse { trip, field, grid, layout, cell };
-                        stride.follow(course, near.min(inside_cell))
-                    }
-                    _ => Some(Err(Status::Invalid)),
-                }
-            }
-            Activity::Idle | Activity::Arrived | Activity::Failed(_) => None,
-        };
-        let to = stride.position;
-        (agent.position, agent.cell, agent.velocity) = (to, stride.cell, Point::ZERO);
-        if to != from && dt > 0.0 {
-            agent.velocity = Point::new((to.x - from.x) / dt, (to.y - from.y) / dt);
-            let can_stand = |cell| grid.is_some_and(|grid| grid.can_stand(options.mover, cell));
-            let under = layout.cell_at(to).ok().filter(|&cell| !on_cells || can_stand(cell));
-            agent.cell = under.unwrap_or(stride.cell);
-        }
-        if let Some(ending) = ending {
-            self.end(id, agent, ending);
-        }
     }
 }

@@ -59,9 +59,14 @@ impl<'a> Surroundings<'a> {
         self.grids?.grid_for(agent.options.grid, agent.cell)
     }
 
+    /// The grid that has this number, unless that stands for a world of several.
+    pub(super) fn whole_grid(&self, number: u32) -> Option<&'a Grid> {
+        self.grids?.grid(number)
+    }
+
     /// Whether `number` names `grid` itself, rather than a world of which it is one part.
     pub(super) fn names(&self, number: u32, grid: &Grid) -> bool {
-        self.grids.and_then(|grids| grids.grid(number)).is_some_and(|own| std::ptr::eq(own, grid))
+        self.whole_grid(number).is_some_and(|own| std::ptr::eq(own, grid))
     }
 }
 

@@ -17,6 +17,9 @@ pub(super) struct Trail {
     /// From `first` on: the last cell passed, then the turns that are ahead and the end.
     waypoints: Vec<Cell>,
     first: usize,
+    /// The waypoints that links ahead leave, counted back from the end, so the next is the last.
+    #[serde(default)]
+    links: Vec<usize>,
     /// Whether it ends short of the goal.
     pub partial: bool,
     /// The cell of the goal that its end meets.
@@ -33,6 +36,9 @@ pub(super) struct Trail {
     /// Whether the last step found that the mover could walk all of it.
     #[serde(skip)]
     pub checked: bool,
+    /// Until the step with this number, its trip needs no looking over unless an edit touches it.
+    #[serde(skip)]
+    pub quiet_until: u64,
 }
 
 impl Trail {
@@ -40,7 +46,10 @@ impl Trail {
     pub fn new(route: RouteRef) -> Option<Self> {
         let (partial, target) = (route.status() == Status::Partial, route.target());
         let waypoints = route.waypoints().to_vec();
-        Some(Self { waypoints, partial, target, ..Self::at(Cell::default()) })
+        let from_end = |hop: usize| waypoints.len().saturating_sub(hop).saturating_sub(1);
+        let mut links: Vec<_> = route.hops().map(from_end).collect();
+        links.reverse();
+        Some(Self { waypoints, links, partial, target, ..Self::at(Cell::default()) })
             .filter(Self::is_well_formed)
     }
 
@@ -49,12 +58,14 @@ impl Trail {
         Self {
             waypoints: vec![cell],
             first: 0,
+            links: Vec::new(),
             partial: false,
             target: None,
             provisional: false,
             used_up: false,
             pursuit: None,
             checked: false,
+            quiet_until: 0,
         }
     }
 
@@ -63,7 +74,7 @@ impl Trail {
     pub fn join_near(&mut self, cell: Cell, validator: &PathValidator) -> bool {
         let span =
             |to: Cell| (i64::from(to.x) - i64::from(cell.x), i64::from(to.y) - i64::from(cell.y));
-        let early = [self.passed()].into_iter().chain(self.cells_ahead()).take(JOINED_WITHIN);
+        let early = [self.passed()].into_iter().chain(self.cells_to_link()).take(JOINED_WITHIN);
         // Of those as near, the last, so that it does not turn back.
         let nearest = early.enumerate().min_by_key(|&(steps, to)| {
             (span(to).0.abs().max(span(to).1.abs()), std::cmp::Reverse(steps))
@@ -84,19 +95,46 @@ impl Trail {
         true
     }
 
-    /// The positions after the one last passed.
-    pub fn cells_ahead(&self) -> impl Iterator<Item = Cell> {
-        self.rest().array_windows().flat_map(|&[from, to]| {
+    /// What is left of it.
+    pub fn legs(&self) -> impl Iterator<Item = Leg> {
+        Leg::all(
+            self.rest(),
+            self.links.iter().rev().map(|from_end| self.rest().len() - 1 - from_end),
+        )
+    }
+
+    /// The waypoints that are left, up to the entrance of the first link.
+    fn rest_to_link(&self) -> &[Cell] {
+        &self.waypoints[self.first..self.waypoints.len() - self.links.last().unwrap_or(&0)]
+    }
+
+    /// Both ends of the first link that is left.
+    pub fn link_ahead(&self) -> Option<[Cell; 2]> {
+        let exit = self.waypoints.len() - self.links.last()?;
+        Some([self.waypoints[exit - 1], self.waypoints[exit]])
+    }
+
+    /// Whether its next move is by a link.
+    pub fn is_at_link(&self) -> bool {
+        self.links.last() == Some(&(self.rest().len() - 1))
+    }
+
+    /// The positions after the one last passed, up to the entrance of the first link.
+    pub fn cells_to_link(&self) -> impl Iterator<Item = Cell> {
+        self.rest_to_link().array_windows().flat_map(|&[from, to]| {
             let (dx, dy) = ((to.x - from.x).signum(), (to.y - from.y).signum());
             let steps = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) as i32;
             (1..steps + 1).map(move |step| Cell::new(from.x + dx * step, from.y + dy * step))
         })
     }
 
-    /// The length of what is left, in cells.
+    /// The length that is left to walk, in cells.
     pub fn length(&self) -> f64 {
-        let point = |cell: Cell| Point::new(cell.x.into(), cell.y.into());
-        self.rest().array_windows().map(|&[from, to]| point(from).distance(point(to))).sum()
+        self.legs().filter(|leg| !leg.is_link).map(leg_length).sum()
+    }
+
+    pub fn length_to_link(&self) -> f64 {
+        self.legs().take_while(|leg| !leg.is_link).map(leg_length).sum()
     }
 
     /// The part from `cell` on, if the path passes it.
@@ -107,13 +145,15 @@ impl Trail {
         Some(self)
     }
 
-    /// Whether it has a cell, and each leg is a straight or 45° line that fits a grid.
+    /// Whether it has a cell, and each leg but a link is a straight or 45° line that fits a grid.
     pub fn is_well_formed(&self) -> bool {
         self.first < self.waypoints.len()
             && self.pursuit.as_ref().is_none_or(Pursuit::is_sound)
-            && self.rest().array_windows().all(|&[from, to]| {
+            && self.links.is_sorted_by(|one, next| one < next)
+            && self.links.iter().all(|from_end| (1..self.rest().len()).contains(from_end))
+            && self.legs().all(|Leg { from, to, is_link }| {
                 let (dx, dy) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
-                (1..MAX_SIDE).contains(&dx.max(dy)) && (dx == dy || dx == 0 || dy == 0)
+                (1..MAX_SIDE).contains(&dx.max(dy)) && (is_link || dx == dy || dx == 0 || dy == 0)
             })
     }
 
@@ -129,18 +169,31 @@ impl Trail {
         self.waypoints[self.waypoints.len() - 1]
     }
 
-    /// The step in hand and the cell that it enters; `None` at the end.
-    pub fn next_step(&self) -> Option<(Direction, Cell)> {
-        let direction = Direction::towards(self.passed(), *self.rest().get(1)?)?;
-        Some((direction, self.passed().step(direction)?))
+    /// The position that the move in hand leads to; `None` at the end.
+    pub fn next_cell(&self) -> Option<Cell> {
+        let &waypoint = self.rest().get(1)?;
+        match self.is_at_link() {
+            true => Some(waypoint),
+            false => self.passed().step(Direction::towards(self.passed(), waypoint)?),
+        }
     }
 
-    /// Takes the step in hand, and returns it.
-    pub fn advance(&mut self) -> Option<(Direction, Cell)> {
-        let (direction, cell) = self.next_step()?;
+    /// Makes the move in hand, and returns where it leads.
+    pub fn advance(&mut self) -> Option<Cell> {
+        let cell = self.next_cell()?;
+        if self.is_at_link() {
+            self.links.pop();
+        }
         self.first += usize::from(self.waypoints[self.first + 1] == cell);
         self.waypoints[self.first] = cell;
-        Some((direction, cell))
+        Some(cell)
+    }
+
+    /// Goes on to the far end of the first link, if there is one.
+    pub fn pass_link(&mut self) {
+        if let Some(from_end) = self.links.pop() {
+            (self.first, self.pursuit) = (self.waypoints.len() - from_end, None);
+        }
     }
 
     /// Whether any of `areas` holds a position that the steps ahead depend on. The rectangle
@@ -155,4 +208,9 @@ impl Trail {
         let legs = || self.rest().array_windows();
         areas.iter().any(|area| legs().any(|&[from, to]| overlaps(from, to, area)))
     }
+}
+
+fn leg_length(Leg { from, to, .. }: Leg) -> f64 {
+    let point = |cell: Cell| Point::new(cell.x.into(), cell.y.into());
+    point(from).distance(point(to))
 }

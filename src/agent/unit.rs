@@ -45,6 +45,14 @@ impl Activity {
         if let Self::Grid(trip) = self { trip.ticket() } else { None }
     }
 
+    pub fn on_grid(&self) -> Option<&OnGrid> {
+        if let Self::Grid(trip) = self { Some(trip) } else { None }
+    }
+
+    pub fn on_grid_mut(&mut self) -> Option<&mut OnGrid> {
+        if let Self::Grid(trip) = self { Some(trip) } else { None }
+    }
+
     /// Whether it is an order that has yet to end.
     pub fn is_trip(&self) -> bool {
         matches!(self, Self::Grid(_) | Self::Graph(_) | Self::Field(_))

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Vector, WallLimits};
+use super::{Disc, Vector, WallLimits};
 
 /// A body moves at most this many times its stride, pushes included. The promise is 1.25, and the
 /// rest is left for rounding.
 pub(super) const MOST_STRIDES: f64 = 1.249;
+/// A body that is stuck for less than this is making progress.
+const FLOWING: f64 = 1.0;
 
 /// One disc at the start of a step. Lengths are in cells. So are times: each is the distance that
 /// the body could have walked, so that a crowd acts alike at any speed and any rate of steps.
@@ -45,6 +47,28 @@ impl Body {
     #[inline]
     pub fn walks(&self) -> bool {
         self.pace > 0.0
+    }
+
+    /// Its direction while it makes progress, and otherwise zero.
+    #[inline]
+    pub fn flow(&self) -> Vector {
+        self.direction * f64::from(self.stuck < FLOWING)
+    }
+
+    #[inline]
+    pub fn disc(&self) -> Disc {
+        let Self { position: centre, radius, stride, team, group, holds, .. } = *self;
+        Disc {
+            centre,
+            radius,
+            stride,
+            flow: self.flow(),
+            index: 0,
+            team,
+            group,
+            walks: self.walks(),
+            holds,
+        }
     }
 
     /// Whether this body may push `other`.

@@ -17,18 +17,19 @@ const RESTING_OVERLAP: f64 = 0.012;
 const LEAN: f64 = 0.25;
 const LEAN_ON_IDLE: f64 = 0.5;
 /// The share of a push that goes to the one with right of way.
-const WINNER_SHARE: f64 = 0.2;
+const WINNER_SHARE: f64 = 0.15;
 /// The share of the gap to such a one that the other may use.
 const LOSER_GAP: f64 = 0.5;
-/// The rounds of pushing, and the share of an overlap that each takes away.
+/// The rounds of pushing.
 const ROUNDS: usize = 3;
-const RELAXATION: f64 = 0.8;
 /// The overlap that enemies put up with, which lets them slip past each other.
 const ENEMY_SQUEEZE: f64 = 0.04;
 /// A body that moved by more than this many strides must stop before it can turn back.
 const ROLLING: f64 = 0.09;
 /// A body that is only jostled by less than this many strides stays where it is.
 const LEAST_JOSTLE: f64 = 0.01;
+/// A shorter move than this, in cells, is only rounding, and a cornered body would creep by it.
+const LEAST_MOVE: f64 = 1e-8;
 
 /// Whether two bodies overlap by more than any step would let them: they were put there.
 #[inline]
@@ -45,6 +46,8 @@ struct Member {
     /// The move that it is trying for, and the one that it has been granted so far.
     wanted: Vector,
     shift: Vector,
+    /// Whether its move has changed since it last pushed others.
+    unsettled: bool,
 }
 
 #[derive(Debug)]
@@ -114,7 +117,14 @@ impl Islands {
             Contact { other: place(index), normal, gap, summed_radii, kind }
         }));
         let contacts = first..self.contacts.len();
-        self.members.push(Member { index, rank, contacts, wanted, shift: body.last_shift });
+        self.members.push(Member {
+            index,
+            rank,
+            contacts,
+            wanted,
+            shift: body.last_shift,
+            unsettled: true,
+        });
     }
 
     #[inline]
@@ -172,7 +182,10 @@ impl Islands {
     fn push_apart(&mut self, bodies: &[Body]) {
         let Self { members, contacts, order, .. } = self;
         for &place in &*order {
-            let place = place as usize;
+            let (place, mut has_pushed) = (place as usize, false);
+            if !members[place].unsettled {
+                continue;
+            }
             let (body, mut shift) = (&bodies[members[place].index as usize], members[place].shift);
             for contact in &contacts[members[place].contacts.clone()] {
                 let other = &mut members[contact.other];
@@ -184,15 +197,17 @@ impl Islands {
                         let room = contact.gap + RESTING_OVERLAP * contact.summed_radii;
                         let excess = (shift - other.shift).dot(contact.normal) - room;
                         if excess > 0.0 && share <= 0.5 {
-                            let push = contact.normal * (excess.min(body.radius) * RELAXATION);
+                            let push = contact.normal * excess.min(body.radius);
                             shift -= push * share;
                             other.shift += push * (1.0 - share);
+                            (other.unsettled, has_pushed) = (true, true);
                         }
                     }
                 }
             }
             let shift = shift.capped(MOST_STRIDES * body.stride);
             members[place].shift = nearest_within(&body.walls, shift, Vector::ZERO);
+            members[place].unsettled = has_pushed;
         }
     }
 
@@ -221,8 +236,10 @@ impl Islands {
                 }
                 limits.clear();
                 limits.extend_from_slice(&body.walls);
-                if body.last_shift.length() > ROLLING * body.stride {
-                    limits.push(HalfPlane { normal: -body.last_shift.unit(), room: 0.0 });
+                if let rolled = body.last_shift.length()
+                    && rolled > ROLLING * body.stride
+                {
+                    limits.push(HalfPlane { normal: body.last_shift * (-1.0 / rolled), room: 0.0 });
                 }
                 for contact in &contacts[member.contacts.clone()] {
                     let room = match contact.kind {
@@ -237,11 +254,9 @@ impl Islands {
                 }
                 let (most, allowed) = (MOST_STRIDES * body.stride, member.shift);
                 let shift = nearest_within(limits, wanted, allowed);
-                let shift = if shift.length_squared() <= most * most * (1.0 + 1e-9) {
-                    shift
-                } else {
-                    allowed
-                };
+                let is_sound = (LEAST_MOVE * LEAST_MOVE..=most * most * (1.0 + 1e-9))
+                    .contains(&shift.length_squared());
+                let shift = if is_sound { shift } else { allowed };
                 members[place as usize].shift = shift;
                 shift != wanted
             });

@@ -29,40 +29,43 @@ const HORIZON: f64 = 2.4;
 const WALL_PROBE: f64 = 0.3;
 /// The time in which a body takes up a new heading.
 const TURN_TIME: f64 = 0.4;
-/// A friend that is stuck for less than this is making progress.
-const FLOWING: f64 = 1.0;
 /// Two bodies go the same way if the cosine between their directions is above this.
-const SAME_WAY: f64 = 0.5;
+pub(super) const SAME_WAY: f64 = 0.5;
 /// A body that is stuck for this long makes the friends in its way back off.
-const INSISTS_AFTER: f64 = 4.0;
+const INSISTS_AFTER: f64 = 3.0;
 /// How long they do, and at what share of their speed.
-const BACK_OFF_TIME: f64 = 0.8;
+const BACK_OFF_TIME: f64 = 1.6;
 const BACK_OFF_PACE: f64 = 0.6;
 /// Bodies with less than this between them touch.
 const TOUCH: f64 = 0.1;
+/// A body notices every other that is this near.
+pub(super) const ALWAYS_NOTICED: f64 = 0.35;
 /// The room that a lone body leaves between itself and a wall, and how hard it turns for that.
 const WALL_ROOM: f64 = 0.35;
 const ROOM_TURN: f64 = 0.6;
-/// An idle body steps aside for a friend this near, at this share of its speed.
-const SIDESTEP_GAP: f64 = 0.6;
+/// An idle body steps aside at this share of its speed.
 const SIDESTEP_PACE: f64 = 0.6;
 
 /// What `body` does about its `neighbours`.
 pub(super) fn steer(body: &Body, neighbours: &[Neighbour], bodies: &[Body]) -> Choice {
     let mut choice = Choice { gait: body.gait, ..Choice::default() };
-    for near in neighbours.iter().filter(|near| near.gap < 3.0 * TOUCH) {
+    let mut is_pressed = false;
+    for near in neighbours {
         let other = &bodies[near.index as usize];
-        choice.touches |= near.gap < TOUCH;
-        choice.touches_settled_mate |=
-            near.gap < TOUCH && other.settled && other.squad == body.squad;
+        let (touches, is_close) = (near.gap < TOUCH, near.gap < 3.0 * TOUCH);
+        choice.touches |= touches;
+        is_pressed |= touches & ((other.stuck > INSISTS_AFTER) | other.gait.giving_way.is_some());
         if other.walks() {
-            choice.gait.jammed = choice.gait.jammed.min(other.gait.jammed);
+            let theirs = [f64::INFINITY, other.gait.jammed][usize::from(is_close)];
+            choice.gait.jammed = choice.gait.jammed.min(theirs);
         } else {
-            choice.obstructed |= !body.may_push(other) && near.normal.dot(body.direction) > 0.3;
+            choice.obstructed |=
+                is_close && !body.may_push(other) && near.normal.dot(body.direction) > 0.3;
         }
+        choice.touches_settled_mate |= other.settled && touches && other.squad == body.squad;
     }
     choice.gait.jammed += body.stride;
-    choice.gait.giving_way = give_way(body, neighbours, bodies);
+    choice.gait.giving_way = give_way(body, if is_pressed { neighbours } else { &[] }, bodies);
 
     let wanted = match choice.gait.giving_way {
         Some(way) => way.direction * BACK_OFF_PACE,
@@ -86,7 +89,7 @@ fn best_heading(body: &Body, neighbours: &[Neighbour], bodies: &[Body]) -> Vecto
     let mut direction = body.direction;
     let is_obstacle = |near: &&Neighbour| {
         let other = &bodies[near.index as usize];
-        let flows = other.stuck < FLOWING && other.direction.dot(body.direction) > SAME_WAY;
+        let flows = other.flow().dot(body.direction) > SAME_WAY;
         // What lies beyond its goal is not in its way.
         near.gap + TOUCH < body.remaining
             && !(body.may_push(other) && !other.walks() || body.team == other.team && flows)
@@ -98,10 +101,11 @@ fn best_heading(body: &Body, neighbours: &[Neighbour], bodies: &[Body]) -> Vecto
             && near.normal.dot(direction) > 0.5
             && other.direction.dot(direction) < SAME_WAY
     };
+    let is_alone = || neighbours.iter().all(|near| near.gap > ALWAYS_NOTICED);
     // Enemies cannot push through each other, so they all keep right, as on a roundabout.
     if neighbours.iter().any(meets_enemy) {
         direction = (direction + direction.right()).unit();
-    } else if body.remaining > 1.5 && neighbours.iter().all(|near| near.gap > WALL_ROOM) {
+    } else if !body.walls.is_empty() && body.remaining > 1.5 && is_alone() {
         direction = off_walls(body);
     }
     let mut obstacles = neighbours.iter().filter(is_obstacle).peekable();
@@ -140,9 +144,6 @@ fn best_heading(body: &Body, neighbours: &[Neighbour], bodies: &[Body]) -> Vecto
 
 /// Its direction, bent away from the walls that it would pass closely.
 fn off_walls(body: &Body) -> Vector {
-    if body.walls.is_empty() {
-        return body.direction;
-    }
     let side = body.direction.right();
     let push = |wall: &super::HalfPlane| {
         let ahead = wall.normal.dot(body.direction);
@@ -165,7 +166,7 @@ fn cheapest(count: usize, price: impl Fn(usize) -> f64) -> usize {
 /// An idle body steps out of the lanes of the friends that come towards it. In strides.
 fn sidestep(body: &Body, neighbours: &[Neighbour], bodies: &[Body]) -> Vector {
     let mut away = Vector::ZERO;
-    for near in neighbours.iter().filter(|near| near.gap < SIDESTEP_GAP) {
+    for near in neighbours {
         let other = &bodies[near.index as usize];
         let (offset, side) = (body.position - other.position, other.direction.right());
         let (ahead, aside) = (offset.dot(other.direction), offset.dot(side));

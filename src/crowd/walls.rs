@@ -16,6 +16,10 @@ pub(crate) trait Walls {
     /// A bit for each of the 64 cells from `x` on in row `y`, the lowest first: set for a wall.
     fn row(&self, x: i64, y: i64) -> u64;
 
+    /// A quick test that no wall is within `margin` of the box between two corners. It may give
+    /// false where there is none.
+    fn is_surely_clear(&self, one: Vector, other: Vector, margin: f64) -> bool;
+
     /// Visits the walls of row `y` from `first` to `last` until `visit` gives false.
     #[inline]
     fn all_in_row(
@@ -42,6 +46,9 @@ pub(crate) trait Walls {
     /// Adds a limit for each face and outer corner within `reach` of a disc's edge. Gives false,
     /// and not all of them, if the disc is in a wall.
     fn limit(&self, centre: Vector, radius: f64, reach: f64, limits: &mut WallLimits) -> bool {
+        if self.is_surely_clear(centre, centre, radius + reach) {
+            return true;
+        }
         let (far, own_x, own_y) = (radius + reach, floor(centre.x), floor(centre.y));
         let (first, last) = (floor(centre.x - far), floor(centre.x + far));
         let is_wall = |x, y| self.row(x, y) & 1 != 0;
@@ -93,6 +100,9 @@ pub(crate) trait Walls {
     /// Whether a disc can slide from `from` to `to`. It may miss a wall that is only grazed, so
     /// it is for choosing a way and not for keeping out of walls.
     fn lets_through(&self, from: Vector, to: Vector, radius: f64) -> bool {
+        if self.is_surely_clear(from, to, radius) {
+            return true;
+        }
         let (top, bottom) = if from.y <= to.y { (from, to) } else { (to, from) };
         let slope = (bottom.x - top.x) / (bottom.y - top.y).max(1e-9);
         let x_at = |y: f64| match y {

@@ -8,7 +8,7 @@ use self::ways::Ways;
 use crate::error::Error;
 use crate::geometry::{Cell, Direction, Rect};
 use crate::goal_set::{GoalSet, Outline};
-use crate::grid::{CostMapId, Grid, Heading, LayerId, MoverId, Revision, View};
+use crate::grid::{CostMapId, Grid, Heading, LayerId, MoverId, Payment, Revision, View};
 use crate::planner::{block_cap, passing_cell};
 use crate::raster::{Frame, Pos, Span};
 use crate::request::{Goal, Request};
@@ -69,7 +69,7 @@ pub struct FlowField {
     watched: Span,
     mover: MoverId,
     layer: Option<LayerId>,
-    paid: Vec<CostMapId>,
+    paid: Vec<Payment>,
     /// Whether its goal needs sight, which walls that do not stop the mover can block.
     sight: bool,
     revision: Revision,
@@ -114,7 +114,7 @@ impl FlowField {
             watched,
             mover,
             layer,
-            paid: request.pays.iter().map(|&(map, _)| map).collect(),
+            paid: request.pays.clone(),
             sight: request.goal.sight,
             revision: view.revision,
         })
@@ -146,6 +146,10 @@ impl FlowField {
         Some(self.frame.cell(self.ways.way(pos)?.origin(pos)))
     }
 
+    pub(crate) fn pays(&self) -> &[Payment] {
+        &self.paid
+    }
+
     /// The smallest rectangle round the positions that have a cost.
     pub fn bounds(&self) -> Rect {
         self.reached.map_or_else(Rect::default, |span| self.frame.rect(span))
@@ -168,7 +172,7 @@ impl FlowField {
         let Ok(mover_map) = grid.mover_map(self.mover) else { return false };
         let layer_is_current =
             |layer| grid.cells().layer(layer).is_some_and(|layer| layer.revision <= self.revision);
-        let is_unpainted = |&map| {
+        let is_unpainted = |&(map, _): &Payment| {
             grid.cells().terrain.cost_map(map).is_some_and(|map| map.revision <= self.revision)
         };
         // Only the grid's own log has the edits that do not concern the mover.

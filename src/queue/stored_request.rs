@@ -35,7 +35,7 @@ pub(crate) struct StoredRequest {
     #[serde(default)]
     skipped: CellSet,
     #[serde(default)]
-    pays: Vec<Payment>,
+    pub pays: Vec<Payment>,
     #[serde(default)]
     sight: bool,
     #[serde(default)]

@@ -8,6 +8,7 @@ use super::intent::Intent;
 use super::state::Home;
 use super::{GridGround, Tick, position_in_cells, position_in_world};
 use crate::crowd::{Body, Choice, Vector};
+use crate::geometry::Cell;
 use crate::status::Status;
 
 /// The share of a blob's circle that its bodies fill.
@@ -32,6 +33,8 @@ const MEEK_TIME: f64 = 14.0;
 const GIVE_UP: (f64, f64, u8) = (60.0, 600.0, 24);
 /// How often a body that is pushed from its goal walks back.
 const RETURNS: u8 = 4;
+/// It gives that up when it is stuck for this long, before it would make others back off.
+const RETURN_PATIENCE: f64 = 2.8;
 
 /// What a blob's members add up to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,6 +47,17 @@ pub(super) struct Blob {
 }
 
 impl Blob {
+    pub fn of(body: &Body) -> Self {
+        let all = body.radius * body.radius;
+        let rear = if body.keeps_together { body.remaining } else { 0.0 };
+        Self { all, settled: if body.settled { all } else { 0.0 }, rear }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        (self.all, self.settled) = (self.all + other.all, self.settled + other.settled);
+        self.rear = self.rear.max(other.rear);
+    }
+
     pub fn radius(&self) -> f64 {
         (self.all / PACKING).sqrt()
     }
@@ -56,11 +70,15 @@ pub(super) enum Notice {
     End(Ending, Option<Home>),
     /// Bodies that it cannot push stand in its way, or it is in a jam.
     Obstructed { finish: Vector, by_jam: bool },
+    /// It stands at the first of these ends of a link.
+    AtLink([Cell; 2]),
 }
 
 /// Moves the agent as the crowd has decided.
+#[inline]
 pub(super) fn settle(
     agent: &mut Agent,
+    ground: &GridGround,
     (body, intent, outcome): (&Body, Intent, Choice),
     blob: impl Fn() -> Blob,
     tick: &Tick,
@@ -70,13 +88,13 @@ pub(super) fn settle(
     if outcome.shift != Vector::ZERO {
         agent.position =
             position_in_world(&tick.layout, position).in_range().unwrap_or(agent.position);
-        locate(agent, position, tick);
+        agent.cell = ground.locate(position);
     }
-    let (aim, remaining, finish) = match intent {
-        Intent::Walk { aim, remaining, finish } => (aim, remaining, finish),
+    let (aim, remaining, finish, link) = match intent {
+        Intent::Walk { aim, remaining, finish, link } => (aim, remaining, finish, link),
         Intent::End(ending) => return Some(Notice::End(ending, None)),
         Intent::Stand | Intent::Return(_) => {
-            rest(agent, body, &outcome, tick);
+            rest(agent, ground, body, &outcome);
             return None;
         }
         Intent::WalkOut(place) => {
@@ -92,6 +110,11 @@ pub(super) fn settle(
     }
 
     let stuck = progress.stuck;
+    if let Some(link @ [entrance, _]) = link {
+        let is_there = agent.cell == entrance;
+        return struggle(agent, body, &outcome, finish)
+            .or(is_there.then_some(Notice::AtLink(link)));
+    }
     let has_arrived = remaining <= ON_THE_SPOT
         || (remaining <= body.radius && (outcome.touches || stuck > MOMENT))
         || (stuck > MOMENT && !outcome.obstructed && remaining <= 2.0 * body.radius + 0.4)
@@ -100,12 +123,6 @@ pub(super) fn settle(
         return arrive(agent, body, finish, remaining, tick);
     }
     struggle(agent, body, &outcome, finish)
-}
-
-/// Notes the position that a body's next path starts from.
-pub(super) fn locate(agent: &mut Agent, place: Vector, tick: &Tick) {
-    let ground = GridGround::of(agent, &tick.surroundings);
-    agent.cell = ground.position_over(place).unwrap_or_else(|| ground.position_at(place));
 }
 
 /// Those who come later press in until the blob is round, and settle for less if they cannot.
@@ -198,7 +215,7 @@ fn struggle(agent: &mut Agent, body: &Body, outcome: &Choice, finish: Vector) ->
 }
 
 /// Has a body without an order walk back to its goal, once it is left in peace too far from it.
-fn rest(agent: &mut Agent, body: &Body, outcome: &Choice, tick: &Tick) {
+fn rest(agent: &mut Agent, ground: &GridGround, body: &Body, outcome: &Choice) {
     let Some(mut home) = agent.body.home else {
         agent.body.progress.stuck = 0.0;
         return;
@@ -207,13 +224,12 @@ fn rest(agent: &mut Agent, body: &Body, outcome: &Choice, tick: &Tick) {
     let (distance, (too_far, near_enough)) = (position.distance(home.point), home.leash);
     if home.is_returning {
         agent.body.progress.record(distance, body.stride);
-        home.is_returning = distance > near_enough && agent.body.progress.stuck < PATIENCE * 0.9;
+        home.is_returning = distance > near_enough && agent.body.progress.stuck < RETURN_PATIENCE;
     } else if outcome.shift != Vector::ZERO || distance <= too_far {
         home.still = 0.0;
     } else if home.returns_left > 0 {
         home.still += body.stride;
         if home.still > PATIENCE {
-            let ground = GridGround::of(agent, &tick.surroundings);
             home.is_returning = ground.is_direct(position, home.point, 0.4 * body.radius);
             (home.returns_left, home.still) = (home.returns_left - 1, 0.0);
         }

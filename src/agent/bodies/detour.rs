@@ -12,8 +12,9 @@ use crate::geometry::Cell;
 const OBSTACLES_WITHIN: f64 = 24.0;
 /// The same for those who make up a jam.
 const JAM_WITHIN: f64 = 1.5;
-/// A cell is avoided if its middle is this near to the edge of such a body.
+/// A cell is avoided if its middle is this near to the edge of such a body, or of one in a jam.
 const MARGIN: f64 = 0.35;
+const JAM_MARGIN: f64 = 0.2;
 /// The time between a body's first detour and its second. Each later wait is longer.
 const DETOUR_TIME: f64 = 6.0;
 /// A detour keeps the cells of the one before, so that it does not lead back to them, up to this many.
@@ -51,7 +52,14 @@ pub(super) fn ask(
             false => !other.walks() && !body.may_push(other),
         };
         if obstructs {
-            cover(other.position, other.radius + if by_jam { 0.2 } else { MARGIN }, &mut cells);
+            let radius = other.radius + if by_jam { JAM_MARGIN } else { MARGIN };
+            cover(other.position, radius, &mut cells);
+            // A search may leave the cells under its start, so one that starts against this body
+            // would lead straight through it.
+            let offset = other.position - body.position;
+            if !by_jam && offset.length() < body.radius + radius {
+                cover(other.position + offset.unit() * radius, radius, &mut cells);
+            }
         }
     });
     let earlier = trip.detour.as_ref().filter(|detour| detour.max_work.is_none());

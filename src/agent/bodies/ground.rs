@@ -3,8 +3,8 @@
 use super::super::unit::Activity;
 use super::super::{Agent, Surroundings};
 use crate::crowd::{Ground, Vector, WallLimits, Walls, floor};
-use crate::geometry::{Cell, Rect};
-use crate::grid::{LayerId, View};
+use crate::geometry::{Cell, Direction, Rect};
+use crate::grid::{LayerId, MoverId, Payment, View};
 use crate::layout::Layout;
 use crate::queue::Context;
 use crate::raster::SECTOR;
@@ -26,30 +26,63 @@ pub(in crate::agent) fn position_in_world(layout: &Layout, place: Vector) -> cra
 pub(in crate::agent) struct GridGround<'a> {
     /// Without one, as on a bare graph, there are no walls.
     pub view: Option<View<'a>>,
-    size: (u32, u32),
+    pub(super) size: (u32, u32),
     /// Row by row.
     avoided_cells: &'a [Cell],
     avoided_layers: &'a [LayerId],
     is_ruled: bool,
 }
 
+/// Finds the grounds of one agent after another. Most have the same as the one before.
+pub(in crate::agent) struct Grounds<'a> {
+    surroundings: Surroundings<'a>,
+    /// The grid and mover of `last`, unless it depends on where the agent is.
+    known: Option<(u32, MoverId)>,
+    last: GridGround<'a>,
+}
+
+impl<'a> Grounds<'a> {
+    pub fn new(surroundings: Surroundings<'a>) -> Self {
+        Self { surroundings, known: None, last: GridGround::on(None) }
+    }
+
+    #[inline]
+    pub fn of(&mut self, agent: &Agent) -> &GridGround<'a> {
+        let (Self { surroundings, known, last }, number) = (self, agent.options.grid);
+        if *known != Some((number, agent.options.mover)) {
+            let is_whole =
+                surroundings.grid_of(agent).is_some_and(|grid| surroundings.names(number, grid));
+            *known = is_whole.then_some((number, agent.options.mover));
+            *last = GridGround::of(agent, surroundings);
+        }
+        last
+    }
+}
+
 impl<'a> GridGround<'a> {
     /// The ground of the agent's mover, whatever its order.
     pub fn of(agent: &Agent, surroundings: &Surroundings<'a>) -> Self {
-        let view = surroundings.grid_of(agent).and_then(|grid| grid.view(agent.options.mover).ok());
+        Self::on(surroundings.grid_of(agent).and_then(|grid| grid.view(agent.options.mover).ok()))
+    }
+
+    fn on(view: Option<View<'a>>) -> Self {
         let size = view.map_or((1, 1), |view| view.mover.size);
         Self { view, size, avoided_cells: &[], avoided_layers: &[], is_ruled: false }
     }
 
-    /// The same, with what the agent's requests go round.
+    /// The same, with what the agent's requests pay and go round.
     pub fn under_order(self, agent: &'a Agent, context: &dyn Context) -> Self {
         let Activity::Grid(trip) = &agent.activity else { return self };
         Self {
             avoided_cells: trip.detour.as_ref().map_or(&[], |detour| &detour.cells),
             avoided_layers: &trip.order.request.avoided,
             is_ruled: !context.rules(agent.options.tag).is_empty(),
-            ..self
+            ..self.paying(&trip.order.request.pays)
         }
+    }
+
+    pub fn paying(self, pays: &'a [Payment]) -> Self {
+        Self { view: self.view.map(|view| view.paying(pays)), ..self }
     }
 
     /// From the top-left corner of the mover to its middle.
@@ -70,7 +103,9 @@ impl<'a> GridGround<'a> {
     }
 
     pub fn can_stand(&self, position: Cell) -> bool {
-        self.view.is_none_or(|view| view.frame.pos(position).is_some_and(|pos| view.can_stand(pos)))
+        self.view
+            .as_ref()
+            .is_none_or(|view| view.frame.pos(position).is_some_and(|pos| view.can_stand(pos)))
     }
 
     /// Of the positions where the mover can stand and covers `place`, the most central.
@@ -88,9 +123,16 @@ impl<'a> GridGround<'a> {
             .min_by(|one, other| distance(one).total_cmp(&distance(other)))
     }
 
+    /// The position that the next path of a body at `place` starts from.
+    #[inline]
+    pub fn locate(&self, place: Vector) -> Cell {
+        self.position_over(place).unwrap_or_else(|| self.position_at(place))
+    }
+
     /// What the mover pays at `position`.
     pub fn weight(&self, position: Cell) -> f64 {
-        let weight = self.view.and_then(|view| Some(view.weight(view.frame.pos(position)?)));
+        let weight =
+            self.view.as_ref().and_then(|view| Some(view.weight(view.frame.pos(position)?)));
         weight.map_or(1.0, f64::from)
     }
 
@@ -131,6 +173,23 @@ impl<'a> GridGround<'a> {
 }
 
 impl Walls for GridGround<'_> {
+    #[inline]
+    fn is_surely_clear(&self, one: Vector, other: Vector, margin: f64) -> bool {
+        let Some(View { frame, planes, .. }) = &self.view else { return true };
+        let span = |one: f64, other: f64, origin: i32| {
+            let (low, high) = if one < other { (one, other) } else { (other, one) };
+            let low = low - margin - f64::from(origin);
+            (low >= 0.0).then_some((low as u32, (high + margin - f64::from(origin)) as u32))
+        };
+        let spans = span(one.x, other.x, frame.0.x).zip(span(one.y, other.y, frame.0.y));
+        let Some(((left, right), (top, bottom))) = spans else { return false };
+        (left / SECTOR..right / SECTOR + 1).all(|column| {
+            let (first, last) = (left.saturating_sub(column * SECTOR), right - column * SECTOR);
+            let wanted = u64::MAX << first & u64::MAX >> (SECTOR - 1).saturating_sub(last);
+            (top..bottom.saturating_add(1)).all(|y| planes.stand.word(column, y) & wanted == wanted)
+        })
+    }
+
     /// A cell is open if the mover covers it from some position where it can stand.
     #[inline]
     fn row(&self, x: i64, y: i64) -> u64 {
@@ -157,7 +216,10 @@ impl Walls for GridGround<'_> {
 impl Ground for GridGround<'_> {
     fn is_plain(&self) -> bool {
         let avoids = !self.avoided_cells.is_empty() || !self.avoided_layers.is_empty();
-        !avoids && !self.is_ruled && self.view.is_none_or(|view| view.weights.is_none())
+        let is_even = |view: &View| {
+            view.weights.is_none() && !view.has_surcharges() && view.planes.cliffs.is_none()
+        };
+        !avoids && !self.is_ruled && self.view.as_ref().is_none_or(is_even)
     }
 
     /// Each position on the line is paid for by the length inside it (Amanatides and Woo's walk).
@@ -196,10 +258,19 @@ impl Ground for GridGround<'_> {
             if border >= 1.0 {
                 return Some(cost * length);
             }
-            if next_x <= next_y {
-                (position.x, next_x) = (position.x.checked_add(dx)?, next_x + each_x);
-            } else {
-                (position.y, next_y) = (position.y.checked_add(dy)?, next_y + each_y);
+            let (next, each, offset) = match next_x <= next_y {
+                true => (&mut next_x, each_x, (dx, 0)),
+                false => (&mut next_y, each_y, (0, dy)),
+            };
+            *next += each;
+            let direction = Direction::towards(Cell::default(), offset.into())?;
+            if self.is_steep(position, direction) {
+                return None;
+            }
+            let left = position;
+            position = left.step(direction)?;
+            if view.mover.has_slope_costs() {
+                cost += view.toll(view.frame.pos(left)?, view.frame.pos(position)?).slope / length;
             }
             done = border;
         }

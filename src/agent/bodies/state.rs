@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::crowd::{Gait, Lookahead, Vector};
+use crate::geometry::Cell;
 
 /// Coming this much nearer to the goal is progress.
 const PROGRESS: f64 = 0.25;
@@ -14,7 +15,7 @@ pub(in crate::agent) struct BodyState {
     pub velocity: Vector,
     pub gait: Gait,
     pub progress: Progress,
-    /// Where it came to rest, while it has no new order.
+    /// Where it came to rest, until it has a new order or a whole path.
     pub home: Option<Home>,
     /// Where it makes for, while it is inside a wall.
     pub way_out: Option<Vector>,
@@ -107,13 +108,22 @@ pub(in crate::agent) struct Home {
     pub is_returning: bool,
 }
 
+impl Home {
+    /// The same, with leave to stand anywhere in a blob of this radius.
+    pub fn in_blob(self, radius: f64) -> Self {
+        Self { leash: (self.leash.0.max(1.4 * radius), self.leash.1.max(1.1 * radius)), ..self }
+    }
+}
+
 /// How a body steers along a path.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(in crate::agent) struct Pursuit {
     pub lookahead: Lookahead,
-    /// Where the path ends.
+    /// Where the path ends, or takes a link. Then that link's ends, and the length after it.
     pub finish: Vector,
+    pub link: Option<[Cell; 2]>,
+    pub beyond: f64,
     /// The steps of the path of cells that it has passed.
     pub steps_taken: u32,
     pub until_look: f64,
@@ -123,10 +133,18 @@ pub(in crate::agent) struct Pursuit {
 
 impl Pursuit {
     pub fn new(lookahead: Lookahead, finish: Vector) -> Self {
-        Self { lookahead, finish, steps_taken: 0, until_look: 0.0, blind_looks: 0 }
+        Self {
+            lookahead,
+            finish,
+            link: None,
+            beyond: 0.0,
+            steps_taken: 0,
+            until_look: 0.0,
+            blind_looks: 0,
+        }
     }
 
     pub fn is_sound(&self) -> bool {
-        self.finish.is_finite() && self.lookahead.is_sound()
+        self.finish.is_finite() && self.beyond.is_finite() && self.lookahead.is_sound()
     }
 }

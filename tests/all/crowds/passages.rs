@@ -56,7 +56,7 @@ fn a_building_placed_on_a_crowd_is_walked_out_of_and_round() {
     for random in seeds(2) {
         let mut scene = Scene::new(40, 20, random);
         let squad = march(&mut scene, &[SOLDIER; 30], (6.0, 10.0), (33.0, 10.0));
-        (0..50).for_each(|_| _ = scene.step());
+        scene.run(50);
         scene.grid.fill_solid(Rect::new(14, 8, 4, 4), true);
         let inside = |scene: &Scene| {
             squad
@@ -66,7 +66,7 @@ fn a_building_placed_on_a_crowd_is_walked_out_of_and_round() {
                 .count()
         };
         assert!(inside(&scene) > 8);
-        (0..40).for_each(|_| _ = scene.step());
+        scene.run(40);
         assert_eq!(inside(&scene), 0);
         all_arrive(&mut scene, 300, &[squad]);
     }

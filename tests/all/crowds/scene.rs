@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use gridswarm::{
-    Agent, AgentEvent, AgentId, AgentOptions, AgentState, Agents, Cell, Destination, Formation,
-    Grid, Mover, Point, Solver,
+    Agent, AgentEvent, AgentId, AgentOptions, AgentState, Agents, Budget, Cell, Destination,
+    Formation, Grid, Mover, Point, RequestQueue, Solver,
 };
 
 use crate::reference::Random;
@@ -24,6 +24,10 @@ pub fn depth_in_walls(grid: &Grid, Point { x, y }: Point, radius: f64) -> f64 {
     walls.map(|wall| radius - gap(x, wall.x).hypot(gap(y, wall.y))).fold(0.0, f64::max)
 }
 
+pub fn cell_of(point: Point) -> Cell {
+    Cell::new(point.x.floor() as i32, point.y.floor() as i32)
+}
+
 pub fn is_under_way(agent: &Agent) -> bool {
     matches!(agent.state(), AgentState::Waiting | AgentState::Moving)
 }
@@ -38,6 +42,7 @@ pub struct Kind {
 }
 
 pub const SOLDIER: Kind = Kind { radius: 0.4, speed: 4.0, team: 0, hold: false };
+pub const GHOST: Kind = Kind { radius: 0.0, ..SOLDIER };
 pub const TANK: Kind = Kind { radius: 0.9, ..SOLDIER };
 
 pub struct Scene {
@@ -45,8 +50,8 @@ pub struct Scene {
     pub agents: Agents,
     pub random: Random,
     pub solver: Solver,
-    /// What every unit's mover is like, but for its size.
-    pub mover: Mover,
+    /// That of every unit's mover.
+    pub max_climb: f32,
     pub steps: u32,
     /// The step of the last in which a unit moved.
     pub last_motion: u32,
@@ -62,13 +67,13 @@ impl Scene {
 
     pub fn on(grid: Grid, random: Random) -> Self {
         let (agents, solver) = (Agents::default(), Solver::with_threads(1).unwrap());
-        let (mover, last_moves) = (Mover::new(), BTreeMap::new());
+        let (max_climb, last_moves) = (f32::INFINITY, BTreeMap::new());
         Self {
             grid,
             agents,
             random,
             solver,
-            mover,
+            max_climb,
             steps: 0,
             last_motion: 0,
             moves: 0,
@@ -88,7 +93,10 @@ impl Scene {
 
     pub fn add(&mut self, position: impl Into<Point>, kind: Kind) -> AgentId {
         let side = (2.0 * kind.radius).ceil().max(1.0) as u32;
-        let mover = self.grid.add_mover(self.mover.clone().size(side, side)).unwrap();
+        let mover = Mover::new().size(side, side);
+        let mover =
+            if self.max_climb.is_finite() { mover.max_climb(self.max_climb) } else { mover };
+        let mover = self.grid.add_mover(mover).unwrap();
         let speed = kind.speed * (0.9 + 0.2 * self.random.fraction());
         let options = AgentOptions::new(speed).mover(mover).radius(kind.radius);
         self.agents.add(position, options.team(kind.team).hold(kind.hold)).unwrap()
@@ -134,6 +142,10 @@ impl Scene {
         self.agents.get(id).unwrap().position()
     }
 
+    pub fn positions(&self) -> Vec<Point> {
+        self.agents.iter().map(|(_, agent)| agent.position()).collect()
+    }
+
     pub fn state(&self, id: AgentId) -> AgentState {
         self.agents.get(id).unwrap().state()
     }
@@ -148,23 +160,48 @@ impl Scene {
     }
 
     pub fn step(&mut self) -> Vec<AgentEvent> {
-        let before: Vec<_> = self.agents.iter().map(|(_, agent)| agent.position()).collect();
+        let before = self.positions();
         let events = self.agents.step(DT, &self.grid, &mut self.solver).unwrap();
         self.judge(&before, &events);
         events
     }
 
+    /// The same with a tick of `queue` before it.
+    pub fn tick(&mut self, queue: &mut RequestQueue, work: u64) -> Vec<AgentEvent> {
+        let before = self.positions();
+        queue.tick(&mut self.solver, &self.grid, &(), Budget::work(work));
+        let events = self.agents.step(DT, &self.grid, (queue, &mut self.solver)).unwrap();
+        self.judge(&before, &events);
+        events
+    }
+
+    pub fn run(&mut self, steps: u32) -> Vec<AgentEvent> {
+        (0..steps).flat_map(|_| self.step()).collect()
+    }
+
     /// Checks what is promised of the step that took the agents from `before`.
-    pub fn judge(&mut self, before: &[Point], _events: &[AgentEvent]) {
+    fn judge(&mut self, before: &[Point], events: &[AgentEvent]) {
         self.steps += 1;
         let (step, earlier) = (self.steps, std::mem::take(&mut self.last_moves));
         let mut discs = Vec::new();
         for ((id, agent), &from) in self.agents.iter().zip(before) {
             let (to, radius) = (agent.position(), agent.radius());
             let (length, shift) = (distance(from, to), (to.x - from.x, to.y - from.y));
-            assert!(length <= 1.25 * agent.max_speed() * DT, "step {step}: {id:?} moves {length}");
-            let in_wall = |place| depth_in_walls(&self.grid, place, radius) > 1e-3;
+            let is_own_link =
+                |event: &_| matches!(*event, AgentEvent::TookLink { agent, .. } if agent == id);
+            let took_link = events.iter().any(is_own_link);
+            let is_too_fast = length > 1.25 * agent.max_speed() * DT && !took_link;
+            assert!(!is_too_fast, "step {step}: {id:?} moves {length}");
+            let in_wall = |place| {
+                depth_in_walls(&self.grid, place, radius) > 1e-3
+                    || self.grid.is_solid(cell_of(place))
+            };
             assert!(!in_wall(to) || in_wall(from), "step {step}: {id:?} enters a wall at {to:?}");
+            let is_excused = took_link || in_wall(from) || radius > 0.5;
+            assert!(
+                is_excused || self.climb(from, to) <= self.max_climb,
+                "step {step}: {id:?} climbs to {to:?}"
+            );
             if length > 0.0 {
                 self.last_motion = step;
             }
@@ -188,6 +225,13 @@ impl Scene {
                 assert!(is_apart, "step {step}: {id:?} and {other:?} overlap at {to:?}");
             }
         }
+    }
+
+    /// The highest step on the gentler way between two cells that touch.
+    fn climb(&self, from: Point, to: Point) -> f32 {
+        let height = |point| self.grid.height(cell_of(point));
+        let by = |turn| (height(turn) - height(from)).max(height(to) - height(turn));
+        by(Point::new(from.x, to.y)).min(by(Point::new(to.x, from.y)))
     }
 
     /// Steps until every order has ended, which must be by `deadline`. Gives that step.

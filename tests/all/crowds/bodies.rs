@@ -1,0 +1,177 @@
+//! One body, or a few.
+
+use gridswarm::chunks::{ChunkGridDefinition, ChunkWorld, GeneratedChunks, LeaseOptions, Pawn};
+use gridswarm::{
+    AgentOptions, AgentState, Agents, CellShape, Error, Grid, Layout, Mover, Point, Rect, Solver,
+    Status, Surroundings,
+};
+
+use super::scene::{DT, GHOST, Kind, SOLDIER, Scene, TANK, depth_in_walls, distance};
+use crate::reference::{Random, seeds};
+
+#[test]
+fn a_lone_body_walks_one_straight_line_and_stops_exactly() {
+    let mut scene = Scene::new(40, 20, Random::new(1));
+    let (start, goal) = (Point::new(2.5, 2.5), Point::new(36.3, 15.1));
+    let id = scene.add(start, SOLDIER);
+    scene.agents.set_target(id, goal).unwrap();
+    let stride = scene.agents.get(id).unwrap().max_speed() * DT;
+    assert!(f64::from(scene.play(300)) < distance(start, goal) / stride + 2.0);
+    assert_eq!(scene.position(id), goal);
+}
+
+#[test]
+fn a_lone_body_rounds_a_corner_with_room_to_spare() {
+    let mut scene = Scene::new(30, 20, Random::new(1));
+    scene.grid.fill_solid(Rect::new(12, 0, 6, 12), true);
+    let id = scene.add((4.0, 4.0), SOLDIER);
+    scene.agents.set_target(id, Point::new(26.0, 4.0)).unwrap();
+    while scene.state(id) != AgentState::Arrived {
+        scene.step();
+        assert!(scene.steps < 200 && depth_in_walls(&scene.grid, scene.position(id), 0.45) == 0.0);
+    }
+}
+
+#[test]
+fn a_click_beside_a_wall_works_for_a_large_body_from_either_side() {
+    let mut scene = Scene::new(21, 12, Random::new(1));
+    scene.grid.fill_solid(Rect::new(10, 3, 1, 9), true);
+    let tank = scene.add((3.0, 8.0), TANK);
+    for (click, stop) in [(9.8, 9.1), (11.2, 11.9)] {
+        scene.agents.set_target(tank, Point::new(click, 8.0)).unwrap();
+        scene.play(scene.steps + 150);
+        assert_eq!(scene.state(tank), AgentState::Arrived);
+        assert!(distance(scene.position(tank), Point::new(stop, 8.0)) < 0.01);
+    }
+}
+
+#[test]
+fn weights_slow_only_those_who_ask_for_it() {
+    for kind in [SOLDIER, GHOST] {
+        let steps = [false, true].map(|slowed| {
+            let mut scene = Scene::new(21, 1, Random::new(1));
+            scene.grid.fill_weight(scene.grid.bounds(), 3.0).unwrap();
+            let id = scene.add((0.5, 0.5), kind);
+            let options = scene.agents.get(id).unwrap().options();
+            scene.agents.set_options(id, options.slowed_by_weights(slowed)).unwrap();
+            scene.agents.set_target(id, Point::new(20.5, 0.5)).unwrap();
+            scene.play(400)
+        });
+        assert!(steps[1].abs_diff(3 * steps[0]) <= 3, "{steps:?}");
+    }
+}
+
+#[test]
+fn bodies_collide_across_grids_but_not_across_groups() {
+    for (group, collides) in [(0, true), (1, false)] {
+        let grids = [(); 2].map(|()| Grid::new(12, 1).unwrap());
+        let (mut agents, mut solver) = (Agents::default(), Solver::new());
+        let options = AgentOptions::new(4.0).radius(0.4);
+        agents.add((5.5, 0.5), options.team(1).grid(1).collision_group(group)).unwrap();
+        let id = agents.add((0.5, 0.5), options).unwrap();
+        agents.set_target(id, Point::new(11.5, 0.5)).unwrap();
+        for _ in 0..500 {
+            agents.step(DT, Surroundings::new().grids(&grids), &mut solver).unwrap();
+        }
+        let expected =
+            if collides { AgentState::Failed(Status::Blocked) } else { AgentState::Arrived };
+        assert_eq!(agents.get(id).unwrap().state(), expected);
+    }
+}
+
+#[test]
+fn a_heap_comes_apart_in_a_corner() {
+    let mut scene = Scene::new(12, 12, Random::new(1));
+    (0..30).for_each(|_| _ = scene.add((0.5, 0.5), SOLDIER));
+    scene.come_to_rest();
+    assert!(scene.positions().iter().all(|&place| scene.agents.near(place, 0.3).len() == 1));
+}
+
+#[test]
+fn nobody_is_pushed_into_unloaded_land() {
+    let definition = ChunkGridDefinition { cell_size: [16.0; 3], ..Default::default() };
+    let leases = LeaseOptions::new().ring(0).interest_radius(0.0);
+    let mut world = ChunkWorld::new(definition, leases, (16, 16)).unwrap();
+    world.update(0.0, &[Pawn::at([8.0, 0.0, 8.0])], &mut GeneratedChunks::new(|_| Ok(()))).unwrap();
+    let (mut agents, mut solver) = (Agents::default(), Solver::new());
+    (0..12).for_each(|_| _ = agents.add((15.5, 8.0), AgentOptions::new(4.0).radius(0.4)).unwrap());
+    for _ in 0..60 {
+        agents.step(DT, Surroundings::new().grids(&world), &mut solver).unwrap();
+        assert!(agents.iter().all(|(_, agent)| agent.position().x < 15.601));
+    }
+    assert!(agents.near((15.5, 8.0), 0.1).len() <= 2);
+}
+
+#[test]
+fn bodies_keep_their_promises_in_any_layout_and_at_a_long_step() {
+    let mut grid = Grid::new(20, 20).unwrap();
+    grid.fill_solid(Rect::new(10, 0, 1, 15), true);
+    for shape in [CellShape::Square, CellShape::IsometricDown] {
+        let layout = Layout::new((32.0, 16.0)).unwrap().with_shape(shape);
+        let (mut agents, mut solver) = (Agents::new(layout), Solver::new());
+        let ends = [(2, 2), (17, 3)].map(|cell| layout.centre(cell));
+        let ids = ends.map(|at| agents.add(at, AgentOptions::new(100.0).radius(4.0)).unwrap());
+        (0..2).for_each(|one| agents.set_target(ids[one], ends[1 - one]).unwrap());
+        for _ in 0..16 {
+            agents.step(1.0, &grid, &mut solver).unwrap();
+            let [one, other] = ids.map(|id| agents.get(id).unwrap());
+            assert!(distance(one.position(), other.position()) > 7.2);
+            assert!(distance(one.velocity(), Point::new(0.0, 0.0)) <= 125.0);
+        }
+        assert_eq!(ids.map(|id| agents.get(id).unwrap().position()), [ends[1], ends[0]]);
+    }
+}
+
+#[test]
+fn a_new_mover_keeps_the_id_and_the_order() {
+    let mut scene = Scene::new(30, 20, Random::new(1));
+    scene.build(|x, y| x == 15.5 && y != 3.5 && y < 16.0);
+    let id = scene.add((3.0, 3.5), SOLDIER);
+    scene.agents.set_target(id, Point::new(27.0, 3.5)).unwrap();
+    scene.run(20);
+    let wide = scene.grid.add_mover(Mover::new().size(2, 2)).unwrap();
+    let options = scene.agents.get(id).unwrap().options();
+    scene.agents.set_options(id, options.mover(wide).radius(0.9)).unwrap();
+    assert!(scene.play(300) > 160, "it is too wide for the near door");
+    assert_eq!(scene.position(id), Point::new(27.0, 3.5));
+
+    let before = scene.agents.digest();
+    assert_eq!(
+        scene.agents.set_options(id, options.radius(17.0)),
+        Err(Error::RadiusTooLarge(17.0))
+    );
+    assert!(scene.agents.set_options(id, options.radius(f64::NAN)).is_err());
+    assert_eq!(scene.agents.digest(), before);
+}
+
+#[test]
+fn those_near_a_point_are_those_that_a_scan_finds() {
+    for random in seeds(5) {
+        let mut scene = Scene::new(1, 1, random);
+        let point = |random: &mut Random| {
+            Point::new(random.fraction() * 300.0 - 150.0, random.fraction() * 40.0)
+        };
+        for _ in 0..200 {
+            let (position, radius) =
+                (point(&mut scene.random), scene.random.pick(&[0.0, 0.4, 3.0]));
+            scene.add(position, Kind { radius, ..SOLDIER });
+        }
+        for reach in [0.0, 2.0, 15.0, 200.0, f64::INFINITY] {
+            let centre = point(&mut scene.random);
+            let gaps = scene
+                .agents
+                .iter()
+                .map(|(id, one)| (distance(one.position(), centre) - one.radius(), id));
+            let mut expected: Vec<_> = gaps.filter(|&(gap, _)| gap <= reach).collect();
+            expected.sort_by(|one, other| one.0.total_cmp(&other.0));
+            assert!(
+                scene
+                    .agents
+                    .near(centre, reach)
+                    .into_iter()
+                    .eq(expected.into_iter().map(|(_, id)| id))
+            );
+        }
+        assert_eq!(scene.agents.near((f64::NAN, 0.0), 5.0), []);
+    }
+}

@@ -1,0 +1,90 @@
+//! Orders that do not give up.
+
+use gridswarm::{AgentEvent, AgentId, AgentState, Destination, Formation, Point, Rect, Status};
+
+use super::scene::{GHOST, Kind, SOLDIER, Scene};
+use crate::reference::Random;
+
+const GOAL: Point = Point::new(25.5, 2.5);
+const GATE: Rect = Rect::new(15, 1, 1, 3);
+
+/// A unit on its way past a wall that has a shut gate, and ends at `wall_end`.
+fn before_a_gate(kind: Kind, wall_end: u32) -> (Scene, AgentId) {
+    let mut scene = Scene::new(30, 90, Random::new(1));
+    scene.grid.fill_solid(Rect::new(15, 0, 1, wall_end), true);
+    let id = scene.add((3.5, 2.5), kind);
+    scene.agents.set_target(id, Destination::point(GOAL).persist(true)).unwrap();
+    (scene, id)
+}
+
+fn churn(scene: &mut Scene, steps: u32) -> Vec<AgentEvent> {
+    let step = |step: u32| {
+        scene.grid.set_solid((0, 89), step.is_multiple_of(2)).unwrap();
+        scene.step()
+    };
+    (0..steps)
+        .flat_map(step)
+        .filter(|event| !matches!(event, AgentEvent::Answered { .. }))
+        .collect()
+}
+
+#[test]
+fn a_shut_gate_stalls_an_order_until_it_opens() {
+    for kind in [SOLDIER, GHOST] {
+        let (mut scene, id) = before_a_gate(kind, 90);
+        assert_eq!(scene.run(100).last(), Some(&AgentEvent::Stalled(id, Status::Unreachable)));
+        assert_eq!((scene.state(id), scene.agents.searches()), (AgentState::Waiting, 1));
+        assert_eq!(churn(&mut scene, 300), []);
+        assert!(scene.agents.searches() < 15, "{}", scene.agents.searches());
+        scene.grid.fill_solid(GATE, false);
+        scene.play(400 + 64 + 130);
+        assert_eq!(scene.position(id), GOAL);
+    }
+}
+
+#[test]
+fn a_gate_that_is_shut_for_one_step_costs_a_few() {
+    for kind in [SOLDIER, GHOST] {
+        let (mut scene, id) = before_a_gate(kind, 90);
+        for (is_shut, steps) in [(false, 20), (true, 1), (false, 0)] {
+            scene.grid.fill_solid(GATE, is_shut);
+            scene.run(steps);
+        }
+        scene.play(130);
+        assert_eq!(scene.position(id), GOAL);
+    }
+}
+
+#[test]
+fn a_shortcut_that_opens_is_taken() {
+    for kind in [SOLDIER, GHOST] {
+        let (mut scene, id) = before_a_gate(kind, 88);
+        scene.run(40);
+        scene.grid.fill_solid(GATE, false);
+        scene.play(200);
+        assert_eq!(scene.position(id), GOAL);
+    }
+}
+
+#[test]
+fn a_unit_that_is_built_over_walks_out_and_on() {
+    for kind in [SOLDIER, GHOST] {
+        let (mut scene, id) = before_a_gate(kind, 0);
+        scene.run(20);
+        scene.grid.fill_solid(Rect::new(4, 0, 7, 6), true);
+        scene.play(200);
+        assert_eq!(scene.position(id), GOAL);
+    }
+}
+
+#[test]
+fn a_squad_looks_for_a_better_way_as_one() {
+    let (mut scene, _) = before_a_gate(GHOST, 88);
+    let squad = scene.gather(&[SOLDIER; 12], (6.0, 6.0));
+    scene
+        .agents
+        .send_squad(&squad, Destination::point(GOAL).persist(true), Formation::blob())
+        .unwrap();
+    churn(&mut scene, 200);
+    assert!(scene.agents.searches() <= 2 * (200 / 32 + 2), "{}", scene.agents.searches());
+}
