@@ -1,5 +1,7 @@
-//! A headless RTS server: two teams under fog of war, squads ordered about, workers felling trees
-//! and buildings going up and down, all through one queue with a budget for each tick.
+//! A headless RTS server to start a game from. Two teams under fog of war march squads round each
+//! other's threats, over cliffs, through gates and a portal, while workers fell trees and roads and
+//! buildings go up. Every search goes through one queue with a budget for each tick, and halfway
+//! through, a player rejoins.
 //!
 //! ```text
 //! cargo run --release --example rts_server -- --units 2000 --ticks 5000
@@ -29,7 +31,7 @@ struct Flags {
     /// How long to run, at 20 ticks for each second of the game
     #[arg(long, default_value_t = 2000)]
     ticks: u64,
-    /// The threads that search; 0 is one a core
+    /// The threads that search and move the units; 0 is one a core
     #[arg(long, default_value_t = 0)]
     threads: usize,
     /// The work that one tick may spend on searches
@@ -38,6 +40,9 @@ struct Flags {
     /// Decides the terrain and everything that the teams do
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Play the second half as the player who rejoins, which gives the same digest
+    #[arg(long)]
+    as_guest: bool,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -51,20 +56,27 @@ fn main() -> anyhow::Result<()> {
     let mut game = solver.install(|| Game::new(map, flags.units, flags.seed))?;
 
     let mut micros = Histogram::default();
-    for _ in 0..flags.ticks {
+    for tick in 0..flags.ticks {
+        if tick == flags.ticks / 2 {
+            let saved = game.save();
+            if flags.as_guest {
+                game = solver.install(|| Game::restore(&saved))?;
+            }
+        }
         let began = Instant::now();
         game.tick(&mut solver, Budget::work(flags.budget.get()))?;
         micros.add(began.elapsed().as_micros() as u64);
     }
     let record = &game.state.record;
     let report = serde_json::json!({
-        "requests": record.requests,
+        "requests": game.agents.searches(),
         "tick_p50_us": micros.percentile(50),
         "tick_p99_us": micros.percentile(99),
         "tick_max_us": micros.percentile(100),
         "wait_p99_ticks": record.waits.percentile(99),
         "trees_felled": record.trees_felled,
-        "digest": format!("{:016x}", record.digest),
+        "links_taken": record.links_taken,
+        "digest": format!("{:016x}", game.digest()),
     });
     println!("{report}");
     Ok(())

@@ -1,6 +1,6 @@
 //! Chance that every peer agrees on.
 
-use gridswarm::{Cell, Rect};
+use gridswarm::{Cell, Grid, MoverId, Rect};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
@@ -24,6 +24,14 @@ impl Dice {
 
     pub fn cell(&mut self, area: Rect) -> Cell {
         Cell::new(area.x + self.below(area.width) as i32, area.y + self.below(area.height) as i32)
+    }
+
+    /// A position where `mover` can stand, unless there is none.
+    pub fn position(&mut self, grid: &Grid, mover: MoverId) -> Cell {
+        let mut throws = (0..20).map(|_| self.cell(grid.bounds()));
+        let found = throws.find(|&cell| grid.can_stand(mover, cell));
+        let origin = grid.bounds().origin();
+        found.or_else(|| grid.nearest_free(mover, origin)).unwrap_or(origin)
     }
 
     /// A rectangle whose top-left cell is in `area`, with sides from 2 to `longest`.

@@ -2,27 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use gridswarm::Route;
 use serde::{Deserialize, Serialize};
-use twox_hash::XxHash3_64;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Record {
-    /// The requests answered; a squad's is one.
-    pub requests: u64,
     pub trees_felled: u64,
+    pub links_taken: u64,
+    /// The ticks that each unit waited for each of its paths.
     pub waits: Histogram,
-    /// A hash of every result and the tick that it came on.
-    pub digest: u64,
-}
-
-impl Record {
-    pub fn add(&mut self, tick: u64, asker: u64, waited: u64, routes: &[Route]) {
-        let bytes = postcard::to_stdvec(&(tick, asker, routes)).expect("plain data serializes");
-        self.digest = XxHash3_64::oneshot_with_seed(self.digest, &bytes);
-        self.requests += 1;
-        self.waits.add(waited);
-    }
 }
 
 /// How often each value was seen.

@@ -3,7 +3,7 @@
 mod chunked;
 mod following;
 mod queued;
-mod rts_server;
+pub mod rts_server;
 mod saved;
 mod walking;
 

@@ -15,6 +15,9 @@ const PINNED: (u32, u64) = (2, 4_641_079_917_202_717_700);
 /// Of what is made from answers: smooth paths, routes on graphs and the positions of agents.
 const PINNED_MOVEMENT: (u32, u64) = (2, 9_941_568_427_849_694_803);
 
+/// Of the game in `examples`, where bodies meet every kind of order and terrain.
+const PINNED_GAME: (u32, u64) = (2, 0);
+
 const BOUNDS: Rect = Rect::new(-70, -20, 200, 150);
 
 struct Digest(u64);
@@ -186,4 +189,12 @@ fn movement_is_that_of_this_algorithm_version() {
         let found = (ALGORITHM_VERSION, movement_digest(threads));
         assert_eq!(found, PINNED_MOVEMENT, "on {threads} threads");
     }
+}
+
+#[test]
+fn the_example_game_is_that_of_this_algorithm_version() {
+    let play = |(threads, as_guest)| crate::agents::rts_server::digest(threads, as_guest);
+    let [alone, as_guest, on_five] = [(1, false), (2, true), (5, false)].map(play);
+    assert_eq!([as_guest, on_five], [alone; 2]);
+    assert_eq!((ALGORITHM_VERSION, alone), PINNED_GAME);
 }
