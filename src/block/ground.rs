@@ -146,6 +146,12 @@ impl<'a> Ground<'a> {
         }
     }
 
+    /// Whether any weight may be other than 1.
+    #[inline(always)]
+    pub(super) fn has_weights(&self) -> bool {
+        self.weights.is_some() || !self.surcharges.is_empty()
+    }
+
     /// The bits of each weight of `block`. Those past the grid's edge mean nothing.
     #[inline(always)]
     pub(super) fn load_weights(&self, block: Block, weights: &mut Square) {
@@ -177,6 +183,12 @@ pub(super) fn load_values(frame: Frame, plane: &ValuePlane, block: Block, square
         let sector = Sector { x: (first.x + right).min(last.x), y: (first.y + down).min(last.y) };
         bytemuck::cast_ref::<_, [[u32; WIDE]; WIDE]>(plane.sector(sector))
     };
+    if column + SIDE <= WIDE && row + SIDE <= WIDE {
+        for (line, values) in square.0.iter_mut().zip(&rows_of(0, 0)[row..row + SIDE]) {
+            line.copy_from_slice(&values[column..column + SIDE]);
+        }
+        return;
+    }
     let down = u32::from(row + SIDE > WIDE);
     let left = [rows_of(0, 0), rows_of(0, down)];
     if column + SIDE <= WIDE {

@@ -107,16 +107,32 @@ impl Kernel {
     /// Takes up `block`, in which only the `open` positions may be entered.
     pub fn load(&mut self, ground: &Ground, block: Block, open: Mask) {
         self.work += LOADING_WORK;
-        vectorized!(|simd| self.tile.load(simd, ground, block, &open));
-        if ground.slopes.is_some() || ground.cliffs.is_some() {
+        let has_heights = ground.slopes.is_some() || ground.cliffs.is_some();
+        vectorized!(|simd| {
+            self.tile.load(simd, ground, block, &open);
+            if !has_heights && self.tile.short_form().is_some() {
+                self.cell_prices.fill(simd, &self.tile);
+            }
+        });
+        if has_heights || self.tile.short_form().is_none() {
+            self.load_rest(ground, block, has_heights);
+        }
+    }
+
+    #[inline(never)]
+    fn load_rest(&mut self, ground: &Ground, block: Block, has_heights: bool) {
+        if has_heights {
             self.work += NARROW_WORK;
-            vectorized!(|simd| self.tile.load_heights(simd, ground, block, &open));
+            vectorized!(|simd| self.tile.load_heights(simd, ground, block));
         }
         if self.tile.short_form().is_some() {
             vectorized!(|simd| self.cell_prices.fill(simd, &self.tile));
         } else {
             self.work += LOADING_WORK;
-            vectorized!(|simd| self.step_table.fill(simd, &self.tile));
+            vectorized!(|simd| {
+                self.tile.make_whole(simd);
+                self.step_table.fill(simd, &self.tile);
+            });
         }
     }
 
@@ -151,9 +167,10 @@ impl Kernel {
         self.sweep(seeds, entry);
     }
 
+    #[inline(always)]
     fn sweep(&mut self, seeds: &Seeds, entry: Side) {
         let (face, edges, costs) = (entry.row().0, &self.entered, &mut self.costs);
-        costs[face as usize] = Square::UNREACHED;
+        costs[face as usize].0.fill([UNREACHED; SIDE]);
         if seeds.least() != NONE {
             for ((column, row), units) in seeds.all() {
                 let (column, row) =
@@ -185,7 +202,10 @@ impl Kernel {
         for ((column, row), units) in seeds.all() {
             wide.costs[row][column] = units.min(wide.costs[row][column]);
         }
-        vectorized!(|simd| wide.steps.fill(simd, &self.tile));
+        vectorized!(|simd| {
+            self.tile.make_whole(simd);
+            wide.steps.fill(simd, &self.tile);
+        });
         let pairs = crate::cpu::with_best_instructions(
             #[inline(always)]
             || wide.steps.relax(&mut wide.costs),

@@ -35,6 +35,7 @@ pub(crate) use self::ground::{Charge, Ground, Scale, Slopes, window};
 pub(crate) use self::kernel::{Kernel, Seeds};
 pub(crate) use self::settled::{BlockCosts, Settled};
 pub(crate) use self::tiling::{Block, EdgeId, Mask, Place, STRIDE, Side, Tiling};
+pub(crate) use self::vector::{best_vectors, vectorized};
 
 /// The side of a block.
 pub(crate) const SIDE: usize = 16;

@@ -6,15 +6,20 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 
-use super::tile::{Column, Tile, magnitude};
-use super::vector::{Row, from_next, from_previous, load};
+use super::tile::{Column, Tile, spread};
+use super::vector::{Row, from_next, from_previous, load, transpose};
 use super::{FORBIDDEN, Face, SIDE, Square};
 use crate::movement::Corners;
 
 /// Drops the fraction. A step too dear for a narrow sum becomes forbidden.
 #[inline(always)]
 fn narrow<S: Simd>(units: f32x16<S>) -> Row<S> {
-    units.min(FORBIDDEN as f32).to_int::<i32x16<S>>().bitcast()
+    truncate(units.min(FORBIDDEN as f32))
+}
+
+#[inline(always)]
+fn truncate<S: Simd>(units: f32x16<S>) -> Row<S> {
+    units.to_int::<i32x16<S>>().bitcast()
 }
 
 /// The steps of a block, as a sweep takes them.
@@ -59,20 +64,35 @@ impl CellPrices {
     pub fn fill<S: Simd>(&mut self, simd: S, tile: &Tile) {
         self.side_bit = if tile.corners == Corners::Strict { FORBIDDEN } else { 0 };
         let no_diagonals = if tile.corners == Corners::Never { FORBIDDEN } else { 0 };
-        for face in 0..2 {
-            for row in 0..SIDE {
-                let bits = load(simd, &tile.weights[face].0[row]);
-                let (weight, closed) = (magnitude(bits), (bits >> 1) & FORBIDDEN);
-                // The limit keeps the bit for "closed" apart from the cost.
-                let limit = (FORBIDDEN - 64) as f32;
-                let straight = (weight * tile.units[0] + tile.rounding).min(limit);
-                let diagonal = (weight * tile.units[1] + tile.rounding).min(limit);
-                (straight.to_int::<i32x16<S>>().bitcast::<Row<S>>() | closed)
-                    .store_array(&mut self.straight[face].0[row]);
-                (diagonal.to_int::<i32x16<S>>().bitcast::<Row<S>>() | closed | no_diagonals)
-                    .store_array(&mut self.diagonal[face].0[row]);
+        let ([straight, straight_across], [diagonal, diagonal_across]) =
+            (&mut self.straight, &mut self.diagonal);
+        // The limit keeps the bit for "closed" apart from the cost.
+        let heaviest = (FORBIDDEN - 1024) as f32 / tile.units[1];
+        if !tile.has_weights {
+            let [step, longer] = [0, 1]
+                .map(|length| (heaviest.min(1.0) * tile.units[length] + tile.rounding) as u32);
+            for (line, &open) in straight.0.iter_mut().zip(&tile.open.0) {
+                ((spread(simd, !open) & FORBIDDEN) | step).store_array(line);
             }
+            transpose(simd, straight, straight_across);
+            for (from, to) in [(straight, diagonal), (straight_across, diagonal_across)] {
+                for (from, to) in from.0.iter().zip(&mut to.0) {
+                    ((load(simd, from) + (longer - step)) | no_diagonals).store_array(to);
+                }
+            }
+            return;
         }
+        for row in 0..SIDE {
+            let weight =
+                load(simd, &tile.weights[0].0[row]).min(heaviest.to_bits()).bitcast::<f32x16<S>>();
+            let closed = spread(simd, !tile.open.0[row]) & FORBIDDEN;
+            (truncate(weight * tile.units[0] + tile.rounding) | closed)
+                .store_array(&mut straight.0[row]);
+            (truncate(weight * tile.units[1] + tile.rounding) | closed | no_diagonals)
+                .store_array(&mut diagonal.0[row]);
+        }
+        transpose(simd, straight, straight_across);
+        transpose(simd, diagonal, diagonal_across);
     }
 
     #[inline(always)]

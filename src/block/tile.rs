@@ -14,6 +14,10 @@ const CLOSED: u32 = 1 << 31;
 /// A dearer step is counted as this. It is over the ceiling on every scale.
 const DEAREST: f32 = (1_u64 << 62) as f32;
 
+/// Steps of fewer units leave a narrow sweep nearly all its range, so it is not worth asking whether
+/// their weights lie under walls.
+const LIGHT: f32 = (1 << 24) as f32;
+
 /// The column that a step comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Column {
@@ -44,8 +48,11 @@ impl Column {
 
 /// The ground of one block, on both faces.
 pub(super) struct Tile {
-    /// The bits of each weight.
+    pub open: Mask,
+    /// The bits of each weight, if it `has_weights` or `is_whole`.
     pub weights: [Square; 2],
+    pub has_weights: bool,
+    is_whole: bool,
     /// The bits of each height, if there are `slope_units`.
     heights: [Square; 2],
     /// If it `has_cliffs`, a bit for each direction in which a position may not be entered.
@@ -66,7 +73,10 @@ impl Tile {
     pub fn new() -> Self {
         let faces = [Square::UNREACHED; 2];
         Self {
+            open: Mask::EMPTY,
             weights: faces,
+            has_weights: false,
+            is_whole: false,
             heights: faces,
             barred: faces,
             has_cliffs: false,
@@ -79,34 +89,71 @@ impl Tile {
         }
     }
 
+    /// Takes up a block. Its weights lack their marks until it is [made whole](Self::make_whole).
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, ground: &Ground, block: Block, open: &Mask) {
+        let scale = ground.scale;
+        (self.corners, self.rounding, self.open) = (ground.corners, scale.rounding, *open);
+        (self.slope_units, self.has_cliffs, self.is_whole) = (None, false, false);
+        self.units = [scale.units, scale.units * ground.diagonal];
+        self.has_weights = ground.has_weights();
+        let (mut most, mut is_level) = (1.0, true);
+        if self.has_weights {
+            ground.load_weights(block, &mut self.weights[0]);
+            (most, is_level) = self.heaviest(simd, ground.charge);
+        }
+        // On level ground every charge is the same.
+        let by_both = matches!(ground.charge, Charge::Mean | Charge::Lesser);
+        self.charge = if by_both && is_level { Charge::Entered } else { ground.charge };
+        self.dearest_step = most * self.units[1] + 1.0;
+    }
+
+    /// The greatest weight that a step may pay, and for a charge by both positions, whether it is
+    /// the only one.
+    #[inline(always)]
+    fn heaviest<S: Simd>(&self, simd: S, charge: Charge) -> (f32, bool) {
+        // Weights order as their bits do.
+        let (lines, mut most) = (&self.weights[0].0, Row::splat(simd, 0));
+        for line in lines {
+            most = most.max(load(simd, line));
+        }
+        let most = most.reduce_max();
+        if matches!(charge, Charge::Entered | Charge::Left)
+            && f32::from_bits(most) * self.units[1] < LIGHT
+        {
+            return (f32::from_bits(most), false);
+        }
+        let (mut most, mut least) = (Row::splat(simd, 0), Row::splat(simd, u32::MAX));
+        for (line, &open) in lines.iter().zip(&self.open.0) {
+            // A step from a closed start pays half its weight, if the charge is the mean.
+            let unpaid = spread(simd, if charge == Charge::Mean { 0 } else { !open });
+            let row = load(simd, line);
+            (most, least) = (most.max(row & !unpaid), least.min(row | unpaid));
+        }
+        (f32::from_bits(most.reduce_max()), least.reduce_min() >= most.reduce_max())
+    }
+
+    /// Marks the closed positions and fills in the other face, as [`Self::price`] needs.
+    #[inline(always)]
+    pub fn make_whole<S: Simd>(&mut self, simd: S) {
+        if std::mem::replace(&mut self.is_whole, true) {
+            return;
+        }
         let [upright, transposed] = &mut self.weights;
-        ground.load_weights(block, upright);
-        // A step from a closed start pays half its weight, if the charge is the mean.
-        let counted = if ground.charge == Charge::Mean { !CLOSED } else { u32::MAX };
-        let (mut most, mut least) = (i32x16::splat(simd, 0), Row::splat(simd, u32::MAX));
-        for (line, &open) in upright.0.iter_mut().zip(&open.0) {
-            let row = load(simd, line) | (spread(simd, !open) & CLOSED);
-            // Weights order as their bits do. A closed one is least if signed, and most if not.
-            (most, least) = (most.max((row & counted).cast_signed()), least.min(row & counted));
-            row.store_array(line);
+        for (line, &open) in upright.0.iter_mut().zip(&self.open.0) {
+            let row = if self.has_weights {
+                load(simd, line)
+            } else {
+                Row::splat(simd, 1.0_f32.to_bits())
+            };
+            (row | (spread(simd, !open) & CLOSED)).store_array(line);
         }
         transpose(simd, upright, transposed);
-        let (most, scale) = (most.reduce_max() as u32, ground.scale);
-        // On level ground every charge is the same.
-        let is_level =
-            matches!(ground.charge, Charge::Mean | Charge::Lesser) && least.reduce_min() >= most;
-        self.charge = if is_level { Charge::Entered } else { ground.charge };
-        (self.corners, self.rounding) = (ground.corners, scale.rounding);
-        self.units = [scale.units, scale.units * ground.diagonal];
-        self.dearest_step = f32::from_bits(most) * self.units[1] + 1.0;
-        (self.slope_units, self.has_cliffs) = (None, false);
     }
 
     /// Adds what heights do to the block that was just loaded.
     #[inline(always)]
-    pub fn load_heights<S: Simd>(&mut self, simd: S, ground: &Ground, block: Block, open: &Mask) {
+    pub fn load_heights<S: Simd>(&mut self, simd: S, ground: &Ground, block: Block) {
         if let Some(Slopes { heights, rates }) = ground.slopes {
             let [upright, transposed] = &mut self.heights;
             load_values(ground.frame, heights, block, upright);
@@ -125,7 +172,7 @@ impl Tile {
             }
         }
         let Some(cliffs) = ground.cliffs else { return };
-        let Some(entries) = cliffs.entries(block, *open, ground.corners) else { return };
+        let Some(entries) = cliffs.entries(block, self.open, ground.corners) else { return };
         let [upright, transposed] = &mut self.barred;
         for (row, line) in upright.0.iter_mut().enumerate() {
             let mut barred = Row::splat(simd, 0);
@@ -149,6 +196,7 @@ impl Tile {
         to: usize,
         column: Column,
     ) -> f32x16<S> {
+        debug_assert!(self.is_whole);
         let weights = &self.weights[face as usize].0;
         let (origin_row, entered) = (load(simd, &weights[from]), load(simd, &weights[to]));
         let left = column.fetch(origin_row, 0);
@@ -194,11 +242,11 @@ impl Tile {
 
 /// All ones in each column whose bit is set.
 #[inline(always)]
-fn spread<S: Simd>(simd: S, bits: u16) -> Row<S> {
+pub(super) fn spread<S: Simd>(simd: S, bits: u16) -> Row<S> {
     mask32x16::from_bitmask(simd, bits.into()).to_vector().bitcast()
 }
 
 #[inline(always)]
-pub(super) fn magnitude<S: Simd>(weights: Row<S>) -> f32x16<S> {
+fn magnitude<S: Simd>(weights: Row<S>) -> f32x16<S> {
     (weights & !CLOSED).bitcast()
 }

@@ -38,7 +38,9 @@ impl Ways {
     /// Takes what a flood from `sources` has left in `store`.
     pub fn new(ground: &BlockGround, store: &mut BlockStore, sources: &[Pos], cap: Cost) -> Self {
         let (mut blocks, hops) = store.take();
-        blocks.shrink_to_fit();
+        if blocks.capacity() > 2 * blocks.len() {
+            blocks.shrink_to_fit();
+        }
         let mut order: Vec<_> = blocks.iter().map(|kept| kept.0).zip(0..).collect();
         order.sort_unstable_by_key(|(block, _)| u32::from(block.y) << 16 | u32::from(block.x));
         let span =

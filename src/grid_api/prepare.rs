@@ -149,7 +149,7 @@ impl Grid {
                 .or_else(|| self.cells().weights.clone())
                 .filter(|weights| !weights.is_untouched());
             let basis = mover_map.basis_of(frame, stand, weights);
-            let design = Design::within(bytes, mover_map.index_kind(), &basis)?;
+            let design = Design::within(bytes, mover_map.index_kind(&basis), &basis)?;
             Some((mover_map.id, Arc::new(mover_map.build_landmarks(basis, design))))
         });
         Index { movers: movers.collect() }

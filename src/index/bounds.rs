@@ -1,6 +1,10 @@
 //! Lower bounds on the cost of a trip, by the triangle inequality.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
 use super::{FAR, FRACTION_BITS, LANES, Landmarks};
+use crate::block::vectorized;
 use crate::block::{
     Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, Seeds, Side, Square, UNREACHED,
 };
@@ -186,13 +190,16 @@ impl Landmarks {
     /// The same for each open position of `edge`, in [quanta](Self::quantum).
     #[inline(always)]
     pub fn bounds_along(&self, edge: EdgeId, ends: &LandmarkRange) -> [u16; SIDE] {
-        let mut gaps = [0; SIDE];
-        for (distances, lane) in self.edges.quanta(edge).iter().zip(0..LANES) {
-            for (gap, &distance) in gaps.iter_mut().zip(&distances.0) {
-                *gap = ends.gap(lane, distance).max(*gap);
+        let lanes = self.edges.quanta(edge);
+        vectorized!(|simd| {
+            let mut gaps = u16x16::splat(simd, 0);
+            for (distances, (&low, &high)) in lanes.iter().zip(ends.low.iter().zip(&ends.high)) {
+                let distances = u16x16::load_array_ref(simd, &distances.0);
+                let below = u16x16::splat(simd, low).saturating_sub(distances);
+                gaps = gaps.max(below | distances.saturating_sub(high));
             }
-        }
-        gaps.map(|gap| gap.saturating_sub(1))
+            gaps.saturating_sub(1).to_array()
+        })
     }
 
     pub fn quantum(&self) -> Cost {

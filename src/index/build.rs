@@ -11,6 +11,7 @@ use crate::block::{
     Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, STRIDE, Scale, Side, Square, Tiling,
 };
 use crate::cpu::with_best_instructions;
+use crate::geometry::Direction;
 use crate::raster::{Pieces, Pos, Span};
 
 /// What an index holds, which is fixed when it is built.
@@ -35,6 +36,33 @@ pub(crate) enum Kind {
 impl Design {
     pub fn new(kind: Kind, lanes: usize) -> Self {
         Self { kind, lanes: lanes.min(LANES) as u8 }
+    }
+
+    /// Edges, with the kind of lane that suits `basis`. Where the lesser of two neighbours' weights
+    /// is well below their mean, it bounds too little.
+    pub fn kind_for_edges(basis: &Basis) -> Kind {
+        const NOISY: f64 = 0.9;
+        let (mut lesser, mut entered) = (0.0, 0.0);
+        for pos in Tiling::new(basis.frame).blocks().map(Block::origin) {
+            for next in [Direction::East, Direction::South].map(|direction| pos.ahead(direction, 1))
+            {
+                if basis.stand.get(pos) && basis.stand.get(next) {
+                    let (here, there) =
+                        (f64::from(basis.weight(pos)), f64::from(basis.weight(next)));
+                    (lesser, entered) = (lesser + here.min(there), entered + here.midpoint(there));
+                }
+            }
+        }
+        if lesser < NOISY * entered && !basis.charges_mean {
+            Kind::OneWayEdges
+        } else {
+            Kind::Edges
+        }
+    }
+
+    /// How many lanes one landmark has.
+    pub(super) fn lanes_each(self) -> usize {
+        if self.kind == Kind::OneWayEdges { 2 } else { 1 }
     }
 
     /// As many lanes of `kind` as fit in `bytes`, if any do.
@@ -134,9 +162,7 @@ impl Distances for Column {
             *place = self.squares.len() as u32;
             self.squares.push([Quanta::FAR; SIDE]);
         }
-        for (quanta, line) in self.squares[*place as usize].iter_mut().zip(&units.0) {
-            *quanta = Quanta::of(line);
-        }
+        Quanta::round(&units.0, &mut self.squares[*place as usize]);
     }
 }
 
@@ -185,7 +211,10 @@ impl Landmarks {
                     &column.squares[column.places[tiling.index(block)] as usize]
                 });
                 rows.write(sector, block, lanes, |(column, row), to| {
-                    let all = squares.map(|square| square[row % SIDE].0[column % SIDE]);
+                    let mut all = [0; LANES];
+                    for (distance, square) in all.iter_mut().zip(&squares) {
+                        *distance = square[row % SIDE].0[column % SIDE];
+                    }
                     match <&mut [u16; LANES]>::try_from(&mut *to) {
                         Ok(whole) => *whole = all,
                         Err(_) => to.copy_from_slice(&all[..lanes]),

@@ -37,11 +37,13 @@ impl Landmarks {
         let (mut built, mut columns) =
             (Self::unmeasured(basis, design, units, Vec::new()), Vec::new());
         while columns.len() < design.lanes() {
-            let round = ROUND.min(design.lanes() - columns.len());
-            let chosen: Vec<_> =
-                regions.iter().map(|region| choose(region, typical * units, round)).collect();
+            let (round, each) = (ROUND.min(design.lanes() - columns.len()), design.lanes_each());
+            let chosen: Vec<_> = regions
+                .iter()
+                .map(|region| choose(region, typical * units, round.div_ceil(each)))
+                .collect();
             let lane = |turn: usize| Lane {
-                landmarks: chosen.iter().map(|some| some[turn]).collect(),
+                landmarks: chosen.iter().map(|some| some[turn / each]).collect(),
                 repair: None,
             };
             built.lanes.extend((0..round).map(lane));

@@ -76,7 +76,8 @@ impl EdgeDistances {
 #[inline(always)]
 fn write(piece: &mut [Quanta], lane: usize, which: usize, units: &Line) {
     let lanes = piece.len() / 3;
-    piece[which * lanes + lane] = Quanta::of(units);
+    piece[which * lanes + lane] =
+        Quanta(std::array::from_fn(|at| (units[at] >> FRACTION_BITS) as u16));
     bytemuck::cast_mut::<_, [[u8; SIDE]; 2]>(&mut piece[2 * lanes + lane])[which] =
-        units.map(|units| units as u8);
+        std::array::from_fn(|at| units[at] as u8);
 }

@@ -46,7 +46,7 @@ impl Distances for LaneDistances<'_> {
     fn record(&mut self, block: Block, units: &Square) {
         if let Some(rows) = &mut self.rows {
             let mut quanta = [Quanta::FAR; _];
-            quanta.iter_mut().zip(&units.0).for_each(|(quanta, line)| *quanta = Quanta::of(line));
+            Quanta::round(&units.0, &mut quanta);
             rows.set_block(self.lane, block, &quanta);
         }
     }

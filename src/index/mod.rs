@@ -21,11 +21,15 @@ mod mend;
 mod rows;
 mod stored;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
 pub(crate) use self::basis::Basis;
 pub(crate) use self::bounds::{DirectionalBounds, LandmarkRange};
 pub(crate) use self::build::{Design, Kind as IndexKind};
 pub(crate) use self::landmarks::Landmarks;
 pub(crate) use self::stored::StoredLandmarks;
+use crate::block::{Line, vectorized};
 
 /// The most landmarks a position has: one vector register of distances, half a cache line.
 pub(crate) const LANES: usize = 16;
@@ -45,8 +49,14 @@ struct Quanta([u16; LANES]);
 impl Quanta {
     const FAR: Self = Self([u16::MAX; LANES]);
 
+    /// Rounds each of `lines` down to the row beside it.
     #[inline(always)]
-    fn of(units: &crate::block::Line) -> Self {
-        Self(units.map(|units| (units.min(FAR) >> FRACTION_BITS) as u16))
+    fn round(lines: &[Line], rows: &mut [Self]) {
+        vectorized!(|simd| {
+            for (line, row) in lines.iter().zip(rows.iter_mut()) {
+                let (low, high) = (u32x16::load_array_ref(simd, line) >> FRACTION_BITS).split();
+                low.saturating_narrow(high).store_array(&mut row.0);
+            }
+        })
     }
 }

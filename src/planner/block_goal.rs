@@ -5,7 +5,10 @@ use crate::block::{
     Block, EdgeId, Improvement, Kernel, Mask, SIDE, Scale, Tiling, UNREACHED, window,
 };
 use crate::cost::Cost;
-use crate::raster::{Pos, Span};
+use crate::geometry::Cell;
+use crate::goal_set::Masks;
+use crate::grid::View;
+use crate::raster::{Pos, Span, bit_range, ones};
 use crate::request::Target;
 use crate::search::grid::{BlockGoal, Inspection};
 use crate::search::{NodeId, Paged, SearchGoal, Visit};
@@ -46,7 +49,7 @@ impl GridGoal<'_, '_> {
     #[inline(never)]
     fn draw(&mut self, block: Block, scanned: &mut u64) -> bool {
         let test = &mut *self.test;
-        let until = *scanned + crate::goal_set::Masks::STEP_EFFORT;
+        let until = *scanned + Masks::STEP_EFFORT;
         let mut sectors = block.span().intersection(test.outline.bounds).sectors();
         sectors.all(|sector| {
             *scanned < until && test.masks.rows(&test.goal_set, sector, scanned).is_some()
@@ -76,18 +79,21 @@ impl GridGoal<'_, '_> {
         let [asked, passed] = test.verdicts.blocks.page(slot, || [Mask::EMPTY; 2]);
         let (fresh, origin) = (reached.without(*asked), test.view.frame.cell(block.origin()));
         let (width, height) = test.view.mover.size;
-        let cells = if *next_to { 2 * u64::from(width + height) + 4 } else { 1 };
+        let cells =
+            if *next_to && width * height > 1 { 2 * u64::from(width + height) + 4 } else { 1 };
         *scanned += u64::from(fresh.count()) * cells * ASKING_EFFORT;
         *asked = asked.or(fresh);
-        if *next_to {
+        if *next_to && (width, height) == (1, 1) {
+            *passed = passed.or(next_to_passing(&test.view, block, fresh, &**passes));
+        } else if *next_to {
             let meets = |&(column, row): &_| {
                 passing_cell(&test.view, goal, block.pos(column, row)).is_some()
             };
             fresh.places().filter(meets).for_each(|place| passed.set(place));
         } else {
             for (row, y) in (0..SIDE).zip(origin.y..=i32::MAX) {
-                for column in crate::raster::ones(fresh.0[row].into()) {
-                    if passes(crate::geometry::Cell::new(origin.x + column as i32, y)) {
+                for column in ones(fresh.0[row].into()) {
+                    if passes(Cell::new(origin.x + column as i32, y)) {
                         passed.set((column as usize, row));
                     }
                 }
@@ -207,4 +213,32 @@ impl GridGoal<'_, '_> {
         self.heuristic.overlap(block.origin(), Pos::new(right as u32, bottom as u32))
             == (true, true)
     }
+}
+
+/// The `positions` of `block` that have a passing cell next to them. It asks about each cell once,
+/// not once for each of its neighbours.
+fn next_to_passing(
+    view: &View,
+    block: Block,
+    positions: Mask,
+    passes: &dyn Fn(Cell) -> bool,
+) -> Mask {
+    // Rows and bits count from the cell above and before the block's first.
+    let (all, Span { left, top, .. }) = (view.frame.all(), block.span().grown(1));
+    let (mut wanted, mut passing) = ([0_u32; SIDE + 2], [0_u32; SIDE + 2]);
+    for (row, bits) in positions.0.into_iter().map(u32::from).enumerate() {
+        wanted[row..row + 3].iter_mut().for_each(|wanted| *wanted |= bits | bits << 1 | bits << 2);
+    }
+    let columns = bit_range(-left, all.right - left);
+    for (row, y) in (0..SIDE + 2).zip(top..=all.bottom).filter(|&(_, y)| y >= 0) {
+        for column in ones(u64::from(wanted[row]) & columns) {
+            let cell = view.frame.cell(Pos::new((left + i64::from(column)) as u32, y as u32));
+            passing[row] |= u32::from(passes(cell)) << column;
+        }
+    }
+    let around = |row: usize| {
+        let (beside, beyond) = (passing[row + 1], passing[row] | passing[row + 2]);
+        (beside | beside >> 2 | beyond | beyond >> 1 | beyond >> 2) as u16
+    };
+    positions.and(Mask(std::array::from_fn(around)))
 }

@@ -46,7 +46,7 @@ pub(super) struct Straightening {
     bad: Option<usize>,
     trail: Trail,
     /// The cost of the new path.
-    pub cost: Cost,
+    cost: Cost,
 }
 
 impl Straightening {
@@ -58,6 +58,11 @@ impl Straightening {
         self.hops.clear();
         (self.read, self.anchor, self.good, self.bad) = (0, 0, None, None);
         (self.trail, self.cost) = (Trail::default(), Cost::ZERO);
+    }
+
+    /// How much less than the old path the new one costs, once it is whole.
+    pub fn saving(&self) -> Cost {
+        Cost(self.stops.last().map_or(0, |last| last.cost.0) - self.cost.0)
     }
 
     pub fn memory(&self) -> usize {

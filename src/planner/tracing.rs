@@ -6,7 +6,9 @@ use super::phase::SearchPhase;
 use super::straighten::Straightening;
 use super::strategy::Successors;
 use crate::cost::Cost;
+use crate::geometry::{Cell, Direction};
 use crate::grid::Heading;
+use crate::raster::Frame;
 use crate::request::StepRules;
 use crate::search::grid::{BlockGround, Descent, Scratch, Trail, Way, append_waypoints};
 use crate::status::Limit;
@@ -116,7 +118,7 @@ impl Driver {
             Step::Straightening => {
                 let rules = StepRules::new(view, job.request, phase.start);
                 if tracer.straightening.advance(&view, &rules, job.waypoints, effort, pause_at) {
-                    let cost = tracer.straightening.cost;
+                    let cost = Cost(tracing.cost.0.saturating_sub(tracer.straightening.saving().0));
                     return self.deliver(job, Tracing { cost, ..tracing });
                 }
             }
@@ -129,8 +131,16 @@ impl Driver {
         if tracing.phase.heading() == Heading::Forwards {
             job.waypoints[tracing.first..].reverse();
         }
-        if tracing.phase.may_wander && job.waypoints.len() - tracing.first > 2 {
-            self.arena.tracer.straightening.begin(job.waypoints, tracing.first);
+        let path = &job.waypoints[tracing.first..];
+        let wandering = match tracing.phase {
+            SearchPhase { may_wander: true, .. } if path.len() > 2 => path.len(),
+            SearchPhase { successors: Successors::Blocks, .. } => {
+                last_staircase(job.view.frame, path)
+            }
+            _ => 0,
+        };
+        if wandering > 0 {
+            self.arena.tracer.straightening.begin(job.waypoints, job.waypoints.len() - wandering);
             self.stage = Stage::Tracing(Tracing { step: Step::Straightening, ..tracing });
         } else {
             self.deliver(job, tracing);
@@ -145,4 +155,16 @@ impl Driver {
             Recipient::Member => self.answer_member(job, &tracing),
         }
     }
+}
+
+/// How many of the last waypoints have legs in just two directions, if that is more than one turn.
+/// Where its estimate is exact, block search follows any one of the equally cheap ways to the end.
+fn last_staircase(frame: Frame, path: &[Cell]) -> usize {
+    let legs = || {
+        let steps = path.array_windows().rev().take_while(|[from, _]| frame.0.contains(*from));
+        steps.map(|&[from, to]| Direction::towards(from, to))
+    };
+    let repeats =
+        legs().zip(legs().skip(2)).take_while(|(later, earlier)| later == earlier).count();
+    if repeats > 0 { repeats + 3 } else { 0 }
 }

@@ -30,7 +30,7 @@ pub(crate) trait SearchGoal {
     fn visit(&mut self, id: NodeId, node: &Node, scanned: &mut u64) -> Visit;
 }
 
-/// What an [`SearchGoal`] makes of a node.
+/// What a [`SearchGoal`] makes of a node.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Visit {
     Expand,

@@ -207,7 +207,8 @@ impl<'a> Stored<'a> {
                     .restore(basis)
                     .ok_or(SnapshotError::Malformed("the landmarks make no sense"))?,
                 None => {
-                    mover_map.build_landmarks(basis, Design::new(mover_map.index_kind(), lanes))
+                    let design = Design::new(mover_map.index_kind(&basis), lanes);
+                    mover_map.build_landmarks(basis, design)
                 }
             };
             grid.set_landmarks(index, Some(Arc::new(landmarks)));

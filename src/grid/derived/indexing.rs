@@ -6,10 +6,6 @@ use crate::index::{Basis, Design, IndexKind, Landmarks};
 use crate::movement::Charge;
 use crate::raster::{BitPlane, Frame};
 
-/// Where more than one position in this many is uneven, the lesser direction of each step bounds
-/// too little.
-const NOISY: u32 = 3;
-
 /// What an uneven position is taken to cost jumping, with no trip to go by.
 const UNEVEN_PRICE: u64 = 60;
 
@@ -21,14 +17,12 @@ impl MoverMap {
         Basis { frame, corners, metric, charges_mean, stand, weights }
     }
 
-    pub fn index_kind(&self) -> IndexKind {
+    pub fn index_kind(&self, basis: &Basis) -> IndexKind {
         let ground = self.planes.boundaries.total();
         if self.mover.has_canonical_paths() && ground.suits_jumping(UNEVEN_PRICE, true) {
             IndexKind::Positions
-        } else if ground.uneven > ground.open / NOISY {
-            IndexKind::OneWayEdges
         } else {
-            IndexKind::Edges
+            Design::kind_for_edges(basis)
         }
     }
 

@@ -1,6 +1,6 @@
 //! Lower bounds on the cost to a goal.
 
-use crate::block::{EdgeId, Improvement, STRIDE, Scale, UNREACHED};
+use crate::block::{EdgeId, Improvement, SIDE, STRIDE, Scale, UNREACHED};
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
 use crate::grid::View;
@@ -123,10 +123,10 @@ impl Heuristic {
         };
         let quantum = landmarks.quantum().to_f64() as f32 * scale.units();
         // Sums are not negative, so they order as their bits do.
-        let mut least = u32::MAX;
-        for (&offset, quanta) in offsets.iter().zip(landmarks.bounds_along(edge, range)) {
-            let sum = offset as i32 as f32 + f32::from(quanta) * quantum;
-            least = least.min(if offset == UNREACHED { u32::MAX } else { sum.to_bits() });
+        let (mut least, quanta) = (u32::MAX, landmarks.bounds_along(edge, range));
+        for at in 0..SIDE {
+            let sum = offsets[at] as i32 as f32 + f32::from(quanta[at]) * quantum;
+            least = least.min(sum.to_bits() | u32::from(offsets[at] == UNREACHED) << 31);
         }
         // The margin covers the rounding of those sums.
         let sum = (f32::from_bits(least) * (1.0 - 4.0 * f32::EPSILON)).min(Cost::CEILING.0 as f32);
@@ -164,7 +164,7 @@ impl Heuristic {
         )
     }
 
-    /// The steps from `pos` in `direction` that are in the bounds's columns, and in its rows. Bit
+    /// The steps from `pos` in `direction` that are in the bounds' columns, and in their rows. Bit
     /// `i` is step `i + 1`.
     pub fn aligned_steps(&self, pos: Pos, direction: Direction) -> (u64, u64) {
         let steps = |step: i32, at: u32, first: i32, last: i32| {

@@ -16,7 +16,7 @@ use crate::movement::Corners;
 use crate::raster::{Pos, ones};
 use crate::search::{Expander, Frontier, Node, SearchGoal, Table};
 
-/// An goal that scans can find without visiting every position.
+/// A goal that scans can find without visiting every position.
 pub(crate) trait RayGoal: SearchGoal {
     /// Its bounds hold every position that meets the goal.
     fn heuristic(&self) -> &Heuristic;

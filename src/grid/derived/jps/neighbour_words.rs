@@ -39,7 +39,11 @@ impl NeighbourWords {
     /// The positions at which some straight scan stops: beside a corner, or `uneven`.
     #[inline(always)]
     pub fn turning_points(&self, corners: Corners, uneven: u64) -> u64 {
-        let stops = |direction| self.stops(corners, direction);
+        // No scan comes out of a wall.
+        let stops = |direction: Direction| {
+            let (dx, dy) = direction.offset();
+            self.stops(corners, direction) & self.free(-dx, -dy)
+        };
         let across = stops(Direction::East) | stops(Direction::West);
         self.free(0, 0) & (uneven | across | stops(Direction::South) | stops(Direction::North))
     }

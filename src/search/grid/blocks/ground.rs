@@ -111,7 +111,12 @@ impl<'a> BlockGround<'a> {
                 }),
             );
         }
-        let edges = Side::ALL.map(|side| store.edge(block, side));
+        let edges = [
+            store.edge(block, Side::Top),
+            store.edge(block, Side::Bottom),
+            store.edge(block, Side::Left),
+            store.edge(block, Side::Right),
+        ];
         kernel.relax(edges, &Seeds { free, priced: &priced }, entry);
     }
 
