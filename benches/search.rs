@@ -1,4 +1,5 @@
-//! Criterion benches of plain requests on each map, beside the `pathfinding` crate.
+//! Criterion benches of plain requests on each map, beside the `pathfinding` crate, and of a whole
+//! flow field and preparing.
 //!
 //! With `-- --profile-time SECONDS`, each writes `profile/flamegraph.svg` in its folder under
 //! `target/criterion`.
@@ -9,7 +10,7 @@ use std::time::Duration;
 
 use common::baseline::Baseline;
 use criterion::{Criterion, SamplingMode, Throughput};
-use gridswarm::Solver;
+use gridswarm::{FlowRequest, Solver};
 
 /// The baseline is slow, so all contenders get this many queries.
 const QUERIES: usize = 50;
@@ -32,6 +33,12 @@ fn bench(criterion: &mut Criterion) {
             });
         }
         group.bench_function("pathfinding", |bencher| bencher.iter(|| baseline.total(&queries)));
+        group.throughput(Throughput::Elements(1));
+        let field = FlowRequest::towards(queries[0].1);
+        group.bench_function("flow field", |bencher| bencher.iter(|| case.grid.flow_field(&field)));
+        group.bench_function("preparing", |bencher| {
+            bencher.iter(|| solver.install(|| prepared.prepare()))
+        });
         group.finish();
     }
 }

@@ -3,7 +3,7 @@
 //! The search loop is compiled twice from one source: for the target's baseline, and with AVX2,
 //! BMI and POPCNT, where a landmark bound is a few instructions on one register and a scan's
 //! shifts and counts are one each. All of it is integer arithmetic or exactly rounded, so both
-//! give the same answers. `docs/performance.md` has the gains of this and of prefetching.
+//! give the same answers. The sweeps of block search have vector code of their own.
 
 /// Runs `work`, which must be `#[inline(always)]` down to its hot loops to gain anything.
 #[inline(always)]

@@ -2,6 +2,7 @@
 //!
 //! Arguments pick the sections to run by name; without any, all run.
 
+mod blocks;
 mod changing;
 #[path = "../common/mod.rs"]
 mod common;
@@ -16,12 +17,15 @@ const ROUNDS: usize = 7;
 
 type Section = fn(&Case);
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("baseline", plain::baseline),
     ("threads", plain::threads),
     ("goals", goals::kinds),
     ("trees", goals::trees),
     ("group", goals::group),
+    ("methods", blocks::methods),
+    ("rules", blocks::rules),
+    ("mending", blocks::mending),
     ("buildings", changing::buildings),
     ("swamp", changing::swamp),
     ("edit", changing::edit),

@@ -86,7 +86,7 @@ impl<'a> Request<'a> {
     /// The cheapest path from each start, found by one search that up to 16,384 share. It gives a
     /// route for each start.
     ///
-    /// Predicates, rules, an area, limits on work or nodes and inexact methods cannot be
+    /// Predicates, callbacks, an area, limits on work or nodes and inexact methods cannot be
     /// shared: with them each start is searched for alone.
     pub fn group(
         starts: impl IntoIterator<Item = impl Into<Cell>>,

@@ -47,7 +47,7 @@ options! {
     /// Whether preparing builds an index for this kind of unit (default true)
     Mover indexed: bool = true, Single "BOOL";
 
-    /// How to search: auto (default), astar, jump or dijkstra, which are exact, or best-first
+    /// How to search: auto (default), astar, jump, blocks or dijkstra, which are exact, or best-first
     Request algorithm [method]: Method = Method::Auto, Single "NAME";
     /// Accept a path that costs up to this many times the cheapest
     Request bound: Option<AtLeast<1>> = None, Single "FACTOR";

@@ -81,7 +81,7 @@ macro_rules! word {
 word!(Charge, "entered or mean");
 word!(Corners, "strict, relaxed, always or never");
 word!(Metric, "euclidean, octile, manhattan or chebyshev");
-word!(Method, "auto, astar, jump, dijkstra, best-first or bounded:FACTOR");
+word!(Method, "auto, astar, jump, blocks, dijkstra, best-first or bounded:FACTOR");
 
 impl Value for bool {
     const JSON: &'static str = "true or false";

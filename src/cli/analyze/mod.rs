@@ -55,7 +55,7 @@ pub struct AnalyzeArgs {
     #[arg(long)]
     all_formats: bool,
 
-    /// The methods to run: auto, astar, jump, dijkstra, best-first or bounded:FACTOR
+    /// The methods to run: auto, astar, jump, blocks, dijkstra, best-first or bounded:FACTOR
     #[arg(long, visible_alias = "method", value_name = "NAME,…", value_delimiter = ',', default_value = "auto", value_parser = |text: &str| text.trim().parse::<Method>())]
     algorithm: Vec<Method>,
 

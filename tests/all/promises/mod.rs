@@ -2,4 +2,5 @@
 
 mod api;
 mod golden;
+mod imports;
 mod snapshot;
