@@ -41,7 +41,7 @@ impl Case {
         };
         let length = if direction.is_diagonal() { std::f32::consts::SQRT_2 } else { 1.0 };
         (self.open.get(to) && (sides || !direction.is_diagonal()))
-            .then(|| (from, (weight * (length * 262_144.0) + 0.5) as u64))
+            .then_some((from, (weight * (length * 262_144.0) + 0.5) as u64))
     }
 
     fn costs(&self) -> [[Option<u64>; SIDE]; SIDE] {

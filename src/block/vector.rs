@@ -69,8 +69,8 @@ pub(super) fn transpose<S: Simd>(simd: S, from: &Square, to: &mut Square) {
     for top in [0, SIDE / 2] {
         for left in [0, 4, 8, 12] {
             let columns = columns(simd, &from.0[top..top + SIDE / 2], left);
-            for row in 0..4 {
-                columns[row].store_slice(&mut to.0[left + row][top..top + SIDE / 2]);
+            for (column, line) in columns.iter().zip(&mut to.0[left..left + 4]) {
+                column.store_slice(&mut line[top..top + SIDE / 2]);
             }
         }
     }
