@@ -70,7 +70,8 @@ fn plateaus(case: &Case) {
                 _ => {}
             }
         }
-        tops.extend((plateau % 4 == 0).then_some(centre));
+        let on_top = Rect::new(centre.x - 14, centre.y - 14, 28, 28).cells().step_by(37);
+        tops.extend(on_top.filter(|_| plateau % 4 == 0));
     }
     grid.paste_heights(bounds, &heights).expect("valid heights");
     grid.prepare();

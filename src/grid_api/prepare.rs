@@ -87,8 +87,8 @@ impl Grid {
         for (id, landmarks) in &mut index.movers {
             let mover_map = self.mover_map(*id).ok().filter(|_| landmarks.basis.frame == frame);
             let mover_map = mover_map.ok_or(Error::IndexOutdated)?;
-            let weights = mover_map.weights(self.cells()).as_ref();
-            Landmarks::catch_up(landmarks, frame.all(), &mover_map.planes.stand, weights);
+            let present = mover_map.planes.present(mover_map.weights(self.cells()));
+            Landmarks::catch_up(landmarks, frame.all(), present);
         }
         self.adopt(index);
         Ok(())

@@ -1,6 +1,6 @@
 //! The ground that distances are measured on.
 
-use crate::block::{Charge, Ground, Scale};
+use crate::block::{Charge, Cliffs, Ground, Scale};
 use crate::movement::{Corners, Metric};
 use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, Span, ValuePlane, ones};
 
@@ -14,6 +14,16 @@ pub(crate) struct Basis {
     pub charges_mean: bool,
     pub stand: BitPlane,
     pub weights: Option<ValuePlane>,
+    /// For each direction, positions from which a step is too steep. With them, every lane is one-way.
+    pub steep: Option<[BitPlane; 8]>,
+}
+
+/// The mover's ground as it is now.
+#[derive(Clone, Copy)]
+pub(crate) struct Present<'a> {
+    pub stand: &'a BitPlane,
+    pub weights: Option<&'a ValuePlane>,
+    pub steep: Option<&'a [BitPlane; 8]>,
 }
 
 fn weight(weights: Option<&ValuePlane>, pos: Pos) -> f32 {
@@ -22,7 +32,18 @@ fn weight(weights: Option<&ValuePlane>, pos: Pos) -> f32 {
 
 impl Basis {
     pub(super) fn ground(&self, charge: Charge, scale: Scale) -> Ground<'_> {
-        Ground::new(self.frame, self.weights.as_ref(), (self.corners, self.metric), charge, scale)
+        let (rules, is_backwards) = ((self.corners, self.metric), charge == Charge::Left);
+        let cliffs = self.steep.as_ref().map(|steep| Cliffs { steep, is_backwards });
+        Ground { cliffs, ..Ground::new(self.frame, self.weights.as_ref(), rules, charge, scale) }
+    }
+
+    /// The positions of one word from which some step is steep, and is not so in `but`.
+    #[inline]
+    pub(super) fn steep_word(&self, column: u32, y: u32, but: Option<&[BitPlane; 8]>) -> u64 {
+        let planes = self.steep.iter().flatten().enumerate();
+        planes.fold(0, |steep, (direction, plane)| {
+            steep | plane.word(column, y) & !but.map_or(0, |but| but[direction].word(column, y))
+        })
     }
 
     pub(super) fn weight(&self, pos: Pos) -> f32 {
@@ -31,16 +52,12 @@ impl Basis {
 
     /// The bytes held, counting the weights, which the grid shares until it changes one.
     pub(super) fn memory(&self) -> usize {
-        self.stand.memory() + self.weights.as_ref().map_or(0, ValuePlane::memory)
+        let steep: usize = self.steep.iter().flatten().map(BitPlane::memory).sum();
+        steep + self.stand.memory() + self.weights.as_ref().map_or(0, ValuePlane::memory)
     }
 
     /// For each sector of `span` in which the mover's ground is easier, the part where it is.
-    pub fn shortcuts(
-        &self,
-        span: Span,
-        stand: &BitPlane,
-        weights: Option<&ValuePlane>,
-    ) -> Vec<Span> {
+    pub fn shortcuts(&self, span: Span, Present { stand, weights, steep }: Present) -> Vec<Span> {
         let easier = |sector: Sector| {
             let is_blank =
                 |weights: Option<&ValuePlane>| weights.is_none_or(|all| all.is_blank(sector));
@@ -52,7 +69,8 @@ impl Basis {
                 (stand.sector(sector), self.stand.sector(sector), span.columns_in(sector));
             let rows = span.intersection(sector.span()).rows().filter_map(|y| {
                 let (row, at) = ((y % SECTOR) as usize, |x| Pos::new(sector.x * SECTOR + x, y));
-                let mut easier = now[row] & columns & !old[row];
+                let mut easier =
+                    (now[row] & !old[row] | self.steep_word(sector.x, y, steep)) & columns;
                 for x in ones(if same_weights { 0 } else { now[row] & columns }) {
                     easier |= u64::from(weight(weights, at(x)) < self.weight(at(x))) << x;
                 }
@@ -65,7 +83,7 @@ impl Basis {
     }
 
     /// Becomes as easy as the mover's ground within `span`.
-    pub(super) fn ease(&mut self, span: Span, stand: &BitPlane, weights: Option<&ValuePlane>) {
+    pub(super) fn ease(&mut self, span: Span, Present { stand, weights, steep }: Present) {
         let eased = |pos| match (stand.get(pos), self.stand.get(pos)) {
             (true, true) => weight(weights, pos).min(self.weight(pos)),
             (true, false) => weight(weights, pos),
@@ -78,6 +96,10 @@ impl Basis {
                     .get_or_insert_with(|| ValuePlane::ones(self.frame))
                     .copy_from(span, &eased);
             }
+        }
+        for (plane, now) in self.steep.iter_mut().flatten().zip(steep.into_iter().flatten()) {
+            let old = plane.clone();
+            plane.write(span, |column, y| old.word(column, y) & now.word(column, y));
         }
         let old = self.stand.clone();
         self.stand.write(span, |column, y| old.word(column, y) | stand.word(column, y));

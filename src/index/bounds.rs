@@ -202,6 +202,17 @@ impl Landmarks {
         })
     }
 
+    /// At most the cost from one position to any of `ends`. Its range is for the opposite heading.
+    #[inline(always)]
+    pub fn between(&self, from: &LandmarkRange, ends: &LandmarkRange) -> Cost {
+        let mut gap = 0;
+        for lane in 0..LANES {
+            gap = gap.max(ends.low[lane].saturating_sub(from.high[lane]));
+            gap = gap.max(from.low[lane].saturating_sub(ends.high[lane]));
+        }
+        self.cost(gap)
+    }
+
     pub fn quantum(&self) -> Cost {
         self.quantum
     }

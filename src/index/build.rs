@@ -88,8 +88,8 @@ impl Design {
     pub(super) fn charge(self, lane: usize, basis: &Basis) -> Charge {
         match self.kind {
             _ if basis.charges_mean => Charge::Mean,
-            Kind::OneWayEdges => [Charge::Entered, Charge::Left][lane % 2],
-            Kind::Positions | Kind::Edges => Charge::Lesser,
+            Kind::Positions | Kind::Edges if basis.steep.is_none() => Charge::Lesser,
+            _ => [Charge::Entered, Charge::Left][lane % 2],
         }
     }
 }

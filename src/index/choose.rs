@@ -29,9 +29,17 @@ struct Candidate {
 
 impl Landmarks {
     /// Chooses and measures landmarks on `basis`, on the current rayon pool. `region` names the
-    /// connected component of an open position.
-    pub fn build<R: Ord>(basis: Basis, design: Design, region: impl Fn(Pos) -> R) -> Self {
+    /// connected component of an open position, and `shelf` the part of that between cliffs.
+    pub fn build<R: Ord>(
+        basis: Basis,
+        design: Design,
+        region: impl Fn(Pos) -> R,
+        shelf: impl Fn(Pos) -> R,
+    ) -> Self {
         let mut regions = candidates(&basis, region);
+        if basis.steep.is_some() {
+            regions.iter_mut().for_each(|region| keep_largest_shelf(region, &shelf));
+        }
         let typical = typical_weight(&basis, &regions);
         let units = take_bearings(&basis, design.charge(0, &basis), typical, &mut regions);
         let (mut built, mut columns) =
@@ -90,6 +98,15 @@ fn candidates<R: Ord>(basis: &Basis, region: impl Fn(Pos) -> R) -> Vec<Vec<Candi
         regions.into_values().filter(|region| region.len() >= LEAST_CANDIDATES).collect();
     regions.sort_unstable_by_key(|region| region[0].pos);
     regions
+}
+
+/// Keeps the candidates of the largest part that can be walked both ways. Most positions cannot reach
+/// a landmark on a plateau that has no ramp, nor be reached from one in a pit.
+fn keep_largest_shelf<R: Ord>(region: &mut Vec<Candidate>, shelf: impl Fn(Pos) -> R) {
+    let mut sizes = BTreeMap::<_, usize>::new();
+    region.iter().for_each(|candidate| *sizes.entry(shelf(candidate.pos)).or_default() += 1);
+    let largest = region.iter().map(|candidate| shelf(candidate.pos)).max_by_key(|one| sizes[one]);
+    region.retain(|candidate| Some(shelf(candidate.pos)) == largest);
 }
 
 /// The median of the candidates' weights that are not 0.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::edges::EdgeDistances;
 use super::flood::{Distances, Flood};
 use super::rows::Rows;
-use super::{FAR, Landmarks, Quanta};
+use super::{FAR, Landmarks, Present, Quanta};
 use crate::block::{Block, EdgeId, Kernel, Line, Side, Square, Tiling};
 use crate::cpu::with_best_instructions;
-use crate::raster::{BitPlane, Span, ValuePlane};
+use crate::raster::Span;
 
 /// Most repairs end within this many visits. Every lane gets them before any gets more.
 pub(super) const QUICK_VISITS: u32 = 6;
@@ -55,18 +55,13 @@ impl Distances for LaneDistances<'_> {
 impl Landmarks {
     /// Eases the basis wherever the mover's ground within `span` is easier, and sets the lanes
     /// that reach there aside for repair. It takes time by the area that changed.
-    pub fn catch_up(
-        this: &mut Arc<Self>,
-        span: Span,
-        stand: &BitPlane,
-        weights: Option<&ValuePlane>,
-    ) {
-        let shortcuts = this.basis.shortcuts(span, stand, weights);
+    pub fn catch_up(this: &mut Arc<Self>, span: Span, present: Present) {
+        let shortcuts = this.basis.shortcuts(span, present);
         if shortcuts.is_empty() {
             return;
         }
         let this = Arc::make_mut(this);
-        shortcuts.iter().for_each(|&span| this.basis.ease(span, stand, weights));
+        shortcuts.iter().for_each(|&span| this.basis.ease(span, present));
         // A position's row goes by whether its neighbours are turning points.
         let (frame, margin) = (this.basis.frame, if this.has_rows() { 2 } else { 0 });
         let changed = shortcuts.iter().map(|span| frame.clip(span.grown(margin)));

@@ -24,7 +24,7 @@ mod stored;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-pub(crate) use self::basis::Basis;
+pub(crate) use self::basis::{Basis, Present};
 pub(crate) use self::bounds::{DirectionalBounds, LandmarkRange};
 pub(crate) use self::build::{Design, Kind as IndexKind};
 pub(crate) use self::landmarks::Landmarks;

@@ -93,7 +93,8 @@ fn rank(basis: &Basis, sector: Sector) -> ([RankedWord; SECTOR as usize], usize)
     let mut rows = [[0; 3], top.checked_sub(1).map_or([0; 3], row_at), row_at(top)];
     for (y, word) in (top..).zip(&mut words) {
         rows = [rows[1], rows[2], row_at(y + 1)];
-        let (open, mut turning) = (rows[1][1], 0);
+        let open = rows[1][1];
+        let mut turning = open & basis.steep_word(sector.x, y, None);
         for (across, down) in [(0, 0), (0, 2), (2, 0), (2, 2)] {
             let (corner, sides) = (rows[down][across], [rows[1][across], rows[down][1]]);
             turning |= open

@@ -7,7 +7,7 @@ use crate::geometry::Cell;
 use crate::goal_set::{Approach, Masks, Outline, Survey};
 use crate::raster::Pos;
 use crate::search::Effort;
-use crate::search::grid::{Jump, Scratch};
+use crate::search::grid::{Jump, LinkBounds, Scratch};
 
 /// A worker's memory. It follows the area searched, and the next request reuses it.
 #[derive(Debug, Default)]
@@ -15,6 +15,7 @@ pub(crate) struct Arena {
     pub scratch: Scratch,
     pub(super) masks: Masks,
     pub(super) outline: Outline,
+    pub(super) link_bounds: LinkBounds,
     pub(super) survey: Survey,
     pub(super) approach: Approach,
     pub(super) findings: Findings,
@@ -38,6 +39,7 @@ impl Arena {
             + self.jumps.capacity() * size_of::<Jump>();
         self.scratch.memory()
             + self.masks.memory()
+            + self.link_bounds.memory()
             + self.survey.memory()
             + self.approach.memory()
             + self.verdicts.memory()

@@ -149,8 +149,16 @@ impl GridGoal<'_, '_> {
         scale: Scale,
         key: Cost,
     ) -> Option<Cost> {
-        let test = &*self.test;
+        let (test, landmarks) = (&*self.test, self.landmarks);
+        let by_links = |ground| match test.link_bounds {
+            Some(links) => crate::cpu::with_best_instructions(
+                #[inline(always)]
+                || links.edge_key(&test.view, landmarks, (edge, improved, scale), ground),
+            ),
+            None => Some(ground),
+        };
         if test.request.has_estimate() {
+            let key = by_links(key)?;
             let reached = (0..SIDE).filter(|&along| improved.offsets[along] != UNREACHED);
             let keys = reached.filter_map(|along| {
                 let cost = scale.cost(improved.base + u64::from(improved.offsets[along]));
@@ -159,13 +167,13 @@ impl GridGoal<'_, '_> {
             return keys.min().map(|guessed| guessed.max(key));
         }
         if !test.outline.is_informative() {
-            return Some(key);
+            return by_links(key);
         }
         // No position of the edge is more than half its length from the middle.
         let (least, half) = (self.heuristic.least, SIDE / 2);
         let slack = least.straight * half as u32 + self.heuristic.discount;
         let bound = Cost(test.outline.bound(edge.pos(half), least).0.saturating_sub(slack.0));
-        Some(key.max(scale.cost(improved.least()) + bound))
+        by_links(key.max(scale.cost(improved.least()) + bound))
     }
 }
 

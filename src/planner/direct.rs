@@ -3,7 +3,7 @@
 use crate::cost::Cost;
 use crate::geometry::{Cell, Direction};
 use crate::grid::View;
-use crate::movement::Corners;
+use crate::movement::{Charge, Corners};
 use crate::raster::Pos;
 use crate::search::grid::Heuristic;
 
@@ -21,7 +21,9 @@ pub(super) fn direct_path(
 ) -> Option<(Cell, Cost)> {
     let (dx, dy) = (from.x().abs_diff(to.x()), from.y().abs_diff(to.y()));
     let cost = Heuristic::least_steps(view).across(dx, dy);
-    if cost < least || view.has_terrain() {
+    // Cliffs and cost maps show in the steps that are walked. The rest of terrain does not.
+    let is_plain = view.mover.charge == Charge::Entered && !view.mover.has_slope_costs();
+    if cost < least || !is_plain || view.has_links() {
         return None;
     }
     let (start, goal) = (view.frame.cell(from), view.frame.cell(to));

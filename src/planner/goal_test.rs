@@ -2,6 +2,7 @@
 
 use super::block_goal::Verdicts;
 use crate::cost::Cost;
+use crate::cpu::with_best_instructions;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
 use crate::goal_set::{Approach, GoalSet, Masks, Outline, Shortfall};
@@ -9,7 +10,7 @@ use crate::grid::View;
 use crate::index::Landmarks;
 use crate::raster::{Pos, Span};
 use crate::request::{Effect, Goal, Request, Target};
-use crate::search::grid::{Heuristic, RayGoal};
+use crate::search::grid::{Heuristic, LinkBounds, RayGoal};
 use crate::search::{Node, NodeId, SearchGoal, Vertex, Visit};
 
 /// The purpose of one search. A request may need several in turn.
@@ -82,6 +83,7 @@ pub(super) struct GoalTest<'a> {
     pub verdicts: &'a mut Verdicts,
     /// The start, if the unit cannot stand there and so meets no goal there.
     pub escaping: Option<Pos>,
+    pub link_bounds: Option<&'a LinkBounds>,
 }
 
 pub(super) struct GridGoal<'a, 'b> {
@@ -99,7 +101,11 @@ impl SearchGoal for GridGoal<'_, '_> {
     fn estimate(&mut self, vertex: Vertex) -> Option<Cost> {
         let pos = Pos::from(vertex);
         let bound = self.heuristic.bound(self.landmarks, pos);
-        if self.refines { self.test.refine(pos, bound, &self.heuristic) } else { Some(bound) }
+        if self.refines {
+            self.test.refine(pos, bound, &self.heuristic, self.landmarks)
+        } else {
+            Some(bound)
+        }
     }
 
     #[inline(always)]
@@ -134,7 +140,13 @@ impl RayGoal for GridGoal<'_, '_> {
 
 impl GoalTest<'_> {
     #[inline(never)]
-    fn refine(&mut self, pos: Pos, mut bound: Cost, heuristic: &Heuristic) -> Option<Cost> {
+    fn refine(
+        &mut self,
+        pos: Pos,
+        mut bound: Cost,
+        heuristic: &Heuristic,
+        landmarks: Option<&Landmarks>,
+    ) -> Option<Cost> {
         let Heuristic { least, discount, .. } = *heuristic;
         let (request, cell) = (self.request, self.view.frame.cell(pos));
         if request.options.area.is_some_and(|area| !area.contains(cell)) {
@@ -148,6 +160,12 @@ impl GoalTest<'_> {
             bound = least.across(gap(cell.x, hint.x), gap(cell.y, hint.y));
         } else if self.outline.is_informative() {
             bound = bound.max(Cost(self.outline.bound(pos, least).0.saturating_sub(discount.0)));
+        }
+        if let Some(links) = self.link_bounds {
+            bound = with_best_instructions(
+                #[inline(always)]
+                || links.bound(&self.view, landmarks, pos, bound),
+            )?;
         }
         // A guess is about the goal, and says nothing of the positions nearest to it.
         for rule in request.rules.iter().filter(|_| self.purpose == Purpose::Goal) {

@@ -25,6 +25,7 @@ pub(super) struct SearchPhase {
     /// Whether its paths need straightening.
     pub may_wander: bool,
     heuristic: Heuristic,
+    by_links: bool,
 }
 
 impl SearchPhase {
@@ -40,13 +41,24 @@ impl SearchPhase {
         if let Some(&from) = arena.seeds.first().filter(|_| plan.discounts) {
             heuristic.discount_cheap_cells(view, from);
         }
-        let SearchPlan { method, successors, may_wander, .. } = *plan;
-        let mut phase = Self { purpose, start, method, successors, may_wander, heuristic };
+        let SearchPlan { method, successors, may_wander, by_links, .. } = *plan;
+        let mut phase =
+            Self { purpose, start, method, successors, may_wander, heuristic, by_links };
         if let Some(landmarks) = view.landmarks.filter(|_| plan.landmarks && !arena.ends.is_empty())
         {
             let Scratch { search, kernel, .. } = &mut arena.scratch;
             phase.heuristic.range = landmarks.range(&arena.ends, phase.heading(), kernel.get());
             search.tally.effort.scanned += kernel.get().take_work() * Effort::CELLS_PER_WORK;
+        }
+        if by_links {
+            let Scratch { search, kernel, .. } = &mut arena.scratch;
+            let (goal, landmarks) = (&phase.heuristic, view.landmarks.filter(|_| plan.landmarks));
+            search.tally.effort.scanned += arena.link_bounds.begin(
+                view,
+                (goal, &arena.ends),
+                (phase.heading(), landmarks),
+                kernel.get(),
+            );
         }
         arena.findings.reset(if purpose == Purpose::Starts { arena.members.len() } else { 1 });
         if successors == Successors::Blocks {
@@ -77,6 +89,7 @@ impl SearchPhase {
             masks,
             approach,
             outline,
+            link_bounds,
             findings,
             verdicts,
             nearest,
@@ -93,6 +106,7 @@ impl SearchPhase {
             Purpose::Starts => GoalSet::positions(view.frame, members),
         };
         let refines = outline.is_informative()
+            || self.by_links
             || request.options.area.is_some()
             || request.goal.hint.is_some()
             || request.has_estimate();
@@ -109,6 +123,7 @@ impl SearchPhase {
             findings,
             verdicts,
             escaping,
+            link_bounds: self.by_links.then_some(link_bounds),
         };
         let goal = GridGoal {
             heuristic: self.heuristic,

@@ -129,6 +129,8 @@ pub(super) struct SearchPlan {
     /// Whether the estimate may be an inconsistent one that discounts cheap cells.
     pub discounts: bool,
     pub landmarks: bool,
+    /// Whether the estimate must allow for links.
+    pub by_links: bool,
     /// Whether a predicate is asked about whole blocks.
     pub asks_blocks: bool,
     /// Whether so many paths may cost the same that the one found could wander.
@@ -144,10 +146,9 @@ impl SearchPlan {
         let (can_jump, even) =
             (request.can_jump(view), view.planes.boundaries.is_uneven_at_most_one_in(Self::RARELY));
         let (predicate, guessed) = (request.goal.is_predicate(), request.has_estimate());
-        // The mover's costs bound nothing once a rule or a link may undercut them.
-        let undercut = request.has(|effect| matches!(effect, Effect::Cost(_)))
-            || request.has_permit()
-            || view.has_links();
+        // The mover's costs bound nothing once a rule may undercut them.
+        let undercut =
+            request.has(|effect| matches!(effect, Effect::Cost(_))) || request.has_permit();
         let blind = !guessed
             && if predicate {
                 request.goal.hint.is_none() || method.is_exact()
@@ -218,7 +219,9 @@ impl SearchPlan {
             successors,
             settings,
             least,
-            discounts: by_ground && ranking == Ranking::Cheapest,
+            discounts: by_ground && ranking == Ranking::Cheapest && !view.has_links(),
+            by_links: view.has_links()
+                && !(steered || predicate || undercut || is_flood || method == Method::Dijkstra),
             landmarks: by_ground && has_landmarks,
             asks_blocks: by_blocks && predicate,
             may_wander,

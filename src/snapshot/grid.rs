@@ -47,6 +47,8 @@ struct Basis<'a> {
     /// Format 1 has none, and they are chosen anew.
     #[serde(default)]
     landmarks: Option<StoredLandmarks>,
+    #[serde(default)]
+    steep: Option<[Bytes<'a>; 8]>,
 }
 
 /// A plane, written and read in one piece.
@@ -138,8 +140,16 @@ impl<'a> Stored<'a> {
             let basis = mover_map.landmarks.as_ref().map(|landmarks| {
                 let (stand, weights) =
                     (Bytes::of_bits(&landmarks.basis.stand), number(&landmarks.basis.weights));
+                let steep =
+                    landmarks.basis.steep.as_ref().map(|all| all.each_ref().map(Bytes::of_bits));
                 let landmarks = StoredLandmarks::of(landmarks);
-                Basis { stand, weights, lanes: landmarks.lanes() as u8, landmarks: Some(landmarks) }
+                Basis {
+                    stand,
+                    weights,
+                    lanes: landmarks.lanes() as u8,
+                    landmarks: Some(landmarks),
+                    steep,
+                }
             });
             (Cow::Borrowed(&*mover_map.mover), basis)
         });
@@ -195,12 +205,15 @@ impl<'a> Stored<'a> {
         for (index, (mover, basis)) in self.movers.iter().enumerate() {
             let id = grid.add_mover(Mover::clone(mover));
             ensure(id.is_ok_and(|id| usize::from(id.index) == index), "a mover makes no sense")?;
-            let Some(Basis { stand, weights, lanes, landmarks }) = basis else { continue };
+            let Some(Basis { stand, weights, lanes, landmarks, steep }) = basis else { continue };
             let (mover_map, lanes) = (&grid.mover_maps()[index], usize::from(*lanes));
             ensure((1..=LANES).contains(&lanes), "the count of landmarks is wrong")?;
-            let basis = mover_map.basis_of(frame, stand.bits(frame)?, plane(*weights)?);
-            let present = mover_map.weights(grid.cells()).as_ref();
-            let holds = basis.shortcuts(frame.all(), &mover_map.planes.stand, present).is_empty();
+            let mut basis = mover_map.basis_of(frame, stand.bits(frame)?, plane(*weights)?);
+            let steep = steep.iter().flatten().map(|plane| plane.bits(frame));
+            basis.steep = steep.collect::<Result<Vec<_>, _>>()?.try_into().ok();
+            let present = mover_map.planes.present(mover_map.weights(grid.cells()));
+            let holds = basis.shortcuts(frame.all(), present).is_empty()
+                && !(basis.charges_mean && basis.steep.is_some());
             ensure(holds, "the index is not true of the cells")?;
             let landmarks = match landmarks {
                 Some(stored) => stored

@@ -64,27 +64,15 @@ impl Cliffs {
         corners: Corners,
         heading: Heading,
     ) -> Directions {
-        let is_gentle = |from: Pos, direction: Direction| match heading {
-            Heading::Forwards => !self.0[direction as usize].get(from),
-            Heading::Backwards => {
-                !self.0[direction.opposite() as usize].get(from.ahead(direction, 1))
+        legal_moves(free, corners, |first, direction| {
+            let from = first.map_or(pos, |first| pos.ahead(first, 1));
+            match heading {
+                Heading::Forwards => !self.0[direction as usize].get(from),
+                Heading::Backwards => {
+                    !self.0[direction.opposite() as usize].get(from.ahead(direction, 1))
+                }
             }
-        };
-        let mut moves = Directions(0);
-        for direction in Direction::ALL {
-            let passes_corner = || {
-                let [one, other] = sides(direction);
-                let is_free = |first: Direction, second| {
-                    moves.contains(first) && is_gentle(pos.ahead(first, 1), second)
-                };
-                corners.allows(is_free(one, other), is_free(other, one))
-            };
-            let legal = free.contains(direction.offset())
-                && is_gentle(pos, direction)
-                && (!direction.is_diagonal() || passes_corner());
-            moves.0 |= u8::from(legal) << direction as u8;
-        }
-        moves
+        })
     }
 
     /// The steep steps round one word of positions.
@@ -97,6 +85,68 @@ impl Cliffs {
     pub fn may_lie_in(&self, span: Span) -> bool {
         span.sectors().any(|sector| self.0.iter().any(|plane| !plane.is_blank(sector)))
     }
+}
+
+/// The heights under a unit of one cell and round it, from which its steps follow more quickly than
+/// from the planes.
+pub(crate) struct Relief {
+    here: f32,
+    around: [f32; 8],
+}
+
+impl Relief {
+    #[inline]
+    pub fn at(heights: &ValuePlane, pos: Pos) -> Self {
+        Self { here: heights.get(pos), around: heights.around(pos) }
+    }
+
+    #[inline]
+    pub fn is_flat(&self, direction: Direction) -> bool {
+        self.around[direction as usize] == self.here
+    }
+
+    /// The same as [`Cliffs::moves`].
+    #[inline]
+    pub fn moves(&self, mover: &Mover, free: Neighbourhood, heading: Heading) -> Directions {
+        let (climb, drop) = mover.height_limits();
+        let (up, down) = if heading == Heading::Forwards { (climb, drop) } else { (drop, climb) };
+        legal_moves(free, mover.corners, |first, direction| {
+            let (from, to) = match first {
+                None => (self.here, direction),
+                Some(first) => (self.around[first as usize], between(first, direction)),
+            };
+            let to = self.around[to as usize];
+            (to - from <= up) & (from - to <= down)
+        })
+    }
+}
+
+/// The diagonal direction between two straight ones.
+#[inline(always)]
+fn between(one: Direction, other: Direction) -> Direction {
+    let (low, high) = ((one as usize).min(other as usize), (one as usize).max(other as usize));
+    Direction::ALL[4 + if high - low == 1 { low } else { high }]
+}
+
+/// The steps from a position round which these are `free`. `is_gentle` is asked about one step, which
+/// is from the position itself or follows a first, straight one.
+#[inline(always)]
+fn legal_moves(
+    free: Neighbourhood,
+    corners: Corners,
+    is_gentle: impl Fn(Option<Direction>, Direction) -> bool,
+) -> Directions {
+    let mut moves = Directions(0);
+    for direction in Direction::ALL {
+        let mut legal = free.contains(direction.offset()) && is_gentle(None, direction);
+        if legal && direction.is_diagonal() {
+            let [one, other] = sides(direction);
+            let side = |first, second| moves.contains(first) && is_gentle(Some(first), second);
+            legal = corners.allows(side(one, other), side(other, one));
+        }
+        moves.0 |= u8::from(legal) << direction as u8;
+    }
+    moves
 }
 
 /// For one word of positions, which steps from the 3×3 round each are steep.

@@ -14,7 +14,11 @@ impl MoverMap {
     pub fn basis_of(&self, frame: Frame, stand: BitPlane, weights: Weights) -> Basis {
         let (corners, metric, charges_mean) =
             (self.mover.corners, self.mover.metric, self.mover.charge == Charge::Mean);
-        Basis { frame, corners, metric, charges_mean, stand, weights }
+        // The mean charge has two-way lanes alone, which a cliff that can be left tells nothing.
+        let cliffs =
+            self.planes.cliffs.as_ref().filter(|all| !charges_mean && all.may_lie_in(frame.all()));
+        let steep = cliffs.map(|cliffs| cliffs.planes().clone());
+        Basis { frame, corners, metric, charges_mean, stand, weights, steep }
     }
 
     pub fn index_kind(&self, basis: &Basis) -> IndexKind {
@@ -28,13 +32,14 @@ impl MoverMap {
 
     /// Builds an index on the current rayon pool.
     pub fn build_landmarks(&self, basis: Basis, design: Design) -> Landmarks {
+        let own = self.regions.get(&self.planes);
+        let shelf = |pos| own.region(pos);
         if basis.stand == self.planes.stand && self.planes.cliffs.is_none() {
-            let labels = self.regions.get(&self.planes);
-            return Landmarks::build(basis, design, |pos| labels.region(pos));
+            return Landmarks::build(basis, design, shelf, shelf);
         }
         let planes = Planes::derive(basis.frame, basis.corners, basis.stand.clone(), &None);
         let regions = Regions::new(basis.frame, basis.corners);
         let labels = regions.get(&planes);
-        Landmarks::build(basis, design, |pos| labels.region(pos))
+        Landmarks::build(basis, design, |pos| labels.region(pos), shelf)
     }
 }

@@ -11,7 +11,7 @@ mod summaries;
 mod view;
 mod weight_boundaries;
 
-pub(crate) use self::cliffs::Cliffs;
+pub(crate) use self::cliffs::{Cliffs, Relief};
 pub(crate) use self::jps::{
     Directions, MAX_SWEEP, Moves, Neighbourhood, SCAN_WINDOW, Sweep, sides,
 };

@@ -124,7 +124,9 @@ impl MoverMap {
             self.regions.invalidate(positions, planes);
         }
         if let Some(landmarks) = &mut self.landmarks {
-            Landmarks::catch_up(landmarks, positions, &planes.stand, weights.as_ref());
+            // A height decides the steps from the positions round it too.
+            let changed = frame.clip(positions.grown(heights.is_some().into()));
+            Landmarks::catch_up(landmarks, changed, planes.present(weights));
             Landmarks::mend(landmarks, MENDING_WORK);
         }
         Arc::make_mut(&mut self.changes).record(revision, positions);
@@ -150,9 +152,9 @@ impl MoverMap {
         assert!(planes.sweeps == rebuilt.sweeps, "the diagonal scan table");
         assert!(self.regions.get(planes) == fresh.regions.get(rebuilt), "regions");
         if let Some(landmarks) = &self.landmarks {
-            let (all, weights) = (cells.frame.all(), self.weights(cells).as_ref());
+            let (all, weights) = (cells.frame.all(), self.weights(cells));
             assert!(
-                landmarks.basis.shortcuts(all, &planes.stand, weights).is_empty(),
+                landmarks.basis.shortcuts(all, planes.present(weights)).is_empty(),
                 "the index's basis"
             );
             landmarks.validate();

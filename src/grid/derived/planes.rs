@@ -5,6 +5,7 @@ use super::jps::{DiagonalScanTable, NeighbourWords, ScanBits, StraightScanTable}
 use super::weight_boundaries::WeightBoundaries;
 use crate::cpu::with_best_instructions;
 use crate::grid::Weights;
+use crate::index::Present;
 use crate::movement::Corners;
 use crate::raster::{BitPlane, Frame, SECTOR, Sector, SectorBits, Span};
 
@@ -52,6 +53,12 @@ impl Planes {
             planes.refresh(frame, open, corners, weights);
         }
         planes
+    }
+
+    /// What an index must stay true of.
+    pub fn present<'a>(&'a self, weights: &'a Weights) -> Present<'a> {
+        let steep = self.cliffs.as_ref().map(Cliffs::planes);
+        Present { stand: &self.stand, weights: weights.as_ref(), steep }
     }
 
     pub fn memory(&self) -> usize {

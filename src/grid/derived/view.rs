@@ -56,7 +56,7 @@ impl<'a> View<'a> {
     pub fn passages(&self) -> Option<&'a Passages> {
         let links = || self.links().map(|(from, to, _)| [from, to]);
         (self.has_links() || self.planes.cliffs.is_some())
-            .then(|| self.regions.passages(|| Passages::new(self.labels(), links())))
+            .then(|| self.regions.passages(self.planes, links()))
     }
 
     pub fn layer(&self, id: LayerId) -> Result<&'a LayerCells, Invalid> {

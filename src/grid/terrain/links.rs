@@ -1,6 +1,6 @@
 //! Ways between positions that are not neighbours.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -68,19 +68,53 @@ impl Link {
 /// The cost of each way of each link, by one end, the other end and the kind.
 type Ways = BTreeMap<(Pos, Pos, LinkKindId), f64>;
 
-/// Every link, by where it begins and by where it ends.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Links(Option<Arc<[Ways; 2]>>);
+struct Tables {
+    /// For each heading: by where they begin, and by where they end.
+    ways: [Ways; 2],
+    /// The same by the bits of their costs, which order as the costs do.
+    by_cost: BTreeSet<(u64, Pos, Pos, LinkKindId)>,
+}
+
+impl Tables {
+    /// Sets the cost of one way, or removes it.
+    fn set(&mut self, from: Pos, to: Pos, kind: LinkKindId, cost: Option<f64>) {
+        let [forwards, backwards] = &mut self.ways;
+        if let Some(old) = forwards.remove(&(from, to, kind)) {
+            backwards.remove(&(to, from, kind));
+            self.by_cost.remove(&(old.to_bits(), from, to, kind));
+        }
+        if let Some(cost) = cost {
+            forwards.insert((from, to, kind), cost);
+            backwards.insert((to, from, kind), cost);
+            self.by_cost.insert((cost.to_bits(), from, to, kind));
+        }
+    }
+}
+
+/// Every link of a grid.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links(Option<Arc<Tables>>);
 
 impl Links {
     fn ways(&self, heading: Heading) -> &Ways {
         static NONE: Ways = Ways::new();
-        self.0.as_ref().map_or(&NONE, |ways| &ways[heading as usize])
+        self.0.as_ref().map_or(&NONE, |tables| &tables.ways[heading as usize])
+    }
+
+    fn tables(&mut self) -> &mut Tables {
+        Arc::make_mut(self.0.get_or_insert_default())
+    }
+
+    /// What the cheapest link of any kind costs, of those that are not free.
+    pub fn least_positive_cost(&self) -> Option<f64> {
+        let first = (1, Pos(0), Pos(0), LinkKindId::DEFAULT);
+        self.0.as_ref()?.by_cost.range(first..).next().map(|way| f64::from_bits(way.0))
     }
 
     pub fn memory(&self) -> usize {
-        // A B-tree's nodes are about two thirds full.
-        3 * self.ways(Heading::Forwards).len() * size_of::<(Pos, Pos, LinkKindId, f64)>()
+        // Three B-trees, whose nodes are partly full.
+        5 * self.ways(Heading::Forwards).len() * size_of::<(Pos, Pos, LinkKindId, f64)>()
     }
 
     /// The far end, the kind and the cost of each link that leaves `pos` or, backwards, leads to it.
@@ -112,9 +146,7 @@ impl Links {
         let known = self.ways(Heading::Forwards).get(&(from, to, kind));
         let cheaper = known.is_none_or(|&known| cost < known);
         if cheaper {
-            let [forwards, backwards] = Arc::make_mut(self.0.get_or_insert_default());
-            forwards.insert((from, to, kind), cost);
-            backwards.insert((to, from, kind), cost);
+            self.tables().set(from, to, kind, Some(cost));
         }
         cheaper
     }
@@ -123,11 +155,7 @@ impl Links {
     fn remove(&mut self, from: Pos, to: Pos) -> bool {
         let between = self.touching(from, Heading::Forwards).filter(|link| link.0 == to);
         let kinds: Vec<_> = between.map(|link| link.1).collect();
-        for &kind in &kinds {
-            let [forwards, backwards] = Arc::make_mut(self.0.get_or_insert_default());
-            forwards.remove(&(from, to, kind));
-            backwards.remove(&(to, from, kind));
-        }
+        kinds.iter().for_each(|&kind| self.tables().set(from, to, kind, None));
         !kinds.is_empty()
     }
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod heuristic;
 mod jumps;
+mod link_bounds;
 mod pages;
 mod path;
 mod ruled;
@@ -16,6 +17,7 @@ pub(crate) use self::blocks::{
 };
 pub(crate) use self::heuristic::{Heuristic, typical_step};
 pub(crate) use self::jumps::{Jump, Jumps, RayGoal};
+pub(crate) use self::link_bounds::LinkBounds;
 pub(crate) use self::pages::Pages;
 pub(crate) use self::path::{Trail, append_waypoints};
 pub(crate) use self::ruled::RuledSteps;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::cost::Cost;
 use crate::geometry::Direction;
-use crate::grid::{Directions, Heading, JUMPABLE, Moves, Neighbourhood, View};
+use crate::grid::{Directions, Heading, JUMPABLE, Moves, Neighbourhood, Relief, View};
 use crate::raster::{Pos, Span};
 use crate::search::Via;
 
@@ -32,17 +32,29 @@ pub(super) fn split(
 ) -> (Directions, Successors) {
     let free = view.planes.rays.neighbourhood(pos);
     let (mut level, mut around) = (Directions(0), Neighbourhood(Neighbourhood::bit((0, 0))));
-    let weight = view.weight(pos);
+    let (weight, mover) = (view.weight(pos), view.mover);
+    let minds_heights = view.planes.cliffs.is_some() && mover.size == (1, 1);
+    let heights = view.cells.terrain.heights.as_ref().filter(|_| minds_heights);
+    let relief = heights.map(|heights| Relief::at(heights, pos));
     if !view.has_surcharges() && JUMPABLE.contains(&weight) {
         for direction in Direction::ALL.into_iter().filter(|step| free.contains(step.offset())) {
-            if view.weight(pos.ahead(direction, 1)) == weight && is_flat(view, pos, direction) {
+            let flat = || match &relief {
+                Some(relief) => relief.is_flat(direction),
+                None => is_flat(view, pos, direction),
+            };
+            if (view.weights.is_none() || view.weight(pos.ahead(direction, 1)) == weight) && flat()
+            {
                 level.0 |= 1 << direction as u8;
                 around.0 |= Neighbourhood::bit(direction.offset());
             }
         }
     }
     let needless = Moves::under(view.mover.corners).needless(arrival, around);
-    let wanted = view.moves_among(pos, free, heading).without(needless);
+    let legal = match &relief {
+        Some(relief) => relief.moves(mover, free, heading),
+        None => view.moves_among(pos, free, heading),
+    };
+    let wanted = legal.without(needless);
     let mut others = Successors::new();
     for direction in wanted.without(level).iter() {
         let next = pos.ahead(direction, 1);
@@ -61,7 +73,7 @@ fn is_flat(view: &View, pos: Pos, direction: Direction) -> bool {
     let unit = Span::from(pos).covered_by(view.mover.size);
     let height = |cell| view.cells.terrain.heights.as_ref().map_or(0.0, |all| all.get(cell));
     view.planes.cliffs.is_none()
-        || view.can_stand(pos)
+        || (view.can_stand(pos) || unit.area() == 1)
             && unit.area() <= MOST_COMPARED
             && unit.positions().all(|cell| height(cell) == height(cell.ahead(direction, 1)))
 }

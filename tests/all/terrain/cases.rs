@@ -108,3 +108,35 @@ fn a_queued_path_whose_link_is_gone_is_searched_again() {
     let finished = queue.run_until(ticket, &mut solver, &grid, &(), Budget::work(500)).unwrap();
     assert_eq!(finished.routes()[0].cost(), Some(299.0));
 }
+
+#[test]
+fn a_search_heads_for_the_stairs_and_for_a_portal() {
+    let mut grid = Grid::new(256, 256).unwrap();
+    grid.fill_solid(Rect::new(128, 0, 1, 256), true);
+    grid.add_link(Link::new((5, 250), (250, 250), 1.0)).unwrap();
+    grid.add_link(Link::new((250, 245), (135, 8), 1.0)).unwrap();
+    for method in [Method::AStar, Method::Blocks] {
+        let request = Request::new((120, 5), (135, 5));
+        let route = grid.solve(&request.clone().method(method));
+        let blind = grid.solve(&request.method(Method::Dijkstra));
+        assert_eq!(route.hops().count(), 2);
+        assert!(route.work() * 8 < blind.work(), "{} of {}", route.work(), blind.work());
+    }
+}
+
+#[test]
+fn the_index_knows_of_cliffs_and_follows_a_new_ramp() {
+    let (mut grid, mover) = plateau();
+    grid.set_height((99, 199), 1.0).unwrap();
+    let up = Request::new((90, 10), (110, 10)).mover(mover).method(Method::AStar);
+    let unprepared = grid.solve(&up);
+    grid.prepare();
+    let route = grid.solve(&up);
+    assert_eq!(route.cost(), unprepared.cost());
+    assert!(route.work() * 3 < unprepared.work(), "{} of {}", route.work(), unprepared.work());
+    grid.set_height((99, 10), 1.0).unwrap();
+    assert_eq!(grid.solve(&up).cost(), Some(20.0));
+    grid.mend_index(Budget::UNLIMITED);
+    grid.validate();
+    assert_eq!(Grid::restore(&grid.save()).unwrap().solve(&up), grid.solve(&up));
+}

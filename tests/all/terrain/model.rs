@@ -52,6 +52,10 @@ fn maps_of_many_sectors_are_searched_exactly_while_they_change() {
                 _ = scene.grid.install_index(index);
             }
             (0..3).for_each(|_| scene.edit_terrain(&mut random));
+            if random.chance(0.5) {
+                scene.grid.mend_index(Budget::UNLIMITED);
+                scene.grid.validate();
+            }
         }
         scene.grid.validate();
     }
@@ -64,8 +68,11 @@ fn steps_regions_and_connections_follow_edits() {
         for _ in 0..3 {
             scene.edit(&mut random);
             scene.edit_terrain(&mut random);
-            scene.grid.region(scene.mover(unit), scene.world.bounds.origin());
+            // Asking brings the passages up to date, so that the next edit may keep them.
+            let somewhere = scene.place(&mut random, unit);
+            scene.grid.region(scene.mover(unit), somewhere);
         }
+        scene.fill_solid(random.cell(scene.world.bounds).into(), random.chance(0.5));
         scene.grid.validate();
         let (grid, mover, walker) = (&scene.grid, scene.mover(unit), scene.walker(unit));
         let start = scene.place(&mut random, unit);

@@ -121,14 +121,17 @@ impl Labels {
     }
 
     /// Labels the `edited` sectors again, and each square above one whose outline has changed.
-    pub(super) fn update(&mut self, edited: impl Iterator<Item = Sector>, planes: &Planes) {
+    /// Says whether an exit, or the region at the end of an exit or a link, may have changed.
+    pub(super) fn update(&mut self, edited: impl Iterator<Item = Sector>, planes: &Planes) -> bool {
         let mut outdated = Vec::new();
+        let mut renamed = planes.cliffs.is_none() && planes.link_end_count == 0;
         for sector in edited {
             let (old, open) = (self.sectors.get(sector), planes.stand.sector(sector));
             if *open != old.open || planes.cliffs.is_some() {
                 let cliffs = planes.cliffs.as_ref();
                 let cuts = cliffs.and_then(|all| Cuts::new(sector, planes, all, self.corners));
                 let new = Runs::new(sector, *open, self.diagonal, cuts);
+                renamed = renamed || !new.names_as(old, planes.link_ends.sector(sector));
                 outdated.extend((new.outline != old.outline).then(|| parent(sector).0));
                 self.sectors.squares.set(self.sectors.index(sector), new);
             }
@@ -143,6 +146,7 @@ impl Labels {
                 level.squares.set(level.index(at), new);
             }
         }
+        renamed
     }
 
     /// The outlines of the parts of one square of `self.levels[height]`.

@@ -25,7 +25,7 @@ pub(crate) use self::labels::Labels;
 pub(crate) use self::passages::{Passages, Spread};
 use super::Planes;
 use crate::movement::Corners;
-use crate::raster::{Frame, Sector, Span};
+use crate::raster::{Frame, Pos, Sector, Span};
 
 /// Names a set of positions that one mover can walk between.
 ///
@@ -46,6 +46,8 @@ const MOST_DEFERRED: usize = 256;
 struct Pending {
     outdated: Option<Arc<Labels>>,
     edited: BTreeSet<Sector>,
+    /// The passages between the outdated labels, which most edits leave true.
+    passages: Option<Arc<Passages>>,
 }
 
 #[derive(Debug)]
@@ -67,21 +69,24 @@ impl Regions {
         self.get(planes).memory() + self.passages.get().map_or(0, |passages| passages.memory())
     }
 
-    pub fn passages(&self, find: impl FnOnce() -> Passages) -> &Passages {
-        self.passages.get_or_init(|| Arc::new(find()))
+    /// The passages between the labels of `planes`. `links` are those that the mover can take.
+    pub fn passages(&self, planes: &Planes, links: impl Iterator<Item = [Pos; 2]>) -> &Passages {
+        let labels = self.get(planes);
+        self.passages.get_or_init(|| Arc::new(Passages::new(labels, links)))
     }
 
     pub fn forget_passages(&mut self) {
         self.passages.take();
+        self.pending.get_mut().passages = None;
     }
 
     /// Follows a change to where the mover can stand, or to the heights under it, within `span`.
     pub fn invalidate(&mut self, span: Span, planes: &Planes) {
-        self.forget_passages();
         // A sector's cuts and exits depend on the cells round it.
         let span = if planes.cliffs.is_some() { self.frame.clip(span.grown(1)) } else { span };
         let pending = self.pending.get_mut();
         pending.outdated = self.current.take().or(pending.outdated.take());
+        pending.passages = self.passages.take().or(pending.passages.take());
         if pending.outdated.is_some() {
             pending.edited.extend(span.sectors());
         }
@@ -94,11 +99,14 @@ impl Regions {
     #[inline]
     pub fn get(&self, planes: &Planes) -> &Labels {
         self.current.get_or_init(|| {
-            let Pending { outdated, edited } = std::mem::take(&mut *self.pending.lock());
+            let Pending { outdated, edited, passages } = std::mem::take(&mut *self.pending.lock());
             let Some(mut labels) = outdated else {
                 return Arc::new(Labels::new(self.frame, self.corners, planes));
             };
-            Arc::make_mut(&mut labels).update(edited.into_iter(), planes);
+            let renamed = Arc::make_mut(&mut labels).update(edited.into_iter(), planes);
+            if let Some(passages) = passages.filter(|_| !renamed) {
+                self.passages.get_or_init(|| passages);
+            }
             labels
         })
     }

@@ -118,6 +118,18 @@ impl Runs {
         self.cliffs.as_ref().map_or(&[], |cliffs| &cliffs.exits)
     }
 
+    /// Whether it has the outline and the exits of `old`, gives each position that is open in both the
+    /// same component, and has the same of the `watched` positions open.
+    pub fn names_as(&self, old: &Self, watched: &SectorBits) -> bool {
+        let same_in_row = |y: usize| {
+            let both = self.open[y] & old.open[y];
+            let same = |x| self.component(x, y as u32) == old.component(x, y as u32);
+            (self.open[y] ^ old.open[y]) & watched[y] == 0
+                && ones(both & (self.starts(y) | old.starts(y))).all(same)
+        };
+        self.outline == old.outline && self.exits() == old.exits() && (0..64).all(same_in_row)
+    }
+
     /// The component that holds an open position.
     #[inline]
     pub fn component(&self, x: u32, y: u32) -> u32 {

@@ -150,7 +150,6 @@ fn scale(view: &View) -> Scale {
         movement::Charge::Mean => ground.least_positive_weight / 2.0,
         movement::Charge::Entered => ground.least_positive_weight,
     };
-    let links = view.has_links().then(|| view.links()).into_iter().flatten();
-    let links = links.map(|(_, _, cost)| cost.to_f64() as f32).filter(|&cost| cost > 0.0);
-    Scale::for_search(links.fold(step, f32::min))
+    let link = view.cells.terrain.links.least_positive_cost().filter(|_| view.has_links());
+    Scale::for_search(link.map_or(step, |cost| step.min(cost as f32)))
 }

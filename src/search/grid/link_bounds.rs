@@ -1,0 +1,218 @@
+//! Lower bounds on the cost to a goal where links may shorten the way.
+//!
+//! The [`Heuristic`] and the index bound trips over the ground alone, so no link ever outdates them.
+//! A trip either takes no link, or walks to the entrance of one. So its cost is at least the lower of
+//! the ground's bound and, for each entrance, the bound on walking there plus a bound on the rest.
+//! Those rests come from Dijkstra's algorithm over the links, with the ground's bounds between them.
+
+use smallvec::SmallVec;
+
+use super::Heuristic;
+use crate::block::{EdgeId, Improvement, Kernel, SIDE, Scale, UNREACHED};
+use crate::cost::Cost;
+use crate::grid::{Heading, Labels, RegionId, View};
+use crate::index::{LandmarkRange, Landmarks};
+use crate::raster::Pos;
+use crate::search::Effort;
+
+/// The entrances nearest to the goal that have a bound of their own. All others share one.
+const MOST_ENTRANCES: usize = 64;
+/// These bound the setting up, which cannot pause: the pairs of links that are compared, the links
+/// that are looked at, and those whose landmark distances are read, without rows and with them.
+const MOST_PAIRS: usize = 16_384;
+const MOST_WAYS: usize = 4096;
+const MOST_MEASURED: [usize; 2] = [64, 512];
+/// The regions of a goal with more ends than this are not looked up.
+const MOST_ENDS: usize = 512;
+/// The effort of taking up a link, and of comparing two, in cells scanned.
+const WAY_EFFORT: u64 = 2 * Effort::CELLS_PER_WORK;
+const PAIR_EFFORT: u64 = 16;
+
+#[derive(Clone, Copy, Debug)]
+struct Entrance {
+    /// Bounds the walk to it.
+    walk: Heuristic,
+    region: Option<RegionId>,
+    /// At most the cost from there on by its link, or [`Cost::NONE`] if that leads to no end.
+    rest: Cost,
+}
+
+/// A link, as the search takes it.
+#[derive(Clone, Copy, Debug)]
+struct Way {
+    entrance: Entrance,
+    cost: Cost,
+    exit: Pos,
+    exit_region: Option<RegionId>,
+    exit_range: Option<LandmarkRange>,
+}
+
+impl Way {
+    /// Notes that a walk from its exit, which `walk` bounds, may be followed by `rest`.
+    #[inline(always)]
+    fn lead_to(&mut self, walk: &Heuristic, rest: Cost, landmarks: Option<&Landmarks>) {
+        let mut bound = walk.bound(None, self.exit);
+        if let (Some(landmarks), Some(from), Some(to)) = (landmarks, &self.exit_range, &walk.range)
+        {
+            bound = bound.max(landmarks.between(from, to));
+        }
+        self.entrance.rest = self.entrance.rest.min((self.cost + bound + rest).min(Cost::CEILING));
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LinkBounds {
+    /// By their rests, least first.
+    entrances: Vec<Entrance>,
+    /// At most the rest of any other entrance, or [`Cost::NONE`].
+    floor: Cost,
+    /// The regions of the ends, or none if they are not known.
+    end_regions: Vec<RegionId>,
+    ways: Vec<Way>,
+}
+
+/// Where the ground joins nothing but what the labels do, they tell which walks there are. That is
+/// what leads a search to the stairs when its goal is on another floor.
+fn ground_labels<'a>(view: &View<'a>) -> Option<&'a Labels> {
+    view.planes.cliffs.is_none().then(|| view.labels())
+}
+
+impl LinkBounds {
+    pub fn memory(&self) -> usize {
+        self.ways.capacity() * size_of::<Way>() + self.entrances.capacity() * size_of::<Entrance>()
+    }
+
+    /// Sets up for a search with this `heading` towards `goal`, whose `ends` are listed if they are
+    /// known. Returns the effort in cells scanned.
+    pub fn begin(
+        &mut self,
+        view: &View,
+        (goal, ends): (&Heuristic, &[Pos]),
+        (heading, landmarks): (Heading, Option<&Landmarks>),
+        kernel: &mut Kernel,
+    ) -> u64 {
+        let (labels, count) = (ground_labels(view), view.links().take(MOST_WAYS + 1).count());
+        let region = |pos| labels?.region(pos);
+        self.entrances.clear();
+        self.end_regions.clear();
+        self.ways.clear();
+        self.floor = Cost::ZERO;
+        if count > MOST_WAYS {
+            return count as u64 * PAIR_EFFORT;
+        }
+        self.end_regions.extend(
+            ends.iter().take_while(|_| ends.len() <= MOST_ENDS).filter_map(|&end| region(end)),
+        );
+        self.end_regions.sort_unstable();
+        self.end_regions.dedup();
+        let landmarks = landmarks.filter(|all| count <= MOST_MEASURED[usize::from(all.has_rows())]);
+        for (from, to, cost) in view.links() {
+            let (entrance, exit, against) = match heading {
+                Heading::Forwards => (from, to, Heading::Backwards),
+                Heading::Backwards => (to, from, Heading::Forwards),
+            };
+            let mut walk = Heuristic::new(entrance.into(), goal.least);
+            walk.range = landmarks.and_then(|all| all.range(&[entrance], heading, kernel));
+            let exit_range = landmarks.and_then(|all| all.range(&[exit], against, kernel));
+            let entrance = Entrance { walk, region: region(entrance), rest: Cost::NONE };
+            let mut way = Way { entrance, cost, exit, exit_region: region(exit), exit_range };
+            if self.has_end_in(way.exit_region) {
+                way.lead_to(goal, Cost::ZERO, landmarks);
+            }
+            self.ways.push(way);
+        }
+        let most = MOST_ENTRANCES.min(MOST_PAIRS / count.max(1));
+        crate::cpu::with_best_instructions(
+            #[inline(always)]
+            || self.settle(most, landmarks),
+        );
+        let comparing = self.entrances.len() as u64 * PAIR_EFFORT;
+        count as u64 * (WAY_EFFORT + comparing) + kernel.take_work() * Effort::CELLS_PER_WORK
+    }
+
+    /// Turns up to `most` ways into entrances, the least rest first.
+    #[inline(always)]
+    fn settle(&mut self, most: usize, landmarks: Option<&Landmarks>) {
+        loop {
+            let rests = self.ways.iter().map(|way| way.entrance.rest).zip(0..);
+            let (rest, place) = rests.min().unwrap_or((Cost::NONE, 0));
+            self.floor = rest;
+            if rest == Cost::NONE || self.entrances.len() == most {
+                return;
+            }
+            let next = self.ways.swap_remove(place).entrance;
+            for way in self.ways.iter_mut().filter(|way| way.exit_region == next.region) {
+                way.lead_to(&next.walk, next.rest, landmarks);
+            }
+            self.entrances.push(next);
+        }
+    }
+
+    /// Whether an end may lie in `region`, which is `None` if it is not known.
+    #[inline(always)]
+    fn has_end_in(&self, region: Option<RegionId>) -> bool {
+        self.end_regions.is_empty() || region.is_none_or(|it| self.end_regions.contains(&it))
+    }
+
+    /// The bound from `pos`, given that over the `ground` alone, or `None` if no end can be reached.
+    #[inline(always)]
+    pub fn bound(
+        &self,
+        view: &View,
+        landmarks: Option<&Landmarks>,
+        pos: Pos,
+        ground: Cost,
+    ) -> Option<Cost> {
+        let region = ground_labels(view).and_then(|labels| labels.region(pos));
+        let mut least = self.floor.min(if self.has_end_in(region) { ground } else { Cost::NONE });
+        for Entrance { walk, region: own, rest } in &self.entrances {
+            if *rest >= least {
+                break;
+            } else if region.is_none_or(|_| *own == region) && walk.bound(None, pos) + *rest < least
+            {
+                least = least.min((walk.bound(landmarks, pos) + *rest).min(Cost::CEILING));
+            }
+        }
+        (least != Cost::NONE).then_some(least)
+    }
+
+    /// The same for [`Heuristic::edge_key`].
+    #[inline(always)]
+    pub fn edge_key(
+        &self,
+        view: &View,
+        landmarks: Option<&Landmarks>,
+        (edge, improved, scale): (EdgeId, &Improvement, Scale),
+        ground: Cost,
+    ) -> Option<Cost> {
+        let (labels, mut regions) = (ground_labels(view), SmallVec::<[_; 4]>::new());
+        // Neighbours are in one region, so each run of improved positions is asked about once. A
+        // start that the unit cannot stand on is in none, and may lead into several.
+        let is_improved = |along: usize| improved.offsets[along] != UNREACHED;
+        for along in (0..SIDE).filter(|&along| is_improved(along)) {
+            if along == 0 || !is_improved(along - 1) || improved.base == 0 {
+                regions.push(labels.and_then(|labels| labels.region(edge.pos(along))));
+            }
+        }
+        let cost = scale.cost(improved.least());
+        let mut least =
+            if regions.iter().any(|&it| self.has_end_in(it)) { ground } else { Cost::NONE };
+        if self.floor != Cost::NONE {
+            least = least.min(cost + self.floor);
+        }
+        for Entrance { walk, region, rest } in &self.entrances {
+            if cost + *rest >= least {
+                break;
+            }
+            // No position of the edge is more than half its length from the middle.
+            let slack = walk.least.straight * (SIDE / 2) as u32;
+            let nearest = Cost(walk.bound(None, edge.pos(SIDE / 2)).0.saturating_sub(slack.0));
+            if cost + nearest + *rest < least
+                && regions.iter().any(|it| it.is_none() || it == region)
+            {
+                least = least.min(walk.edge_key(landmarks, edge, improved, scale) + *rest);
+            }
+        }
+        (least != Cost::NONE).then_some(least)
+    }
+}
