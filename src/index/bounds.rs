@@ -162,10 +162,20 @@ impl Landmarks {
         )
     }
 
-    /// The least that a trip can cost, by the landmarks on either side of it. Without rows, 0.
-    pub fn directional_bounds(&self, from: Pos, to: Pos) -> DirectionalBounds {
-        let from = self.range_by_rows(from);
-        let to = self.narrowed_to_what_holds(self.range_by_rows(to), Heading::Forwards);
+    /// The least that a trip can cost, by the landmarks on either side of it. Without rows it takes
+    /// a few visits of the `kernel`, which a short trip is not worth, and gets 0.
+    pub fn directional_bounds(&self, from: Pos, to: Pos, kernel: &mut Kernel) -> DirectionalBounds {
+        const SHORT: u32 = 3 * SIDE as u32;
+        let is_short = from.x().abs_diff(to.x()).max(from.y().abs_diff(to.y())) < SHORT;
+        let mut range = |pos| match self.rows {
+            Some(_) => Some(self.range_by_rows(pos)),
+            None if is_short => None,
+            None => self.range_by_edges(&[pos], kernel),
+        };
+        let (Some(from), Some(to)) = (range(from), range(to)) else {
+            return DirectionalBounds::default();
+        };
+        let to = self.narrowed_to_what_holds(to, Heading::Forwards);
         let widest = |far: &[u16; LANES], near: &[u16; LANES]| {
             (0..LANES).fold(0, |gap, lane| far[lane].saturating_sub(near[lane]).max(gap))
         };

@@ -15,8 +15,8 @@ use crate::index::DirectionalBounds;
 use crate::raster::Pos;
 use crate::request::Method;
 use crate::route::{Outcome, Stats};
-use crate::search::Halt;
-use crate::search::grid::StepRules;
+use crate::search::grid::{Scratch, StepRules};
+use crate::search::{Effort, Halt};
 use crate::status::Status;
 
 /// Landmarks say little about a goal with more positions than this, or range over more sectors.
@@ -124,7 +124,10 @@ impl Driver {
     pub(super) fn set_out(&mut self, job: &mut Job, start: Pos) {
         let DirectionalBounds { behind, ahead } = match (job.view.landmarks, &*self.arena.ends) {
             (Some(landmarks), &[goal]) if job.view.can_stand(start) => {
-                landmarks.directional_bounds(start, goal)
+                let Scratch { search, kernel, .. } = &mut self.arena.scratch;
+                let bounds = landmarks.directional_bounds(start, goal, kernel.get());
+                search.tally.effort.scanned += kernel.get().take_work() * Effort::CELLS_PER_WORK;
+                bounds
             }
             _ => DirectionalBounds::default(),
         };

@@ -33,6 +33,8 @@ type Shortcut = ([(Direction, u32); 2], Cost);
 pub(super) struct Straightening {
     /// The path as it was found.
     waypoints: Vec<Cell>,
+    /// How many of them are straightened. The rest are kept.
+    count: usize,
     /// How many of them are in `stops`.
     read: usize,
     stops: Vec<Stop>,
@@ -50,8 +52,9 @@ pub(super) struct Straightening {
 }
 
 impl Straightening {
-    /// Takes a path out of `waypoints`, from `first` on.
-    pub fn begin(&mut self, waypoints: &mut Vec<Cell>, first: usize) {
+    /// Takes a path out of `waypoints`, from `first` on, to straighten as far as its `count`th.
+    pub fn begin(&mut self, waypoints: &mut Vec<Cell>, first: usize, count: usize) {
+        self.count = count;
         self.waypoints.clear();
         self.waypoints.extend(waypoints.drain(first..));
         self.stops.clear();
@@ -81,12 +84,13 @@ impl Straightening {
     ) -> bool {
         while effort.work() < pause_at {
             effort.scanned += STEP_EFFORT;
-            if self.read < self.waypoints.len() {
+            if self.read < self.count {
                 self.read_step(view, rules);
             } else if self.anchor + 1 < self.stops.len() {
                 self.pull(view, rules, waypoints, &mut effort.scanned);
             } else {
                 self.trail.pass(view.frame, self.stops[self.anchor].pos, None, waypoints);
+                waypoints.extend(&self.waypoints[self.count..]);
                 return true;
             }
         }
@@ -119,7 +123,7 @@ impl Straightening {
         };
         self.stops.push(stop);
         self.read += usize::from(stop.pos == to);
-        if self.read == self.waypoints.len() {
+        if self.read == self.count {
             self.hops.reverse();
         }
     }

@@ -128,19 +128,19 @@ impl Driver {
 
     /// Turns the waypoints to the direction of travel, and straightens them if they may wander.
     fn finish_path(&mut self, job: &mut Job, tracing: Tracing) {
-        if tracing.phase.heading() == Heading::Forwards {
-            job.waypoints[tracing.first..].reverse();
-        }
-        let path = &job.waypoints[tracing.first..];
-        let wandering = match tracing.phase {
-            SearchPhase { may_wander: true, .. } if path.len() > 2 => path.len(),
-            SearchPhase { successors: Successors::Blocks, .. } => {
-                last_staircase(job.view.frame, path)
-            }
+        let (phase, path) = (tracing.phase, &mut job.waypoints[tracing.first..]);
+        let wandering = match phase.successors {
+            _ if phase.may_wander => path.len(),
+            Successors::Blocks => staircase(job.view.frame, path),
             _ => 0,
         };
-        if wandering > 0 {
-            self.arena.tracer.straightening.begin(job.waypoints, job.waypoints.len() - wandering);
+        let mut first = tracing.first;
+        if phase.heading() == Heading::Forwards {
+            path.reverse();
+            first += path.len() - wandering;
+        }
+        if wandering > 2 {
+            self.arena.tracer.straightening.begin(job.waypoints, first, wandering);
             self.stage = Stage::Tracing(Tracing { step: Step::Straightening, ..tracing });
         } else {
             self.deliver(job, tracing);
@@ -157,14 +157,13 @@ impl Driver {
     }
 }
 
-/// How many of the last waypoints have legs in just two directions, if that is more than one turn.
-/// Where its estimate is exact, block search follows any one of the equally cheap ways to the end.
-fn last_staircase(frame: Frame, path: &[Cell]) -> usize {
+/// How many of the first waypoints have legs in just two directions, if that is more than one turn.
+/// Where its estimate is exact, block search follows any one of the equally cheap ways to its end.
+fn staircase(frame: Frame, path: &[Cell]) -> usize {
     let legs = || {
-        let steps = path.array_windows().rev().take_while(|[from, _]| frame.0.contains(*from));
+        let steps = path.array_windows().take_while(|[_, to]| frame.0.contains(*to));
         steps.map(|&[from, to]| Direction::towards(from, to))
     };
-    let repeats =
-        legs().zip(legs().skip(2)).take_while(|(later, earlier)| later == earlier).count();
+    let repeats = legs().zip(legs().skip(2)).take_while(|(leg, later)| leg == later).count();
     if repeats > 0 { repeats + 3 } else { 0 }
 }
