@@ -57,7 +57,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     // A file that passed its check runs to its end, with one row a start.
     let (mut json, contents) = (Vec::new(), job.contents());
-    let rows = Rows::begin(&mut json, Format::Jsonl, Column::all_for(contents, true, Some(PathForm::Smooth)));
+    let rows = Rows::begin(
+        &mut json,
+        Format::Jsonl,
+        Column::all_for(contents, true, Some(PathForm::Smooth)),
+    );
     let mut printer = Printer(rows.unwrap());
     SOLVER.with_borrow_mut(|solver| job.run(solver, &mut printer)).unwrap();
     printer.0.flush().unwrap();

@@ -64,7 +64,7 @@ impl Report {
             "<figure><img alt=\"\" src=\"data:image/png;base64,{}\">\
             <figcaption><b>{}</b><br>{}×{}, {} open, {}</figcaption></figure>",
             BASE64_STANDARD.encode(thumbnail),
-            escape(&names.get(map.get("map"))),
+            escape(names.get(map.get("map"))),
             map.get("width"),
             map.get("height"),
             percent(map.get("open_share").number().unwrap_or(0.0)),
@@ -88,7 +88,7 @@ impl Report {
     pub fn finish(self, findings: &Findings) -> Result<()> {
         self.file.write(|out| {
             writeln!(out, "{HEAD}\n<p>{}.</p>", findings.verdict())?;
-            writeln!(out, "<p><code>{}</code></p>", escape(&findings.origin()))?;
+            writeln!(out, "<p><code>{}</code></p>", escape(findings.origin()))?;
             for problem in findings.problems.iter().chain(&findings.differences) {
                 writeln!(out, "<p class=\"problem\">{}</p>", escape(problem))?;
             }
