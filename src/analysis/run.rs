@@ -107,7 +107,9 @@ impl Run {
     /// For an inexact method, the share by which each path costs more than a cheapest that is not free.
     pub(super) fn excesses(&self) -> impl Iterator<Item = f64> {
         self.answers.iter().filter(|_| !self.setup.method.is_exact()).filter_map(|answer| {
-            Some(answer.cost? / answer.cheapest.filter(|cheapest| *cheapest > 0.0)? - 1.0)
+            let ratio = answer.cost? / answer.cheapest.filter(|cheapest| *cheapest > 0.0)?;
+            // Methods round differently, so an equally cheap path can come out a hair cheaper.
+            Some((ratio - 1.0).max(0.0))
         })
     }
 }
