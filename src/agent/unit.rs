@@ -31,6 +31,7 @@ pub enum AgentState {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "every step reads a trip, so it lies in the agent")]
 pub(super) enum Activity {
     Idle,
     Arrived,
