@@ -4,7 +4,12 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use gridswarm::{Cell, Error, Goal, Grid, Method, Mover, Rect, Request, Rule, Solver, Tile};
+use gridswarm::chunks::{
+    ChunkError, ChunkGridDefinition, ChunkWorld, GeneratedChunks, LeaseOptions, Pawn,
+};
+use gridswarm::{
+    AStarGrid2D, Cell, Error, Goal, Grid, Method, Mover, Rect, Request, Rule, Solver, Tile,
+};
 use parking_lot::Mutex;
 
 static CALLS: AtomicUsize = AtomicUsize::new(0);
@@ -147,4 +152,23 @@ fn short_requests_on_a_huge_map_keep_a_worker_small() {
     let mut solver = Solver::with_threads(1).unwrap();
     let (held, _) = rise(&HELD, || solver.solve(&grid, &requests).len());
     assert!(held <= 8_000_000 && solver.memory() <= held, "{held} bytes");
+}
+
+#[test]
+fn snapshots_chunked_worlds_and_godot_grids_refuse_what_there_is_no_memory_for() {
+    let _turn = TURN.lock();
+    let bytes = Grid::new(2048, 2048).unwrap().save();
+    let definition = ChunkGridDefinition { ring: 2, ..Default::default() };
+    let mut world = ChunkWorld::new(definition, LeaseOptions::new(), (512, 512)).unwrap();
+    let mut godot = AStarGrid2D::new();
+    godot.set_size(4096, 4096);
+    CEILING.store(HELD.load(Relaxed) + (4 << 20), Relaxed);
+    let restored = Grid::restore(&bytes).map(drop);
+    let loaded = world.update(0.0, &[Pawn::at([0.0; 3])], &mut GeneratedChunks::new(|_| Ok(())));
+    let updated = godot.update();
+    CEILING.store(usize::MAX, Relaxed);
+    assert!(matches!(restored, Err(Error::OutOfMemory { .. })));
+    assert!(matches!(loaded, Err(ChunkError::Grid(Error::OutOfMemory { .. }))));
+    assert!(matches!(updated, Err(Error::OutOfMemory { .. })));
+    assert_eq!(world.grids().len(), 0);
 }

@@ -191,7 +191,8 @@ impl AStarGrid2D {
 
     /// Revisions go on counting, so that a route kept from before sees everything as changed.
     fn reset_cells(&mut self, region: Rect) -> Result<(), Error> {
-        self.grid = Grid::from_cells(open_cells(region)?, Revision(self.grid.revision().0 + 1));
+        self.grid =
+            Grid::try_from_cells(open_cells(region)?, Revision(self.grid.revision().0 + 1))?;
         self.follow_policy();
         Ok(())
     }

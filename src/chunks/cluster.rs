@@ -14,7 +14,7 @@ use crate::raster::SECTOR;
 pub(super) struct Shape {
     pub chunks: BTreeSet<ChunkCoord>,
     /// The least rectangle round their cells.
-    hull: Rect,
+    pub hull: Rect,
 }
 
 impl Shape {
@@ -47,7 +47,7 @@ impl Shape {
     /// Bounds with room to move: a quarter of the hull all round, and the whole of it on each side
     /// that has advanced from `earlier`. That keeps the cost of rebuilding, spread over the chunks
     /// loaded meanwhile, the same for a cluster of any size.
-    fn roomy_bounds(&self, earlier: Rect, tiling: Tiling) -> Rect {
+    pub fn roomy_bounds(&self, earlier: Rect, tiling: Tiling) -> Rect {
         let axis = |first: i32, length: u32, chunk: u32, advanced: [bool; 2]| {
             let [before, after] =
                 advanced.map(|far| if far { length } else { (length / 4).max(chunk) });

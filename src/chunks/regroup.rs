@@ -6,7 +6,8 @@ use super::cluster::{Arrivals, Cluster, Shape};
 use super::world::{ClusterId, Place};
 use super::{Chunk, ChunkCoord, ChunkError, ChunkSource, ChunkWorld, LeaseChanges, Pawn};
 use crate::geometry::Rect;
-use crate::grid::{Cells, Revision};
+use crate::grid::{Cells, MoverMap, Revision};
+use crate::raster::{Frame, ensure_memory};
 
 /// Where a shape's grid comes from.
 enum Origin {
@@ -36,6 +37,10 @@ impl ChunkWorld {
         let staying = (affected.iter().flat_map(|cluster| &self.clusters[cluster].chunks))
             .filter(|chunk| retired.binary_search(chunk).is_err());
         let shapes = Shape::divide(staying.chain(loaded).copied().collect(), self.tiling)?;
+        let mut unclaimed = affected.clone();
+        let origins: Vec<_> =
+            shapes.iter().map(|shape| self.origin(shape, &mut unclaimed)).collect();
+        ensure_memory(self.bytes_to_build(&shapes, &origins))?;
         let arrivals = loaded.iter().map(|&chunk| Ok((chunk, self.load(chunk, source)?)));
         let arrivals = arrivals.collect::<Result<_, ChunkError>>()?;
         retired.iter().try_for_each(|&chunk| self.store(chunk, source))?;
@@ -46,7 +51,7 @@ impl ChunkWorld {
             self.places.remove(chunk);
         }
         if !loaded.is_empty() || !retired.is_empty() {
-            self.regroup(affected, shapes, arrivals);
+            self.regroup(affected, shapes, origins, arrivals);
         }
         Ok(changes)
     }
@@ -93,16 +98,25 @@ impl ChunkWorld {
         cells
     }
 
+    /// About what the grids take that have to be built.
+    fn bytes_to_build(&self, shapes: &[Shape], origins: &[Origin]) -> u64 {
+        let frames = shapes.iter().zip(origins).filter_map(|(shape, origin)| {
+            let Origin::Built(earlier) = origin else { return None };
+            Some(Frame(shape.roomy_bounds(earlier.unwrap_or(shape.hull), self.tiling)))
+        });
+        let movers =
+            |frame| self.template.movers().map(move |(_, it)| MoverMap::estimate(it, frame));
+        frames.flat_map(movers).sum()
+    }
+
     /// Replaces the `affected` clusters by one for each shape.
     fn regroup(
         &mut self,
         affected: BTreeSet<ClusterId>,
         shapes: Vec<Shape>,
+        origins: Vec<Origin>,
         mut arrivals: Arrivals,
     ) {
-        let mut unclaimed = affected.clone();
-        let origins: Vec<_> =
-            shapes.iter().map(|shape| self.origin(shape, &mut unclaimed)).collect();
         for (shape, origin) in shapes.iter().zip(&origins) {
             let stays =
                 |place: &Place| matches!(origin, Origin::Kept(kept) if *kept == place.cluster);

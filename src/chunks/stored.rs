@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Chunk, ChunkCoord, GeneratedChunks, SourceError};
-use crate::error::{Error, SnapshotError};
+use crate::error::Error;
 use crate::grid::{Grid, Revision};
 use crate::snapshot::{self, Kind, StoredGrid, ensure};
 
@@ -17,7 +17,7 @@ struct StoredChunk<'a> {
 }
 
 impl StoredChunk<'_> {
-    fn restore(&self) -> Result<Chunk, SnapshotError> {
+    fn restore(&self) -> Result<Chunk, Error> {
         let cells = self.cells.restore()?.cells().clone();
         Ok(Chunk { coord: self.coord, cells, edited: self.edited })
     }
@@ -48,7 +48,7 @@ impl Chunk {
     /// The chunk that was saved. A world takes it if it has added the same layers and cost
     /// maps in the same order.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(snapshot::open(Kind::Chunk, bytes)?.decode::<StoredChunk>()?.restore()?)
+        snapshot::open(Kind::Chunk, bytes)?.decode::<StoredChunk>()?.restore()
     }
 
     /// A hash of all that [`save`](Self::save) stores, for peers to compare.

@@ -14,6 +14,8 @@ pub(super) struct Rank {
     urgency: Reverse<i128>,
     tick: u64,
     pub ticket: Ticket,
+    /// It has no say in the order, and saves a round a look at each request that it lists.
+    pub is_group: bool,
 }
 
 #[derive(Debug)]
@@ -37,7 +39,8 @@ impl Backlog {
             0 => priority,
             ticks => priority * i128::from(ticks) - i128::from(ticket.tick),
         };
-        Rank { urgency: Reverse(urgency), tick: ticket.tick, ticket }
+        let is_group = pending.request.route_count() > 1;
+        Rank { urgency: Reverse(urgency), tick: ticket.tick, ticket, is_group }
     }
 
     pub fn lane(&self, lane: Lane) -> &BTreeSet<Rank> {

@@ -61,7 +61,8 @@ impl Account {
         }
         let [short, long] = [Lane::Short, Lane::Long].map(|lane| backlog.lane(lane));
         if self.budget == Budget::UNLIMITED.0 {
-            let unlimited = |&rank| (rank, Claim { allowance: u64::MAX, worst: u64::MAX });
+            let unlimited =
+                |&rank| (rank, Claim { allowance: u64::MAX, worst: u64::MAX, can_undo: false });
             let members = short.union(long).map(unlimited).collect();
             return Some(Round {
                 members,
@@ -74,7 +75,8 @@ impl Account {
         let due =
             |&rank: &Rank| !heads.iter().flatten().any(|&at| backlog.outranks(at, rank, self.now));
         let (lane, contested) = match heads.map(|head| head.as_ref().is_some_and(due)) {
-            [true, true] => (if self.short_lead <= 0 { Lane::Short } else { Lane::Long }, true),
+            // On a tie the long lane goes first. It often empties, and one round then does the rest.
+            [true, true] => (if self.short_lead < 0 { Lane::Short } else { Lane::Long }, true),
             [true, false] => (Lane::Short, false),
             _ => (Lane::Long, false),
         };
@@ -104,9 +106,10 @@ impl Account {
 }
 
 fn member(backlog: &Backlog, rank: Rank, allowance: u64) -> (Rank, Claim) {
-    let is_group = backlog.pending(rank).request.route_count() > 1;
-    let overshoot = if is_group { Budget::OVERSHOOT } else { EXPANSION };
-    (rank, Claim { allowance, worst: allowance.saturating_add(overshoot) })
+    let overshoot = if rank.is_group { Budget::OVERSHOOT } else { EXPANSION };
+    let can_undo =
+        !rank.is_group && allowance <= SHORT_WORK && !backlog.searches.contains_key(&rank);
+    (rank, Claim { allowance, worst: allowance.saturating_add(overshoot), can_undo })
 }
 
 /// The first requests in order, each allowed enough to prove long, or more if the limit is ample.

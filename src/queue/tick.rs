@@ -6,7 +6,7 @@ use super::backlog::Rank;
 use super::round::{Account, Round, SHORT_WORK};
 use super::round_budget::RoundBudget;
 use super::slice::{Scene, SliceEnd};
-use super::submission::Lane;
+use super::submission::{Lane, Pending};
 use super::suspended::Suspended;
 use super::{Budget, Context, Finished, Grids, Progress, RequestQueue, TickReport, Ticket};
 use crate::error::Error;
@@ -114,19 +114,27 @@ impl RequestQueue {
         let claims = round.members.iter().map(|&(_, claim)| claim).collect();
         let (backlog, round_budget) =
             (&self.backlog, RoundBudget::new(claims, round.limit, round.suspend_slots));
-        let (width, round_budget) = (round_budget.width(), Mutex::new(round_budget));
-        solver.workers.enlist(width, |worker| {
-            loop {
-                let Some(grant) = round_budget.lock().grant() else { break };
-                let pending = backlog.pending(round.members[grant.index].0);
-                let mut handover = handovers[grant.index].lock();
-                let search = handover.search.take();
-                let (end, work) =
-                    scene.slice(pending, search, grant.allowance, worker, &backlog.spares);
-                round_budget.lock().settle(grant, work, matches!(end, SliceEnd::Suspended(_)));
-                handover.end = Some((end, work));
+        let mut round_budget = Mutex::new(round_budget);
+        loop {
+            solver.workers.enlist(round_budget.get_mut().width(), |worker| {
+                loop {
+                    let Some(grant) = round_budget.lock().grant() else { break };
+                    let pending = backlog.pending(round.members[grant.index].0);
+                    let mut handover = handovers[grant.index].lock();
+                    let search = handover.search.take();
+                    let (end, work) =
+                        scene.slice(pending, search, grant.allowance, worker, &backlog.spares);
+                    round_budget.lock().settle(grant, work, matches!(end, SliceEnd::Suspended(_)));
+                    handover.end = Some((end, work));
+                }
+            });
+            let Some(wrong) = round_budget.get_mut().review() else { break };
+            for (end, _) in handovers[wrong..].iter().map_while(|it| it.lock().end.take()) {
+                if let SliceEnd::Suspended(search) = end {
+                    backlog.spares.keep(*search);
+                }
             }
-        });
+        }
         let mut ends = Vec::new();
         for (&(rank, _), handover) in round.members.iter().zip(handovers) {
             let Handover { search, end } = handover.into_inner();
@@ -148,9 +156,8 @@ impl RequestQueue {
             }
             SliceEnd::Broken => self.backlog.amend(ticket, |pending| pending.searched_again = true),
             SliceEnd::Answered(routes) => {
-                let tag = self.backlog.pending(rank).tag;
-                debug_assert_eq!(routes.len(), self.backlog.pending(rank).request.route_count());
-                self.backlog.remove(ticket);
+                let Pending { request, tag, .. } = self.backlog.remove(ticket).expect("a member");
+                debug_assert_eq!(routes.len(), request.route_count());
                 self.deliver(Finished { ticket, tag, tick: now, routes });
             }
         }

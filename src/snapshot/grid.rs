@@ -113,7 +113,7 @@ impl Grid {
         // Each mover derives some 20 bits a cell, and each stored plane is copied twice.
         let (plane, movers) = (stored.solid.0.len() as u64, stored.movers.len().min(MAX_MOVERS));
         ensure_memory(2 * bytes.len() as u64 + 24 * plane * movers as u64)?;
-        Ok(stored.restore()?)
+        stored.restore()
     }
 
     /// A hash of all that [`save`](Self::save) stores, for peers to compare. It reads each plane
@@ -172,7 +172,7 @@ impl<'a> Stored<'a> {
         }
     }
 
-    pub fn restore(&self) -> Result<Grid, SnapshotError> {
+    pub fn restore(&self) -> Result<Grid, Error> {
         let frame = Frame(self.bounds);
         ensure(self.revision.0 <= MAX_COUNT, "the revision is too large")?;
         ensure(self.layers.len() <= MAX_LAYERS, "there are too many layers")?;
@@ -201,9 +201,12 @@ impl<'a> Stored<'a> {
             layer.edit(frame.all(), |plane| plane.write(frame.all(), |x, y| bits.word(x, y)));
         }
         self.terrain.restore(&mut cells, self.revision)?;
-        let mut grid = Grid::from_cells(cells, self.revision);
+        let mut grid = Grid::try_from_cells(cells, self.revision)?;
         for (index, (mover, basis)) in self.movers.iter().enumerate() {
-            let id = grid.add_mover(Mover::clone(mover));
+            let id = match grid.add_mover(Mover::clone(mover)) {
+                Err(error @ Error::OutOfMemory { .. }) => return Err(error),
+                id => id,
+            };
             ensure(id.is_ok_and(|id| usize::from(id.index) == index), "a mover makes no sense")?;
             let Some(Basis { stand, weights, lanes, landmarks, steep }) = basis else { continue };
             let (mover_map, lanes) = (&grid.mover_maps()[index], usize::from(*lanes));

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::request::{Request, Starts};
@@ -10,11 +12,14 @@ use crate::request::{Request, Starts};
 /// The most starts in one part. Taking a part up is one step, which this keeps short.
 pub(super) const MOST_STARTS: usize = 1 << 14;
 
+/// Places among a request's starts. A lone start allocates nothing.
+type Places = SmallVec<[usize; 1]>;
+
 /// The starts of a request that are yet to be searched for.
 #[derive(Debug)]
 pub(crate) struct GroupSplit {
-    /// Places among the request's starts. Those of one list were on one grid when last looked at.
-    waiting: Vec<Vec<usize>>,
+    /// Those of one list were on one grid when last looked at.
+    waiting: Vec<Places>,
     /// The places that are on no list yet.
     unlisted: Range<usize>,
 }
@@ -22,8 +27,7 @@ pub(crate) struct GroupSplit {
 /// Starts that lie on one grid, and so can share a search.
 #[derive(Debug)]
 pub(crate) struct GroupPart {
-    /// Their places among the request's starts.
-    pub members: Vec<usize>,
+    pub members: Places,
     starts: Starts,
 }
 
@@ -47,11 +51,11 @@ impl GroupSplit {
         let grid = grid_at(starts[*members.first()?]);
         // Addresses only tell grids apart. The order of the parts is that of their first starts.
         let (own, mut lists) = (grid.map(std::ptr::from_ref), HashMap::new());
-        members.retain(|&member| {
+        members.retain(|&mut member| {
             let address = grid_at(starts[member]).map(std::ptr::from_ref);
             if address != own {
                 let list = *lists.entry(address).or_insert_with(|| {
-                    self.waiting.push(Vec::new());
+                    self.waiting.push(Places::new());
                     self.waiting.len() - 1
                 });
                 self.waiting[list].push(member);
