@@ -68,6 +68,13 @@ pub(crate) struct Settled {
 }
 
 impl Settled {
+    /// A block in which each of `costs` is at its place, and no step is known.
+    pub fn with_costs(costs: impl Iterator<Item = (Place, u64)>) -> Self {
+        let mut square: Box<WideSquare> = Box::new([[NONE; _]; _]);
+        costs.for_each(|((column, row), units)| square[row][column] = units);
+        Self { costs: BlockCosts::Wide(square), arrivals: Arrivals::default() }
+    }
+
     /// A bit for each direction that it [`arrives`](Self::arrives) in.
     #[inline]
     pub fn steps(&self, place: Place) -> u8 {

@@ -1,5 +1,6 @@
 //! Flow fields: the cost and the next step for every position at once, by a flood of blocks.
 
+mod stored;
 mod ways;
 
 use std::fmt;

@@ -30,7 +30,7 @@ pub(super) struct Ways {
     limit: u64,
     /// The positions that are reached by a link, and its other end.
     hops: BTreeMap<Pos, Pos>,
-    /// For each of `blocks`, if some steps are free.
+    /// For each of `blocks`, if some steps are free or it was restored.
     arrivals: Vec<[[Arrival; SIDE]; SIDE]>,
 }
 
@@ -41,14 +41,7 @@ impl Ways {
         if blocks.capacity() > 2 * blocks.len() {
             blocks.shrink_to_fit();
         }
-        let mut order: Vec<_> = blocks.iter().map(|kept| kept.0).zip(0..).collect();
-        order.sort_unstable_by_key(|(block, _)| u32::from(block.y) << 16 | u32::from(block.x));
-        let span =
-            order.first().zip(order.last()).map_or(0..0, |(first, last)| first.0.y..last.0.y + 2);
-        let rows = span.map(|y| order.partition_point(|(block, _)| block.y < y) as u32).collect();
-        let (scale, limit) = (ground.scale(), ground.scale().ceil(cap));
-        let mut ways =
-            Self { blocks, order, rows, scale, limit, hops: BTreeMap::new(), arrivals: Vec::new() };
+        let mut ways = Self::over(blocks, ground.scale(), cap);
         let cheapest = hops.into_iter().filter(|&(to, hop)| ways.units(to) == Some(hop.units));
         ways.hops = cheapest.map(|(to, hop)| (to, hop.from)).collect();
         for source in sources {
@@ -58,6 +51,41 @@ impl Ways {
             ways.cross_plateaus(sources);
         }
         ways
+    }
+
+    /// Each of these positions, which are distinct, with its cost and its way.
+    pub fn from_positions(mut positions: Vec<(Pos, Cost, Option<Way>)>) -> Self {
+        positions.sort_unstable_by_key(|&(pos, ..)| Block::owning(pos));
+        let (mut blocks, mut arrivals, mut hops) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for owned in positions.chunk_by(|one, next| Block::owning(one.0) == Block::owning(next.0)) {
+            let (block, square) =
+                (Block::owning(owned[0].0), arrivals.push_mut([[Arrival::Unknown; SIDE]; SIDE]));
+            let costs = owned.iter().filter_map(|&(pos, cost, way)| {
+                let place @ (column, row) = block.place(pos)?;
+                square[row][column] = match way {
+                    None => Arrival::Source,
+                    Some(Way::Step(direction)) => Arrival::Step(direction),
+                    Some(Way::Link { from }) => {
+                        hops.insert(pos, from);
+                        Arrival::Link
+                    }
+                };
+                Some((place, cost.0))
+            });
+            blocks.push((block, Settled::with_costs(costs)));
+        }
+        // The finest scale, whose units are those of a cost.
+        Self { hops, arrivals, ..Self::over(blocks, Scale::for_search(0.0), Cost::CEILING) }
+    }
+
+    fn over(blocks: Vec<(Block, Settled)>, scale: Scale, cap: Cost) -> Self {
+        let mut order: Vec<_> = blocks.iter().map(|kept| kept.0).zip(0..).collect();
+        order.sort_unstable_by_key(|(block, _)| u32::from(block.y) << 16 | u32::from(block.x));
+        let span =
+            order.first().zip(order.last()).map_or(0..0, |(first, last)| first.0.y..last.0.y + 2);
+        let rows = span.map(|y| order.partition_point(|(block, _)| block.y < y) as u32).collect();
+        let limit = scale.ceil(cap);
+        Self { blocks, order, rows, scale, limit, hops: BTreeMap::new(), arrivals: Vec::new() }
     }
 
     #[inline]

@@ -18,7 +18,7 @@ const NODE_EFFORT: u64 = 16;
 /// How far the look through a stopped search's nodes has come.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Salvage {
-    phase: SearchPhase,
+    pub phase: SearchPhase,
     limit: Limit,
     next_node: usize,
 }

@@ -4,7 +4,7 @@ use super::arena::Arena;
 use super::best_so_far::Salvage;
 use super::goal_test::{Purpose, passing_cell};
 use super::phase::SearchPhase;
-use super::strategy::{Strategy, cap, plan};
+use super::strategy::{Strategy, Successors, cap, plan};
 use super::surveys::SurveyPhase;
 use super::tracing::Tracing;
 use crate::cost::Cost;
@@ -14,6 +14,7 @@ use crate::grid::View;
 use crate::raster::{Pos, Span};
 use crate::request::{Request, Target};
 use crate::route::{Answer, Answers, Outcome, pack_hops};
+use crate::search::grid::Scratch;
 use crate::search::{Effort, Halt};
 use crate::status::{Limit, Status};
 
@@ -84,14 +85,19 @@ impl Driver {
         self.settled_work + self.arena.effort().work()
     }
 
-    /// The nodes of the search in progress.
-    pub fn nodes(&self) -> u64 {
-        match self.stage {
-            Stage::Searching(_) | Stage::Answering(_) | Stage::Salvaging(_) | Stage::Tracing(_) => {
-                self.arena.scratch.search.open.len() as u64
+    /// The nodes and the blocks that the search in progress holds.
+    pub fn held(&self) -> (u64, u64) {
+        let phase = match self.stage {
+            Stage::Searching(phase) | Stage::Answering(phase) => phase,
+            Stage::Salvaging(salvage) => salvage.phase,
+            Stage::Tracing(tracing) => tracing.phase,
+            Stage::NextStart | Stage::Surveying(_) | Stage::Enlisting { .. } | Stage::Done => {
+                return (0, 0);
             }
-            Stage::NextStart | Stage::Surveying(_) | Stage::Enlisting { .. } | Stage::Done => 0,
-        }
+        };
+        let Scratch { search, blocks, .. } = &self.arena.scratch;
+        let blocks = if phase.successors == Successors::Blocks { blocks.count() } else { 0 };
+        (search.open.len() as u64, blocks as u64)
     }
 
     /// Works until the request is answered, which it then reports, or `allowance` is spent. It

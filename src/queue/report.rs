@@ -116,7 +116,7 @@ pub struct QueueStats {
     pub longest_wait: u64,
     /// Searches that are suspended.
     pub suspended: usize,
-    /// What they hold, reckoned alike on every machine: their nodes and routes, and the pieces of
+    /// What they hold, reckoned alike on every machine: their nodes, blocks and routes, and the pieces of
     /// a grid that edits have replaced since they began. What they share with a grid is free.
     pub suspended_bytes: u64,
 }

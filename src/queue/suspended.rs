@@ -16,6 +16,7 @@ use crate::solver::Worker;
 // did before, so they play no part.
 const SCRATCH_BYTES: u64 = 32 << 10;
 const NODE_BYTES: u64 = 64;
+const BLOCK_BYTES: u64 = 512;
 const ROUTE_BYTES: u64 = 256;
 const WAYPOINT_BYTES: u64 = 8;
 /// What a mover's planes take for each cell, without weights and with them.
@@ -37,10 +38,11 @@ impl Suspended {
 
     /// About what it holds alone, which leaves its ground out.
     pub fn bytes(&self) -> u64 {
-        let nodes = self.attempt.ground().map_or(0, |_| self.worker.driver.nodes());
+        let (nodes, blocks) = self.attempt.ground().map_or((0, 0), |_| self.worker.driver.held());
         let waypoints = self.attempt.waypoints + self.worker.answers.waypoints.len() as u64;
         let routes = self.attempt.route_count() as u64;
-        SCRATCH_BYTES + nodes * NODE_BYTES + routes * ROUTE_BYTES + waypoints * WAYPOINT_BYTES
+        let search = nodes * NODE_BYTES + blocks * BLOCK_BYTES;
+        SCRATCH_BYTES + search + routes * ROUTE_BYTES + waypoints * WAYPOINT_BYTES
     }
 
     /// What a digest says of it.

@@ -55,6 +55,11 @@ impl<T> Paged<T> {
         self.slots[slot] = Slot { stamp: self.stamp, page: self.pages.len() as u32 - 1 };
     }
 
+    /// The pages in use.
+    pub fn count(&self) -> usize {
+        self.pages.len()
+    }
+
     pub fn memory(&self) -> usize {
         size_of_val(&*self.slots) + self.pages.capacity() * size_of::<T>()
     }

@@ -42,6 +42,7 @@ pub(crate) enum Kind {
     Graph = 3,
     Chunk = 4,
     EditedChunks = 5,
+    FlowField = 6,
 }
 
 impl Kind {
@@ -53,6 +54,7 @@ impl Kind {
             (Self::Graph, "a graph"),
             (Self::Chunk, "a chunk"),
             (Self::EditedChunks, "edited chunks"),
+            (Self::FlowField, "a flow field"),
         ];
         known.iter().find(|(kind, _)| *kind as u8 == number).map_or("something new", |kind| kind.1)
     }

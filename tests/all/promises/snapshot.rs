@@ -10,10 +10,10 @@ use twox_hash::XxHash3_64;
 
 use crate::reference::{ModelRequest, Scene, seeds};
 
-const BODY_AT: usize = 19;
+pub(super) const BODY_AT: usize = 19;
 
 /// A small grid with a little of everything that is stored.
-fn sample_grid() -> Grid {
+pub(super) fn sample_grid() -> Grid {
     let mut grid = Grid::with_bounds(Rect::new(-2, -1, 12, 5)).unwrap();
     let [water, trees] = ["water", "trees"].map(|name| grid.add_layer(name).unwrap());
     grid.fill_layer(water, Rect::new(-2, 2, 12, 2), true).unwrap();
@@ -29,7 +29,7 @@ fn sample_grid() -> Grid {
 }
 
 /// A queue for that grid, with two results and a pending request for each kind of goal.
-fn sample_queue(grid: &Grid) -> RequestQueue {
+pub(super) fn sample_queue(grid: &Grid) -> RequestQueue {
     let mut queue = RequestQueue::with_options(QueueOptions::new().slots(7).ageing(3));
     let (trees, start) = (grid.layer("trees").unwrap(), (0, -1));
     queue.submit(Submission::new(Request::new(start, (3, -1))).key(1).tag(11)).unwrap();
@@ -50,18 +50,8 @@ fn sample_queue(grid: &Grid) -> RequestQueue {
     queue
 }
 
-fn kept(version: u16, kind: &str) -> PathBuf {
+pub(super) fn kept(version: u16, kind: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("tests/data/{kind}-v{version}.snapshot"))
-}
-
-#[test]
-#[ignore = "adds files to the repository: run it once for each new format version"]
-fn keep_files_of_this_format() {
-    let grid = sample_grid();
-    for (kind, bytes) in [("grid", grid.save()), ("queue", sample_queue(&grid).save())] {
-        let mut file = std::fs::File::create_new(kept(SNAPSHOT_VERSION, kind)).unwrap();
-        std::io::Write::write_all(&mut file, &bytes).unwrap();
-    }
 }
 
 #[test]
@@ -180,7 +170,7 @@ fn refusal(bytes: &[u8]) -> SnapshotError {
 }
 
 /// Wraps `body` in the envelope of `like`, with the right length and checksum.
-fn sealed(like: &[u8], body: &[u8]) -> Vec<u8> {
+pub(super) fn sealed(like: &[u8], body: &[u8]) -> Vec<u8> {
     let mut bytes = [&like[..BODY_AT - 8], &(body.len() as u64).to_le_bytes(), body].concat();
     bytes.extend(XxHash3_64::oneshot(&bytes).to_le_bytes());
     bytes

@@ -60,6 +60,21 @@ fn planes_count_as_suspended_memory_only_once_edits_have_replaced_them() {
 }
 
 #[test]
+fn the_blocks_of_a_suspended_search_count_as_its_memory() {
+    let mut grid = Grid::new(600, 600).unwrap();
+    grid.fill_solid(Rect::new(500, 1, 1, 600), true);
+    let (mut solver, request) =
+        (Solver::with_threads(1).unwrap(), Request::new((0, 599), (599, 599)));
+    let request = request.method(Method::Blocks);
+    let work = solver.solve(&grid, std::slice::from_ref(&request)).get(0).unwrap().work();
+    let mut server = Server { grid, ..Server::new(RequestQueue::new()) };
+    server.submit(request);
+    server.tick(work * 3 / 4);
+    let (reckoned, real) = (server.queue.stats().suspended_bytes, solver.memory() as u64);
+    assert!((real / 5..2 * real).contains(&reckoned), "{reckoned} against {real}");
+}
+
+#[test]
 fn scratch_shrinks_again_after_a_huge_search() {
     let (grid, mut solver) = (Grid::new(640, 640).unwrap(), Solver::with_threads(1).unwrap());
     solver.solve(&grid, &[Request::new((0, 0), (639, 639)).method(Method::Dijkstra)]);

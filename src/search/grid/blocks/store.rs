@@ -125,6 +125,11 @@ impl BlockStore {
         Some(&self.kept[place as usize].1)
     }
 
+    /// How many blocks the search has come to.
+    pub fn count(&self) -> usize {
+        self.states.count()
+    }
+
     /// Makes room for keeping so many blocks.
     pub fn reserve(&mut self, blocks: usize) {
         self.kept.reserve(blocks);
