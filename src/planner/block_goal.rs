@@ -204,6 +204,10 @@ impl BlockGoal for GridGoal<'_, '_> {
 
     #[inline(always)]
     fn edge_key(&mut self, edge: EdgeId, improved: &Improvement, scale: Scale) -> Option<Cost> {
+        // Landmarks hold no distances for a start that the unit cannot stand on.
+        if self.test.escaping.is_some() && improved.least() == 0 {
+            return Some(Cost::ZERO);
+        }
         let key = self.heuristic.edge_key(self.landmarks, edge, improved, scale);
         if self.refines { self.refined_key(edge, improved, scale, key) } else { Some(key) }
     }

@@ -112,9 +112,7 @@ impl Heuristic {
         let key = Cost(
             scale.cost(improved.base + floor + u64::from(least)).0.saturating_sub(self.discount.0),
         );
-        // Landmarks hold no distance for a start that the unit cannot stand on.
-        let has_start = improved.base == 0 && offsets.contains(&0);
-        let (Some(landmarks), Some(range), false) = (landmarks, &self.range, has_start) else {
+        let (Some(landmarks), Some(range)) = (landmarks, &self.range) else {
             return if self.discount == Cost::ZERO {
                 key
             } else {

@@ -1,8 +1,8 @@
 //! Block search on maps many blocks wide, and paths that do not wander.
 
 use gridswarm::{
-    Cell, Corners, FlowRequest, Goal, Grid, Invalid, Method, Metric, Mover, Rect, Request, Rule,
-    Solver, Status, Tile,
+    Cell, Charge, Corners, FlowRequest, Goal, Grid, Invalid, Method, Metric, Mover, Rect, Request,
+    Rule, Solver, Status, Tile,
 };
 
 use crate::reference::{
@@ -155,6 +155,34 @@ fn a_predicate_is_asked_once_about_each_position() {
     let mut asked = asked.lock().unwrap().clone();
     asked.sort_unstable();
     assert!(asked.len() == 90 * 90 && asked.array_windows().all(|[one, next]| one != next));
+}
+
+#[test]
+fn an_escape_onto_free_ground_pays_half_the_weight_of_its_start() {
+    for (weight, max_cost, cost) in [(1.0, 0.0, None), (2.25, 1.5, Some(1.125))] {
+        let tile = |cell: Cell| {
+            if cell.x == 0 { Tile { solid: true, weight } } else { Tile::weighted(0.0) }
+        };
+        let mut grid = Grid::from_fn(Rect::new(0, 0, 3, 1), tile).unwrap();
+        let mover = grid.add_mover(Mover::new().charge(Charge::Mean)).unwrap();
+        let request = Request::new((0, 0), (2, 0)).mover(mover).escape(true).max_cost(max_cost);
+        assert_eq!(grid.solve(&request.method(Method::Blocks)).cost(), cost);
+    }
+}
+
+#[test]
+fn an_escape_from_the_edge_of_a_block_reads_no_landmarks() {
+    let mut grid = Grid::new(64, 32).unwrap();
+    grid.fill_solid(Rect::new(0, 15, 64, 1), true);
+    grid.set_solid((20, 15), false).unwrap();
+    let plain = grid.clone();
+    grid.prepare();
+    for (x, goal) in (1..19).flat_map(|x| [(x, (16, 10)), (x, (16, 20))]) {
+        let request = Request::new((x, 15), goal).escape(true).method(Method::Blocks);
+        for request in [request.clone(), request.rule(Rule::estimate(|_| 0.0))] {
+            assert_eq!(grid.solve(&request).cost(), plain.solve(&request).cost());
+        }
+    }
 }
 
 const EXACT: [Method; 4] = [Method::Auto, Method::AStar, Method::Dijkstra, Method::Blocks];

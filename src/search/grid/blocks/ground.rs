@@ -30,8 +30,11 @@ impl<'a> BlockGround<'a> {
             movement::Charge::Entered if is_backwards => Charge::Left,
             movement::Charge::Entered => Charge::Entered,
         };
+        let escaping =
+            Some(start).filter(|&start| request.options.escape && !view.can_stand(start));
         let rules = (mover.corners, mover.metric);
-        let mut ground = Ground::new(view.frame, view.weights, rules, charge, scale(&view));
+        let mut ground =
+            Ground::new(view.frame, view.weights, rules, charge, scale(&view, escaping));
         let paid = view
             .pays
             .iter()
@@ -141,13 +144,17 @@ impl<'a> BlockGround<'a> {
 }
 
 /// A scale that is fine enough for the cheapest step or link that is not free.
-fn scale(view: &View) -> Scale {
+fn scale(view: &View, escaping: Option<Pos>) -> Scale {
     let ground = view.planes.boundaries.total();
     let step = match view.mover.charge {
         _ if ground.least_weight > 0.0 => ground.least_weight,
         // What is added to a weight of 0 may be as little as it likes.
         _ if view.has_surcharges() => 0.0,
-        movement::Charge::Mean => ground.least_positive_weight / 2.0,
+        movement::Charge::Mean => {
+            // A start that the unit cannot stand on is in no summary, but half its weight is paid.
+            let start = escaping.map(|start| view.weight(start)).filter(|&weight| weight > 0.0);
+            start.into_iter().fold(ground.least_positive_weight, f32::min) / 2.0
+        }
         movement::Charge::Entered => ground.least_positive_weight,
     };
     let link = view.cells.terrain.links.least_positive_cost().filter(|_| view.has_links());
