@@ -3,14 +3,14 @@
     python benches/peers.py SCENARIO.scen
 
 Each library plays by its own rules for diagonals, and builds its graph or converts its array before
-the clock starts. They take turns query by query, and a library's fastest way of asking counts.
+the clock starts. Each then answers the same queries once, and its fastest way of asking counts.
 """
 
 import argparse
 import functools
 import itertools
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import dijkstra3d
@@ -24,6 +24,7 @@ from skimage.graph import MCP_Geometric
 
 Point = tuple[int, int]
 Cost = NDArray[np.float32]
+Questions = Sequence[tuple[Point, ...]]
 Contenders = dict[str, list[Callable[..., object]]]
 
 
@@ -83,16 +84,20 @@ def contenders(grid: gridswarm.Grid) -> tuple[Contenders, Contenders]:
     return paths, fields
 
 
-def race(title: str, entrants: Contenders, questions: Iterable[tuple[Point, ...]]) -> None:
-    """Prints each library's mean time. The first question only warms up."""
-    times = {name: [[] for _ in calls] for name, calls in entrants.items()}
-    for question in questions:
-        for name, calls in entrants.items():
-            for call, record in zip(calls, times[name], strict=True):
-                began = time.perf_counter()
-                call(*question)
-                record.append(time.perf_counter() - began)
-    means = {name: min(np.mean(way[1:]) for way in ways) for name, ways in times.items()}
+def mean_seconds(call: Callable[..., object], questions: Questions) -> float:
+    """The first question only warms up."""
+    call(*questions[0])
+    began = time.perf_counter()
+    for question in questions[1:]:
+        call(*question)
+    return (time.perf_counter() - began) / len(questions[1:])
+
+
+def race(title: str, entrants: Contenders, questions: Questions) -> None:
+    means = {
+        name: min(mean_seconds(call, questions) for call in calls)
+        for name, calls in entrants.items()
+    }
     print(title)
     for name, mean in means.items():
         print(f"  {name:<14}{mean * 1e3:10.3f} ms{mean / means['gridswarm']:10.1f} ×")
