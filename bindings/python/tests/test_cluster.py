@@ -58,7 +58,8 @@ def test_a_batch_equals_the_local_one(cluster: Client, rooms: gridswarm.Scenario
 
 def test_a_table_equals_the_local_one(cluster: Client, tmp_path: Path) -> None:
     (tmp_path / "bad.map").write_text("type octile\n")
-    paths = [DATASETS, tmp_path / "bad.map"]
+    paths = [DATASETS / f"{name}.map.scen" for name in ("maze", "rooms", "rts")]
+    paths.append(tmp_path / "bad.map")
     tables = [gridswarm.analyze(paths, each, sample=5, threads=1) for each in (cluster, None)]
     steady = [name for name in tables[0] if not name.endswith(("seconds", "bytes"))]
     pandas.testing.assert_frame_equal(tables[0][steady], tables[1][steady])
