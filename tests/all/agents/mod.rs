@@ -3,7 +3,7 @@
 mod chunked;
 mod following;
 mod queued;
-pub mod rts_server;
+mod rts_server;
 mod saved;
 mod walking;
 

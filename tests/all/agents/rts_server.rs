@@ -1,16 +1,19 @@
-//! The example's game, whose digest the golden test pins.
+//! The example's game, in which bodies meet every kind of order and terrain.
 
 #[path = "../../../examples/rts_server/game/mod.rs"]
 mod game;
 
 use game::{Game, Histogram, rocky_plain};
-use gridswarm::{Budget, Solver};
+use gridswarm::{ALGORITHM_VERSION, Budget, Solver};
+
+/// Pinned as those in `tests/golden.rs` are.
+const PINNED: (u32, u64) = (2, 12_426_568_895_765_529_131);
 
 /// Small enough that searches outlive their ticks.
 const BUDGET: Budget = Budget::work(1000);
 
 /// The digest after a game in which a player rejoins while a search is suspended.
-pub fn digest(threads: usize, as_guest: bool) -> u64 {
+fn digest(threads: usize, as_guest: bool) -> u64 {
     let mut solver = Solver::with_threads(threads).unwrap();
     let mut game = solver.install(|| Game::new(rocky_plain(80, 3).unwrap(), 144, 3)).unwrap();
     let mut ticks = 0..420;
@@ -28,6 +31,13 @@ pub fn digest(threads: usize, as_guest: bool) -> u64 {
     let busy = (game.agents.searches(), record.trees_felled, record.waits.percentile(100));
     assert!(busy.0 > 100 && busy.1 > 10 && busy.2 > 0, "too quiet to prove anything: {busy:?}");
     game.digest()
+}
+
+#[test]
+fn the_game_is_golden_on_any_number_of_threads_and_across_a_rejoin() {
+    for (threads, as_guest) in [(1, false), (2, true), (5, false)] {
+        assert_eq!((ALGORITHM_VERSION, digest(threads, as_guest)), PINNED, "on {threads} threads");
+    }
 }
 
 #[test]

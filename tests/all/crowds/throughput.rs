@@ -26,7 +26,7 @@ fn trips(random: Random, alone: bool) -> u32 {
 }
 
 #[test]
-#[ignore = "too slow for a debug build"]
+#[ignore = "too slow for every run"]
 fn a_hundred_workers_make_three_quarters_of_the_trips_that_they_would_alone() {
     for random in seeds(3) {
         let [together, alone] = [false, true].map(|alone| trips(random.clone(), alone));
@@ -35,7 +35,7 @@ fn a_hundred_workers_make_three_quarters_of_the_trips_that_they_would_alone() {
 }
 
 #[test]
-#[ignore = "too slow for a debug build"]
+#[ignore = "too slow for every run"]
 fn among_random_walls_all_but_one_in_a_thousand_arrive_and_the_rest_say_why() {
     let (mut reachable, mut blocked) = (0, 0);
     for mut random in seeds(30) {

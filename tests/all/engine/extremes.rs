@@ -291,7 +291,7 @@ fn a_callback_may_use_rayon_and_search() {
 }
 
 #[test]
-#[ignore = "a path of eight million steps: run in release"]
+#[ignore = "a path of eight million steps: too slow for every run"]
 fn the_longest_path_of_a_large_maze_is_exact() {
     let mut grid = serpentine(4096);
     let (request, steps) = (Request::new((0, 0), (4094, 0)), 2048 * 4095 + 4094);
@@ -316,7 +316,7 @@ fn the_longest_path_of_a_large_maze_is_exact() {
 }
 
 #[test]
-#[ignore = "a million requests: run in release"]
+#[ignore = "a million requests: too slow for every run"]
 fn a_million_requests_come_back_in_order() {
     check_batch(&mut Solver::new(), &serpentine(20), &rows(1_000_000));
 }

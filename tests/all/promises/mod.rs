@@ -1,7 +1,6 @@
-//! What later releases keep: the API, the answers and the snapshots.
+//! What later releases keep: the API, the layout and the snapshots.
 
 mod api;
 mod format_2;
-mod golden;
 mod imports;
 mod snapshot;

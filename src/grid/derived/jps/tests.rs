@@ -139,8 +139,8 @@ fn summaries_are_those_of_the_cells() {
         let open: Vec<_> = cells.filter(|&(x, y)| Twin::free(x, y)).collect();
         let uneven = open.iter().filter(|&&(x, y)| Twin::uneven(x, y));
         let turning = open.iter().filter(|&&(x, y)| {
-            Twin::uneven(x, y)
-                || Direction::ALL[..4].iter().any(|way| twin.forced(x, y, way.offset()))
+            let turns = |(dx, dy)| Twin::free(x - dx, y - dy) && twin.forced(x, y, (dx, dy));
+            Twin::uneven(x, y) || Direction::ALL[..4].iter().any(|way| turns(way.offset()))
         });
         assert_eq!(
             [summary.open, summary.uneven, summary.turning_points].map(|count| count as usize),
