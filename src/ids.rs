@@ -20,7 +20,7 @@ impl fmt::Display for AgentId {
     }
 }
 
-/// The caller's name for a point of a [`Graph`].
+/// The caller's name for a point of a [`Graph`](crate::Graph).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PointId(pub u64);
 
