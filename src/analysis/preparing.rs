@@ -61,8 +61,10 @@ impl PrepareRule {
     }
 
     /// What to spend on mending before a batch of `requests`: a part of what it could save them.
+    /// Mending learns nothing of new walls, so after patches it could save little.
     pub fn mending_before(&self, requests: u64) -> Budget {
-        match self.saving(requests) {
+        let is_worn = matches!(self.index, IndexState::Worn { .. });
+        match self.saving(requests) / if is_worn { 16.0 } else { 1.0 } {
             saving if saving > self.preparing_work() => Budget::UNLIMITED,
             saving => Budget::work((saving / 2.0) as u64),
         }

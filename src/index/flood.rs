@@ -73,10 +73,14 @@ impl Flood {
 
     /// Its calls in order, each with whether its block waits.
     pub fn calls(&self) -> Vec<(Call, bool)> {
-        let waits = |call: Call| self.waiting[self.tiling.index(call.block())];
-        let mut calls: Vec<_> = self.calls.iter().map(|call| (call.0, waits(call.0))).collect();
+        let mut calls: Vec<_> =
+            self.calls.iter().map(|call| (call.0, self.waits(call.0.block()))).collect();
         calls.sort_unstable();
         calls
+    }
+
+    pub fn waits(&self, block: Block) -> bool {
+        self.waiting[self.tiling.index(block)]
     }
 
     pub fn len(&self) -> usize {
@@ -130,8 +134,7 @@ impl Flood {
                 self.call(lowered.least() as u32, next, side.opposite());
             }
         }
-        while self.calls.peek().is_some_and(|call| !self.waiting[self.tiling.index(call.0.block())])
-        {
+        while self.calls.peek().is_some_and(|call| !self.waits(call.0.block())) {
             self.calls.pop();
         }
     }

@@ -72,6 +72,9 @@ impl Landmarks {
         let blocks = distinct(changed.flat_map(Block::touching));
         for (index, lane) in this.lanes.iter_mut().enumerate() {
             for &block in &blocks {
+                if lane.repair.as_ref().is_some_and(|repair| repair.flood.waits(block)) {
+                    continue;
+                }
                 let nearest = |side| {
                     (this.edges.get(index, block.edge(side)).into_iter().fold(FAR, u32::min), side)
                 };
@@ -111,6 +114,24 @@ impl Landmarks {
             spent += this.repair(lane, &mut kernel, budget - spent);
         }
         spent
+    }
+
+    /// An edit's share: the quick visits, which end the repairs after a cell that is no shortcut, or
+    /// else one more visit. So a flood of edits costs little more with an index than without.
+    pub fn mend_a_little(this: &mut Arc<Self>) {
+        const MOST_WORK: u64 = 4000;
+        if this.is_mended() {
+            return;
+        }
+        let (this, mut kernel, mut spent) = (Arc::make_mut(this), Kernel::new(), 0);
+        while let Some(lane) = this.next_to_repair().filter(|_| spent < MOST_WORK) {
+            if this.lanes[lane].repair.as_ref().is_some_and(|repair| repair.visits == QUICK_VISITS)
+            {
+                this.repair(lane, &mut kernel, 1);
+                return;
+            }
+            spent += this.repair(lane, &mut kernel, MOST_WORK - spent);
+        }
     }
 
     /// One lane is seen through before the next, so that searches have it back soon.

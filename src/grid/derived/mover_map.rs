@@ -7,9 +7,6 @@ use crate::grid::{Cells, Changes, Mover, MoverId, Regions, Revision, Weights};
 use crate::index::Landmarks;
 use crate::raster::{BitPlane, Frame, SECTOR, Span, ValuePlane};
 
-/// An edit's share of the mending that an index needs: enough for a cell that is no shortcut.
-const MENDING_WORK: u64 = 4000;
-
 /// What an edit may have changed for a mover.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Touched {
@@ -127,7 +124,7 @@ impl MoverMap {
             // A height decides the steps from the positions round it too.
             let changed = frame.clip(positions.grown(heights.is_some().into()));
             Landmarks::catch_up(landmarks, changed, planes.present(weights));
-            Landmarks::mend(landmarks, MENDING_WORK);
+            Landmarks::mend_a_little(landmarks);
         }
         Arc::make_mut(&mut self.changes).record(revision, positions);
     }
