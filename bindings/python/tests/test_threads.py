@@ -24,6 +24,8 @@ def test_ctrl_c_stops_a_call_that_lets_other_threads_run(
     name: str, rooms: gridswarm.Scenario
 ) -> None:
     """Each call would take hours, and the timer's thread runs only if it releases the GIL."""
+    # Python sets no handler if it began with the signal ignored, as a background job does.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(1, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         ENDLESS[name](rooms)
