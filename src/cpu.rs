@@ -28,7 +28,20 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
 /// Starts loading `items[index]` into the cache, if there is such an item. It has no other effect.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
+    prefetch_at(items.as_ptr().wrapping_add(index).cast());
+}
+
+/// The same for all of one `item`.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(item: &T) {
+    const CACHE_LINE: usize = 64;
+    let first = std::ptr::from_ref(item).cast::<u8>();
+    (0..=size_of::<T>() / CACHE_LINE)
+        .for_each(|line| prefetch_at(first.wrapping_add(line * CACHE_LINE)));
+}
+
+#[inline(always)]
+fn prefetch_at(_address: *const u8) {
     #[cfg(all(target_arch = "x86_64", feature = "simd"))]
     // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
     #[allow(unsafe_code)]

@@ -5,8 +5,9 @@ use super::answers::Collected;
 use super::bodies::{Grounds, position_in_cells};
 use super::on_grid::{OnGrid, Stage};
 use super::path_validation::Watch;
+use super::persistence::ReviewQuota;
 use super::squad::Place;
-use super::step::{Roster, StepInProgress};
+use super::step::{Roster, StepInProgress, for_each_agent};
 use super::unit::Activity;
 use crate::crowd::{RUN, Threads, Vector};
 use crate::grid::Grid;
@@ -65,7 +66,7 @@ impl StepInProgress<'_> {
             roster.chunks_mut(RUN).zip(&mut parts).enumerate(),
             |(run, (agents, part))| {
                 let (mut grounds, mut found) = (Grounds::new(self.surroundings), Census::default());
-                for (index, (_, agent)) in (run * RUN..).zip(agents) {
+                for_each_agent(agents, |place, agent| {
                     if !agent.options.has_body() {
                         found.has_bodiless = true;
                     } else {
@@ -77,9 +78,9 @@ impl StepInProgress<'_> {
                         }
                     }
                     if agent.activity.is_trip() && !watch.is_routine(agent, self.now) {
-                        found.eventful.push(index);
+                        found.eventful.push(run * RUN + place);
                     }
-                }
+                });
                 *part = found;
             },
         );
@@ -100,6 +101,7 @@ impl StepInProgress<'_> {
         watch: &mut Watch,
     ) -> Needs {
         let (mut needs, mut collected) = (Needs::default(), Collected::new());
+        let mut quota = ReviewQuota::new(queue.as_deref());
         for &index in eventful {
             let (id, agent) = &mut roster[index];
             match &mut queue {
@@ -109,7 +111,7 @@ impl StepInProgress<'_> {
                 }
                 None => {}
             }
-            self.check(*id, agent, watch);
+            self.check(*id, agent, watch, &mut quota);
             self.fan_out(agent);
             self.chase(roster, index);
 
@@ -136,7 +138,13 @@ impl StepInProgress<'_> {
         needs
     }
 
-    fn check(&mut self, id: AgentId, agent: &mut Agent, watch: &mut Watch) {
+    fn check(
+        &mut self,
+        id: AgentId,
+        agent: &mut Agent,
+        watch: &mut Watch,
+        quota: &mut ReviewQuota,
+    ) {
         let has_mover = |grid: &&Grid| grid.mover(agent.options.mover).is_some();
         let grid = self.surroundings.grid_of(agent).filter(has_mover);
         match (&mut agent.activity, grid, self.surroundings.graph) {
@@ -157,7 +165,7 @@ impl StepInProgress<'_> {
                     agent.claim = None;
                 }
                 if trip.order.persists {
-                    trip.persist(self.now, grid);
+                    trip.persist(self.now, grid, quota);
                 }
             }
             (Activity::Graph(trip), _, Some(graph)) => trip.check(graph, watch.graph_is_uncut()),

@@ -90,10 +90,12 @@ impl<'a> Watch<'a> {
         // The parts of a world have separate logs, so a path on one is always checked in full.
         let logged = self.surroundings.names(options.grid, grid);
         let changes = if logged { self.changes(grid, (options.grid, options.mover)) } else { None };
-        if trail.checked && changes.is_some_and(|changes| !trail.may_touch(changes)) {
-            return true;
-        }
-        let walkable = validator.first_break(trail.legs(), 0).is_none();
+        let broken = match changes.filter(|_| trail.checked) {
+            Some(changes) if !trail.may_touch(changes) => return true,
+            Some(changes) => validator.first_break(trail.legs_touching(changes), 0),
+            None => validator.first_break(trail.legs(), 0),
+        };
+        let walkable = broken.is_none();
         trail.checked = walkable && logged;
         walkable || {
             // Rules that forbid steps apply to a search, and do not break a path later.

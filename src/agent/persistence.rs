@@ -4,6 +4,8 @@
 //! saved. Waits grow with failures and with the work of the last search, so a map that changes on
 //! every tick brings no storm of requests.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::on_grid::{OnGrid, Stage, back_off};
@@ -12,12 +14,16 @@ use super::unit::Activity;
 use super::{Agent, AgentEvent};
 use crate::grid::{Grid, Revision};
 use crate::ids::AgentId;
+use crate::queue::RequestQueue;
 use crate::status::Status;
 
 /// Searching again takes at most this much work a step, for each order.
 const WORK_A_STEP: u64 = 200;
 /// The fewest and the most steps between two looks for a better way.
 const REVIEW_STEPS: (u64, u64) = (32, 1024);
+/// The looks that begin in one step go by about this much work, unless they are so many steps late.
+const REVIEW_WORK: u64 = 8000;
+const MOST_STEPS_LATE: u64 = 128;
 /// The steps from one squad's turn to the next one's, which spreads their searches out.
 const STAGGER: u64 = 13;
 /// The steps that other bodies get to move out of the way.
@@ -35,6 +41,36 @@ pub(super) struct Wait {
 impl Wait {
     fn is_over(&self, now: u64, grid: &Grid) -> bool {
         now >= self.until && self.revision != Some(grid.revision())
+    }
+}
+
+/// What is left in this step for looks for a better way, which yield to the requests of those who
+/// have no way at all.
+pub(super) struct ReviewQuota {
+    work: u64,
+    /// The squads that were let in, whose members share a search.
+    squads: BTreeSet<u64>,
+}
+
+impl ReviewQuota {
+    /// Nothing while `queue` is behind, and no limit without one.
+    pub fn new(queue: Option<&RequestQueue>) -> Self {
+        let work =
+            queue.map_or(u64::MAX, |queue| if queue.has_pending() { 0 } else { REVIEW_WORK });
+        Self { work, squads: BTreeSet::new() }
+    }
+
+    fn admits(&mut self, trip: &OnGrid, steps_late: u64) -> bool {
+        let squad = trip.order.squad.map(|squad| squad.number);
+        if squad.is_some_and(|squad| self.squads.contains(&squad)) {
+            return true;
+        }
+        let is_admitted = self.work > 0 || steps_late >= MOST_STEPS_LATE;
+        if is_admitted {
+            self.work = self.work.saturating_sub(trip.last_work);
+            self.squads.extend(squad);
+        }
+        is_admitted
     }
 }
 
@@ -56,13 +92,15 @@ impl OnGrid {
     }
 
     /// Has a persistent order ask again, if its wait is over.
-    pub fn persist(&mut self, now: u64, grid: &Grid) {
-        let wait = match self.stage {
-            Stage::Stalled(wait) => Some(wait),
-            Stage::Walking(_) => self.review,
-            _ => None,
+    pub fn persist(&mut self, now: u64, grid: &Grid, quota: &mut ReviewQuota) {
+        let asks = match (&self.stage, self.review) {
+            (Stage::Stalled(wait), _) => wait.is_over(now, grid),
+            (Stage::Walking(_), Some(wait)) => {
+                wait.is_over(now, grid) && quota.admits(self, now - wait.until)
+            }
+            _ => false,
         };
-        if wait.is_some_and(|wait| wait.is_over(now, grid)) {
+        if asks {
             // A jam has cleared by now, where those who stand still may not have.
             self.detour.take_if(|detour| detour.max_work.is_some());
             self.renew(now);

@@ -8,6 +8,7 @@ use super::options::checked_amount;
 use super::path_validation::Watch;
 use super::unit::Activity;
 use super::{Agent, Agents, Planner, Surroundings};
+use crate::cpu::prefetch_whole;
 use crate::error::Error;
 use crate::geometry::{Cell, Point};
 use crate::ids::AgentId;
@@ -52,6 +53,19 @@ pub enum AgentEvent {
 
 /// Every agent, in the order of their ids.
 pub(super) type Roster<'a> = [(AgentId, &'a mut Agent)];
+
+/// Gives `visit` each agent and its place. A large army is not in the cache, so those a little
+/// further on are loaded meanwhile.
+#[inline(always)]
+pub(super) fn for_each_agent(roster: &mut Roster, mut visit: impl FnMut(usize, &mut Agent)) {
+    const AHEAD: usize = 3;
+    for place in 0..roster.len() {
+        if let Some((_, later)) = roster.get(place + AHEAD) {
+            prefetch_whole::<Agent>(later);
+        }
+        visit(place, roster[place].1);
+    }
+}
 
 /// A step in progress.
 pub(super) struct StepInProgress<'a> {

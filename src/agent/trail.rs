@@ -196,18 +196,24 @@ impl Trail {
         }
     }
 
-    /// Whether any of `areas` holds a position that the steps ahead depend on. The rectangle
-    /// round a leg takes in the cells beside its diagonal steps.
+    /// Whether any of `areas` holds a position that the steps ahead depend on.
     pub fn may_touch(&self, areas: &[Rect]) -> bool {
-        let overlaps = |from: Cell, to: Cell, area: &Rect| {
-            from.x.max(to.x) >= area.x
-                && from.y.max(to.y) >= area.y
-                && i64::from(from.x.min(to.x)) < area.right()
-                && i64::from(from.y.min(to.y)) < area.bottom()
-        };
         let legs = || self.rest().array_windows();
-        areas.iter().any(|area| legs().any(|&[from, to]| overlaps(from, to, area)))
+        areas.iter().any(|area| legs().any(|&[from, to]| depends_on(from, to, area)))
     }
+
+    /// The legs ahead for which that is so.
+    pub fn legs_touching(&self, areas: &[Rect]) -> impl Iterator<Item = Leg> {
+        self.legs().filter(|leg| areas.iter().any(|area| depends_on(leg.from, leg.to, area)))
+    }
+}
+
+/// The rectangle round a leg takes in the cells beside its diagonal steps.
+fn depends_on(from: Cell, to: Cell, area: &Rect) -> bool {
+    from.x.max(to.x) >= area.x
+        && from.y.max(to.y) >= area.y
+        && i64::from(from.x.min(to.x)) < area.right()
+        && i64::from(from.y.min(to.y)) < area.bottom()
 }
 
 fn leg_length(Leg { from, to, .. }: Leg) -> f64 {

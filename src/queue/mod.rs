@@ -181,6 +181,10 @@ impl RequestQueue {
         }
     }
 
+    pub(crate) fn has_pending(&self) -> bool {
+        !(self.backlog.requests.is_empty() && self.inbox.lock().arrivals.is_empty())
+    }
+
     /// The backlog as it will be once the arrivals are admitted.
     fn all_pending<'a>(&'a self, inbox: &'a Inbox) -> BTreeMap<Ticket, &'a Pending> {
         let admitted = self.backlog.requests.iter();

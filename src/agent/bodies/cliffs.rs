@@ -34,13 +34,11 @@ impl GridGround<'_> {
         aim: Vector,
         limits: &mut WallLimits,
     ) {
-        let Some(view) = self.view.as_ref().filter(|view| view.planes.cliffs.is_some()) else {
-            return;
-        };
+        let Some(view) = &self.view else { return };
+        let Some(cliffs) = &view.planes.cliffs else { return };
         let own = self.position_at(place);
-        // Every position beside a cliff is uneven.
-        let is_even = |pos| view.can_stand(pos) && !view.planes.boundaries.uneven().get(pos);
-        if view.frame.pos(own).is_none_or(is_even) {
+        let is_flat = |pos| view.can_stand(pos) && !cliffs.beside.get(pos);
+        if view.frame.pos(own).is_none_or(is_flat) {
             return;
         }
         let narrower_side = f64::from(self.size.0.min(self.size.1));

@@ -16,7 +16,7 @@ pub(super) use self::following::go_straight;
 pub(super) use self::ground::{GridGround, Grounds, position_in_cells, position_in_world};
 use self::intent::Intent;
 pub(super) use self::state::{BodyState, Pursuit};
-use super::step::StepInProgress;
+use super::step::{StepInProgress, for_each_agent};
 use super::{Agent, Surroundings};
 use crate::crowd::{Body, Crowd, Disc, LONGEST_STRIDE, RUN, Threads};
 use crate::geometry::Point;
@@ -78,7 +78,8 @@ impl Run {
         let mut grounds = Grounds::new(tick.surroundings);
         self.intents.clear();
         self.blobs.clear();
-        for (((_, agent), body), disc) in walkers.iter_mut().zip(bodies).zip(discs) {
+        for_each_agent(walkers, |place, agent| {
+            let (body, disc) = (&mut bodies[place], &mut discs[place]);
             let (ground, intent) = (grounds.of(agent), self.intents.push_mut(Intent::Stand));
             (*body, *intent) = intent::sense(agent, ground, tick);
             *disc = body.disc();
@@ -87,7 +88,7 @@ impl Run {
                 (Some(squad), _) => self.blobs.push((squad, Blob::of(body))),
                 (None, _) => {}
             }
-        }
+        });
     }
 
     /// For the run that begins with the body at `first`.
@@ -101,7 +102,8 @@ impl Run {
     ) {
         let mut grounds = Grounds::new(tick.surroundings);
         self.notices.clear();
-        for ((index, (_, agent)), &intent) in (first..).zip(walkers).zip(&self.intents) {
+        for_each_agent(walkers, |place, agent| {
+            let (index, intent) = (first + place, self.intents[place]);
             let (body, from) = (&crowd.bodies[index], agent.position);
             let (ground, step) = (grounds.of(agent), (body, intent, crowd.outcome(index)));
             if let Some(notice) = arrival::settle(agent, ground, step, || blobs.of(body), tick) {
@@ -111,7 +113,7 @@ impl Run {
             let (dx, dy) = (agent.position.x - from.x, agent.position.y - from.y);
             agent.velocity =
                 Point::new(so_far.x + dx / tick.whole_time, so_far.y + dy / tick.whole_time);
-        }
+        });
     }
 }
 

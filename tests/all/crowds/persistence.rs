@@ -1,6 +1,9 @@
 //! Orders that do not give up.
 
-use gridswarm::{AgentEvent, AgentId, AgentState, Destination, Formation, Point, Rect, Status};
+use gridswarm::{
+    AgentEvent, AgentId, AgentState, Destination, Formation, Method, Point, Priority, Rect,
+    Request, RequestQueue, Status, Submission,
+};
 
 use super::scene::{GHOST, Kind, SOLDIER, Scene};
 use crate::reference::Random;
@@ -87,4 +90,25 @@ fn a_squad_looks_for_a_better_way_as_one() {
         .unwrap();
     churn(&mut scene, 200);
     assert!(scene.agents.searches() <= 2 * (200 / 32 + 2), "{}", scene.agents.searches());
+}
+
+#[test]
+fn a_look_for_a_better_way_yields_to_a_busy_queue_but_not_for_good() {
+    let first_look = |is_busy: bool| {
+        let ((mut scene, id), mut queue) = (before_a_gate(GHOST, 88), RequestQueue::new());
+        (0..3).for_each(|_| _ = scene.tick(&mut queue, 100_000));
+        scene.grid.fill_solid(GATE, false);
+        let is_answer =
+            |event: &_| matches!(event, &AgentEvent::Answered { agent, .. } if agent == id);
+        (0..400).find(|_| {
+            // These come last in order, and are more than a tick can finish.
+            let errand = Request::new((0, 0), (29, 89)).method(Method::Dijkstra);
+            for _ in 0..u32::from(is_busy) {
+                queue.submit(Submission::new(errand.clone()).priority(Priority(0))).unwrap();
+            }
+            scene.tick(&mut queue, 2000).iter().any(is_answer)
+        })
+    };
+    let [idle, busy] = [false, true].map(|is_busy| first_look(is_busy).unwrap());
+    assert!(idle < 40 && (idle + 120..idle + 140).contains(&busy), "{idle} and {busy}");
 }
