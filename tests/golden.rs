@@ -14,7 +14,7 @@ use gridswarm::{
 
 use crate::random::Random;
 
-const PINNED: (u32, u64) = (2, 6_430_645_894_435_950_430);
+const PINNED: (u32, u64) = (2, 7_374_970_757_682_336_656);
 
 /// Of what is made from answers: smooth paths, routes on graphs and the positions of agents.
 const PINNED_MOVEMENT: (u32, u64) = (2, 11_200_945_664_243_041_252);

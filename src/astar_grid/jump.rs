@@ -23,7 +23,7 @@ impl<'a> Scanner<'a> {
 
     /// The directions in which a path that came to `pos` by `arrival` may have to go on.
     pub fn onward(&self, pos: Pos, arrival: Option<Direction>) -> Directions {
-        self.moves.canonical(arrival, self.view.planes.rays.neighbourhood(pos))
+        self.moves.canonical(arrival, self.view.planes.scans.rays.neighbourhood(pos))
     }
 
     /// The next jump point from `from`, whose first step in `direction` is legal.
@@ -52,7 +52,7 @@ impl<'a> Scanner<'a> {
 
     /// How many straight steps can be taken before the next cell that needs a look.
     fn clear_run(&self, from: Pos, direction: Direction) -> u32 {
-        let (stop, open) = self.view.planes.rays.cast(from, direction, 0);
+        let (stop, open) = self.view.planes.scans.rays.cast(from, direction, 0);
         stop - u32::from(!open)
     }
 

@@ -10,13 +10,20 @@ use crate::raster::BitPlane;
 pub(crate) struct Cliffs<'a> {
     /// For each direction of travel, the positions from which it is.
     pub steep: &'a [BitPlane; 8],
+    /// If it is known, a plane that has every position from which the search has such a step.
+    pub beside: Option<&'a BitPlane>,
     /// Whether the search runs against the direction of travel.
     pub is_backwards: bool,
 }
 
 impl Cliffs<'_> {
-    /// For each direction, the positions that a search may enter that way, unless no step is steep.
     #[inline(always)]
+    pub(super) fn may_lie_in(&self, block: Block) -> bool {
+        self.beside.is_none_or(|plane| !Mask::of_plane(block, plane).is_empty())
+    }
+
+    /// For each direction, the positions that a search may enter that way, unless no step is steep.
+    #[inline(never)]
     pub(super) fn entries(&self, block: Block, open: Mask, corners: Corners) -> Option<[Mask; 8]> {
         let mut steep = [Mask::EMPTY; 8];
         for (mask, plane) in steep.iter_mut().zip(self.steep) {

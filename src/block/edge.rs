@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::vector::{Row, load};
+use super::vector::load;
 use super::wide::{NONE, WideLine};
 use super::{Line, SIDE, UNREACHED};
 
@@ -26,14 +26,17 @@ impl Default for Edge {
 impl Edge {
     pub const UNREACHED: Self = Self { base: NONE, offsets: [UNREACHED; SIDE], wide: None };
 
-    /// From `costs` above `base`, of which some position is reached.
+    /// Takes `costs` above `base`, of which some position is reached.
     #[inline(always)]
-    pub(super) fn narrow<S: Simd>(base: u64, costs: Row<S>) -> Self {
-        let least = costs.reduce_min();
-        let offsets = costs.simd_eq(UNREACHED).select(costs, costs - least);
-        Self { base: base + u64::from(least), offsets: offsets.to_array(), wide: None }
+    pub(super) fn set_narrow(&mut self, base: u64, costs: &Line) {
+        let least = costs.iter().fold(UNREACHED, |least, &cost| least.min(cost));
+        (self.base, self.wide) = (base + u64::from(least), None);
+        for (offset, &cost) in self.offsets.iter_mut().zip(costs) {
+            *offset = if cost == UNREACHED { cost } else { cost - least };
+        }
     }
 
+    #[cold]
     pub(super) fn wide(line: WideLine) -> Self {
         let Improvement { base, offsets } = Improvement::wide(line);
         let wide = offsets.contains(&(UNREACHED - 1)).then(|| Box::new(line));
@@ -81,7 +84,12 @@ impl Improvement {
             + u64::from(self.offsets.iter().fold(UNREACHED, |least, &offset| least.min(offset)))
     }
 
-    pub(super) fn wide(line: WideLine) -> Self {
+    #[cold]
+    pub(super) fn between(old: &WideLine, new: &WideLine) -> Self {
+        Self::wide(std::array::from_fn(|at| if new[at] < old[at] { new[at] } else { NONE }))
+    }
+
+    fn wide(line: WideLine) -> Self {
         let base = line.into_iter().fold(NONE, u64::min);
         let offset = |cost: u64| (cost - base).min(u64::from(UNREACHED - 1)) as u32;
         Self { base, offsets: line.map(|cost| if cost == NONE { UNREACHED } else { offset(cost) }) }

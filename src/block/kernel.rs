@@ -3,11 +3,13 @@
 use std::fmt;
 
 use super::prices::{CellPrices, StepTable};
+use super::settled::Arrivals;
 use super::tile::Tile;
-use super::vector::{load, vectorized};
+use super::vector::{Vectors, vectorized};
 use super::wide::{NONE, WideLine, WideSquare, WideSteps};
 use super::{Block, BlockCosts, Charge, Edge, Ground, Improvement, Line, Mask, SIDE, Settled};
 use super::{Face, Place, Side, Square, UNREACHED, sweep};
+use crate::raster::ones;
 
 /// The work of loading a block, of a pair of narrow sweeps, and of a pair of wide passes. A unit
 /// takes about as long as in any other search.
@@ -17,6 +19,7 @@ const WIDE_WORK: u32 = 48;
 
 /// The memory of a visit, which the next one reuses.
 pub(crate) struct Kernel {
+    vectors: Vectors,
     tile: Tile,
     cell_prices: CellPrices,
     step_table: StepTable,
@@ -25,6 +28,8 @@ pub(crate) struct Kernel {
     /// The edges that the visit began with, by [`Side`].
     entered: [Line; 4],
     costs: [Square; 2],
+    /// A bit for each side along which some position became cheaper.
+    improved: u8,
     /// Made when first needed.
     wide: Option<Box<Wide>>,
     is_wide: bool,
@@ -71,19 +76,19 @@ impl Wide {
 
 /// Runs `$work` with `$steps` as the quickest form of the loaded block's steps.
 macro_rules! with_steps {
-    ($kernel:ident, |$simd:ident, $steps:ident| $work:expr) => {
+    ($kernel:ident, |$steps:ident| $work:expr) => {
         match $kernel.tile.short_form() {
-            Some(Charge::Entered) => vectorized!(|$simd| {
+            Some(Charge::Entered) => {
                 let $steps = &$kernel.cell_prices.by_entered();
                 $work
-            }),
-            Some(_) => vectorized!(|$simd| {
+            }
+            Some(_) => {
                 let $steps = &$kernel.cell_prices.by_left();
                 $work
-            }),
+            }
             None => {
                 let $steps = &$kernel.step_table;
-                vectorized!(|$simd| $work)
+                $work
             }
         }
     };
@@ -91,7 +96,13 @@ macro_rules! with_steps {
 
 impl Kernel {
     pub fn new() -> Box<Self> {
+        Self::using(Vectors::widest())
+    }
+
+    pub(super) fn using(vectors: Vectors) -> Box<Self> {
         Box::new(Self {
+            vectors,
+            improved: 0,
             tile: Tile::new(),
             cell_prices: CellPrices::new(),
             step_table: StepTable::new(),
@@ -105,82 +116,91 @@ impl Kernel {
     }
 
     /// Takes up `block`, in which only the `open` positions may be entered.
+    #[inline(never)]
     pub fn load(&mut self, ground: &Ground, block: Block, open: Mask) {
         self.work += LOADING_WORK;
-        let has_heights = ground.slopes.is_some() || ground.cliffs.is_some();
-        vectorized!(|simd| {
+        let has_heights =
+            ground.slopes.is_some() || ground.cliffs.is_some_and(|all| all.may_lie_in(block));
+        let is_priced = vectorized!(self.vectors, |simd| {
             self.tile.load(simd, ground, block, &open);
-            if !has_heights && self.tile.short_form().is_some() {
+            if has_heights {
+                self.work += NARROW_WORK;
+                self.tile.load_heights(simd, ground, block);
+            }
+            let is_short = self.tile.short_form().is_some();
+            if is_short {
                 self.cell_prices.fill(simd, &self.tile);
             }
+            is_short
         });
-        if has_heights || self.tile.short_form().is_none() {
-            self.load_rest(ground, block, has_heights);
+        if !is_priced {
+            self.tabulate_steps();
         }
     }
 
     #[inline(never)]
-    fn load_rest(&mut self, ground: &Ground, block: Block, has_heights: bool) {
-        if has_heights {
-            self.work += NARROW_WORK;
-            vectorized!(|simd| self.tile.load_heights(simd, ground, block));
-        }
-        if self.tile.short_form().is_some() {
-            vectorized!(|simd| self.cell_prices.fill(simd, &self.tile));
-        } else {
-            self.work += LOADING_WORK;
-            vectorized!(|simd| {
-                self.tile.make_whole(simd);
-                self.step_table.fill(simd, &self.tile);
-            });
-        }
+    fn tabulate_steps(&mut self) {
+        self.work += LOADING_WORK;
+        vectorized!(self.vectors, |simd| {
+            self.tile.make_whole(simd);
+            self.step_table.fill(simd, &self.tile);
+        });
     }
 
-    /// Finds the cheapest costs in the loaded block, from its `edges` and `seeds`. The side of `entry` makes no difference but to the work.
+    /// Finds the cheapest costs in the loaded block, from its `edges` and `seeds`. The side of
+    /// `entry` makes no difference but to the work.
     #[inline(always)]
     pub fn relax(&mut self, edges: [&Edge; 4], seeds: &Seeds, entry: Side) {
         self.base = edges.iter().fold(seeds.least(), |least, edge| least.min(edge.base()));
-        let fits = seeds.priced.iter().all(|seed| seed.1 - self.base < UNREACHED.into())
-            && vectorized!(|simd| {
-                let mut fits = true;
-                for (edge, line) in edges.iter().zip(&mut self.entered) {
-                    fits &= edge.above(simd, self.base, line);
-                }
-                fits
-            });
-        let room = UNREACHED as f32 - self.tile.dearest_step * 1.001 - 256.0;
-        if fits && room > 0.0 {
-            self.sweep(seeds, entry);
-            // A sum that did not fit began at a position that is within a step of the limit.
-            let costs = &self.costs[0];
-            if vectorized!(|simd| sweep::dearest(simd, costs)) < room as u32 {
-                return;
-            }
+        let fits = seeds.priced.iter().all(|seed| seed.1 - self.base < UNREACHED.into());
+        if !(fits && self.sweep(Some(&edges), seeds, entry)) {
+            self.relax_widely(edges, seeds);
         }
-        self.relax_widely(edges, seeds);
     }
 
     /// The same from narrow edges. Costs that do not fit in a narrow sum come out too high.
     #[inline(always)]
     pub fn relax_lines(&mut self, edges: [Line; 4], seeds: &Seeds, entry: Side) {
         (self.base, self.entered) = (0, edges);
-        self.sweep(seeds, entry);
+        self.sweep(None, seeds, entry);
     }
 
-    #[inline(always)]
-    fn sweep(&mut self, seeds: &Seeds, entry: Side) {
-        let (face, edges, costs) = (entry.row().0, &self.entered, &mut self.costs);
-        costs[face as usize].0.fill([UNREACHED; SIDE]);
-        if seeds.least() != NONE {
-            for ((column, row), units) in seeds.all() {
-                let (column, row) =
-                    if face == Face::Upright { (column, row) } else { (row, column) };
-                let cost = &mut costs[face as usize].0[row][column];
-                *cost = ((units - self.base) as u32).min(*cost);
+    /// Relaxes in 32 bits, from `edges` or else from those entered. Says whether the edges, and all
+    /// sums from them, did fit.
+    #[inline(never)]
+    fn sweep(&mut self, edges: Option<&[&Edge; 4]>, seeds: &Seeds, entry: Side) -> bool {
+        vectorized!(self.vectors, |simd| {
+            let room = UNREACHED as f32 - self.tile.dearest_step * 1.001 - 256.0;
+            if let Some(edges) = edges {
+                let mut fits = room > 0.0;
+                for (edge, line) in edges.iter().zip(&mut self.entered) {
+                    fits &= edge.above(simd, self.base, line);
+                }
+                if !fits {
+                    return false;
+                }
             }
+            let face = entry.row().0;
+            self.costs[face as usize].0.fill([UNREACHED; SIDE]);
+            if seeds.least() != NONE {
+                self.plant(seeds, face);
+            }
+            let (entered, costs) = (&self.entered, &mut self.costs);
+            let pairs = with_steps!(self, |steps| sweep::relax(simd, steps, entered, entry, costs));
+            self.improved = sweep::improved_sides(simd, entered, costs);
+            (self.is_wide, self.work) = (false, self.work + pairs * NARROW_WORK);
+            // A sum that did not fit began at a position that is within a step of the limit.
+            edges.is_none() || sweep::dearest(simd, &costs[0]) < room as u32
+        })
+    }
+
+    #[inline(never)]
+    fn plant(&mut self, seeds: &Seeds, face: Face) {
+        for ((column, row), units) in seeds.all() {
+            let (column, row) = if face == Face::Upright { (column, row) } else { (row, column) };
+            let cost = &mut self.costs[face as usize].0[row][column];
+            *cost = ((units - self.base) as u32).min(*cost);
         }
-        let pairs = with_steps!(self, |simd, steps| sweep::relax(simd, steps, edges, entry, costs));
-        (self.is_wide, self.work) = (false, self.work + pairs * NARROW_WORK);
     }
 
     #[cold]
@@ -202,7 +222,7 @@ impl Kernel {
         for ((column, row), units) in seeds.all() {
             wide.costs[row][column] = units.min(wide.costs[row][column]);
         }
-        vectorized!(|simd| {
+        vectorized!(self.vectors, |simd| {
             self.tile.make_whole(simd);
             wide.steps.fill(simd, &self.tile);
         });
@@ -210,6 +230,8 @@ impl Kernel {
             #[inline(always)]
             || wide.steps.relax(&mut wide.costs),
         );
+        let improved = |side: Side| u8::from(wide.line(side) != wide.entered[side as usize]);
+        self.improved = Side::ALL.into_iter().map(|side| improved(side) << side as u8).sum();
         (self.is_wide, self.work) = (true, self.work + (pairs + 1) * WIDE_WORK);
     }
 
@@ -231,29 +253,31 @@ impl Kernel {
         &self.costs[0]
     }
 
-    /// What became cheaper along `side`, if anything did.
+    /// The sides along which some position became cheaper.
     #[inline(always)]
-    pub fn improvement(&self, side: Side) -> Option<Improvement> {
-        if let Some(wide) = self.wide() {
-            let (new, old) = (wide.line(side), &wide.entered[side as usize]);
-            let lowered = std::array::from_fn(|at| if new[at] < old[at] { new[at] } else { NONE });
-            return (new != *old).then(|| Improvement::wide(lowered));
-        }
-        let (new, old) = (self.line(side), &self.entered[side as usize]);
-        let (mut offsets, mut changes) = ([UNREACHED; SIDE], 0);
-        for at in 0..SIDE {
-            changes |= new[at] ^ old[at];
-            offsets[at] = if new[at] == old[at] { UNREACHED } else { new[at] };
-        }
-        (changes != 0).then_some(Improvement { base: self.base, offsets })
+    pub fn improved_sides(&self) -> impl Iterator<Item = Side> + use<> {
+        ones(self.improved.into()).map(|side| Side::ALL[side as usize % 4])
     }
 
-    /// The costs along `side`, some of which are reached.
+    /// What became cheaper along such a side.
     #[inline(always)]
-    pub fn edge(&self, side: Side) -> Edge {
+    pub fn improvement(&self, side: Side) -> Improvement {
+        if let Some(wide) = self.wide() {
+            return Improvement::between(&wide.entered[side as usize], &wide.line(side));
+        }
+        let (new, old, mut offsets) = (self.line(side), &self.entered[side as usize], [0; SIDE]);
+        for at in 0..SIDE {
+            offsets[at] = if new[at] == old[at] { UNREACHED } else { new[at] };
+        }
+        Improvement { base: self.base, offsets }
+    }
+
+    /// Gives `edge` the costs along such a side.
+    #[inline(always)]
+    pub fn write_edge(&self, side: Side, edge: &mut Edge) {
         match self.wide() {
-            Some(wide) => Edge::wide(wide.line(side)),
-            None => vectorized!(|simd| Edge::narrow(self.base, load(simd, self.line(side)))),
+            Some(wide) => *edge = Edge::wide(wide.line(side)),
+            None => edge.set_narrow(self.base, self.line(side)),
         }
     }
 
@@ -266,21 +290,24 @@ impl Kernel {
     }
 
     /// The costs, with the steps that they come by.
+    #[inline(always)]
     pub fn settled(&mut self) -> Settled {
         self.work += if self.is_wide { WIDE_WORK } else { 2 * NARROW_WORK };
+        let arrivals = self.arrivals();
+        let costs = match self.wide() {
+            Some(wide) => BlockCosts::Wide(Box::new(wide.costs)),
+            None => BlockCosts::Narrow { base: self.base, offsets: self.costs[0] },
+        };
+        Settled { costs, arrivals }
+    }
+
+    #[inline(never)]
+    fn arrivals(&self) -> Arrivals {
         match self.wide() {
-            Some(wide) => Settled {
-                costs: BlockCosts::Wide(Box::new(wide.costs)),
-                arrivals: wide.steps.arrivals(&wide.costs),
-            },
-            None => Settled {
-                arrivals: with_steps!(self, |simd, steps| sweep::arrivals(
-                    simd,
-                    steps,
-                    &self.costs
-                )),
-                costs: BlockCosts::Narrow { base: self.base, offsets: self.costs[0] },
-            },
+            Some(wide) => wide.steps.arrivals(&wide.costs),
+            None => vectorized!(self.vectors, |simd| {
+                with_steps!(self, |steps| sweep::arrivals(simd, steps, &self.costs))
+            }),
         }
     }
 

@@ -35,7 +35,7 @@ pub(crate) use self::ground::{Charge, Ground, Scale, Slopes, window};
 pub(crate) use self::kernel::{Kernel, Seeds};
 pub(crate) use self::settled::{BlockCosts, Settled};
 pub(crate) use self::tiling::{Block, EdgeId, Mask, Place, STRIDE, Side, Tiling};
-pub(crate) use self::vector::{best_vectors, vectorized};
+pub(crate) use self::vector::{Vectors, vectorized};
 
 /// The side of a block.
 pub(crate) const SIDE: usize = 16;
@@ -51,7 +51,7 @@ const FORBIDDEN: u32 = 1 << 30;
 
 /// A value for each position of a block, row by row.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(crate) struct Square(pub [Line; SIDE]);
 
 impl Square {

@@ -1,6 +1,6 @@
 //! What is known of a block once it is relaxed.
 
-use super::vector::vectorized;
+use super::vector::{Vectors, vectorized};
 use super::wide::{NONE, WideSquare};
 use super::{Mask, Place, Square, UNREACHED, sweep};
 use crate::geometry::Direction;
@@ -29,7 +29,7 @@ impl<N: std::borrow::Borrow<Square>, W: std::ops::Deref<Target = WideSquare>> Bl
         match self {
             Self::Narrow { base, offsets } => {
                 let limit = limit.saturating_sub(*base).min(UNREACHED.into()) as u32;
-                vectorized!(|simd| sweep::below(simd, offsets.borrow(), limit))
+                vectorized!(Vectors::widest(), |simd| sweep::below(simd, offsets.borrow(), limit))
             }
             Self::Wide(costs) => Mask(costs.map(|line| {
                 line.iter()

@@ -97,6 +97,19 @@ fn sweep_both_ways<S: Simd, P: Steps>(simd: S, steps: &P, face: Face, costs: &mu
     !changes.simd_eq(0).all_true()
 }
 
+/// A bit for each side along which relaxed `costs` differ from the `edges`.
+#[inline(always)]
+pub(super) fn improved_sides<S: Simd>(simd: S, edges: &[Line; 4], costs: &[Square; 2]) -> u8 {
+    let mut sides = 0;
+    for side in Side::ALL {
+        let (face, row) = side.row();
+        let (old, new) =
+            (load(simd, &edges[side as usize]), load(simd, &costs[face as usize].0[row]));
+        sides |= u8::from(!old.simd_eq(new).all_true()) << side as u8;
+    }
+    sides
+}
+
 /// The greatest cost that was reached, or 0.
 #[inline(always)]
 pub(super) fn dearest<S: Simd>(simd: S, costs: &Square) -> u32 {

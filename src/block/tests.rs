@@ -76,15 +76,15 @@ impl Case {
         kernel.relax([&Edge::UNREACHED; 4], &seeds, self.entry);
         self.compare(&kernel.settled(), &expected);
         // Its own edges leave nothing to improve, in either width.
-        let edges = Side::ALL
-            .map(|side| kernel.improvement(side).map(|_| kernel.edge(side)).unwrap_or_default());
+        let mut edges = [Edge::UNREACHED; 4];
+        kernel.improved_sides().for_each(|side| kernel.write_edge(side, &mut edges[side as usize]));
         for widely in [false, true] {
             match widely {
                 false => kernel.relax(edges.each_ref(), &seeds, self.entry),
                 true => kernel.relax_widely(edges.each_ref(), &seeds),
             }
             self.compare(&kernel.settled(), &expected);
-            assert!(Side::ALL.into_iter().all(|side| kernel.improvement(side).is_none()));
+            assert_eq!(kernel.improved_sides().next(), None);
         }
     }
 
@@ -109,7 +109,7 @@ impl Case {
 }
 
 #[test]
-fn a_block_gets_the_costs_and_steps_of_dijkstras_algorithm() {
+fn a_block_gets_the_costs_and_steps_of_dijkstras_algorithm_on_every_instruction_set() {
     let weights = prop_oneof![
         vec(Just(1.0), SIDE * SIDE),
         vec(1.0_f32..9.0, SIDE * SIDE),
@@ -128,7 +128,7 @@ fn a_block_gets_the_costs_and_steps_of_dijkstras_algorithm() {
         max_shrink_iters: 0,
         ..Config::default()
     };
-    let kernel = std::cell::RefCell::new(Kernel::new());
+    let kernels = std::cell::RefCell::new(Vec::from_iter(Vectors::available().map(Kernel::using)));
     let outcome = TestRunner::new(config).run(
         &cases,
         |(weights, mut open, seeds, (corners, charge, entry))| {
@@ -137,7 +137,8 @@ fn a_block_gets_the_costs_and_steps_of_dijkstras_algorithm() {
                 .iter()
                 .filter(|_| matches!(charge, Charge::Left | Charge::Lesser))
                 .for_each(|&seed| open.set(seed));
-            Case { weights, open, seeds, corners, charge, entry }.check(&mut kernel.borrow_mut());
+            let case = Case { weights, open, seeds, corners, charge, entry };
+            kernels.borrow_mut().iter_mut().for_each(|kernel| case.check(kernel));
             Ok(())
         },
     );

@@ -8,43 +8,69 @@ use super::{Line, SIDE, Square};
 /// One row of a block, in registers.
 pub(super) type Row<S> = u32x16<S>;
 
-/// Runs `$work` with `$simd` as the best instruction set. All of them give the same results.
+/// A set of instructions that the processor has. All of them give the same results.
+#[derive(Clone, Copy)]
+pub(crate) enum Vectors {
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(all(feature = "simd", target_arch = "aarch64"))]
+    Neon(fearless_simd::Neon),
+    Scalar,
+}
+
+impl Vectors {
+    /// Those of this processor, the widest first.
+    #[inline(always)]
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            fearless_simd::Level::new().as_avx512().map(Self::Avx512),
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(all(feature = "simd", target_arch = "aarch64"))]
+            fearless_simd::Level::new().as_neon().map(Self::Neon),
+            Some(Self::Scalar),
+        ];
+        sets.into_iter().flatten()
+    }
+
+    #[inline(always)]
+    pub fn widest() -> Self {
+        Self::available().next().unwrap_or(Self::Scalar)
+    }
+
+    /// Keeps scalar code, which is long, out of the function that chooses.
+    #[inline(never)]
+    pub fn without<T>(work: impl FnOnce(fearless_simd::Fallback) -> T) -> T {
+        work(fearless_simd::Fallback::new())
+    }
+}
+
+/// Runs `$work` with `$simd` as the instructions of `$vectors`. It is compiled once for each set, so
+/// a function that does much in it must not be inlined.
 macro_rules! vectorized {
-    (|$simd:ident| $work:expr) => {
-        match $crate::block::best_vectors() {
-            Some($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $work,
-            ),
-            None => {
-                let $simd = fearless_simd::Fallback::new();
-                fearless_simd::Simd::vectorize($simd, || $work)
-            }
+    ($vectors:expr, |$simd:ident| $work:expr) => {
+        match $vectors {
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            $crate::block::Vectors::Avx512($simd) => vectorized!(@with $simd, $work),
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            $crate::block::Vectors::Avx2($simd) => vectorized!(@with $simd, $work),
+            #[cfg(all(feature = "simd", target_arch = "aarch64"))]
+            $crate::block::Vectors::Neon($simd) => vectorized!(@with $simd, $work),
+            $crate::block::Vectors::Scalar => $crate::block::Vectors::without(|$simd| $work),
         }
+    };
+    (@with $simd:ident, $work:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $work,
+        )
     };
 }
 pub(crate) use vectorized;
-
-cfg_select! {
-    all(feature = "simd", target_arch = "x86_64") => {
-        #[inline]
-        pub(crate) fn best_vectors() -> Option<fearless_simd::Avx2> {
-            fearless_simd::Level::new().as_avx2()
-        }
-    }
-    all(feature = "simd", target_arch = "aarch64") => {
-        #[inline]
-        pub(crate) fn best_vectors() -> Option<fearless_simd::Neon> {
-            fearless_simd::Level::new().as_neon()
-        }
-    }
-    _ => {
-        pub(crate) fn best_vectors() -> Option<fearless_simd::Fallback> {
-            None
-        }
-    }
-}
 
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, line: &Line) -> Row<S> {
@@ -66,6 +92,10 @@ pub(super) fn from_next<S: Simd>(row: Row<S>, fill: u32) -> Row<S> {
 /// Exchanges rows and columns, four by eight at a time.
 #[inline(always)]
 pub(super) fn transpose<S: Simd>(simd: S, from: &Square, to: &mut Square) {
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    if let Some(avx512) = simd.level().as_avx512() {
+        return transpose_by_halves(avx512, from, to);
+    }
     for top in [0, SIDE / 2] {
         for left in [0, 4, 8, 12] {
             let columns = columns(simd, &from.0[top..top + SIDE / 2], left);
@@ -121,6 +151,43 @@ fearless_simd::kernel!(
             low(even.1, odd.1).simd_into(avx2),
             high(even.1, odd.1).simd_into(avx2),
         ]
+    }
+);
+
+#[cfg(all(feature = "simd", target_arch = "x86_64"))]
+fearless_simd::kernel!(
+    /// Eight columns at a time. A register is four quarters that turn by themselves, and half of a
+    /// row shares it with the same half eight rows down.
+    #[inline(always)]
+    fn transpose_by_halves(avx512: Avx512, from: &Square, to: &mut Square) {
+        use std::arch::x86_64::{
+            _mm512_permutex2var_epi64 as pick, _mm512_setr_epi64 as places,
+            _mm512_setzero_si512 as zero, _mm512_unpackhi_epi32 as high,
+            _mm512_unpacklo_epi32 as low,
+        };
+        let quarters = [places(0, 1, 8, 9, 4, 5, 12, 13), places(2, 3, 10, 11, 6, 7, 14, 15)];
+        for left in [0, SIDE / 2] {
+            let mut turned = [[zero(); 4]; 2];
+            for (top, rows) in [0, 4].into_iter().zip(&mut turned) {
+                for (row, halves) in (top..).zip(&mut *rows) {
+                    let upper = u32x8::from_slice(avx512, &from.0[row][left..left + 8]);
+                    let lower = u32x8::from_slice(avx512, &from.0[row + 8][left..left + 8]);
+                    *halves = upper.combine(lower).into();
+                }
+                let even = (low(rows[0], rows[2]), high(rows[0], rows[2]));
+                let odd = (low(rows[1], rows[3]), high(rows[1], rows[3]));
+                *rows = [
+                    low(even.0, odd.0),
+                    high(even.0, odd.0),
+                    low(even.1, odd.1),
+                    high(even.1, odd.1),
+                ];
+            }
+            for column in 0..8 {
+                let line = pick(turned[0][column % 4], quarters[column / 4], turned[1][column % 4]);
+                Row::simd_from(avx512, line).store_array(&mut to.0[left + column]);
+            }
+        }
     }
 );
 

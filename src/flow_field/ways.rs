@@ -134,15 +134,20 @@ impl Ways {
 
     /// The smallest span round the positions that have a cost.
     pub fn bounds(&self) -> Option<Span> {
-        let spans = self.blocks.iter().filter_map(|(block, settled)| {
+        let within = |block: Block, settled| {
             let rows = self.reached(settled).0;
             let columns = rows.iter().fold(0, |all, row| all | row);
             let top = rows.iter().position(|&row| row != 0)?;
             let bottom = rows.iter().rposition(|&row| row != 0)?;
             let first = block.pos(columns.trailing_zeros() as usize, top);
             Some(Span::from(first).hull(block.pos(columns.ilog2() as usize, bottom).into()))
-        });
-        spans.reduce(Span::hull)
+        };
+        // The last blocks lie farthest out, so most of the others need not be read.
+        self.blocks.iter().rev().fold(None, |bounds: Option<Span>, (block, settled)| {
+            let is_inside = bounds.is_some_and(|bounds| bounds.hull(block.span()) == bounds);
+            let more = if is_inside { None } else { within(*block, settled) };
+            bounds.into_iter().chain(more).reduce(Span::hull)
+        })
     }
 
     /// The directions of the steps that reach `pos` at its cost, as bits.

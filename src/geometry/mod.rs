@@ -190,6 +190,22 @@ impl Direction {
         Self::NorthEast,
     ];
 
+    /// The one at this place in [`Self::ALL`], counted round. Unlike a look-up, a match takes no
+    /// instruction and lets the compiler see what range it is in.
+    #[inline(always)]
+    pub(crate) const fn nth(place: u32) -> Self {
+        match place % 8 {
+            0 => Self::East,
+            1 => Self::South,
+            2 => Self::West,
+            3 => Self::North,
+            4 => Self::SouthEast,
+            5 => Self::SouthWest,
+            6 => Self::NorthWest,
+            _ => Self::NorthEast,
+        }
+    }
+
     /// What one step adds to `x` and `y`.
     #[inline]
     pub const fn offset(self) -> (i32, i32) {
@@ -207,7 +223,7 @@ impl Direction {
     /// The direction that undoes this one.
     #[inline]
     pub const fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 2]
+        Self::nth(self as u32 ^ 2)
     }
 
     /// The direction of the first step from `from` towards `to`, or `None` if they are equal.

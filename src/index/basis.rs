@@ -33,7 +33,7 @@ fn weight(weights: Option<&ValuePlane>, pos: Pos) -> f32 {
 impl Basis {
     pub(super) fn ground(&self, charge: Charge, scale: Scale) -> Ground<'_> {
         let (rules, is_backwards) = ((self.corners, self.metric), charge == Charge::Left);
-        let cliffs = self.steep.as_ref().map(|steep| Cliffs { steep, is_backwards });
+        let cliffs = self.steep.as_ref().map(|steep| Cliffs { steep, beside: None, is_backwards });
         Ground { cliffs, ..Ground::new(self.frame, self.weights.as_ref(), rules, charge, scale) }
     }
 

@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
 use super::{FAR, FRACTION_BITS, LANES, Landmarks};
-use crate::block::vectorized;
 use crate::block::{
-    Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, Seeds, Side, Square, UNREACHED,
+    Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, Seeds, Side, Square, UNREACHED, Vectors,
+    vectorized,
 };
 use crate::cost::Cost;
 use crate::geometry::Direction;
@@ -201,7 +201,7 @@ impl Landmarks {
     #[inline(always)]
     pub fn bounds_along(&self, edge: EdgeId, ends: &LandmarkRange) -> [u16; SIDE] {
         let lanes = self.edges.quanta(edge);
-        vectorized!(|simd| {
+        vectorized!(Vectors::widest(), |simd| {
             let mut gaps = u16x16::splat(simd, 0);
             for (distances, (&low, &high)) in lanes.iter().zip(ends.low.iter().zip(&ends.high)) {
                 let distances = u16x16::load_array_ref(simd, &distances.0);
@@ -246,13 +246,6 @@ impl Landmarks {
     pub fn prefetch_rank(&self, pos: Pos) {
         if let Some(rows) = &self.rows {
             rows.prefetch_rank(pos);
-        }
-    }
-
-    #[inline(always)]
-    pub fn prefetch_row(&self, pos: Pos) {
-        if let Some(rows) = &self.rows {
-            rows.prefetch_row(pos);
         }
     }
 }

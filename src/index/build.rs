@@ -10,7 +10,7 @@ use super::{Basis, FAR, LANES, Landmarks, Quanta};
 use crate::block::{
     Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, STRIDE, Scale, Side, Square, Tiling,
 };
-use crate::cpu::with_best_instructions;
+use crate::cpu::{prefetch, with_best_instructions};
 use crate::geometry::Direction;
 use crate::raster::{Pieces, Pos, Span};
 
@@ -153,6 +153,16 @@ impl Distances for Column {
     #[inline(always)]
     fn set_edge(&mut self, edge: EdgeId, units: &Line) {
         self.edges[self.tiling.index(edge.owner)][usize::from(edge.is_vertical)] = *units;
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, block: Block) {
+        for edge in Side::ALL.map(|side| block.edge(side)) {
+            let line = 2 * self.tiling.index(edge.owner) + usize::from(edge.is_vertical);
+            let units = self.edges.as_flattened().as_flattened();
+            prefetch(units, line * SIDE);
+            prefetch(units, line * SIDE + SIDE - 1);
+        }
     }
 
     #[inline(always)]

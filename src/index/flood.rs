@@ -16,6 +16,9 @@ pub(super) trait Distances {
 
     fn set_edge(&mut self, edge: EdgeId, units: &Line);
 
+    /// Starts loading the edges of a block that is likely to be visited next.
+    fn prefetch(&self, _block: Block) {}
+
     /// Sees all of a block's distances after each visit.
     fn record(&mut self, block: Block, units: &Square);
 }
@@ -120,6 +123,9 @@ impl Flood {
         let Some(Reverse(call)) = self.calls.pop() else { return };
         let block = call.block();
         self.waiting.set(self.tiling.index(block), false);
+        if let Some(Reverse(next)) = self.calls.peek() {
+            distances.prefetch(next.block());
+        }
         kernel.load(ground, block, Mask::of_plane(block, stand));
         let mut edges = [[0; _]; 4];
         for side in Side::ALL {
@@ -127,11 +133,10 @@ impl Flood {
         }
         kernel.relax_lines(edges, &Seeds::default(), call.entry());
         distances.record(block, kernel.square());
-        for side in Side::ALL {
-            let Some(lowered) = kernel.improvement(side) else { continue };
+        for side in kernel.improved_sides() {
             distances.set_edge(block.edge(side), kernel.line(side));
             if let Some(next) = block.beyond(side) {
-                self.call(lowered.least() as u32, next, side.opposite());
+                self.call(kernel.improvement(side).least() as u32, next, side.opposite());
             }
         }
         while self.calls.peek().is_some_and(|call| !self.waits(call.0.block())) {

@@ -29,7 +29,7 @@ pub(crate) use self::bounds::{DirectionalBounds, LandmarkRange};
 pub(crate) use self::build::{Design, Kind as IndexKind};
 pub(crate) use self::landmarks::Landmarks;
 pub(crate) use self::stored::StoredLandmarks;
-use crate::block::{Line, vectorized};
+use crate::block::{Line, Vectors, vectorized};
 
 /// The most landmarks a position has: one vector register of distances, half a cache line.
 pub(crate) const LANES: usize = 16;
@@ -52,7 +52,7 @@ impl Quanta {
     /// Rounds each of `lines` down to the row beside it.
     #[inline(always)]
     fn round(lines: &[Line], rows: &mut [Self]) {
-        vectorized!(|simd| {
+        vectorized!(Vectors::widest(), |simd| {
             for (line, row) in lines.iter().zip(rows.iter_mut()) {
                 let (low, high) = (u32x16::load_array_ref(simd, line) >> FRACTION_BITS).split();
                 low.saturating_narrow(high).store_array(&mut row.0);

@@ -182,13 +182,6 @@ impl Rows {
         prefetch(&self.sector(pos).words, (pos.y() % SECTOR) as usize);
     }
 
-    #[inline(always)]
-    pub fn prefetch_row(&self, pos: Pos) {
-        let sector = self.sector(pos);
-        let (rank, _) = sector.words[(pos.y() % SECTOR) as usize].rank(pos.x() % SECTOR);
-        prefetch::<u16>(bytemuck::cast_slice(&sector.rows), rank * self.lanes);
-    }
-
     /// Sets one lane of the positions that `block` owns.
     #[inline(always)]
     pub fn set_block(&mut self, lane: usize, block: Block, distances: &[Quanta; LANES]) {

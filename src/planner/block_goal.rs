@@ -8,13 +8,13 @@ use crate::cost::Cost;
 use crate::geometry::Cell;
 use crate::goal_set::Masks;
 use crate::grid::View;
-use crate::raster::{Pos, Span, bit_range, ones};
-use crate::request::Target;
+use crate::raster::{Pos, Span, bit_range};
+use crate::request::{CellTest, Target};
 use crate::search::grid::{BlockGoal, Inspection};
 use crate::search::{NodeId, Paged, SearchGoal, Visit};
 
 /// The effort of asking a predicate about a cell, and of noting an end, in cells scanned.
-const ASKING_EFFORT: u64 = 12;
+const ASKING_EFFORT: u64 = 8;
 const NOTING_EFFORT: u64 = 24;
 
 /// What a predicate has said of each block's positions, so that a second visit asks nothing twice.
@@ -92,10 +92,9 @@ impl GridGoal<'_, '_> {
             fresh.places().filter(meets).for_each(|place| passed.set(place));
         } else {
             for (row, y) in (0..SIDE).zip(origin.y..=i32::MAX) {
-                for column in ones(fresh.0[row].into()) {
-                    if passes(Cell::new(origin.x + column as i32, y)) {
-                        passed.set((column as usize, row));
-                    }
+                if fresh.0[row] != 0 {
+                    passed.0[row] |=
+                        passes.along_row(Cell { y, ..origin }, fresh.0[row].into()) as u16;
                 }
             }
         }
@@ -222,19 +221,13 @@ impl GridGoal<'_, '_> {
     #[inline(always)]
     fn is_near(&self, block: Block) -> bool {
         let Span { right, bottom, .. } = block.span();
-        self.heuristic.overlap(block.origin(), Pos::new(right as u32, bottom as u32))
-            == (true, true)
+        self.heuristic.overlaps(block.origin(), Pos::new(right as u32, bottom as u32))
     }
 }
 
 /// The `positions` of `block` that have a passing cell next to them. It asks about each cell once,
 /// not once for each of its neighbours.
-fn next_to_passing(
-    view: &View,
-    block: Block,
-    positions: Mask,
-    passes: &dyn Fn(Cell) -> bool,
-) -> Mask {
+fn next_to_passing(view: &View, block: Block, positions: Mask, passes: &dyn CellTest) -> Mask {
     // Rows and bits count from the cell above and before the block's first.
     let (all, Span { left, top, .. }) = (view.frame.all(), block.span().grown(1));
     let (mut wanted, mut passing) = ([0_u32; SIDE + 2], [0_u32; SIDE + 2]);
@@ -243,10 +236,9 @@ fn next_to_passing(
     }
     let columns = bit_range(-left, all.right - left);
     for (row, y) in (0..SIDE + 2).zip(top..=all.bottom).filter(|&(_, y)| y >= 0) {
-        for column in ones(u64::from(wanted[row]) & columns) {
-            let cell = view.frame.cell(Pos::new((left + i64::from(column)) as u32, y as u32));
-            passing[row] |= u32::from(passes(cell)) << column;
-        }
+        let Cell { x, y } = view.frame.cell(Pos::new(block.origin().x(), y as u32));
+        passing[row] =
+            passes.along_row(Cell::new(x.wrapping_sub(1), y), wanted[row] & columns as u32);
     }
     let around = |row: usize| {
         let (beside, beyond) = (passing[row + 1], passing[row] | passing[row + 2]);

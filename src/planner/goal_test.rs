@@ -100,12 +100,7 @@ impl SearchGoal for GridGoal<'_, '_> {
     #[inline(always)]
     fn estimate(&mut self, vertex: Vertex) -> Option<Cost> {
         let pos = Pos::from(vertex);
-        let bound = self.heuristic.bound(self.landmarks, pos);
-        if self.refines {
-            self.test.refine(pos, bound, &self.heuristic, self.landmarks)
-        } else {
-            Some(bound)
-        }
+        self.estimate_above(pos, self.heuristic.by_landmarks(self.landmarks, pos))
     }
 
     #[inline(always)]
@@ -123,6 +118,16 @@ impl RayGoal for GridGoal<'_, '_> {
     #[inline(always)]
     fn heuristic(&self) -> &Heuristic {
         &self.heuristic
+    }
+
+    #[inline(always)]
+    fn estimate_above(&mut self, pos: Pos, by_landmarks: Cost) -> Option<Cost> {
+        let bound = self.heuristic.over_open_ground(pos).max(by_landmarks);
+        if self.refines {
+            self.test.refine(pos, bound, &self.heuristic, self.landmarks)
+        } else {
+            Some(bound)
+        }
     }
 
     #[inline(always)]

@@ -135,7 +135,8 @@ impl SearchPhase {
         let (heading, mut fault) = (self.heading(), None);
         let halt = match self.successors {
             Successors::Jumps => {
-                drive(search, table, Jumps::new(view, heading, jumps), goal, seeds, pause_at)
+                let jumps = Jumps::new(view, heading, self.heuristic.range.as_ref(), jumps);
+                drive(search, table, jumps, goal, seeds, pause_at)
             }
             Successors::Blocks => {
                 let ground = &BlockGround::new(view, request, self.start, heading);

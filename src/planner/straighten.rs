@@ -117,7 +117,7 @@ impl Straightening {
             (Some(&Stop { pos: from, cost, .. }), Some(_)) => {
                 let direction = Direction::towards(view.frame.cell(from), view.frame.cell(to))
                     .expect("waypoints differ");
-                let cost = cost + price(rules, from, direction).unwrap_or_default();
+                let cost = cost + rules.sound_price(from, direction).unwrap_or_default();
                 Stop { pos: from.ahead(direction, 1), cost, way: Some(Way::Step(direction)) }
             }
         };
@@ -199,7 +199,7 @@ impl Straightening {
                 legs.into_iter().flat_map(|(direction, steps)| (0..steps).map(move |_| direction))
             {
                 *scanned += STEP_EFFORT;
-                cost = cost + price(rules, at, direction)?;
+                cost = cost + rules.sound_price(at, direction)?;
                 (from.cost + cost <= to.cost).then_some(())?;
                 at = at.ahead(direction, 1);
             }
@@ -207,9 +207,4 @@ impl Straightening {
         };
         walk(legs).or_else(|| (legs[0].1 > 0 && legs[1].1 > 0).then(|| walk([legs[1], legs[0]]))?)
     }
-}
-
-/// A step that a callback has no sound answer for is not taken.
-fn price(rules: &StepRules, from: Pos, direction: Direction) -> Option<Cost> {
-    rules.price(from, direction, rules.moves(from)).ok()?
 }

@@ -1,22 +1,22 @@
-//! Bytes that copy by the band.
+//! Tables that copy by the band.
 
 use std::sync::Arc;
 
 /// The rows or columns of a grid in one band.
 pub(crate) const BAND: u32 = 32;
 
-/// Runs of bytes, each about [`BAND`] whole rows or columns of a grid. A clone shares them, and a
+/// Runs of items, each about [`BAND`] whole rows or columns of a grid. A clone shares them, and a
 /// write copies one.
 ///
 /// Tables that are read along a line are cut this way and not into [`Pieces`](super::Pieces): a
 /// scan then never leaves its band, and finds it with one load.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Bands(Box<[Arc<[u8]>]>);
+pub(crate) struct Bands<T = u8>(Box<[Arc<[T]>]>);
 
-impl Bands {
-    /// So many bands of zeros, which share their bytes until they are written.
-    pub fn new(count: u32, bytes: usize) -> Self {
-        Self(std::iter::repeat_n(vec![0; bytes].into(), count as usize).collect())
+impl<T: Clone> Bands<T> {
+    /// So many bands of `len` blanks, which share their memory until they are written.
+    pub fn new(count: u32, len: usize, blank: T) -> Self {
+        Self(std::iter::repeat_n(vec![blank; len].into(), count as usize).collect())
     }
 
     pub fn count(&self) -> u32 {
@@ -24,19 +24,19 @@ impl Bands {
     }
 
     #[inline(always)]
-    pub fn get(&self, band: u32) -> &[u8] {
+    pub fn get(&self, band: u32) -> &[T] {
         &self.0[band as usize]
     }
 
     #[inline]
-    pub fn get_mut(&mut self, band: u32) -> &mut [u8] {
+    pub fn get_mut(&mut self, band: u32) -> &mut [T] {
         Arc::make_mut(&mut self.0[band as usize])
     }
 
     /// The bytes held, whether a clone shares them or not.
     pub fn memory(&self) -> usize {
         let runs = self.0.chunk_by(Arc::ptr_eq);
-        size_of_val(&*self.0) + runs.map(|run| run[0].len()).sum::<usize>()
+        size_of_val(&*self.0) + runs.map(|run| size_of_val(&*run[0])).sum::<usize>()
     }
 }
 

@@ -8,8 +8,18 @@ use crate::error::Invalid;
 use crate::geometry::{Cell, Rect};
 use crate::grid::{LayerId, View};
 use crate::limits::MAX_RANGE;
+use crate::raster::ones;
 
-type CellTest<'a> = Arc<dyn Fn(Cell) -> bool + Send + Sync + 'a>;
+/// A caller's predicate. It is asked about a row in one call, into which its own code is inlined.
+pub(crate) trait CellTest: Fn(Cell) -> bool + Send + Sync {
+    /// Which of the `wanted` cells pass. Bit 0 is `first`, and the others follow it eastwards.
+    fn along_row(&self, first: Cell, wanted: u32) -> u32 {
+        let passes = |x: u32| self(Cell::new(first.x.wrapping_add_unsigned(x), first.y));
+        ones(wanted.into()).fold(0, |passing, x| passing | u32::from(passes(x)) << x)
+    }
+}
+
+impl<F: Fn(Cell) -> bool + Send + Sync> CellTest for F {}
 
 #[derive(Clone)]
 pub(crate) enum Target<'a> {
@@ -17,7 +27,7 @@ pub(crate) enum Target<'a> {
     Cells(Arc<CellList>),
     Rect(Rect),
     Layer(LayerId),
-    Predicate { test: CellTest<'a>, next_to: bool },
+    Predicate { test: Arc<dyn CellTest + 'a>, next_to: bool },
 }
 
 /// The positions at which a request is met. The answer is the cheapest path to any of them.

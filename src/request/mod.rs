@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::cell_list::{CellList, hull};
 pub(crate) use self::cell_set::{CellSet, sorted_cells_in};
 pub use self::goal::Goal;
-pub(crate) use self::goal::Target;
+pub(crate) use self::goal::{CellTest, Target};
 pub use self::method::Method;
 pub(crate) use self::rule::Effect;
 pub use self::rule::{Rule, Step};

@@ -62,7 +62,7 @@ impl<'a> StepRules<'a> {
 
     /// The steps from `pos` that the mover and the avoided cells allow.
     pub fn moves(&self, pos: Pos) -> Directions {
-        let mut around = self.view.planes.rays.neighbourhood(pos);
+        let mut around = self.view.planes.scans.rays.neighbourhood(pos);
         if self.request.avoids_any() {
             for direction in Direction::ALL {
                 if around.contains(direction.offset()) && self.avoids(pos.ahead(direction, 1)) {
@@ -90,7 +90,17 @@ impl<'a> StepRules<'a> {
         Ok(toll.map(|toll| toll.cost(self.view.step_length(direction))))
     }
 
-    /// The same in its parts.
+    /// The same for one step by itself, which is not allowed if a callback has no sound answer.
+    #[inline]
+    pub fn sound_price(&self, from: Pos, direction: Direction) -> Option<Cost> {
+        if self.request.has_step_rules() {
+            return self.price(from, direction, self.moves(from)).ok()?;
+        }
+        let is_legal = self.view.legal_moves(from).contains(direction);
+        is_legal.then(|| self.view.step_cost(from, direction))
+    }
+
+    /// What [`Self::price`] says, in its parts.
     pub fn toll(
         &self,
         from: Pos,

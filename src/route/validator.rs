@@ -142,6 +142,6 @@ impl<'a> PathValidator<'a> {
         if self.rules.is_some() || self.view.planes.cliffs.is_some() || direction.is_diagonal() {
             return (0..most).find(|&taken| !allowed(from.ahead(direction, taken))).unwrap_or(most);
         }
-        self.view.planes.rays.open_run(from, direction, most)
+        self.view.planes.scans.rays.open_run(from, direction, most)
     }
 }

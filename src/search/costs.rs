@@ -13,6 +13,12 @@ pub(crate) trait BestCosts {
     /// The cost of `vertex`, which is [`Cost::NONE`] if it was never set.
     fn slot(&mut self, vertex: Vertex) -> &mut Cost;
 
+    /// The same for a vertex that has been set.
+    #[inline(always)]
+    fn known(&mut self, vertex: Vertex) -> &mut Cost {
+        self.slot(vertex)
+    }
+
     /// Whether [`Self::make_room`] must be called before any other method.
     #[inline(always)]
     fn is_crowded(&self) -> bool {
@@ -148,6 +154,12 @@ impl BestCosts for Table {
             stamp: self.stamp,
         };
         &mut entry.cost
+    }
+
+    #[inline(always)]
+    fn known(&mut self, vertex: Vertex) -> &mut Cost {
+        let index = self.find(vertex);
+        &mut self.entries[index].cost
     }
 
     #[inline(always)]

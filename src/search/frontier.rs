@@ -88,14 +88,32 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
     /// Opens a way to `vertex` unless one as cheap is known.
     #[inline(always)]
     pub fn offer(&mut self, vertex: impl Into<Vertex>, cost: Cost, via: impl Into<Via>) {
-        let (vertex, via) = (vertex.into(), via.into());
+        let vertex = vertex.into();
+        self.offer_with(
+            vertex,
+            cost,
+            via.into(),
+            #[inline(always)]
+            |goal| goal.estimate(vertex),
+        );
+    }
+
+    /// The same for an expander that has a quicker way to the goal's `estimate`.
+    #[inline(always)]
+    pub fn offer_with(
+        &mut self,
+        vertex: Vertex,
+        cost: Cost,
+        via: Via,
+        estimate: impl FnOnce(&mut A) -> Option<Cost>,
+    ) {
         let best = self.costs.slot(vertex);
         if cost >= *best {
             return;
         }
         self.tally.vertices += u64::from(*best == Cost::NONE);
         *best = cost;
-        let Some(estimate) = self.goal.estimate(vertex) else { return };
+        let Some(estimate) = estimate(self.goal) else { return };
         let mut key = cost + estimate;
         if (key >= self.settings.cap) | (self.settings.ranking != Ranking::Cheapest) {
             let least = if self.settings.estimate_is_bound { key } else { cost };

@@ -203,7 +203,7 @@ impl Search {
                 }
                 continue;
             }
-            let best = frontier.costs.slot(node.vertex);
+            let best = frontier.costs.known(node.vertex);
             if *best != node.cost {
                 continue;
             }
@@ -213,7 +213,7 @@ impl Search {
             let visit = frontier.goal.visit(id, &node, &mut frontier.tally.effort.scanned);
             if let Visit::Later = visit {
                 debug_assert!(settings.keep_nodes);
-                *frontier.costs.slot(node.vertex) = node.cost;
+                *frontier.costs.known(node.vertex) = node.cost;
                 frontier.open.put_back(id);
                 continue;
             }

@@ -2,31 +2,48 @@
 
 use std::ops::Range;
 
-use super::jps::NeighbourWords;
+use super::jps::{NeighbourWords, Offset};
 use super::{Directions, Heading, Neighbourhood, sides};
 use crate::geometry::Direction;
 use crate::grid::Mover;
 use crate::movement::Corners;
 use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, ValuePlane};
 
-/// For each direction, the positions from which a step takes some cell of the unit up or down by
-/// more than its limit. Where the mover can stand plays no part in that.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Cliffs([BitPlane; 8]);
+pub(crate) struct Cliffs {
+    /// For each direction, the positions from which a step takes some cell of the unit up or down by
+    /// more than its limit. Where the mover can stand plays no part in that.
+    steep: [BitPlane; 8],
+    /// The positions [beside](SteepWords::beside_cliffs) them, which [`Planes`](super::Planes) marks.
+    pub beside: BitPlane,
+}
 
 impl Cliffs {
     /// Those of flat ground, if `mover` has a limit.
     pub fn new(frame: Frame, mover: &Mover) -> Option<Self> {
-        let flat = || Self(std::array::from_fn(|_| BitPlane::new(frame)));
+        let blank = || BitPlane::new(frame);
+        let flat = || Self { steep: std::array::from_fn(|_| blank()), beside: blank() };
         mover.has_height_limits().then(flat)
     }
 
     pub fn planes(&self) -> &[BitPlane; 8] {
-        &self.0
+        &self.steep
     }
 
     pub fn memory(&self) -> usize {
-        self.0.iter().map(BitPlane::memory).sum()
+        self.steep.iter().chain([&self.beside]).map(BitPlane::memory).sum()
+    }
+
+    /// Whether the step that a search takes `from` a position is too steep. Backwards, that step is
+    /// walked the other way.
+    #[inline]
+    pub fn is_steep(&self, from: Pos, direction: Direction, heading: Heading) -> bool {
+        match heading {
+            Heading::Forwards => self.steep[direction as usize].get(from),
+            Heading::Backwards => {
+                self.steep[direction.opposite() as usize].get(from.ahead(direction, 1))
+            }
+        }
     }
 
     /// Follows a change to the heights under the positions of `span`, and says whether a step changed.
@@ -45,7 +62,7 @@ impl Cliffs {
             let covered = part.covered_by(mover.size).intersection(frame.all().grown(1));
             rows.clear();
             rows.extend(covered.rows().map(|y| steep_rows(frame, mover, heights, covered, y)));
-            for (direction, plane) in self.0.iter_mut().enumerate() {
+            for (direction, plane) in self.steep.iter_mut().enumerate() {
                 changed |= plane.write(part, |_, y| {
                     let under = rows[(y - part.top as u32) as usize..].iter().take(height);
                     under.fold(0, |steep, row| steep | row[direction])
@@ -65,25 +82,19 @@ impl Cliffs {
         heading: Heading,
     ) -> Directions {
         legal_moves(free, corners, |first, direction| {
-            let from = first.map_or(pos, |first| pos.ahead(first, 1));
-            match heading {
-                Heading::Forwards => !self.0[direction as usize].get(from),
-                Heading::Backwards => {
-                    !self.0[direction.opposite() as usize].get(from.ahead(direction, 1))
-                }
-            }
+            !self.is_steep(first.map_or(pos, |first| pos.ahead(first, 1)), direction, heading)
         })
     }
 
     /// The steep steps round one word of positions.
     #[inline]
     pub fn around(&self, column: u32, y: u32) -> SteepWords {
-        SteepWords(self.0.each_ref().map(|plane| NeighbourWords::of(plane, column, y)))
+        SteepWords(self.steep.each_ref().map(|plane| NeighbourWords::of(plane, column, y)))
     }
 
     /// Whether any step from a position of the sectors that `span` touches is steep.
     pub fn may_lie_in(&self, span: Span) -> bool {
-        span.sectors().any(|sector| self.0.iter().any(|plane| !plane.is_blank(sector)))
+        span.sectors().any(|sector| self.steep.iter().any(|plane| !plane.is_blank(sector)))
     }
 }
 
@@ -154,7 +165,7 @@ pub(crate) struct SteepWords([NeighbourWords; 8]);
 
 impl SteepWords {
     #[inline]
-    fn steep(&self, (x, y): (i32, i32), direction: Direction) -> u64 {
+    fn steep(&self, (x, y): Offset, direction: Direction) -> u64 {
         self.0[direction as usize].free(x, y)
     }
 
@@ -164,18 +175,30 @@ impl SteepWords {
         self.steep((0, 0), direction) | self.steep(direction.offset(), direction.opposite())
     }
 
-    /// The positions that can stand and take a step in `direction`.
-    pub fn legal(&self, stand: &NeighbourWords, corners: Corners, direction: Direction) -> u64 {
-        let gentle = |direction: Direction| {
-            let (dx, dy) = direction.offset();
-            stand.free(0, 0) & stand.free(dx, dy) & !self.steep((0, 0), direction)
+    /// The positions round which a search can step `from` one place in `direction`, to another in
+    /// their 3×3. Whether the mover can stand on the first is not asked.
+    #[inline]
+    pub fn allows(
+        &self,
+        stand: &NeighbourWords,
+        (corners, heading): (Corners, Heading),
+        from: Offset,
+        direction: Direction,
+    ) -> u64 {
+        let gentle = |from: Offset, direction: Direction| {
+            let to = after(from, direction);
+            stand.free(to.0, to.1)
+                & !match heading {
+                    Heading::Forwards => self.steep(from, direction),
+                    Heading::Backwards => self.steep(to, direction.opposite()),
+                }
         };
         if !direction.is_diagonal() {
-            return gentle(direction);
+            return gentle(from, direction);
         }
         let [one, other] = sides(direction);
-        let side = |first: Direction, second| gentle(first) & !self.steep(first.offset(), second);
-        gentle(direction)
+        let side = |first, second| gentle(from, first) & gentle(after(from, first), second);
+        gentle(from, direction)
             & match corners {
                 Corners::Strict => side(one, other) & side(other, one),
                 Corners::Relaxed => side(one, other) | side(other, one),
@@ -184,20 +207,46 @@ impl SteepWords {
             }
     }
 
+    /// The same between any two places of the 3×3.
+    pub fn steps(
+        &self,
+        stand: &NeighbourWords,
+        rules: (Corners, Heading),
+    ) -> impl Fn(Offset, Offset) -> u64 + use<> {
+        let (index, mut steps) = (|(x, y): Offset| (4 + 3 * y + x) as usize, [[0; 9]; 9]);
+        for_each_step(|from, direction, to| {
+            steps[index(from)][index(to)] = self.allows(stand, rules, from, direction);
+        });
+        move |from, to| steps[index(from)][index(to)]
+    }
+
     /// The positions in whose 3×3 some step is steep, between two places where the mover can stand.
     /// Round any other position, all is as on flat ground.
     pub fn beside_cliffs(&self, stand: &NeighbourWords) -> u64 {
         let mut beside = 0;
-        for (x, y) in (0..9).map(|place| (place % 3 - 1, place / 3 - 1)) {
-            for direction in Direction::ALL {
-                let (dx, dy) = direction.offset();
-                if (x + dx).abs() <= 1 && (y + dy).abs() <= 1 {
-                    let ends = stand.free(x, y) & stand.free(x + dx, y + dy);
-                    beside |= ends & self.steep((x, y), direction);
-                }
+        for_each_step(|from, direction, to| {
+            let ends = stand.free(from.0, from.1) & stand.free(to.0, to.1);
+            beside |= ends & self.steep(from, direction);
+        });
+        beside & stand.free(0, 0)
+    }
+}
+
+#[inline(always)]
+fn after((x, y): Offset, direction: Direction) -> Offset {
+    (x + direction.offset().0, y + direction.offset().1)
+}
+
+/// Visits the start, direction and end of every step within a 3×3.
+#[inline(always)]
+fn for_each_step(mut visit: impl FnMut(Offset, Direction, Offset)) {
+    for from in (0..9).map(|place| (place % 3 - 1, place / 3 - 1)) {
+        for direction in Direction::ALL {
+            let to = after(from, direction);
+            if to.0.abs() <= 1 && to.1.abs() <= 1 {
+                visit(from, direction, to);
             }
         }
-        beside
     }
 }
 

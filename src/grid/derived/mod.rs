@@ -13,7 +13,7 @@ mod weight_boundaries;
 
 pub(crate) use self::cliffs::{Cliffs, Relief};
 pub(crate) use self::jps::{
-    Directions, MAX_SWEEP, Moves, Neighbourhood, SCAN_WINDOW, Sweep, sides,
+    Directions, MAX_SWEEP, Moves, Neighbourhood, SCAN_WINDOW, ScanTables, Sweep, sides,
 };
 pub(crate) use self::mover_map::{MoverMap, Touched};
 pub(crate) use self::planes::Planes;

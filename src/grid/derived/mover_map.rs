@@ -60,7 +60,8 @@ impl MoverMap {
     /// About the most bytes that one takes.
     pub fn estimate(mover: &Mover, frame: Frame) -> u64 {
         let cells = frame.sector_count() as u64 * u64::from(SECTOR * SECTOR);
-        cells * if mover.layer_costs.is_empty() { 3 } else { 7 }
+        let for_cliffs = if mover.has_height_limits() { 3 } else { 0 };
+        cells * (for_cliffs + if mover.layer_costs.is_empty() { 3 } else { 7 })
     }
 
     /// Where `mover` can stand on `cells`, and its own weights if it has layer costs.
@@ -145,8 +146,8 @@ impl MoverMap {
         assert_eq!(planes.link_end_count, rebuilt.link_end_count);
         assert!(self.own_weights == fresh.own_weights, "its own weights");
         assert!(planes.boundaries == rebuilt.boundaries, "weight boundaries and summaries");
-        assert!(planes.rays == rebuilt.rays, "the straight scan table");
-        assert!(planes.sweeps == rebuilt.sweeps, "the diagonal scan table");
+        assert!(planes.scans == rebuilt.scans, "the scan tables");
+        assert!(planes.backward_scans == rebuilt.backward_scans, "the backward scan tables");
         assert!(self.regions.get(planes) == fresh.regions.get(rebuilt), "regions");
         if let Some(landmarks) = &self.landmarks {
             let (all, weights) = (cells.frame.all(), self.weights(cells));

@@ -55,7 +55,7 @@ impl<'a> View<'a> {
 
     #[inline]
     pub fn legal_moves(&self, pos: Pos) -> Directions {
-        self.moves_among(pos, self.planes.rays.neighbourhood(pos), Heading::Forwards)
+        self.moves_among(pos, self.planes.scans.rays.neighbourhood(pos), Heading::Forwards)
     }
 
     /// The steps from `pos` if only these positions are `free`. Backwards, they are the directions
@@ -63,7 +63,7 @@ impl<'a> View<'a> {
     #[inline]
     pub fn moves_among(&self, pos: Pos, free: Neighbourhood, heading: Heading) -> Directions {
         match &self.planes.cliffs {
-            Some(cliffs) if !free.contains((0, 0)) || self.planes.boundaries.uneven().get(pos) => {
+            Some(cliffs) if !free.contains((0, 0)) || cliffs.beside.get(pos) => {
                 cliffs.moves(pos, free, self.mover.corners, heading)
             }
             _ => Moves::under(self.mover.corners).legal(free),

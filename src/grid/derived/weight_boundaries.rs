@@ -15,9 +15,8 @@ use crate::raster::{BitPlane, Frame, SECTOR, Sector, SectorBits, Span, ValuePlan
 /// could overflow.
 pub(crate) const JUMPABLE: RangeInclusive<f32> = 1e-6..=2e6;
 
-/// Marks the uneven positions: those whose weight differs from a neighbour's, those beside a cliff,
-/// and the ends of links. Only positions where the mover can stand count, so what lies under walls
-/// never slows a search.
+/// Marks the uneven positions: those whose weight differs from a neighbour's, and the ends of links.
+/// Only positions where the mover can stand count, so what lies under walls never slows a search.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct WeightBoundaries {
     uneven: BitPlane,
@@ -62,7 +61,7 @@ impl WeightBoundaries {
     }
 
     /// Marks the uneven positions of `part`, which lies in one sector. `around` has an entry for
-    /// each of its rows, and terrain makes the `stops` uneven.
+    /// each of its rows, and links make the `stops` uneven.
     #[inline(always)]
     pub(super) fn mark(
         &mut self,

@@ -38,7 +38,7 @@ impl Heuristic {
         if ground.least_weight < 1.0 {
             let discount = Cost::ceil(ground.discount.to_f64() * view.mover.metric.diagonal());
             let discounted = Self { least: Self::steps_at(view, 1.0), discount, ..*self };
-            if discounted.bound(None, from) > self.bound(None, from) {
+            if discounted.over_open_ground(from) > self.over_open_ground(from) {
                 *self = discounted;
             }
         }
@@ -63,15 +63,18 @@ impl Heuristic {
     }
 
     #[inline(always)]
-    pub fn bound(&self, landmarks: Option<&Landmarks>, pos: Pos) -> Cost {
+    pub fn over_open_ground(&self, pos: Pos) -> Cost {
         let (x, y) = (pos.x() as i32, pos.y() as i32);
         let dx = (self.left - x).max(x - self.right).max(0);
         let dy = (self.top - y).max(y - self.bottom).max(0);
-        let open_ground =
-            Cost(self.least.across(dx as u32, dy as u32).0.saturating_sub(self.discount.0));
+        Cost(self.least.across(dx as u32, dy as u32).0.saturating_sub(self.discount.0))
+    }
+
+    #[inline(always)]
+    pub fn by_landmarks(&self, landmarks: Option<&Landmarks>, pos: Pos) -> Cost {
         match (landmarks, &self.range) {
-            (Some(landmarks), Some(range)) => open_ground.max(landmarks.bound(pos, range)),
-            _ => open_ground,
+            (Some(landmarks), Some(range)) => landmarks.bound(pos, range),
+            _ => Cost::ZERO,
         }
     }
 
@@ -150,26 +153,23 @@ impl Heuristic {
         column | row
     }
 
-    /// Whether the line between two positions shares any column with the bounds, and any row.
+    /// Whether the rectangle from `first` to `last` shares a position with the bounds.
     #[inline(always)]
-    pub fn overlap(&self, one: Pos, other: Pos) -> (bool, bool) {
-        let crosses = |one: u32, other: u32, first: i32, last: i32| {
-            (one.min(other) as i32 <= last) & (one.max(other) as i32 >= first)
-        };
-        (
-            crosses(one.x(), other.x(), self.left, self.right),
-            crosses(one.y(), other.y(), self.top, self.bottom),
-        )
+    pub fn overlaps(&self, first: Pos, last: Pos) -> bool {
+        (first.x() as i32 <= self.right)
+            & (last.x() as i32 >= self.left)
+            & (first.y() as i32 <= self.bottom)
+            & (last.y() as i32 >= self.top)
     }
 
     /// The steps from `pos` in `direction` that are in the bounds' columns, and in their rows. Bit
-    /// `i` is step `i + 1`.
+    /// `i` is the position after `i` steps.
     pub fn aligned_steps(&self, pos: Pos, direction: Direction) -> (u64, u64) {
         let steps = |step: i32, at: u32, first: i32, last: i32| {
             let (first, last) = (i64::from(first - at as i32), i64::from(last - at as i32));
             match step {
-                1 => bit_range(first - 1, last - 1),
-                -1 => bit_range(-last - 1, -first - 1),
+                1 => bit_range(first, last),
+                -1 => bit_range(-last, -first),
                 _ if first <= 0 && last >= 0 => u64::MAX,
                 _ => 0,
             }
@@ -178,15 +178,46 @@ impl Heuristic {
         (steps(dx, pos.x(), self.left, self.right), steps(dy, pos.y(), self.top, self.bottom))
     }
 
-    /// How many steps in `direction` each bring `pos` nearer to the bounds on all their axes.
+    /// How a sweep from `pos` lies to the bounds.
     #[inline(always)]
-    pub fn steps_towards(&self, pos: Pos, direction: Direction) -> u32 {
-        let ((dx, dy), x, y) = (direction.offset(), pos.x() as i32, pos.y() as i32);
-        let along = |step: i32, at: i32, first: i32, last: i32| match step {
-            0 => i32::MAX,
-            _ => ((first - at) * step).min((last - at) * step),
+    pub(super) fn bearing(&self, pos: Pos, sweep: Direction) -> Bearing {
+        let ((dx, dy), x, y) = (sweep.offset(), pos.x() as i32, pos.y() as i32);
+        let gap = |step: i32, at: i32, first: i32, last: i32| {
+            std::hint::select_unpredictable(step < 0, at - last, first - at)
         };
-        along(dx, x, self.left, self.right).min(along(dy, y, self.top, self.bottom)).max(0) as u32
+        Bearing {
+            gaps: [gap(dx, x, self.left, self.right), gap(dy, y, self.top, self.bottom)],
+            extents: [self.right - self.left, self.bottom - self.top],
+            is_diagonal: sweep.is_diagonal(),
+        }
+    }
+}
+
+/// Where the bounds are for a sweep, which is diagonal or vertical.
+#[derive(Clone, Copy)]
+pub(super) struct Bearing {
+    /// The steps to their first column, and to their first row. Negative for what lies behind.
+    gaps: [i32; 2],
+    /// The steps from there to their last.
+    extents: [i32; 2],
+    is_diagonal: bool,
+}
+
+impl Bearing {
+    /// How many steps each bring it nearer to the bounds on all their axes.
+    #[inline(always)]
+    pub fn steps_towards(self) -> u32 {
+        let [across, down] = self.gaps;
+        if self.is_diagonal { across.min(down) } else { down }.max(0) as u32
+    }
+
+    /// Whether it shares a column or a row with them within `length` steps.
+    #[inline(always)]
+    pub fn lines_up_within(self, length: u32) -> bool {
+        let meets = |axis: usize, length: u32| {
+            length.wrapping_sub(self.gaps[axis] as u32) <= length + self.extents[axis] as u32
+        };
+        meets(0, if self.is_diagonal { length } else { 0 }) | meets(1, length)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Jump point search (Harabor and Grastien, 2011): successors at the ends of scans over even ground.
 //!
 //! We prune the jump points on diagonals as their 2014 paper does. Our changes: a position whose
-//! neighbours differ in weight stops every scan, so it is exact with weights, and scans are bounded.
+//! neighbours differ in weight stops every scan, so it is exact with weights; a cliff forces turns
+//! as a wall does, but for steps that may be one-way; and scans are bounded.
 //!
 //! A *ray* is a straight scan. A *sweep* steps diagonally (vertically, without diagonals) and
 //! casts two rays from each position, whose ends become successors with no node for the turn.
@@ -11,7 +12,10 @@
 use super::{Heuristic, Steps};
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
-use crate::grid::{Directions, Heading, MAX_SWEEP, Planes, SCAN_WINDOW, Sweep, View};
+use crate::grid::{
+    Directions, Heading, MAX_SWEEP, Neighbourhood, SCAN_WINDOW, ScanTables, Sweep, View, sides,
+};
+use crate::index::{LandmarkRange, Landmarks};
 use crate::movement::Corners;
 use crate::raster::{Pos, ones};
 use crate::search::{Expander, Frontier, Node, SearchGoal, Table};
@@ -20,6 +24,9 @@ use crate::search::{Expander, Frontier, Node, SearchGoal, Table};
 pub(crate) trait RayGoal: SearchGoal {
     /// Its bounds hold every position that meets the goal.
     fn heuristic(&self) -> &Heuristic;
+
+    /// As [`SearchGoal::estimate`], given what the landmarks say.
+    fn estimate_above(&mut self, pos: Pos, by_landmarks: Cost) -> Option<Cost>;
 
     /// The least of `first..=last` steps from `from` at which the goal may be met.
     fn first_hit(
@@ -41,11 +48,14 @@ pub(crate) struct Jump {
     pos: Pos,
     cost: Cost,
     arrival: Direction,
+    by_landmarks: Cost,
 }
 
 pub(crate) struct Jumps<'a> {
     steps: Steps<'a>,
-    planes: &'a Planes,
+    scans: &'a ScanTables,
+    /// The landmarks that the search goes by, and their range of its ends.
+    landmarks: Option<(&'a Landmarks, &'a LandmarkRange)>,
     /// The directions that are swept; the others are rays.
     swept: Directions,
     /// Whether a sweep can end at anything but a wall.
@@ -67,11 +77,17 @@ struct Scan {
 }
 
 impl<'a> Jumps<'a> {
-    pub fn new(view: View<'a>, heading: Heading, held: &'a mut Vec<Jump>) -> Self {
+    pub fn new(
+        view: View<'a>,
+        heading: Heading,
+        range: Option<&'a LandmarkRange>,
+        held: &'a mut Vec<Jump>,
+    ) -> Self {
         let corners = view.mover.corners;
         Self {
             steps: Steps::new(view, heading, true),
-            planes: view.planes,
+            scans: view.planes.scans_for(heading),
+            landmarks: view.landmarks.zip(range),
             swept: Directions::swept(corners),
             sweeps_stop: matches!(corners, Corners::Relaxed | Corners::Always)
                 || view.weights.is_some()
@@ -82,22 +98,43 @@ impl<'a> Jumps<'a> {
     }
 
     #[inline(always)]
-    fn hold(&mut self, jump: Jump, table: &Table) {
-        table.prefetch(jump.pos.into());
-        if let Some(landmarks) = self.steps.view.landmarks {
-            landmarks.prefetch_rank(jump.pos);
+    fn hold(&mut self, pos: Pos, cost: Cost, arrival: Direction, table: &Table) {
+        table.prefetch(pos.into());
+        if let Some((landmarks, _)) = self.landmarks {
+            landmarks.prefetch_rank(pos);
         }
-        self.held.push(jump);
+        self.held.push(Jump { pos, cost, arrival, by_landmarks: Cost::ZERO });
     }
 
     #[inline(always)]
-    fn offer_held<A: SearchGoal>(&mut self, frontier: &mut Frontier<Table, A>) {
-        if let Some(landmarks) = self.steps.view.landmarks {
-            self.held.iter().for_each(|jump| landmarks.prefetch_row(jump.pos));
+    fn offer_held<A: RayGoal>(&mut self, frontier: &mut Frontier<Table, A>) {
+        if let Some((landmarks, range)) = self.landmarks {
+            for jump in self.held.iter_mut() {
+                jump.by_landmarks = landmarks.bound(jump.pos, range);
+            }
         }
-        for jump in self.held.iter() {
-            frontier.offer(jump.pos, jump.cost, jump.arrival);
+        for &Jump { pos, cost, arrival, by_landmarks } in self.held.iter() {
+            frontier.offer_with(
+                pos.into(),
+                cost,
+                arrival.into(),
+                #[inline(always)]
+                |goal| goal.estimate_above(pos, by_landmarks),
+            );
         }
+    }
+
+    #[inline(always)]
+    fn is_steep(&self, from: Pos, direction: Direction) -> bool {
+        let cliffs = self.steps.view.planes.cliffs.as_ref();
+        cliffs.is_some_and(|cliffs| cliffs.is_steep(from, direction, self.steps.heading))
+    }
+
+    /// Whether cliffs allow a step from a position round which these are `free`.
+    #[inline(always)]
+    fn clears_cliffs(&self, from: Pos, free: Neighbourhood, direction: Direction) -> bool {
+        !self.is_steep(from, direction)
+            && self.steps.view.moves_among(from, free, self.steps.heading).contains(direction)
     }
 
     /// Casts a live ray from `from`, which costs `cost`, and holds where it stops.
@@ -109,10 +146,10 @@ impl<'a> Jumps<'a> {
         direction: Direction,
         frontier: &mut Frontier<Table, A>,
     ) {
-        let length = self.planes.rays.cast_live(from, direction, 2 * scan.trip);
+        let length = self.scans.rays.cast_live(from, direction, 2 * scan.trip);
         frontier.tally.effort.scanned += u64::from(length);
         let (pos, cost) = (from.ahead(direction, length), cost + scan.costs.straight * length);
-        self.hold(Jump { pos, cost, arrival: direction }, frontier.costs);
+        self.hold(pos, cost, direction, frontier.costs);
     }
 
     /// Casts a ray that may meet the goal, and so matters even if it ends at a wall.
@@ -124,7 +161,8 @@ impl<'a> Jumps<'a> {
         direction: Direction,
         frontier: &mut Frontier<Table, A>,
     ) {
-        let (length, live) = self.planes.rays.cast(from, direction, 2 * scan.trip);
+        let (length, is_open) = self.scans.rays.cast(from, direction, 2 * scan.trip);
+        let live = is_open && !self.is_steep(from.ahead(direction, length - 1), direction);
         let scanned = &mut frontier.tally.effort.scanned;
         *scanned += u64::from(length);
         let hit = frontier
@@ -134,38 +172,48 @@ impl<'a> Jumps<'a> {
             .then(|| frontier.goal.first_hit(from, direction, 1, length - 1, scanned));
         if let Some(length) = hit.flatten().or(live.then_some(length)) {
             let (pos, cost) = (from.ahead(direction, length), cost + scan.costs.straight * length);
-            self.hold(Jump { pos, cost, arrival: direction }, frontier.costs);
+            self.hold(pos, cost, direction, frontier.costs);
         }
     }
 
+    /// Casts those of the node's own `rays` too that go to its sides, and takes them out.
     #[inline(always)]
     fn sweep<A: RayGoal>(
         &mut self,
         scan: Scan,
         node: &Node,
         direction: Direction,
+        rays: &mut Directions,
         frontier: &mut Frontier<Table, A>,
     ) {
-        let heuristic = frontier.goal.heuristic();
-        let limit =
-            (heuristic.steps_towards(node.pos(), direction) + 3 + scan.trip / 8).min(MAX_SWEEP);
-        let mut sweep = self.planes.sweeps.look(node.pos(), direction, limit);
+        let bearing = frontier.goal.heuristic().bearing(node.pos(), direction);
+        let limit = (bearing.steps_towards() + 3 + scan.trip / 8).min(MAX_SWEEP);
+        let mut sweep = self.scans.sweeps.look(node.pos(), direction, limit);
         // Whether the step after the sweep's last gets a node.
         let mut goes_on = sweep.length == limit;
         sweep.length -= u32::from(goes_on);
-        let last = node.pos().ahead(direction, sweep.length);
         if self.sweeps_stop && !goes_on {
-            goes_on =
-                self.steps.moves.legal(self.planes.rays.neighbourhood(last)).contains(direction);
+            let last = node.pos().ahead(direction, sweep.length);
+            let free = self.scans.rays.neighbourhood(last);
+            goes_on = self.steps.moves.legal(free).contains(direction)
+                && (self.steps.view.planes.cliffs.is_none()
+                    || self.clears_cliffs(last, free, direction));
         }
         let step = scan.costs.of(direction.is_diagonal());
         let along = |steps| (node.pos().ahead(direction, steps), node.cost + step * steps);
-        if heuristic.overlap(node.pos(), last) != (false, false) {
+        let [one, other] = sides(direction).map(|side| side as u32);
+        let own = [one, other].map(|side| !1 | u64::from(rays.0) >> side);
+        rays.0 &= !(1_u32 << one | 1 << other) as u8;
+        let take_own_rays =
+            |sweep: &mut Sweep| sweep.live = [sweep.live[0] & own[0], sweep.live[1] & own[1]];
+        if bearing.lines_up_within(sweep.length) {
             goes_on |= Self::watch_for_goal(&mut sweep, node.pos(), direction, frontier);
+            take_own_rays(&mut sweep);
             for (steps, side) in sweep.rays(direction) {
                 self.watchful_ray(scan, along(steps), side, frontier);
             }
         } else {
+            take_own_rays(&mut sweep);
             for (steps, side) in sweep.rays(direction) {
                 self.ray(scan, along(steps), side, frontier);
             }
@@ -173,7 +221,7 @@ impl<'a> Jumps<'a> {
         frontier.tally.effort.scanned += u64::from(sweep.length);
         if goes_on {
             let (pos, cost) = along(sweep.length + 1);
-            self.hold(Jump { pos, cost, arrival: direction }, frontier.costs);
+            self.hold(pos, cost, direction, frontier.costs);
         }
     }
 
@@ -190,10 +238,10 @@ impl<'a> Jumps<'a> {
         sweep.live[0] |= rows;
         sweep.live[1] |= if direction.is_diagonal() { columns } else { rows };
         let scanned = &mut frontier.tally.effort.scanned;
-        let hit = ones(rows & columns & ((1 << sweep.length) - 1)).find(|before| {
-            frontier.goal.first_hit(from, direction, before + 1, before + 1, scanned).is_some()
+        let hit = ones(rows & columns & ((2 << sweep.length) - 2)).find(|&steps| {
+            frontier.goal.first_hit(from, direction, steps, steps, scanned).is_some()
         });
-        sweep.length = hit.unwrap_or(sweep.length);
+        sweep.length = hit.map_or(sweep.length, |steps| steps - 1);
         hit.is_some()
     }
 }
@@ -207,18 +255,23 @@ impl<A: RayGoal> Expander<A> for Jumps<'_> {
         let (directions, costs) = self.steps.split(node, frontier);
         let scan =
             Scan { costs, trip: (node.key.0 >> self.key_shift).min(u64::from(MAX_RAY / 2)) as u32 };
-        let (rays, here) = (directions.without(self.swept), (node.pos(), node.cost));
+        let (mut rays, here) = (directions.without(self.swept), (node.pos(), node.cost));
+        // Two loops, so that each is compiled for the one kind of sweep that it has.
+        let sweeps = directions.0 & self.swept.0;
+        for diagonal in ones((sweeps >> 4).into()) {
+            self.sweep(scan, node, Direction::nth(diagonal | 4), &mut rays, frontier);
+        }
+        for vertical in ones((sweeps & 15).into()) {
+            self.sweep(scan, node, Direction::nth(vertical & 2 | 1), &mut rays, frontier);
+        }
         if frontier.goal.heuristic().lines_up(node.pos()) {
             for direction in rays.iter() {
                 self.watchful_ray(scan, here, direction, frontier);
             }
-        } else {
-            for direction in Directions(rays.0 & self.planes.sweeps.live(node.pos()).0).iter() {
+        } else if rays.0 != 0 {
+            for direction in Directions(rays.0 & self.scans.sweeps.live(node.pos()).0).iter() {
                 self.ray(scan, here, direction, frontier);
             }
-        }
-        for direction in Directions(directions.0 & self.swept.0).iter() {
-            self.sweep(scan, node, direction, frontier);
         }
         self.offer_held(frontier);
     }

@@ -51,7 +51,7 @@ impl Way {
     /// Notes that a walk from its exit, which `walk` bounds, may be followed by `rest`.
     #[inline(always)]
     fn lead_to(&mut self, walk: &Heuristic, rest: Cost, landmarks: Option<&Landmarks>) {
-        let mut bound = walk.bound(None, self.exit);
+        let mut bound = walk.over_open_ground(self.exit);
         if let (Some(landmarks), Some(from), Some(to)) = (landmarks, &self.exit_range, &walk.range)
         {
             bound = bound.max(landmarks.between(from, to));
@@ -168,9 +168,11 @@ impl LinkBounds {
         for Entrance { walk, region: own, rest } in &self.entrances {
             if *rest >= least {
                 break;
-            } else if region.is_none_or(|_| *own == region) && walk.bound(None, pos) + *rest < least
+            } else if region.is_none_or(|_| *own == region)
+                && walk.over_open_ground(pos) + *rest < least
             {
-                least = least.min((walk.bound(landmarks, pos) + *rest).min(Cost::CEILING));
+                let there = walk.over_open_ground(pos).max(walk.by_landmarks(landmarks, pos));
+                least = least.min((there + *rest).min(Cost::CEILING));
             }
         }
         (least != Cost::NONE).then_some(least)
@@ -206,7 +208,7 @@ impl LinkBounds {
             }
             // No position of the edge is more than half its length from the middle.
             let slack = walk.least.straight * (SIDE / 2) as u32;
-            let nearest = Cost(walk.bound(None, edge.pos(SIDE / 2)).0.saturating_sub(slack.0));
+            let nearest = Cost(walk.over_open_ground(edge.pos(SIDE / 2)).0.saturating_sub(slack.0));
             if cost + nearest + *rest < least
                 && regions.iter().any(|it| it.is_none() || it == region)
             {

@@ -64,18 +64,6 @@ impl Node {
     /// The direction of the last step, or `None` where a path begins and after a link.
     #[inline(always)]
     pub fn arrival(&self) -> Option<Direction> {
-        use Direction::*;
-        // A match, because the compiler turns it into no instruction at all.
-        Some(match self.via.0 {
-            0 => East,
-            1 => South,
-            2 => West,
-            3 => North,
-            4 => SouthEast,
-            5 => SouthWest,
-            6 => NorthWest,
-            7 => NorthEast,
-            _ => return None,
-        })
+        (self.via.0 < 8).then_some(Direction::nth(self.via.0.into()))
     }
 }

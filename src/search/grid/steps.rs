@@ -13,12 +13,14 @@ use crate::search::{BestCosts, Expander, Frontier, Node, SearchGoal};
 pub(crate) struct Steps<'a> {
     pub(super) view: View<'a>,
     pub(super) moves: &'static Moves,
-    heading: Heading,
+    pub(super) heading: Heading,
     /// Whether even ground takes canonical steps alone, which is sound only if the search
     /// settles each position at its least cost.
     canonical: bool,
     /// Whether uneven positions may be so for more than their weights.
     pub(super) terrain: bool,
+    /// Whether every position takes canonical steps of weight 1.
+    is_plain: bool,
     diagonal_length: f64,
     /// The last weight priced, which is nearly always the next one too.
     priced: (f32, StepCosts),
@@ -27,12 +29,14 @@ pub(crate) struct Steps<'a> {
 impl<'a> Steps<'a> {
     pub fn new(view: View<'a>, heading: Heading, exact: bool) -> Self {
         let diagonal_length = view.mover.metric.diagonal();
+        let (canonical, terrain) = (exact && view.mover.has_canonical_paths(), view.has_terrain());
         Self {
             view,
             moves: Moves::under(view.mover.corners),
             heading,
-            canonical: exact && view.mover.has_canonical_paths(),
-            terrain: view.has_terrain(),
+            canonical,
+            terrain,
+            is_plain: canonical && !terrain && view.weights.is_none(),
             diagonal_length,
             priced: (1.0, StepCosts::new(1.0, diagonal_length)),
         }
@@ -46,7 +50,10 @@ impl<'a> Steps<'a> {
         node: &Node,
         frontier: &mut Frontier<C, A>,
     ) -> (Directions, StepCosts) {
-        let free = self.view.planes.rays.neighbourhood(node.pos());
+        let free = self.view.planes.scans.rays.neighbourhood(node.pos());
+        if self.is_plain {
+            return (self.moves.canonical(node.arrival(), free), self.priced.1);
+        }
         let arrival = node.arrival().filter(|_| self.canonical);
         if self.terrain && terrain::has_a_say(&self.view, node.pos()) {
             let (level, others) = terrain::split(&self.view, node.pos(), arrival, self.heading);

@@ -18,11 +18,15 @@ pub(super) type Successors = SmallVec<[(Pos, Cost, Via); 8]>;
 /// Whether `pos` needs more than the rules of even ground.
 #[inline]
 pub(super) fn has_a_say(view: &View, pos: Pos) -> bool {
-    view.has_surcharges() || view.planes.boundaries.uneven().get(pos) || !view.can_stand(pos)
+    let planes = view.planes;
+    view.has_surcharges()
+        || planes.cliffs.as_ref().is_some_and(|cliffs| cliffs.beside.get(pos))
+        || planes.boundaries.uneven().get(pos)
+        || !view.can_stand(pos)
 }
 
-/// Returns the directions that lead over level ground and that a canonical path may take after
-/// `arrival`, and all other successors.
+/// Returns the directions that lead over ground of one weight and that a canonical path may take
+/// after `arrival`, and all other successors.
 #[inline(never)]
 pub(super) fn split(
     view: &View,
@@ -30,7 +34,7 @@ pub(super) fn split(
     arrival: Option<Direction>,
     heading: Heading,
 ) -> (Directions, Successors) {
-    let free = view.planes.rays.neighbourhood(pos);
+    let free = view.planes.scans.rays.neighbourhood(pos);
     let (mut level, mut around) = (Directions(0), Neighbourhood(Neighbourhood::bit((0, 0))));
     let (weight, mover) = (view.weight(pos), view.mover);
     let minds_heights = view.planes.cliffs.is_some() && mover.size == (1, 1);
@@ -42,10 +46,11 @@ pub(super) fn split(
                 Some(relief) => relief.is_flat(direction),
                 None => is_flat(view, pos, direction),
             };
-            if (view.weights.is_none() || view.weight(pos.ahead(direction, 1)) == weight) && flat()
-            {
-                level.0 |= 1 << direction as u8;
-                around.0 |= Neighbourhood::bit(direction.offset());
+            if view.weights.is_none() || view.weight(pos.ahead(direction, 1)) == weight {
+                // The scan tables know of no cliff round a position where the mover cannot stand.
+                let is_flat = flat();
+                level.0 |= u8::from(is_flat || free.contains((0, 0))) << direction as u8;
+                around.0 |= u16::from(is_flat) * Neighbourhood::bit(direction.offset());
             }
         }
     }

@@ -291,11 +291,11 @@ fn a_callback_may_use_rayon_and_search() {
 }
 
 #[test]
-#[ignore = "a path of eight million steps: too slow for every run"]
+#[ignore = "a path of two million steps: too slow for every run"]
 fn the_longest_path_of_a_large_maze_is_exact() {
-    let mut grid = serpentine(4096);
-    let (request, steps) = (Request::new((0, 0), (4094, 0)), 2048 * 4095 + 4094);
-    for weight in [1.0, 0.0, 0.125, 30_000.0] {
+    let mut grid = serpentine(2048);
+    let (request, steps) = (Request::new((0, 0), (2046, 0)), 1024 * 2047 + 2046);
+    for weight in [1.0, 0.0, 0.125, 120_000.0] {
         grid.fill_weight(EVERYWHERE, weight).unwrap();
         for method in [Method::Auto, Method::AStar] {
             let route = grid.solve(&request.clone().method(method));

@@ -111,6 +111,14 @@ impl Scene {
         early.unwrap_or_else(|| self.add(Unit { climbing, ..unit }))
     }
 
+    pub fn set_heights(&mut self, rect: Rect, height: impl FnMut(Cell) -> f32) {
+        let rect = rect.intersection(self.world.bounds);
+        let values: Vec<_> = rect.cells().map(height).collect();
+        let placed = placed(rect, &values).map(|(x, y, height)| ((x, y), height));
+        self.world.terrain.heights.extend(placed);
+        self.grid.paste_heights(rect, &values).unwrap();
+    }
+
     pub fn cost_map(&self, map: usize) -> CostMapId {
         self.grid.cost_map(COST_MAPS[map]).unwrap()
     }

@@ -1,5 +1,6 @@
 //! Cost maps, heights, links and sight.
 
 mod cases;
+mod cliffs;
 mod model;
 mod refusals;

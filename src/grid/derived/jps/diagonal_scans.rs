@@ -15,9 +15,9 @@
 //! . . . d
 //! ```
 //!
-//! An edit can change the `live` bits all along its rows and columns. So the planes for east and
-//! west are kept in bands of rows and the others in bands of columns, and an edit copies few bands.
-//! Clear padding surrounds the grid.
+//! An edit can change the `live` bits all along its rows and columns. So the `live` planes for
+//! south and north are kept in bands of columns and all others in bands of rows, and an edit copies
+//! few bands. Clear padding surrounds the grid.
 
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ use super::{ScanBits, StraightScanTable};
 use crate::geometry::Direction::{self, East, North, South, West};
 use crate::grid::Directions;
 use crate::movement::Corners;
-use crate::raster::{BAND, Bands, Frame, Pos, SECTOR, Sector, Span, load_word, merge_word};
+use crate::raster::{BAND, Bands, Frame, Pos, SECTOR, Sector, Span, load_word, merge_word, ones};
 
 /// The most steps that one [`DiagonalScanTable::look`] covers.
 pub(crate) const MAX_SWEEP: u32 = 56;
@@ -38,12 +38,22 @@ const RISING: u64 = 0x0102_0408_1020_4080;
 
 /// The rows above and below the grid in a band of columns.
 const PADDING_ROWS: u32 = 8;
-/// The planes in a band of columns: `live` for south and north, then the four `pass` planes.
-const COLUMN_PLANES: u32 = 6;
 /// The rows in a band of rows: its own, and the next band's first, which its last squares reach.
 const HELD_ROWS: u32 = BAND + 8;
 
-/// What lies along a sweep. Bit `i` is about its step `i + 1`.
+/// The planes of one strip in a band of rows: those for east and then those for west, and of each
+/// the `pass` plane for going south, the `live` plane, and the `pass` plane for going north.
+type Strip = [[[u8; HELD_ROWS as usize]; 3]; 2];
+const LIVE: usize = 1;
+
+/// Where in a [`Strip`] the `pass` plane for a sweep is.
+#[inline(always)]
+fn pass_plane(sweep: Direction) -> (usize, usize) {
+    // Of the sweeps, the two northward diagonals and north itself have this bit.
+    (usize::from(sweep.is_diagonal() && sides(sweep)[0] == West), sweep as usize & 2)
+}
+
+/// What lies along a sweep. Bit `i` is about the position after `i` steps.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
     /// The steps that it passes through.
@@ -57,33 +67,33 @@ impl Sweep {
     #[inline(always)]
     pub fn rays(&self, direction: Direction) -> impl Iterator<Item = (u32, Direction)> {
         let ([one, other], sides) =
-            (self.live.map(|live| live & ((1 << self.length) - 1)), sides(direction));
+            (self.live.map(|live| live & ((2 << self.length) - 1)), sides(direction));
         // One loop over both sides is one mispredicted exit.
         let mut rays = u128::from(one) | u128::from(other) << 64;
         std::iter::from_fn(move || {
             (rays != 0).then(|| {
                 let bit = rays.trailing_zeros();
                 rays &= rays - 1;
-                (bit % 64 + 1, sides[bit as usize / 64])
+                (bit % 64, std::hint::select_unpredictable(bit < 64, sides[0], sides[1]))
             })
         })
     }
 
     /// Reads squares until a step is not passed or `limit` is reached. `next` gives the eight
-    /// steps of each: those passed, and those live to either side. The sweep enters its first
-    /// square after `skipped` steps.
+    /// positions of each: those passed, and those live to either side. The sweep begins after
+    /// `skipped` of the first square's.
     #[inline(always)]
     fn read(skipped: u32, limit: u32, mut next: impl FnMut() -> [u64; 3]) -> Self {
-        let (mut bits, mut read) = ([(1 << skipped) - 1, 0, 0], 0);
+        let (mut bits, mut read) = ([(2 << skipped) - 1, 0, 0], 0);
         loop {
             for (bits, eight) in bits.iter_mut().zip(next()) {
                 *bits |= eight << read;
             }
             read += 8;
             let passed = u64::trailing_ones(bits[0]);
-            if (passed < read) | (read >= limit + skipped) {
+            if (passed < read) | (read > limit + skipped) {
                 let live = [bits[1] >> skipped, bits[2] >> skipped];
-                return Self { length: (passed - skipped).min(limit), live };
+                return Self { length: (passed - skipped - 1).min(limit), live };
             }
         }
     }
@@ -92,9 +102,11 @@ impl Sweep {
 /// The directions of the two rays that a sweep casts.
 #[inline(always)]
 pub(crate) fn sides(sweep: Direction) -> [Direction; 2] {
-    const ACROSS: [Direction; 2] = [East, West];
-    [ACROSS, ACROSS, ACROSS, ACROSS, [East, South], [West, South], [West, North], [East, North]]
-        [sweep as usize]
+    let place = sweep as u32;
+    match sweep.is_diagonal() {
+        true => [Direction::nth((place + 1) & 2), Direction::nth(place & 2 | 1)],
+        false => [East, West],
+    }
 }
 
 /// For each column of a square, whether it has a bit. None has two.
@@ -110,56 +122,25 @@ fn by_row(square: u64, order: u64) -> u64 {
     ((square + 0x7f * LOW_BITS) >> 7 & LOW_BITS).wrapping_mul(order) >> 56
 }
 
-/// How to read the planes along one diagonal.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Reader {
-    /// The bits of a square that are on the sweep, in a plane whose bytes run with it.
-    mask: u64,
-    /// The same in the `live` plane for south or north, which is never mirrored.
-    plain_mask: u64,
-    /// The order of that plane's rows, for [`by_row`].
-    order: u64,
-    /// Where in a strip the `pass` plane is, and the `live` planes of the two sides.
-    planes: [u32; 3],
-}
-
 /// Columns and rows are counted from one band before the grid's, so that none is negative.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct DiagonalScanTable {
-    /// Strip by strip, and within a strip [`HELD_ROWS`] bytes for east and as many for west.
-    of_rows: Bands,
-    /// Strip by strip, and plane by plane within a strip.
+    of_rows: Bands<Strip>,
+    /// Strip by strip, and within a strip the `live` plane for south and then that for north.
     of_columns: Bands,
     /// The bytes of one plane of one strip in a band of columns.
     rows: u32,
-    readers: [Reader; 4],
 }
 
 impl DiagonalScanTable {
     /// Planes on which nothing is open.
     pub fn new(frame: Frame) -> Self {
         let (width, height) = (frame.sectors_across() * SECTOR, frame.sectors_down() * SECTOR);
-        let rows = height + 2 * PADDING_ROWS;
-        let readers = std::array::from_fn(|diagonal| {
-            let direction = Direction::ALL[4 + diagonal];
-            let ((dx, dy), [across, down]) = (direction.offset(), sides(direction));
-            Reader {
-                mask: if dy > 0 { FALLING } else { RISING },
-                plain_mask: if dx == dy { FALLING } else { RISING },
-                order: if dy > 0 { RISING } else { FALLING },
-                planes: [
-                    (2 + diagonal as u32) * rows,
-                    across as u32 / 2 * HELD_ROWS,
-                    down as u32 / 2 * rows,
-                ],
-            }
-        });
-        let strips = (width + BAND) / 8 + 1;
+        let (rows, strips) = (height + 2 * PADDING_ROWS, (width + BAND) / 8 + 1);
         Self {
-            of_rows: Bands::new(height / BAND + 2, (strips * 2 * HELD_ROWS) as usize),
-            of_columns: Bands::new(width / BAND + 2, (BAND / 8 * COLUMN_PLANES * rows) as usize),
+            of_rows: Bands::new(height / BAND + 2, strips as usize, [[[0; _]; _]; _]),
+            of_columns: Bands::new(width / BAND + 2, (BAND / 8 * 2 * rows) as usize, 0),
             rows,
-            readers,
         }
     }
 
@@ -167,125 +148,158 @@ impl DiagonalScanTable {
         self.of_rows.memory() + self.of_columns.memory()
     }
 
-    /// The band of rows that holds the square whose top row has a cell, and that cell's byte in
-    /// the plane for east. The cell is counted from the padding.
+    /// The strip that holds the square whose top row has a cell, which is counted from the padding.
     #[inline(always)]
-    fn in_rows(x: u32, y: u32) -> (u32, u32) {
-        (y / BAND, x / 8 * 2 * HELD_ROWS + y % BAND)
+    fn strip(&self, x: u32, y: u32) -> &Strip {
+        &self.of_rows.get(y / BAND)[x as usize / 8]
     }
 
-    /// The same in the bands of columns, in the plane for south.
+    /// The band of columns that holds that square, and the cell's byte in the plane for south.
     #[inline(always)]
     fn in_columns(&self, x: u32, y: u32) -> (u32, u32) {
-        (x / BAND, x % BAND / 8 * (COLUMN_PLANES * self.rows) + y - (BAND - PADDING_ROWS))
-    }
-
-    /// The bands and bytes of [`Self::in_rows`] and [`Self::in_columns`].
-    #[inline(always)]
-    fn squares(&self, x: u32, y: u32) -> [(&[u8], u32); 2] {
-        let ((row_band, row_byte), (band, byte)) = (Self::in_rows(x, y), self.in_columns(x, y));
-        [(self.of_rows.get(row_band), row_byte), (self.of_columns.get(band), byte)]
+        (x / BAND, x % BAND / 8 * (2 * self.rows) + y - (BAND - PADDING_ROWS))
     }
 
     /// The straight directions in which a ray from `pos` is live.
     #[inline(always)]
     pub fn live(&self, pos: Pos) -> Directions {
-        let [(rows, across), (columns, down)] = self.squares(pos.x() + BAND, pos.y() + BAND);
-        let (bit, column) = (|band: &[u8], byte, bit| band[byte as usize] >> bit & 1, pos.x() % 8);
-        Directions(
-            bit(rows, across, column)
-                | bit(columns, down, column) << 1
-                | bit(rows, across + HELD_ROWS, 7 - column) << 2
-                | bit(columns, down + self.rows, column) << 3,
-        )
+        let (x, y, column) = (pos.x() + BAND, pos.y() + BAND, pos.x() % 8);
+        let ([east, west], row) = (self.strip(x, y), (y % BAND) as usize);
+        let (band, byte) = self.in_columns(x, y);
+        let columns = &self.of_columns.get(band)[byte as usize..][..=self.rows as usize];
+        let plain = [east[LIVE][row], columns[0], 0, columns[self.rows as usize]];
+        let mirrored = u32::from(west[LIVE][row]) << 9 << column;
+        let bits = (u32::from_le_bytes(plain) >> column & 0x0100_0101) | (mirrored & 1 << 16);
+        // The lowest bit of each byte, side by side.
+        Directions((bits.wrapping_mul(0x0102_0408) >> 24) as u8)
     }
 
     /// Looks along a sweep from `from` for up to `limit` steps, at most [`MAX_SWEEP`].
     #[inline(always)]
     pub fn look(&self, from: Pos, direction: Direction, limit: u32) -> Sweep {
+        /// For each diagonal: its bits in a square whose bytes run with it, those in a square that is
+        /// never mirrored, and the order of its rows, for [`by_row`].
+        const READINGS: [[u64; 3]; 4] = [
+            [FALLING, FALLING, RISING],
+            [FALLING, RISING, RISING],
+            [RISING, FALLING, FALLING],
+            [RISING, RISING, FALLING],
+        ];
         debug_assert!(limit <= MAX_SWEEP);
         if !direction.is_diagonal() {
             return self.look_vertically(from, direction, limit);
         }
-        let (dx, dy) = direction.offset();
-        let Reader { mask, plain_mask, order, planes } = self.readers[direction as usize % 4];
-        let (x, y) = ((from.x() + BAND) as i32 + dx, (from.y() + BAND) as i32 + dy);
+        let ((dx, dy), (across, pass)) = (direction.offset(), pass_plane(direction));
+        let [mask, plain_mask, order] = &READINGS[direction as usize % 4];
+        let vertical = self.rows * (pass as u32 / 2);
+        let (x, y) = ((from.x() + BAND) as i32, (from.y() + BAND) as i32);
         let skipped = (x ^ dx >> 1) & 7;
-        let (mut x, mut top) = (x, y - dy * skipped - (7 & dy >> 1));
+        let (mut x, mut top) = (x as u32, (y - dy * skipped - (7 & dy >> 1)) as u32);
         Sweep::read(
             skipped as u32,
             limit,
             #[inline(always)]
             || {
-                let [(rows, across), (columns, down)] = self.squares(x as u32, top as u32);
-                (x, top) = (x + 8 * dx, top + 8 * dy);
+                let (planes, row) = (&self.strip(x, top)[across], top % BAND);
+                let (band, byte) = self.in_columns(x, top);
+                (x, top) = (x.wrapping_add_signed(8 * dx), top.wrapping_add_signed(8 * dy));
                 [
-                    by_column(load_word(columns, down + planes[0]) & mask),
-                    by_column(load_word(rows, across + planes[1]) & mask),
-                    by_row(load_word(columns, down + planes[2]) & plain_mask, order),
+                    by_column(load_word(&planes[pass], row) & mask),
+                    by_column(load_word(&planes[LIVE], row) & mask),
+                    by_row(
+                        load_word(self.of_columns.get(band), byte + vertical) & plain_mask,
+                        *order,
+                    ),
                 ]
             },
         )
     }
 
-    /// Without diagonal steps, sweeps go south and north, and use the first `pass` plane.
+    /// Without diagonal steps, sweeps go south and north, and use the `pass` planes for east.
     fn look_vertically(&self, from: Pos, direction: Direction, limit: u32) -> Sweep {
-        let ((_, dy), x) = (direction.offset(), from.x() + BAND);
+        let ((_, dy), x, (_, pass)) = (direction.offset(), from.x() + BAND, pass_plane(direction));
         let (mask, mirrored) = (LOW_BITS << (x % 8), LOW_BITS << (7 - x % 8));
         let order = if dy > 0 { RISING } else { FALLING };
-        let mut top = (from.y() + BAND) as i32 + dy - (7 & dy >> 1);
+        let mut top = (from.y() + BAND) as i32 - (7 & dy >> 1);
         Sweep::read(0, limit, || {
-            let [(rows, across), (columns, down)] = self.squares(x, top as u32);
+            let ([east, west], row) = (self.strip(x, top as u32), top as u32 % BAND);
             top += 8 * dy;
             [
-                by_row(load_word(columns, down + 2 * self.rows) & mask, order),
-                by_row(load_word(rows, across) & mask, order),
-                by_row(load_word(rows, across + HELD_ROWS) & mirrored, order),
+                by_row(load_word(&east[pass], row) & mask, order),
+                by_row(load_word(&east[LIVE], row) & mask, order),
+                by_row(load_word(&west[LIVE], row) & mirrored, order),
             ]
+        })
+    }
+
+    /// The bands that hold any of the grid's `rows`, each with those that it holds.
+    #[inline(always)]
+    fn bands_of(rows: Range<u32>) -> impl Iterator<Item = (u32, Range<u32>)> {
+        let bands = (rows.start + 2 * BAND - HELD_ROWS) / BAND..rows.end.div_ceil(BAND) + 1;
+        bands.map(move |band| {
+            let (top, end) = (band * BAND, band * BAND + HELD_ROWS - BAND);
+            (band, rows.start.max(top.saturating_sub(BAND))..rows.end.min(end))
         })
     }
 
     /// Writes the `pass` bits of `part`, which lies in `sector`.
     #[inline(always)]
     pub fn store(&mut self, sector: Sector, part: Span, bits: &ScanBits) {
-        let (rows, top) = (self.rows as usize, part.rows().start);
-        let lines = (top % SECTOR) as usize..(top % SECTOR) as usize + part.rows().len();
         let strips = part.columns().start / 8..part.columns().end.div_ceil(8);
-        for strip in strips {
-            let (band, byte) = self.in_columns(strip * 8 + BAND, top + BAND);
-            let (bytes, shift) = (self.of_columns.get_mut(band), strip * 8 - sector.x * SECTOR);
-            for (plane, direction) in (2..).zip(&Direction::ALL[4..]) {
-                let (words, westward) = (&bits.pass[*direction as usize], direction.offset().0 < 0);
-                let column = &mut bytes[byte as usize + plane * rows..][..lines.len()];
-                for (byte, word) in column.iter_mut().zip(&words[lines.clone()]) {
-                    let eight = (word >> shift) as u8;
-                    *byte = if westward { eight.reverse_bits() } else { eight };
+        for (band, rows) in Self::bands_of(part.rows()) {
+            let (first, held) =
+                ((rows.start + BAND - band * BAND) as usize, self.of_rows.get_mut(band));
+            for strip in strips.clone() {
+                let (planes, shift) =
+                    (&mut held[(strip + BAND / 8) as usize], strip * 8 - sector.x * SECTOR);
+                for &direction in &Direction::ALL[4..] {
+                    let (across, pass) = pass_plane(direction);
+                    let words = &bits.pass[direction as usize][(rows.start % SECTOR) as usize..]
+                        [..rows.len()];
+                    for (byte, word) in planes[across][pass][first..].iter_mut().zip(words) {
+                        let eight = (word >> shift) as u8;
+                        *byte = if across == 1 { eight.reverse_bits() } else { eight };
+                    }
                 }
             }
         }
     }
 
-    /// Brings the `live` planes up to date after a change within `span`, which `rays` know of.
+    /// Brings the `live` planes up to date after a change within `span`, which `rays` know of. A ray
+    /// that stops at a position which `is_barred` in its direction has met a wall.
     #[inline(always)]
-    pub fn refresh_live(&mut self, span: Span, corners: Corners, rays: &StraightScanTable) {
-        for y in span.rows() {
-            let (band, byte) = Self::in_rows(BAND, y + BAND);
-            let margin = (y % BAND < HELD_ROWS - BAND).then(|| (band - 1, byte + BAND));
-            for (band, first) in [(band, byte)].into_iter().chain(margin) {
-                let bytes = self.of_rows.get_mut(band);
-                let mut east = Row::<true> { bytes, first };
-                refresh_line(&mut east, rays.line(East, y), span.columns());
-                let mut west = Row::<false> { bytes: east.bytes, first: first + HELD_ROWS };
-                refresh_line(&mut west, rays.line(West, y), span.columns());
+    pub fn refresh_live(
+        &mut self,
+        span: Span,
+        corners: Corners,
+        rays: &StraightScanTable,
+        is_barred: Option<&dyn Fn(Pos, Direction) -> bool>,
+    ) {
+        for (band, rows) in Self::bands_of(span.rows()) {
+            let strips = &mut self.of_rows.get_mut(band)[(BAND / 8) as usize..];
+            for y in rows {
+                let row = (y + BAND - band * BAND) as usize;
+                refresh_line(
+                    &mut Row::<true> { strips, row },
+                    rays.line(East, y),
+                    span.columns(),
+                    is_barred,
+                );
+                refresh_line(
+                    &mut Row::<false> { strips, row },
+                    rays.line(West, y),
+                    span.columns(),
+                    is_barred,
+                );
             }
         }
         for x in span.columns().filter(|_| corners != Corners::Never) {
             let ((band, first), column) = (self.in_columns(x + BAND, BAND), x % 8);
             let mut south = Column::<true> { bytes: self.of_columns.get_mut(band), first, column };
-            refresh_line(&mut south, rays.line(South, x), span.rows());
+            refresh_line(&mut south, rays.line(South, x), span.rows(), is_barred);
             let mut north =
                 Column::<false> { bytes: south.bytes, first: first + self.rows, column };
-            refresh_line(&mut north, rays.line(North, x), span.rows());
+            refresh_line(&mut north, rays.line(North, x), span.rows(), is_barred);
         }
     }
 }
@@ -303,15 +317,15 @@ trait LiveLine {
 }
 
 struct Row<'a, const FORWARDS: bool> {
-    bytes: &'a mut [u8],
-    first: u32,
+    strips: &'a mut [Strip],
+    row: usize,
 }
 
 impl<const FORWARDS: bool> Row<'_, FORWARDS> {
-    /// The byte of the `nth` strip that a ray meets in a word.
+    /// The `nth` strip that a ray meets in a word.
     #[inline(always)]
-    fn byte(&self, word: u32, nth: u32) -> usize {
-        (self.first + (word * 8 + if FORWARDS { nth } else { 7 - nth }) * 2 * HELD_ROWS) as usize
+    fn strip(word: u32, nth: u32) -> usize {
+        (word * 8 + if FORWARDS { nth } else { 7 - nth }) as usize
     }
 }
 
@@ -320,13 +334,13 @@ impl<const FORWARDS: bool> LiveLine for Row<'_, FORWARDS> {
 
     #[inline(always)]
     fn last(&self, word: u32) -> bool {
-        self.bytes[self.byte(word, 7)] >> 7 != 0
+        self.strips[Self::strip(word, 7)][usize::from(!FORWARDS)][LIVE][self.row] >> 7 != 0
     }
 
     #[inline(always)]
     fn store(&mut self, word: u32, live: u64) {
         for (nth, eight) in (0..).zip(live.to_le_bytes()) {
-            self.bytes[self.byte(word, nth)] = eight;
+            self.strips[Self::strip(word, nth)][usize::from(!FORWARDS)][LIVE][self.row] = eight;
         }
     }
 }
@@ -363,14 +377,25 @@ impl<const FORWARDS: bool> LiveLine for Column<'_, FORWARDS> {
 /// Brings the `live` bits of one line up to date: those of the `changed` part, and those behind it
 /// for as long as they differ.
 #[inline(always)]
-fn refresh_line<L: LiveLine>(live: &mut L, line: Line, changed: Range<u32>) {
+fn refresh_line<L: LiveLine>(
+    live: &mut L,
+    line: Line,
+    changed: Range<u32>,
+    is_barred: Option<&dyn Fn(Pos, Direction) -> bool>,
+) {
     let changed = changed.start / SECTOR..=(changed.end - 1) / SECTOR;
     let mut word = if L::FORWARDS { *changed.end() } else { *changed.start() };
     let mut beyond = live.last(word);
     loop {
         let (open, mut pass) = line.word(word);
+        let mut stops = open & !pass;
+        if let Some(is_barred) = is_barred {
+            for bit in ones(stops) {
+                stops ^= u64::from(is_barred(line.pos(word, bit), line.direction)) << bit;
+            }
+        }
         // Spread each open stop back through the positions that a ray passes to get to it.
-        let mut leads_on = open & !pass | pass & u64::from(beyond) << 63;
+        let mut leads_on = stops | pass & u64::from(beyond) << 63;
         for shift in [1, 2, 4, 8, 16, 32] {
             leads_on |= pass & leads_on >> shift;
             pass &= pass >> shift;

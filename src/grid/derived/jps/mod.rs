@@ -12,6 +12,25 @@ mod straight_scans;
 mod tests;
 
 pub(crate) use self::diagonal_scans::{DiagonalScanTable, MAX_SWEEP, Sweep, sides};
-pub(crate) use self::moves::{Directions, Moves, Neighbourhood};
+pub(crate) use self::moves::{Directions, Moves, Neighbourhood, Offset};
 pub(crate) use self::neighbour_words::{NeighbourWords, ScanBits};
 pub(crate) use self::straight_scans::{SCAN_WINDOW, StraightScanTable};
+use crate::raster::Frame;
+
+/// Both tables, for searches of one heading.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ScanTables {
+    pub rays: StraightScanTable,
+    pub sweeps: DiagonalScanTable,
+}
+
+impl ScanTables {
+    /// Tables on which nothing is open.
+    pub fn new(frame: Frame) -> Self {
+        Self { rays: StraightScanTable::new(frame), sweeps: DiagonalScanTable::new(frame) }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.rays.memory() + self.sweeps.memory()
+    }
+}

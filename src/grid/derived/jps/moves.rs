@@ -10,7 +10,7 @@ use crate::geometry::Direction;
 use crate::movement::Corners;
 use crate::raster::ones;
 
-type Offset = (i32, i32);
+pub(crate) type Offset = (i32, i32);
 
 /// A set of positions in the 3×3 square round one: nine bits, row by row.
 #[derive(Clone, Copy, Debug)]
@@ -42,24 +42,29 @@ impl Neighbourhood {
     /// Whether these positions hold a better way `from` a neighbour `to` another than through the
     /// centre.
     fn bypasses(self, corners: Corners, from: Offset, to: Offset) -> bool {
-        // Any diagonal length between one and two straight ones ranks the ways alike.
-        let length =
-            |one: Offset, other: Offset| if one.0 == other.0 || one.1 == other.1 { 2 } else { 3 };
-        let rank = |via: Offset| {
-            let ends_swept =
-                if corners == Corners::Never { via.1 != to.1 } else { length(via, to) == 3 };
-            (length(from, via) + length(via, to), ends_swept)
-        };
         let better = |via| {
             self.allows(corners, from, via)
                 && self.allows(corners, via, to)
-                && rank(via) < rank((0, 0))
+                && is_better_via(corners, from, via, to)
         };
         self.contains(from)
             && (from == to
                 || self.allows(corners, from, to)
                 || Direction::ALL.map(Direction::offset).into_iter().any(better))
     }
+}
+
+/// Whether two steps `from` a neighbour `to` another come before those through the centre.
+fn is_better_via(corners: Corners, from: Offset, via: Offset, to: Offset) -> bool {
+    // Any diagonal length between one and two straight ones ranks the ways alike.
+    let length =
+        |one: Offset, other: Offset| if one.0 == other.0 || one.1 == other.1 { 2 } else { 3 };
+    let rank = |via: Offset| {
+        let ends_swept =
+            if corners == Corners::Never { via.1 != to.1 } else { length(via, to) == 3 };
+        (length(from, via) + length(via, to), ends_swept)
+    };
+    rank(via) < rank((0, 0))
 }
 
 /// A set of directions.
@@ -90,7 +95,7 @@ impl Directions {
 
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Direction> {
-        ones(self.0.into()).map(|index| Direction::ALL[index as usize % 8])
+        ones(self.0.into()).map(Direction::nth)
     }
 
     #[inline]
@@ -105,6 +110,8 @@ pub(crate) struct Moves {
     /// For each direction of arrival, and last for none.
     needless: [[Directions; 512]; 9],
     backwards: [Directions; 9],
+    /// For each direction of arrival and each onward, the neighbours that a better way goes through.
+    better: [[Directions; 8]; 8],
 }
 
 impl Moves {
@@ -139,6 +146,20 @@ impl Moves {
         self.backwards[arrival.map_or(8, |arrival| arrival as usize)]
     }
 
+    /// Of a word of positions, those with a forced neighbour after `arrival`. `allows` gives those
+    /// round which one step leads from one place to another, so steps may be one-way.
+    #[inline]
+    pub fn forced(&self, arrival: Direction, allows: impl Fn(Offset, Offset) -> u64) -> u64 {
+        let (from, open_ground) = (arrival.opposite().offset(), Neighbourhood(511));
+        let turns = self.needless(Some(arrival), open_ground).iter();
+        turns.filter(|&onward| onward != arrival.opposite()).fold(0, |forced, onward| {
+            let (to, vias) = (onward.offset(), self.better[arrival as usize][onward as usize]);
+            let through = |via: Direction| allows(from, via.offset()) & allows(via.offset(), to);
+            let bypassed = vias.iter().fold(allows(from, to), |all, via| all | through(via));
+            forced | allows((0, 0), to) & !bypassed
+        })
+    }
+
     fn tabulate(corners: Corners) -> Self {
         let steps = |bits: usize, test: &dyn Fn(Neighbourhood, Offset) -> bool| {
             Directions::matching(|to| test(Neighbourhood(bits as u16), to))
@@ -155,6 +176,12 @@ impl Moves {
                     steps(bits, &|level, to| {
                         from.is_some_and(|from| level.bypasses(corners, from, to))
                     })
+                })
+            }),
+            better: Direction::ALL.map(|arrival| {
+                let from = arrival.opposite().offset();
+                Direction::ALL.map(|onward| {
+                    Directions::matching(|via| is_better_via(corners, from, via, onward.offset()))
                 })
             }),
             backwards: std::array::from_fn(|arrival| {

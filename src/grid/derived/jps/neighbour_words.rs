@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Moves, Offset, sides};
 use crate::geometry::Direction;
 use crate::movement::Corners;
 use crate::raster::{BitPlane, SectorBits};
@@ -80,6 +81,7 @@ impl NeighbourWords {
 }
 
 /// What the scan tables hold for some rows of one sector.
+#[derive(Clone)]
 pub(crate) struct ScanBits {
     pub open: SectorBits,
     /// For each direction, the positions that a scan goes through.
@@ -105,5 +107,26 @@ impl ScanBits {
             let swept = corners == Corners::Never && direction.is_diagonal();
             pass[row] = if swept { even } else { even & !around.stops(corners, direction) };
         }
+    }
+
+    /// Works the positions `beside` cliffs of a row that is set out again, step by step. A scan then
+    /// goes along a cliff or over it until that forces a turn, and ends at one that it cannot climb.
+    pub fn reset_beside_cliffs(
+        &mut self,
+        (row, beside): (usize, u64),
+        corners: Corners,
+        uneven: u64,
+        allows: impl Fn(Offset, Offset) -> u64,
+    ) {
+        let (moves, mut turning) = (Moves::under(corners), uneven);
+        for (pass, direction) in self.pass.iter_mut().zip(Direction::ALL) {
+            let is_vertical_sweep = corners == Corners::Never && direction.is_diagonal();
+            let arrival = if is_vertical_sweep { sides(direction)[1] } else { direction };
+            let entered = allows(arrival.opposite().offset(), (0, 0));
+            let forced = moves.forced(arrival, &allows);
+            pass[row] = pass[row] & !beside | entered & !forced & !uneven & beside;
+            turning |= entered & forced;
+        }
+        self.turning_points[row] = self.turning_points[row] & !beside | turning & beside;
     }
 }

@@ -39,7 +39,8 @@ impl Axis {
         let stride = (words + 1) * SECTOR;
         let forwards = SECTOR + (BAND + 2) * stride;
         let mirrored = forwards + BAND * stride;
-        let bands = Bands::new(lines.div_ceil(BAND), (mirrored + BAND * stride) as usize / 8 + 8);
+        let bands =
+            Bands::new(lines.div_ceil(BAND), (mirrored + BAND * stride) as usize / 8 + 8, 0);
         Self { bands, stride, origins: [forwards, mirrored + words * SECTOR] }
     }
 
@@ -89,6 +90,7 @@ fn bits_from(band: &[u8], bit: u32) -> u64 {
 pub(super) struct Line<'a> {
     axis: &'a Axis,
     band: &'a [u8],
+    pub direction: Direction,
     mirrored: bool,
     line: u32,
 }
@@ -107,6 +109,12 @@ impl Line<'_> {
         let near_end = word * SECTOR + if self.mirrored { SECTOR - 1 } else { 0 };
         let pass = bits_from(self.band, self.axis.pass_bit(self.mirrored, self.line, near_end));
         (if self.mirrored { open.reverse_bits() } else { open }, pass)
+    }
+
+    /// The position that a bit of such a word stands for.
+    pub fn pos(&self, word: u32, bit: u32) -> Pos {
+        let along = word * SECTOR + if self.mirrored { SECTOR - 1 - bit } else { bit };
+        Pos(Pos::new(along, self.line).0.rotate_left(16 * self.direction as u32))
     }
 
     /// The steps from `along` to the first stop, or to the end of the first window that reaches
@@ -149,7 +157,8 @@ impl StraightScanTable {
     pub(super) fn line(&self, direction: Direction, line: u32) -> Line<'_> {
         debug_assert!(!direction.is_diagonal());
         let axis = &self.axes[direction as usize % 2];
-        Line { axis, band: axis.bands.get(line / BAND), mirrored: direction as u8 & 2 != 0, line }
+        let (band, mirrored) = (axis.bands.get(line / BAND), direction as u8 & 2 != 0);
+        Line { axis, band, direction, mirrored, line }
     }
 
     /// The line through `pos` in `direction`, and how far along it `pos` is.
@@ -199,8 +208,9 @@ impl StraightScanTable {
         let (band, west) = (rows.bands.get(pos.y() / BAND), rows.open_bit(pos.y(), pos.x()) - 1);
         // A stride is whole words, so the three rows share one shift.
         let (byte, row) = (west / 8, rows.stride / 8);
-        let three = |byte| (load_word(band, byte) >> (west % 8)) as u16 & 7;
-        Neighbourhood(three(byte - row) | three(byte) << 3 | three(byte + row) << 6)
+        let rows = &band[(byte - row) as usize..][..2 * row as usize + 8];
+        let three = |byte| (load_word(rows, byte) >> (west % 8)) as u16 & 7;
+        Neighbourhood(three(0) | three(row) << 3 | three(2 * row) << 6)
     }
 
     /// Writes the bits of `part`, which lies in `sector`.

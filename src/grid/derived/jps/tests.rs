@@ -89,7 +89,7 @@ fn sample(every: usize, check: impl Fn(&View, &Twin, Pos, (i32, i32))) {
 #[test]
 fn rays_and_neighbourhoods_are_those_of_the_cells() {
     sample(13, |view, twin, pos, (x, y)| {
-        let (rays, live) = (&view.planes.rays, view.planes.sweeps.live(pos));
+        let (rays, live) = (&view.planes.scans.rays, view.planes.scans.sweeps.live(pos));
         for (dx, dy) in Direction::ALL.map(Direction::offset) {
             let free = rays.neighbourhood(pos).0 & Neighbourhood::bit((dx, dy)) != 0;
             assert_eq!(free, Twin::free(x + dx, y + dy), "{pos:?}");
@@ -118,12 +118,12 @@ fn sweeps_are_those_of_the_cells() {
             let length = (1..=MAX_SWEEP).take_while(passes).count() as u32;
             let live = sides(direction).into_iter().flat_map(|side| {
                 let live = move |&step: &u32| twin.ray(at(step).0, at(step).1, side).1;
-                (1..=length).filter(live).map(move |step| (step, side))
+                (0..=length).filter(live).map(move |step| (step, side))
             });
-            let sweep = view.planes.sweeps.look(pos, direction, MAX_SWEEP);
+            let sweep = view.planes.scans.sweeps.look(pos, direction, MAX_SWEEP);
             assert_eq!(sweep.length, length, "{pos:?} {direction:?}");
             assert!(sweep.rays(direction).eq(live), "{pos:?} {direction:?}");
-            assert_eq!(view.planes.sweeps.look(pos, direction, 5).length, length.min(5));
+            assert_eq!(view.planes.scans.sweeps.look(pos, direction, 5).length, length.min(5));
         }
     });
 }

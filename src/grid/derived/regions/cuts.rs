@@ -3,7 +3,7 @@
 use crate::geometry::Direction::{self, East, North, South, West};
 use crate::grid::derived::jps::NeighbourWords;
 use crate::grid::derived::{Cliffs, Planes};
-use crate::movement::Corners;
+use crate::movement::{Corners, Heading};
 use crate::raster::{Pos, SECTOR, Sector, SectorBits, ones};
 
 /// Where neighbours are not joined although the mover can stand on both, and the steps that joins
@@ -21,12 +21,14 @@ impl Cuts {
         let mut cuts = Self { towards: [[0; _]; _], exits: Vec::new() };
         for (row, y) in sector.span().rows().enumerate() {
             let stand = NeighbourWords::of(&planes.stand, sector.x, y);
-            let uneven = planes.boundaries.uneven().word(sector.x, y);
-            if uneven == 0 && corners != Corners::Always {
+            if cliffs.beside.word(sector.x, y) == 0 && corners != Corners::Always {
                 continue;
             }
             let steep = cliffs.around(sector.x, y);
-            let legal = |corners, direction| steep.legal(&stand, corners, direction);
+            let legal = |corners, direction| {
+                stand.free(0, 0)
+                    & steep.allows(&stand, (corners, Heading::Forwards), (0, 0), direction)
+            };
             for direction in Direction::ALL {
                 let exits = match direction {
                     East | South | West | North => {

@@ -44,11 +44,11 @@ impl<'a> BlockGround<'a> {
         let rates = if is_backwards { [rates[1], rates[0]] } else { rates };
         let heights = terrain.heights.as_ref().filter(|_| mover.has_slope_costs());
         ground.slopes = heights.map(|heights| Slopes { heights, rates });
-        ground.cliffs = view
-            .planes
-            .cliffs
-            .as_ref()
-            .map(|cliffs| Cliffs { steep: cliffs.planes(), is_backwards });
+        ground.cliffs = view.planes.cliffs.as_ref().map(|cliffs| Cliffs {
+            steep: cliffs.planes(),
+            beside: escaping.is_none().then_some(&cliffs.beside),
+            is_backwards,
+        });
         let area = request.options.area.map(|area| view.frame.span(area));
         let avoiding = request.avoids_any().then(|| StepRules::new(view, request, start));
         Self { view, heading, ground, area, avoiding }

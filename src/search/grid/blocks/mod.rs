@@ -147,10 +147,9 @@ impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
             frontier.goal.0.inspect(block, self.kernel, scale, limit, scanned);
         frontier.tally.capped |= is_over_limit;
         frontier.cutoff = frontier.cutoff.min(cutoff.unwrap_or(Cost::NONE));
-        for side in Side::ALL {
-            let Some(improved) = self.kernel.improvement(side) else { continue };
-            let edge = block.edge(side);
-            frontier.costs.set_edge(edge, self.kernel.edge(side));
+        for side in self.kernel.improved_sides() {
+            let (edge, improved) = (block.edge(side), self.kernel.improvement(side));
+            self.kernel.write_edge(side, frontier.costs.edge_mut(edge));
             if let Some(next) = block.beyond(side)
                 && let Some(key) = frontier.goal.0.edge_key(edge, &improved, scale)
             {

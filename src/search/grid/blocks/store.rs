@@ -86,8 +86,8 @@ impl BlockStore {
     }
 
     #[inline(always)]
-    pub(super) fn set_edge(&mut self, edge: EdgeId, costs: Edge) {
-        self.state(edge.owner).edges[usize::from(edge.is_vertical)] = costs;
+    pub(super) fn edge_mut(&mut self, edge: EdgeId) -> &mut Edge {
+        &mut self.state(edge.owner).edges[usize::from(edge.is_vertical)]
     }
 
     /// The positions that are reached on the edge that a block's `node` came by, and their units.
