@@ -35,7 +35,7 @@ struct Flags {
     #[arg(long, default_value_t = 0)]
     threads: usize,
     /// The work that one tick may spend on searches
-    #[arg(long, default_value = "100000")]
+    #[arg(long, default_value = "80000")]
     budget: NonZeroU64,
     /// Decides the terrain and everything that the teams do
     #[arg(long, default_value_t = 1)]

@@ -13,9 +13,9 @@ use crate::raster::ones;
 
 /// The work of loading a block, of a pair of narrow sweeps, and of a pair of wide passes. A unit
 /// takes about as long as in any other search.
-const LOADING_WORK: u32 = 10;
-const NARROW_WORK: u32 = 4;
-const WIDE_WORK: u32 = 48;
+const LOADING_WORK: u32 = 6;
+const NARROW_WORK: u32 = 2;
+const WIDE_WORK: u32 = 32;
 
 /// The memory of a visit, which the next one reuses.
 pub(crate) struct Kernel {

@@ -98,6 +98,7 @@ impl SearchPhase {
             jumps,
             ..
         } = arena;
+        scratch.make_headroom();
         let Scratch { search, table, pages, blocks, kernel } = scratch;
         let goal_set = match self.purpose {
             Purpose::Goal | Purpose::Flood => GoalSet::of(&request.goal, &view),

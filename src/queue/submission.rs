@@ -69,7 +69,7 @@ impl<'a> Submission<'a> {
 
     pub(super) fn accept(self) -> Result<Arrival, Error> {
         let Self { request, priority, key, tag, grid, replace } = self;
-        let (request, lane) = (StoredRequest::new(&request)?, Lane::Short);
+        let (request, lane) = (Box::new(StoredRequest::new(&request)?), Lane::Short);
         let pending = Pending {
             request,
             priority,
@@ -101,7 +101,8 @@ pub(super) struct Arrival {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pending {
-    pub request: StoredRequest,
+    /// Boxed, because a tree moves its entries about.
+    pub request: Box<StoredRequest>,
     pub priority: Priority,
     pub tag: u64,
     pub grid: u32,

@@ -5,15 +5,15 @@
 //! nearly in order, and all state is in a [`Search`] and its [`BestCosts`], so a search can stop
 //! after any node and go on later with the same result.
 
+mod allocation;
 mod costs;
-mod discard;
 mod frontier;
 pub(crate) mod grid;
 mod open;
 mod paged;
 
+pub(crate) use self::allocation::discard;
 pub(crate) use self::costs::{BestCosts, Table};
-pub(crate) use self::discard::discard;
 pub(crate) use self::frontier::{Frontier, Ranking};
 pub(crate) use self::open::{Node, NodeId, Open, Vertex, Via};
 pub(crate) use self::paged::Paged;

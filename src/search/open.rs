@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::allocation::make_headroom;
 use crate::cost::Cost;
 
 /// A place that a search can be at. Only its expander and its goal know what the number means.
@@ -156,6 +157,10 @@ impl Open {
     #[inline]
     pub fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    pub fn make_headroom(&mut self) {
+        make_headroom(&mut self.nodes);
     }
 
     pub fn memory(&self) -> usize {

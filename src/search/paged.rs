@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::allocation::make_headroom;
+
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct Slot {
@@ -58,6 +60,10 @@ impl<T> Paged<T> {
     /// The pages in use.
     pub fn count(&self) -> usize {
         self.pages.len()
+    }
+
+    pub fn make_headroom(&mut self) {
+        make_headroom(&mut self.pages);
     }
 
     pub fn memory(&self) -> usize {

@@ -39,6 +39,13 @@ impl Scratch {
         self.blocks.reset(frame);
     }
 
+    /// For a search that goes on after a pause.
+    pub fn make_headroom(&mut self) {
+        self.search.open.make_headroom();
+        self.pages.paged.make_headroom();
+        self.blocks.make_headroom();
+    }
+
     pub fn memory(&self) -> usize {
         self.search.open.memory()
             + self.table.memory()

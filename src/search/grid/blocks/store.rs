@@ -54,6 +54,10 @@ impl BlockStore {
         self.hops.clear();
     }
 
+    pub fn make_headroom(&mut self) {
+        self.states.make_headroom();
+    }
+
     pub fn memory(&self) -> usize {
         self.states.memory() + self.kept.capacity() * size_of::<(Block, Settled)>()
     }
