@@ -112,13 +112,18 @@ impl Grid {
     /// # Ok::<(), gridswarm::Error>(())
     /// ```
     pub fn mend_index(&mut self, budget: Budget) -> bool {
-        let (mut left, mut is_whole) = (budget.0, true);
-        for landmarks in self.landmarks_mut() {
-            let spent = Landmarks::mend(landmarks, left);
-            left = if budget == Budget::UNLIMITED { left } else { left.saturating_sub(spent) };
-            is_whole &= landmarks.is_mended();
+        // Equal shares, so that the order in which movers were added has no say.
+        let mut left = budget.0;
+        loop {
+            let broken = self.landmarks_mut().filter(|landmarks| !landmarks.is_mended()).count();
+            if broken == 0 || left == 0 {
+                return broken == 0;
+            }
+            let share =
+                if budget == Budget::UNLIMITED { left } else { left.div_ceil(broken as u64) };
+            let spent = self.landmarks_mut().map(|landmarks| Landmarks::mend(landmarks, share));
+            left = left.saturating_sub(spent.sum());
         }
-        is_whole
     }
 
     /// Whether searches for `mover` use an index.

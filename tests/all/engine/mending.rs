@@ -1,6 +1,8 @@
 //! An index that edits have left to be mended.
 
-use gridswarm::{Budget, Error, Grid, IndexOptions, Method, MoverId, Rect, Request, Tile};
+use gridswarm::{
+    Budget, Corners, Error, Grid, IndexOptions, Method, Mover, MoverId, Rect, Request, Tile,
+};
 
 use crate::reference::{ModelRequest, Random, Scene, seeds};
 
@@ -88,4 +90,23 @@ fn an_index_for_other_bounds_is_refused() {
     let mut other = Grid::new(9, 9).unwrap();
     assert_eq!(other.install_index(index), Err(Error::IndexOutdated));
     assert_eq!(other.index_memory(), 0);
+}
+
+#[test]
+fn the_order_in_which_movers_were_added_has_no_say_in_what_is_mended() {
+    let (one, other) = (Corners::Always, Corners::Never);
+    let [first, last] = [[one, other], [other, one]].map(|order| {
+        let mut grid = Grid::new(90, 90).unwrap();
+        grid.fill_solid(Rect::new(45, 0, 1, 80), true);
+        let movers = order.map(|corners| grid.add_mover(Mover::new().corners(corners)).unwrap());
+        grid.prepare();
+        grid.fill_weight(Rect::new(0, 40, 90, 2), 0.5).unwrap();
+        let (mover, mut works) = (movers[usize::from(order[1] == one)], Vec::new());
+        while !grid.mend_index(Budget::work(2000)) {
+            works.push(grid.solve(&Request::new((5, 5), (85, 5)).mover(mover)).work());
+        }
+        works
+    });
+    assert!(first.len() > 3 && first.first() != first.last(), "{first:?}");
+    assert_eq!(first, last);
 }
