@@ -23,4 +23,4 @@ pub const MAX_COORDINATE: f64 = 1e15;
 /// The largest radius of an agent's body, in cells.
 pub const MAX_RADIUS: f64 = 16.0;
 /// The format that this release writes, and the newest that it reads.
-pub const SNAPSHOT_VERSION: u16 = 2;
+pub const SNAPSHOT_VERSION: u16 = 3;

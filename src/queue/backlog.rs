@@ -4,17 +4,17 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::round::SHORT_WORK;
-use super::submission::{Lane, Pending};
-use super::suspended::{PinnedGround, Spares, Suspended};
+use super::submission::{Pending, Tier};
+use super::suspended::{PinnedView, Spares, Suspended};
 use super::{Grids, QueueOptions, Ticket};
 
-/// A request's place in line, the least first. All requests age alike, so it never changes.
+/// A request's turn in line, the least first. All requests age alike, so it never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     urgency: Reverse<i128>,
     tick: u64,
     pub ticket: Ticket,
-    /// It has no say in the order, and saves a round a look at each request that it lists.
+    /// It has no say in the order, and saves a round a lookup of each request that it lists.
     pub is_group: bool,
 }
 
@@ -22,15 +22,15 @@ pub(super) struct Rank {
 pub(super) struct Backlog {
     pub options: QueueOptions,
     pub requests: BTreeMap<Ticket, Pending>,
-    lanes: [BTreeSet<Rank>; 2],
+    tiers: [BTreeSet<Rank>; 2],
     pub searches: BTreeMap<Rank, Box<Suspended>>,
     pub spares: Spares,
 }
 
 impl Backlog {
     pub fn new(options: QueueOptions) -> Self {
-        let (requests, lanes, searches) = Default::default();
-        Self { options, requests, lanes, searches, spares: Spares::new(&options) }
+        let (requests, tiers, searches) = Default::default();
+        Self { options, requests, tiers, searches, spares: Spares::new(&options) }
     }
 
     pub fn rank(&self, ticket: Ticket, pending: &Pending) -> Rank {
@@ -43,8 +43,8 @@ impl Backlog {
         Rank { urgency: Reverse(urgency), tick: ticket.tick, ticket, is_group }
     }
 
-    pub fn lane(&self, lane: Lane) -> &BTreeSet<Rank> {
-        &self.lanes[lane as usize]
+    pub fn tier(&self, tier: Tier) -> &BTreeSet<Rank> {
+        &self.tiers[tier as usize]
     }
 
     pub fn pending(&self, rank: Rank) -> &Pending {
@@ -63,7 +63,7 @@ impl Backlog {
 
     pub fn insert(&mut self, ticket: Ticket, pending: Pending) {
         let rank = self.rank(ticket, &pending);
-        self.lanes[pending.lane as usize].insert(rank);
+        self.tiers[pending.tier as usize].insert(rank);
         let earlier = self.requests.insert(ticket, pending);
         debug_assert!(earlier.is_none(), "a ticket has one request");
     }
@@ -71,7 +71,7 @@ impl Backlog {
     pub fn remove(&mut self, ticket: Ticket) -> Option<Pending> {
         let pending = self.requests.remove(&ticket)?;
         let rank = self.rank(ticket, &pending);
-        self.lanes[pending.lane as usize].remove(&rank);
+        self.tiers[pending.tier as usize].remove(&rank);
         self.drop_search(rank);
         Some(pending)
     }
@@ -90,32 +90,32 @@ impl Backlog {
         }
     }
 
-    /// Panics unless the lanes and the searches agree with the requests, and the searches are few
+    /// Panics unless the tiers and the searches agree with the requests, and the searches are few
     /// enough.
     pub fn validate(&self) {
-        assert_eq!(self.lanes.iter().map(BTreeSet::len).sum::<usize>(), self.requests.len());
+        assert_eq!(self.tiers.iter().map(BTreeSet::len).sum::<usize>(), self.requests.len());
         assert!(self.searches.len() <= self.options.suspend_slots());
         for (rank, search) in &self.searches {
             let pending = self.pending(*rank);
-            assert!(self.lane(pending.lane).contains(rank), "a search has a request in line");
-            assert!(pending.lane == Lane::Long || search.work() < SHORT_WORK);
+            assert!(self.tier(pending.tier).contains(rank), "a search has a request in line");
+            assert!(pending.tier == Tier::Long || search.work() < SHORT_WORK);
         }
     }
 
     /// Tells the suspended searches of the edits since the last tick.
     pub fn note_edits(&mut self, grids: &dyn Grids) {
-        let grounds = self.searches.values_mut().filter_map(|search| search.attempt.ground_mut());
-        grounds.for_each(|ground| ground.note_edits(grids));
+        let pins = self.searches.values_mut().filter_map(|search| search.attempt.pin_mut());
+        pins.for_each(|pin| pin.note_edits(grids));
     }
 
     pub fn suspended_bytes(&self) -> u64 {
         bytes_of(self.searches.values().map(|search| &**search))
     }
 
-    /// The searches that are kept whatever they hold, so that both lanes always move.
+    /// The searches that are kept whatever they hold, so that both tiers always move.
     fn protected(&self) -> [Option<Rank>; 2] {
-        [Lane::Short, Lane::Long]
-            .map(|lane| self.searches.keys().copied().find(|rank| self.lane(lane).contains(rank)))
+        [Tier::Short, Tier::Long]
+            .map(|tier| self.searches.keys().copied().find(|rank| self.tier(tier).contains(rank)))
     }
 
     /// Whether a search that was dropped for its size may begin again. That needs much room, or it
@@ -145,7 +145,7 @@ impl Backlog {
         let limit = limit.max(held.saturating_add(limit / 4));
         while self.suspended_bytes() > limit
             && let Some(largest) =
-                (0..others.len()).max_by_key(|&place| self.searches[&others[place]].bytes())
+                (0..others.len()).max_by_key(|&at| self.searches[&others[at]].bytes())
         {
             self.amend(others.remove(largest).ticket, |pending| pending.outgrew_memory = true);
         }
@@ -153,6 +153,6 @@ impl Backlog {
 }
 
 fn bytes_of<'a>(searches: impl Iterator<Item = &'a Suspended> + Clone) -> u64 {
-    let grounds = searches.clone().filter_map(|search| search.attempt.ground());
-    searches.map(Suspended::bytes).sum::<u64>() + PinnedGround::unshared_bytes(grounds)
+    let pins = searches.clone().filter_map(|search| search.attempt.pin());
+    searches.map(Suspended::bytes).sum::<u64>() + PinnedView::unshared_bytes(pins)
 }

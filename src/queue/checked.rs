@@ -9,33 +9,33 @@ use crate::grid::{Grid, Revision};
 use crate::raster::{Frame, Sector, Span};
 use crate::route::Route;
 
-/// Routes that are right for one grid at one revision. A route is named by its place in the group.
+/// Routes that are right for one grid at one revision. A route is named by its index in the group.
 #[derive(Debug)]
 pub(super) struct Checked {
     pub bounds: Rect,
     pub revision: Revision,
-    pub places: BTreeSet<usize>,
+    pub members: BTreeSet<usize>,
     /// The routes that have ever been among them. A route only gets shorter, so it is filed once.
     filed: BTreeSet<usize>,
-    stretches: BTreeMap<Sector, Vec<Stretch>>,
+    sections: BTreeMap<Sector, Vec<Section>>,
 }
 
 /// Waypoints of one route, between which it goes by steps.
 #[derive(Debug)]
-struct Stretch {
-    place: usize,
+struct Section {
+    member: usize,
     waypoints: Range<usize>,
 }
 
 impl Checked {
     pub fn new(grid: &Grid) -> Self {
-        let (places, filed, stretches) = Default::default();
-        Self { bounds: grid.bounds(), revision: grid.revision(), places, filed, stretches }
+        let (members, filed, sections) = Default::default();
+        Self { bounds: grid.bounds(), revision: grid.revision(), members, filed, sections }
     }
 
-    pub fn insert(&mut self, place: usize, route: &Route) {
-        self.places.insert(place);
-        if !self.filed.insert(place) {
+    pub fn insert(&mut self, member: usize, route: &Route) {
+        self.members.insert(member);
+        if !self.filed.insert(member) {
             return;
         }
         let (frame, mut hops) = (Frame(self.bounds), route.hops().peekable());
@@ -45,12 +45,12 @@ impl Checked {
             let first = index - usize::from(arrives_by_step);
             let (from, to) = (frame.span(route.waypoints()[first]), frame.span(cell));
             for sector in from.hull(to).sectors().filter(|sector| enters(from, to, sector.span())) {
-                let stretches = self.stretches.entry(sector).or_default();
-                match stretches.last_mut() {
-                    Some(last) if last.place == place && last.waypoints.end == first + 1 => {
+                let sections = self.sections.entry(sector).or_default();
+                match sections.last_mut() {
+                    Some(last) if last.member == member && last.waypoints.end == first + 1 => {
                         last.waypoints.end = index + 1;
                     }
-                    _ => stretches.push(Stretch { place, waypoints: first..index + 1 }),
+                    _ => sections.push(Section { member, waypoints: first..index + 1 }),
                 }
             }
             arrives_by_step = hops.next_if_eq(&index).is_none();
@@ -62,15 +62,15 @@ impl Checked {
     pub fn evict(&mut self, area: Span, routes: &[Route], unchecked: &mut Vec<usize>) -> u64 {
         let (frame, mut looked_at) = (Frame(self.bounds), 0);
         for sector in frame.clip(area).sectors() {
-            for Stretch { place, waypoints } in self.stretches.get(&sector).into_iter().flatten() {
-                let all = routes[*place].waypoints();
+            for Section { member, waypoints } in self.sections.get(&sector).into_iter().flatten() {
+                let all = routes[*member].waypoints();
                 // A route that was cut back has lost its later waypoints, and ends within a leg.
-                let stretch = all.get(waypoints.start..waypoints.end.min(all.len())).unwrap_or(&[]);
-                let points = stretch.iter().map(|&cell| frame.span(cell));
+                let section = all.get(waypoints.start..waypoints.end.min(all.len())).unwrap_or(&[]);
+                let points = section.iter().map(|&cell| frame.span(cell));
                 let mut legs = points.clone().take(1).chain(points.clone()).zip(points);
-                looked_at += 1 + stretch.len() as u64;
-                if legs.any(|(from, to)| enters(from, to, area)) && self.places.remove(place) {
-                    unchecked.push(*place);
+                looked_at += 1 + section.len() as u64;
+                if legs.any(|(from, to)| enters(from, to, area)) && self.members.remove(member) {
+                    unchecked.push(*member);
                 }
             }
         }

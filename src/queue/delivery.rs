@@ -1,7 +1,7 @@
 //! Checking paths that were searched for on an earlier tick, before they are delivered.
 
 use super::checked::Checked;
-use super::slice::Bound;
+use super::slice::Job;
 use crate::cost::Cost;
 use crate::geometry::Cell;
 use crate::grid::Grid;
@@ -32,7 +32,7 @@ pub(super) enum Verdict {
 /// edit has come near meanwhile is checked again.
 #[derive(Debug)]
 pub(super) struct DeliveryCheck {
-    /// The places of the routes that are yet to be checked.
+    /// The indices of the routes that are yet to be checked.
     unchecked: Vec<usize>,
     /// The others that have a path, by the grid that they were right for.
     checked: Vec<Checked>,
@@ -48,36 +48,36 @@ impl DeliveryCheck {
     /// Checks routes and adds the work to `spent`, until that reaches `pause_at`.
     pub fn advance(
         &mut self,
-        bound: &Bound,
+        job: &Job,
         routes: &mut [Route],
         spent: &mut u64,
         pause_at: u64,
     ) -> Verdict {
-        let request = &bound.request;
+        let request = &job.request;
         // Catching up must not use the whole allowance, or the check would never get on.
         let half_allowance = pause_at.saturating_sub(*spent).div_ceil(2);
-        *spent += self.catch_up(bound, routes);
+        *spent += self.catch_up(job, routes);
         let pause_at = pause_at.max(spent.saturating_add(half_allowance));
         // What callbacks say may change with any tick, and no record tells where.
         let can_pause = self.rechecks_left > 0
             && !request.goal.is_predicate()
             && !request.has(|effect| matches!(effect, Effect::Filter(_) | Effect::Permit(_)));
-        while let Some(place) = self.unchecked.pop() {
-            let route = &mut routes[place];
+        while let Some(member) = self.unchecked.pop() {
+            let route = &mut routes[member];
             *spent += checking_work(request, route);
-            let grid = bound.grid_at(request.starts()[place]);
+            let grid = job.grid_at(request.starts()[member]);
             let delivery = grid.map(|grid| Delivery { grid, request });
             // A route that was cut back on an earlier tick is priced anew.
             let holds =
                 |delivery: Delivery| route.status() != Status::Stale && delivery.holds(route);
             if !route.waypoints().is_empty() && !delivery.is_some_and(holds) {
-                match delivery.filter(|_| bound.pending.searched_again) {
+                match delivery.filter(|_| job.pending.searched_again) {
                     Some(delivery) => delivery.cut_back(route),
                     None => return Verdict::SearchAgain,
                 }
             }
             if let Some(grid) = grid.filter(|_| can_pause && !self.unchecked.is_empty()) {
-                self.note_checked(grid, place, route);
+                self.note_checked(grid, member, route);
                 if *spent >= pause_at {
                     return Verdict::Undecided;
                 }
@@ -85,7 +85,7 @@ impl DeliveryCheck {
         }
         for (route, &start) in routes.iter_mut().zip(request.starts()) {
             if let Some(grid) =
-                (route.status() == Status::Stale).then(|| bound.grid_at(start)).flatten()
+                (route.status() == Status::Stale).then(|| job.grid_at(start)).flatten()
             {
                 route.outcome.revision = grid.revision();
             }
@@ -93,7 +93,7 @@ impl DeliveryCheck {
         Verdict::Deliver
     }
 
-    fn note_checked(&mut self, grid: &Grid, place: usize, route: &Route) {
+    fn note_checked(&mut self, grid: &Grid, member: usize, route: &Route) {
         if route.waypoints().is_empty() {
             return;
         }
@@ -103,26 +103,26 @@ impl DeliveryCheck {
             self.checked.push(Checked::new(grid));
             self.checked.len() - 1
         });
-        self.checked[list].insert(place, route);
+        self.checked[list].insert(member, route);
     }
 
     /// Sends back the routes that edits since their check may have broken. Returns the work.
-    fn catch_up(&mut self, bound: &Bound, routes: &[Route]) -> u64 {
-        let (request, before, mut looked_at) = (&bound.request, self.unchecked.len(), 0);
+    fn catch_up(&mut self, job: &Job, routes: &[Route]) -> u64 {
+        let (request, before, mut looked_at) = (&job.request, self.unchecked.len(), 0);
         let (goal, mover) = (&request.goal, request.options.mover);
         self.checked.retain_mut(|checked| {
-            let first = checked.places.first().map(|&place| request.starts()[place]);
-            let grid = first.and_then(|start| bound.grid_at(start)).filter(|grid| {
+            let first = checked.members.first().map(|&member| request.starts()[member]);
+            let grid = first.and_then(|start| job.grid_at(start)).filter(|grid| {
                 grid.bounds() == checked.bounds && grid.revision() >= checked.revision
             });
             let Some((grid, view)) = grid.zip(grid.and_then(|grid| grid.view(mover).ok())) else {
-                self.unchecked.extend(&checked.places);
+                self.unchecked.extend(&checked.members);
                 return false;
             };
             let since = std::mem::replace(&mut checked.revision, grid.revision());
             // Cost maps break no path, but they change the price of one that was cut back.
             let reads_more = request.avoided().next().is_some()
-                || (bound.pending.searched_again && !request.pays.is_empty());
+                || (job.pending.searched_again && !request.pays.is_empty());
             let edits = match reads_more {
                 true => grid.changes_since(since),
                 false => grid.mover_changes_since(mover, since),
@@ -133,10 +133,10 @@ impl DeliveryCheck {
                 looked_at += checked.evict(near, routes, &mut self.unchecked);
             }
             if since != grid.revision() && (goal.sight || goal.target_layer().is_some()) {
-                looked_at += checked.places.len() as u64;
+                looked_at += checked.members.len() as u64;
                 let validator = PathValidator::new(view);
-                self.unchecked.extend(checked.places.extract_if(.., |&place| {
-                    let ends = routes[place].waypoints().last().zip(routes[place].target());
+                self.unchecked.extend(checked.members.extract_if(.., |&member| {
+                    let ends = routes[member].waypoints().last().zip(routes[member].target());
                     ends.is_some_and(|(&end, target)| !validator.still_meets(goal, end, target))
                 }));
             }

@@ -6,7 +6,7 @@ use std::sync::Weak;
 use parking_lot::Mutex;
 
 use super::Ticket;
-use super::submission::{Arrival, Submission};
+use super::submission::{Incoming, Submission};
 use crate::error::Error;
 
 #[derive(Debug, Default)]
@@ -19,7 +19,7 @@ pub(super) struct Inbox {
     /// however threads interleave.
     pub issued: BTreeMap<u64, u64>,
     /// Requests from other threads, which the queue has yet to take in.
-    pub arrivals: Vec<(Ticket, Arrival)>,
+    pub incoming: Vec<(Ticket, Incoming)>,
 }
 
 impl Inbox {
@@ -51,11 +51,11 @@ impl Submitter {
     /// Like [`RequestQueue::submit`](crate::RequestQueue::submit), except that a replacement needs
     /// a free slot: those it replaces keep theirs until the queue is next changed or ticked.
     pub fn submit<'a>(&self, submission: impl Into<Submission<'a>>) -> Result<Ticket, Error> {
-        let arrival = submission.into().accept()?;
+        let new = submission.into().accept()?;
         let inbox = self.0.upgrade().ok_or(Error::QueueDropped)?;
         let mut inbox = inbox.lock();
-        let ticket = inbox.issue(arrival.key, 0)?;
-        inbox.arrivals.push((ticket, arrival));
+        let ticket = inbox.issue(new.key, 0)?;
+        inbox.incoming.push((ticket, new));
         Ok(ticket)
     }
 }

@@ -29,7 +29,7 @@ pub use self::inbox::Submitter;
 pub use self::report::{Finished, Progress, QueueStats, TickReport, Ticket};
 pub use self::settings::QueueOptions;
 pub(crate) use self::stored_request::StoredRequest;
-use self::submission::{Arrival, Pending};
+use self::submission::{Incoming, Pending};
 pub use self::submission::{Priority, Submission};
 pub use crate::budget::Budget;
 use crate::error::Error;
@@ -93,11 +93,11 @@ impl RequestQueue {
     /// Gives a [`Request`](crate::Request) or a [`Submission`] a slot. It is refused if there is
     /// none, or if it has closures. One that makes no sense for its grid is answered as invalid.
     pub fn submit<'a>(&mut self, submission: impl Into<Submission<'a>>) -> Result<Ticket, Error> {
-        let arrival = submission.into().accept()?;
-        self.admit_arrivals();
-        let freed = self.replaced_by(&arrival).count();
-        let ticket = self.inbox.lock().issue(arrival.key, freed)?;
-        self.admit(ticket, arrival);
+        let new = submission.into().accept()?;
+        self.admit_incoming();
+        let freed = self.replaced_by(&new).count();
+        let ticket = self.inbox.lock().issue(new.key, freed)?;
+        self.admit(ticket, new);
         Ok(ticket)
     }
 
@@ -112,14 +112,14 @@ impl RequestQueue {
             return Progress::Finished(result);
         }
         let inbox = self.inbox.lock();
-        let arrivals = inbox.arrivals.iter().filter(|(other, _)| other.key == ticket.key);
-        if arrivals.clone().any(|(other, arrival)| arrival.replace && *other > ticket) {
+        let incoming = inbox.incoming.iter().filter(|(other, _)| other.key == ticket.key);
+        if incoming.clone().any(|(other, new)| new.replace && *other > ticket) {
             return Progress::Gone;
         }
         let rank = self.backlog.requests.get(&ticket).map(|at| self.backlog.rank(ticket, at));
         match rank {
             Some(rank) if self.backlog.searches.contains_key(&rank) => Progress::Searching,
-            None if arrivals.into_iter().all(|(other, _)| *other != ticket) => Progress::Gone,
+            None if incoming.into_iter().all(|(other, _)| *other != ticket) => Progress::Gone,
             _ => Progress::Waiting,
         }
     }
@@ -142,7 +142,7 @@ impl RequestQueue {
     /// Withdraws a pending request, frees its slot and returns its result, which is
     /// [`Cancelled`](Status::Cancelled). A request that is finished is left as it is.
     pub fn cancel(&mut self, ticket: Ticket) -> Option<Finished> {
-        self.admit_arrivals();
+        self.admit_incoming();
         let result = self.withdraw(ticket)?;
         self.free(1);
         Some(result)
@@ -156,7 +156,7 @@ impl RequestQueue {
     /// Finishes every pending request as [`Cancelled`](Status::Cancelled), as for a change of
     /// scene, and says how many there were. The results are taken like any others.
     pub fn cancel_all(&mut self) -> usize {
-        self.admit_arrivals();
+        self.admit_incoming();
         let count = self.backlog.requests.len();
         while let Some(&ticket) = self.backlog.requests.keys().next()
             && let Some(result) = self.withdraw(ticket)
@@ -182,39 +182,39 @@ impl RequestQueue {
     }
 
     pub(crate) fn has_pending(&self) -> bool {
-        !(self.backlog.requests.is_empty() && self.inbox.lock().arrivals.is_empty())
+        !(self.backlog.requests.is_empty() && self.inbox.lock().incoming.is_empty())
     }
 
-    /// The backlog as it will be once the arrivals are admitted.
+    /// The backlog as it will be once the incoming requests are admitted.
     fn all_pending<'a>(&'a self, inbox: &'a Inbox) -> BTreeMap<Ticket, &'a Pending> {
         let admitted = self.backlog.requests.iter();
         let mut all: BTreeMap<_, _> =
             admitted.map(|(&ticket, pending)| (ticket, pending)).collect();
-        for (ticket, arrival) in &inbox.arrivals {
-            if arrival.replace {
+        for (ticket, new) in &inbox.incoming {
+            if new.replace {
                 all.extract_if(Ticket::all_with(ticket.key), |_, _| true).for_each(drop);
             }
-            all.insert(*ticket, &arrival.pending);
+            all.insert(*ticket, &new.pending);
         }
         all
     }
 
-    fn admit_arrivals(&mut self) {
-        let arrivals = std::mem::take(&mut self.inbox.lock().arrivals);
-        arrivals.into_iter().for_each(|(ticket, arrival)| self.admit(ticket, arrival));
+    fn admit_incoming(&mut self) {
+        let incoming = std::mem::take(&mut self.inbox.lock().incoming);
+        incoming.into_iter().for_each(|(ticket, new)| self.admit(ticket, new));
     }
 
-    fn admit(&mut self, ticket: Ticket, arrival: Arrival) {
-        for replaced in self.replaced_by(&arrival).collect::<Vec<_>>() {
+    fn admit(&mut self, ticket: Ticket, new: Incoming) {
+        for replaced in self.replaced_by(&new).collect::<Vec<_>>() {
             self.backlog.remove(replaced);
             self.free(1);
         }
-        self.backlog.insert(ticket, arrival.pending);
+        self.backlog.insert(ticket, new.pending);
     }
 
-    fn replaced_by(&self, arrival: &Arrival) -> impl Iterator<Item = Ticket> {
-        let same_key = || self.backlog.requests.range(Ticket::all_with(arrival.key));
-        arrival.replace.then(same_key).into_iter().flatten().map(|(&ticket, _)| ticket)
+    fn replaced_by(&self, new: &Incoming) -> impl Iterator<Item = Ticket> {
+        let same_key = || self.backlog.requests.range(Ticket::all_with(new.key));
+        new.replace.then(same_key).into_iter().flatten().map(|(&ticket, _)| ticket)
     }
 
     fn withdraw(&mut self, ticket: Ticket) -> Option<Finished> {

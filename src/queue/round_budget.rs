@@ -1,6 +1,6 @@
 //! Paying for a round's slices from several threads, as if they ran one after another.
 //!
-//! In order, each member gets its allowance or what is left of the limit, until no work or no place
+//! In order, each member gets its allowance or what is left of the limit, until no work or no slot
 //! to suspend a search is left. A member starts before those ahead of it have ended only if it
 //! would get its whole allowance even at their worst. So who runs, and with how much, does not
 //! depend on timing.
@@ -14,7 +14,7 @@ const MOST_RUNNING_TO_GUESS: usize = 4;
 
 /// What one member of a round may spend.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Claim {
+pub(super) struct Quota {
     pub allowance: u64,
     /// The most that its slice is charged: the allowance and its overshoot.
     pub worst: u64,
@@ -38,7 +38,7 @@ struct Spent {
 }
 
 pub(super) struct RoundBudget {
-    claims: Vec<Claim>,
+    quotas: Vec<Quota>,
     /// One for each member that has had a grant.
     spent: Vec<Spent>,
     running: usize,
@@ -54,10 +54,10 @@ pub(super) struct RoundBudget {
 
 impl RoundBudget {
     /// Without a `limit`, there is no limit.
-    pub fn new(claims: Vec<Claim>, limit: Option<u64>, suspend_slots: usize) -> Self {
+    pub fn new(quotas: Vec<Quota>, limit: Option<u64>, suspend_slots: usize) -> Self {
         Self {
-            spent: Vec::with_capacity(claims.len()),
-            claims,
+            spent: Vec::with_capacity(quotas.len()),
+            quotas,
             suspend_slots,
             running: 0,
             left: limit.map_or(i128::MAX, i128::from),
@@ -70,9 +70,9 @@ impl RoundBudget {
     /// How many slices can run side by side at first.
     pub fn width(&self) -> usize {
         let mut left = self.left;
-        let covered = self.claims[self.spent.len()..].iter().take_while(|claim| {
-            let is_covered = left >= claim.allowance.into();
-            left -= i128::from(claim.worst);
+        let covered = self.quotas[self.spent.len()..].iter().take_while(|quota| {
+            let is_covered = left >= quota.allowance.into();
+            left -= i128::from(quota.worst);
             is_covered
         });
         covered.take(self.suspend_slots).count().max(1)
@@ -81,23 +81,23 @@ impl RoundBudget {
     /// The next slice, if it can start now. A worker that gets none may leave, since the last one
     /// to settle is never refused for the sake of another.
     pub fn grant(&mut self) -> Option<Grant> {
-        let (index, claim) = (self.spent.len(), *self.claims.get(self.spent.len())?);
+        let (index, quota) = (self.spent.len(), *self.quotas.get(self.spent.len())?);
         if self.running == self.suspend_slots || self.left + self.reserved <= 0 {
             return None;
         }
         let allowance = match self.running {
-            0 => self.left.min(claim.allowance.into()) as u64,
-            _ if self.left >= claim.allowance.into() => claim.allowance,
-            ..MOST_RUNNING_TO_GUESS if claim.can_undo && self.may_guess => {
+            0 => self.left.min(quota.allowance.into()) as u64,
+            _ if self.left >= quota.allowance.into() => quota.allowance,
+            ..MOST_RUNNING_TO_GUESS if quota.can_undo && self.may_guess => {
                 self.first_guess.get_or_insert(index);
-                claim.allowance
+                quota.allowance
             }
             _ => return None,
         };
         self.spent.push(Spent { allowance, ..Spent::default() });
         self.running += 1;
-        self.left -= i128::from(claim.worst);
-        self.reserved += i128::from(claim.worst);
+        self.left -= i128::from(quota.worst);
+        self.reserved += i128::from(quota.worst);
         Some(Grant { index, allowance })
     }
 
@@ -105,7 +105,7 @@ impl RoundBudget {
     /// account, because others may have started on the strength of that figure.
     pub fn settle(&mut self, Grant { index, allowance }: Grant, work: u64, suspended: bool) {
         debug_assert!(self.running > 0, "the grant was given");
-        let worst = self.claims[index].worst;
+        let worst = self.quotas[index].worst;
         self.spent[index] = Spent { allowance, work, suspended };
         self.running -= 1;
         self.suspend_slots -= usize::from(suspended);
@@ -121,13 +121,13 @@ impl RoundBudget {
         // Backwards, for as long as the limit had run out.
         for index in (first_guess..self.spent.len()).rev() {
             let Spent { allowance, work, suspended } = self.spent[index];
-            let claim = self.claims[index];
-            let before = self.left + i128::from(work.min(claim.worst));
-            let due = before.min(claim.allowance.into());
+            let quota = self.quotas[index];
+            let before = self.left + i128::from(work.min(quota.worst));
+            let due = before.min(quota.allowance.into());
             if due == allowance.into() || (!suspended && i128::from(work) < due) {
                 break;
             }
-            debug_assert!(claim.can_undo);
+            debug_assert!(quota.can_undo);
             self.spent.pop();
             (self.left, wrong) = (before, Some(index));
             self.suspend_slots += usize::from(suspended);
@@ -164,12 +164,12 @@ mod tests {
                     suspended += usize::from(suspends);
                 }
             }
-            let claims = members.iter().map(|&(allowance, overshoot, _, can_undo)| Claim {
+            let quotas = members.iter().map(|&(allowance, overshoot, _, can_undo)| Quota {
                 allowance,
                 worst: allowance + overshoot,
                 can_undo,
             });
-            let mut round_budget = RoundBudget::new(claims.collect(), Some(limit), slots);
+            let mut round_budget = RoundBudget::new(quotas.collect(), Some(limit), slots);
             let (mut slices, mut running, mut timing) =
                 (Vec::new(), Vec::new(), timing.into_iter());
             loop {

@@ -3,7 +3,7 @@
 
 use super::delivery::{DeliveryCheck, Verdict};
 use super::submission::Pending;
-use super::suspended::{PinnedGround, Spares, Suspended};
+use super::suspended::{PinnedView, Spares, Suspended};
 use super::{Context, Grids};
 use crate::error::Invalid;
 use crate::geometry::Cell;
@@ -31,22 +31,22 @@ pub(super) enum SliceEnd {
 }
 
 /// What every slice of a tick is given.
-pub(super) struct Scene<'a> {
+pub(super) struct Inputs<'a> {
     pub grids: &'a dyn Grids,
     pub context: &'a dyn Context,
     pub now: u64,
 }
 
 /// A request, bound to one tick's callbacks and grids.
-pub(super) struct Bound<'a> {
-    pub scene: &'a Scene<'a>,
+pub(super) struct Job<'a> {
+    pub inputs: &'a Inputs<'a>,
     pub pending: &'a Pending,
     pub request: Request<'a>,
 }
 
-impl<'a> Bound<'a> {
+impl<'a> Job<'a> {
     pub fn grid_at(&self, start: Cell) -> Option<&'a Grid> {
-        let (grids, number) = (self.scene.grids, self.pending.grid);
+        let (grids, number) = (self.inputs.grids, self.pending.grid);
         grids.grid_for(number, start).or_else(|| grids.grid(number))
     }
 }
@@ -58,7 +58,7 @@ pub(super) struct Attempt {
     pub began: u64,
     /// The work of all its slices.
     pub spent: u64,
-    stage: Stage,
+    task: Task,
     split: GroupSplit,
     /// A route for each start that has been taken up; a placeholder until it is collected.
     routes: Vec<Route>,
@@ -68,11 +68,11 @@ pub(super) struct Attempt {
 }
 
 #[derive(Debug)]
-enum Stage {
+enum Task {
     /// The next part of the group, or the lone start, is yet to be begun.
     Beginning,
-    /// The worker searches for a part, on its ground as it was at the beginning.
-    Searching(GroupPart, Box<PinnedGround>),
+    /// The worker searches for a part, on its view as it was at the beginning.
+    Searching(GroupPart, Box<PinnedView>),
     /// The worker has a part's answers, of which so many are copied out.
     Collecting(GroupPart, usize),
     Checking(DeliveryCheck),
@@ -101,7 +101,7 @@ fn rule_kinds(request: &Request) -> Vec<RuleKind> {
     kinds.collect()
 }
 
-impl Scene<'_> {
+impl Inputs<'_> {
     /// Begins or resumes a request, and returns the work spent too. A new one is worked on in the
     /// worker's own scratch, which it takes with it only if it is suspended.
     pub fn slice(
@@ -113,12 +113,12 @@ impl Scene<'_> {
         spares: &Spares,
     ) -> (SliceEnd, u64) {
         let request = pending.request.bind(self.context, pending.tag);
-        let bound = Bound { scene: self, pending, request };
-        let rules = rule_kinds(&bound.request);
+        let job = Job { inputs: self, pending, request };
+        let rules = rule_kinds(&job.request);
         if let Some(mut suspended) = suspended {
             if suspended.attempt.rules == rules {
                 let Suspended { attempt, worker, .. } = &mut *suspended;
-                let (end, work) = attempt.advance(&bound, worker, allowance);
+                let (end, work) = attempt.advance(&job, worker, allowance);
                 let Some(end) = end else { return (SliceEnd::Suspended(suspended), work) };
                 spares.keep(*suspended);
                 return (end, work);
@@ -128,13 +128,13 @@ impl Scene<'_> {
         let mut attempt = Attempt {
             began: self.now,
             spent: 0,
-            stage: Stage::Beginning,
-            split: GroupSplit::new(&bound.request),
+            task: Task::Beginning,
+            split: GroupSplit::new(&job.request),
             routes: Vec::new(),
             waypoints: 0,
             rules,
         };
-        let (end, work) = attempt.advance(&bound, worker, allowance);
+        let (end, work) = attempt.advance(&job, worker, allowance);
         let suspend = || {
             let worker = spares.exchange(worker);
             SliceEnd::Suspended(Box::new(Suspended { attempt, worker, turn: 0 }))
@@ -144,13 +144,13 @@ impl Scene<'_> {
 }
 
 impl Attempt {
-    /// The ground that it keeps, while it searches.
-    pub fn ground(&self) -> Option<&PinnedGround> {
-        if let Stage::Searching(_, ground) = &self.stage { Some(ground) } else { None }
+    /// The view that it keeps, while it searches.
+    pub fn pin(&self) -> Option<&PinnedView> {
+        if let Task::Searching(_, pin) = &self.task { Some(pin) } else { None }
     }
 
-    pub fn ground_mut(&mut self) -> Option<&mut PinnedGround> {
-        if let Stage::Searching(_, ground) = &mut self.stage { Some(ground) } else { None }
+    pub fn pin_mut(&mut self) -> Option<&mut PinnedView> {
+        if let Task::Searching(_, pin) = &mut self.task { Some(pin) } else { None }
     }
 
     pub fn route_count(&self) -> usize {
@@ -160,42 +160,37 @@ impl Attempt {
     /// Goes on until the end, or `None` if the allowance is spent first. Returns the work too.
     fn advance(
         &mut self,
-        bound: &Bound,
+        job: &Job,
         worker: &mut Worker,
         allowance: u64,
     ) -> (Option<SliceEnd>, u64) {
         let (before, pause_at) = (self.spent, self.spent.saturating_add(allowance));
         let end = loop {
-            self.stage = match std::mem::replace(&mut self.stage, Stage::Beginning) {
-                Stage::Beginning => self.begin_part(bound, worker, pause_at),
-                Stage::Searching(part, ground) => {
-                    match self.search(
-                        ground.view(),
-                        &part.request(&bound.request),
-                        worker,
-                        pause_at,
-                    ) {
-                        true => Stage::Collecting(part, 0),
-                        false => Stage::Searching(part, ground),
+            self.task = match std::mem::replace(&mut self.task, Task::Beginning) {
+                Task::Beginning => self.begin_part(job, worker, pause_at),
+                Task::Searching(part, pin) => {
+                    match self.search(pin.view(), &part.request(&job.request), worker, pause_at) {
+                        true => Task::Collecting(part, 0),
+                        false => Task::Searching(part, pin),
                     }
                 }
-                Stage::Collecting(part, copied) => self.collect(part, copied, worker),
-                Stage::Checking(mut check) => {
-                    match check.advance(bound, &mut self.routes, &mut self.spent, pause_at) {
-                        Verdict::Undecided => Stage::Checking(check),
+                Task::Collecting(part, copied) => self.collect(part, copied, worker),
+                Task::Checking(mut check) => {
+                    match check.advance(job, &mut self.routes, &mut self.spent, pause_at) {
+                        Verdict::Undecided => Task::Checking(check),
                         Verdict::Deliver => break Some(self.answer()),
                         Verdict::SearchAgain => break Some(SliceEnd::Broken),
                     }
                 }
             };
             // A lone route costs nothing to collect, so it is not kept waiting for that.
-            let is_free = matches!(self.stage, Stage::Collecting(..)) && self.routes.len() == 1;
-            if matches!(self.stage, Stage::Beginning) && self.split.is_done() {
+            let is_free = matches!(self.task, Task::Collecting(..)) && self.routes.len() == 1;
+            if matches!(self.task, Task::Beginning) && self.split.is_done() {
                 // Nothing changes during a tick, so only an attempt that outlived one is checked.
-                if self.began == bound.scene.now {
+                if self.began == job.inputs.now {
                     break Some(self.answer());
                 }
-                self.stage = Stage::Checking(DeliveryCheck::new(self.routes.len()));
+                self.task = Task::Checking(DeliveryCheck::new(self.routes.len()));
             }
             if self.spent >= pause_at && !is_free {
                 break None;
@@ -209,9 +204,9 @@ impl Attempt {
         SliceEnd::Answered(std::mem::take(&mut self.routes))
     }
 
-    fn begin_part(&mut self, bound: &Bound, worker: &mut Worker, pause_at: u64) -> Stage {
-        let next = self.split.next_part(&bound.request, |start| bound.grid_at(start));
-        let Some((part, grid)) = next else { return Stage::Beginning };
+    fn begin_part(&mut self, job: &Job, worker: &mut Worker, pause_at: u64) -> Task {
+        let next = self.split.next_part(&job.request, |start| job.grid_at(start));
+        let Some((part, grid)) = next else { return Task::Beginning };
         let outcome = Outcome::new(Status::Cancelled, Revision::default());
         let placeholder = Route { outcome, waypoints: Vec::new() };
         let needed = part.members.last().map_or(0, |last| last + 1);
@@ -221,15 +216,15 @@ impl Attempt {
         let Some(grid) = grid else {
             let refusal = Outcome::invalid(Invalid::NoSuchGrid, Revision::default());
             worker.answers.push_pathless(refusal, part.members.len());
-            return Stage::Collecting(part, 0);
+            return Task::Collecting(part, 0);
         };
-        let request = part.request(&bound.request);
+        let request = part.request(&job.request);
         match worker.begin(grid, &request) {
             Some(view) if !self.search(view, &request, worker, pause_at) => {
-                let ground = PinnedGround::new(grid, bound.pending.grid, &request);
-                Stage::Searching(part, Box::new(ground))
+                let pin = PinnedView::new(grid, job.pending.grid, &request);
+                Task::Searching(part, Box::new(pin))
             }
-            _ => Stage::Collecting(part, 0),
+            _ => Task::Collecting(part, 0),
         }
     }
 
@@ -248,7 +243,7 @@ impl Attempt {
     }
 
     /// Copies one more answer out of the worker.
-    fn collect(&mut self, part: GroupPart, copied: usize, worker: &Worker) -> Stage {
+    fn collect(&mut self, part: GroupPart, copied: usize, worker: &Worker) -> Task {
         let route = worker.answers.route(&worker.answers.list[copied]).to_route();
         let waypoints = route.waypoints().len() as u64;
         if self.routes.len() > 1 {
@@ -257,8 +252,8 @@ impl Attempt {
         self.waypoints += waypoints;
         self.routes[part.members[copied]] = route;
         match copied + 1 < part.members.len() {
-            true => Stage::Collecting(part, copied + 1),
-            false => Stage::Beginning,
+            true => Task::Collecting(part, copied + 1),
+            false => Task::Beginning,
         }
     }
 }

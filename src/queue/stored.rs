@@ -69,7 +69,7 @@ impl RequestQueue {
         snapshot::digest(&(stored, searches))
     }
 
-    /// The state as it will be once the arrivals are admitted, which may happen at any time.
+    /// The state as it will be once the incoming requests are admitted, which may happen at any time.
     fn stored<'a>(&'a self, inbox: &'a Inbox) -> Stored<'a> {
         let mut finished: Vec<_> = self.finished.values().collect();
         finished.sort_unstable_by_key(|(number, _)| number);
@@ -98,7 +98,7 @@ impl Stored<'_> {
         let (slots, taken) = (options.slots, pending.len() + finished.len());
         ensure(taken <= slots as usize, "there are more requests than slots")?;
         let inbox =
-            Inbox { slots, taken, tick: ticks, issued: issued.into_owned(), arrivals: Vec::new() };
+            Inbox { slots, taken, tick: ticks, issued: issued.into_owned(), incoming: Vec::new() };
         let mut queue = RequestQueue { work, short_lead, ..RequestQueue::with_options(options) };
         ensure(pending.is_sorted_by(|one, next| one.0 < next.0), "two requests have one ticket")?;
         for (ticket, pending) in pending {

@@ -30,15 +30,10 @@ pub(crate) struct StoredRequest {
     hint: Option<Cell>,
     pub options: Options,
     pub avoided: Vec<LayerId>,
-    #[serde(default)]
     avoided_cells: CellSet,
-    #[serde(default)]
     skipped: CellSet,
-    #[serde(default)]
     pub pays: Vec<Payment>,
-    #[serde(default)]
     sight: bool,
-    #[serde(default)]
     see_through: Vec<LayerId>,
 }
 

@@ -67,19 +67,19 @@ impl<'a> Submission<'a> {
         self
     }
 
-    pub(super) fn accept(self) -> Result<Arrival, Error> {
+    pub(super) fn accept(self) -> Result<Incoming, Error> {
         let Self { request, priority, key, tag, grid, replace } = self;
-        let (request, lane) = (Box::new(StoredRequest::new(&request)?), Lane::Short);
+        let (request, tier) = (Box::new(StoredRequest::new(&request)?), Tier::Short);
         let pending = Pending {
             request,
             priority,
             tag,
             grid,
-            lane,
+            tier,
             searched_again: false,
             outgrew_memory: false,
         };
-        Ok(Arrival { key, replace, pending })
+        Ok(Incoming { key, replace, pending })
     }
 }
 
@@ -91,7 +91,7 @@ impl<'a> From<Request<'a>> for Submission<'a> {
 
 /// A submission that is plain data.
 #[derive(Debug)]
-pub(super) struct Arrival {
+pub(super) struct Incoming {
     pub key: u64,
     pub replace: bool,
     pub pending: Pending,
@@ -106,17 +106,16 @@ pub(super) struct Pending {
     pub priority: Priority,
     pub tag: u64,
     pub grid: u32,
-    pub lane: Lane,
+    pub tier: Tier,
     /// Whether a path that was found for it has broken.
     pub searched_again: bool,
     /// Whether a search for it was dropped because it held too much.
-    #[serde(default)]
     pub outgrew_memory: bool,
 }
 
 /// Every request is taken to be short until it proves long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Lane {
+pub(super) enum Tier {
     Short,
     Long,
 }

@@ -36,9 +36,9 @@ impl Suspended {
         self.attempt.spent
     }
 
-    /// About what it holds alone, which leaves its ground out.
+    /// About what it holds alone, which leaves its view out.
     pub fn bytes(&self) -> u64 {
-        let (nodes, blocks) = self.attempt.ground().map_or((0, 0), |_| self.worker.driver.held());
+        let (nodes, blocks) = self.attempt.pin().map_or((0, 0), |_| self.worker.driver.held());
         let waypoints = self.attempt.waypoints + self.worker.answers.waypoints.len() as u64;
         let routes = self.attempt.route_count() as u64;
         let search = nodes * NODE_BYTES + blocks * BLOCK_BYTES;
@@ -47,15 +47,15 @@ impl Suspended {
 
     /// What a digest says of it.
     pub fn summary(&self) -> impl serde::Serialize + use<> {
-        let ground = self.attempt.ground().map(|ground| (ground.key, ground.view().revision));
-        (ground, self.attempt.began, self.turn, self.work())
+        let pin = self.attempt.pin().map(|pin| (pin.key, pin.view().revision));
+        (pin, self.attempt.began, self.turn, self.work())
     }
 }
 
-/// A mover's ground as it was when a search began. It shares its planes with the grid, and holds
+/// A mover's view as it was when a search began. It shares its planes with the grid, and holds
 /// alone only the pieces that edits have replaced since.
 #[derive(Debug)]
-pub(super) struct PinnedGround {
+pub(super) struct PinnedView {
     pinned: Pinned,
     /// The number of the grid, and the mover.
     key: (u32, MoverId),
@@ -66,8 +66,8 @@ pub(super) struct PinnedGround {
     seen: Revision,
 }
 
-impl PinnedGround {
-    /// The ground of a request that is valid for `grid`, and has a start.
+impl PinnedView {
+    /// The view of a request that is valid for `grid`, and has a start.
     pub fn new(grid: &Grid, number: u32, request: &Request) -> Self {
         let mover = request.options.mover;
         Self {
@@ -93,15 +93,15 @@ impl PinnedGround {
         }
     }
 
-    /// About what `grounds` hold together that their grids no longer do.
-    pub fn unshared_bytes<'a>(grounds: impl Iterator<Item = &'a Self>) -> u64 {
-        // An edit replaces a piece once, however many grounds hold it, so the oldest one tells.
+    /// About what `pins` hold together that their grids no longer do.
+    pub fn unshared_bytes<'a>(pins: impl Iterator<Item = &'a Self>) -> u64 {
+        // An edit replaces a piece once, however many views hold it, so the oldest one tells.
         let mut by_mover = BTreeMap::<_, (u64, u64, BTreeSet<Revision>)>::new();
-        for ground in grounds.filter(|ground| ground.edited_cells > 0) {
-            let (edited, whole, revisions) = by_mover.entry(ground.key).or_default();
-            let view = ground.view();
+        for pin in pins.filter(|pin| pin.edited_cells > 0) {
+            let (edited, whole, revisions) = by_mover.entry(pin.key).or_default();
+            let view = pin.view();
             let cell_bytes = CELL_BYTES[usize::from(view.weights.is_some())];
-            *edited = (ground.edited_cells * cell_bytes).max(*edited);
+            *edited = (pin.edited_cells * cell_bytes).max(*edited);
             *whole += u64::from(revisions.insert(view.revision)) * view.frame.0.area() * cell_bytes;
         }
         by_mover.into_values().map(|(edited, whole, _)| edited.min(whole)).sum()

@@ -5,8 +5,8 @@ use parking_lot::Mutex;
 use super::backlog::Rank;
 use super::round::{Account, Round, SHORT_WORK};
 use super::round_budget::RoundBudget;
-use super::slice::{Scene, SliceEnd};
-use super::submission::{Lane, Pending};
+use super::slice::{Inputs, SliceEnd};
+use super::submission::{Pending, Tier};
 use super::suspended::Suspended;
 use super::{Budget, Context, Finished, Grids, Progress, RequestQueue, TickReport, Ticket};
 use crate::error::Error;
@@ -64,20 +64,20 @@ impl RequestQueue {
         budget: Budget,
     ) -> TickReport {
         // One lock covers both, so that a ticket names the first tick that sees its request.
-        let (now, arrivals) = {
+        let (now, incoming) = {
             let mut inbox = self.inbox.lock();
             inbox.tick += 1;
             inbox.issued.clear();
-            (inbox.tick - 1, std::mem::take(&mut inbox.arrivals))
+            (inbox.tick - 1, std::mem::take(&mut inbox.incoming))
         };
-        arrivals.into_iter().for_each(|(ticket, arrival)| self.admit(ticket, arrival));
+        incoming.into_iter().for_each(|(ticket, new)| self.admit(ticket, new));
         self.backlog.note_edits(grids);
-        let (scene, work_before, finished_before) =
-            (Scene { grids, context, now }, self.work, self.finished.len());
+        let (inputs, work_before, finished_before) =
+            (Inputs { grids, context, now }, self.work, self.finished.len());
         let mut account = Account::new(now, budget, self.short_lead);
         while let Some(round) = account.next_round(&self.backlog) {
             let before = self.work;
-            let ends = self.run(&round, solver, &scene);
+            let ends = self.run(&round, solver, &inputs);
             for (&(rank, _), (end, work)) in round.members.iter().zip(ends) {
                 self.work += work;
                 self.merge(rank, end, now);
@@ -101,19 +101,19 @@ impl RequestQueue {
     fn validate(&self) {
         self.backlog.validate();
         let inbox = self.inbox.lock();
-        let held = inbox.arrivals.len() + self.backlog.requests.len() + self.finished.len();
+        let held = inbox.incoming.len() + self.backlog.requests.len() + self.finished.len();
         assert_eq!(inbox.taken, held);
     }
 
     /// Gives members their slices while the limit lasts, and returns how those ended, in order.
-    fn run(&mut self, round: &Round, solver: &mut Solver, scene: &Scene) -> Vec<(SliceEnd, u64)> {
+    fn run(&mut self, round: &Round, solver: &mut Solver, inputs: &Inputs) -> Vec<(SliceEnd, u64)> {
         let handovers: Vec<_> = (round.members.iter())
             .map(|(rank, _)| Handover { search: self.backlog.searches.remove(rank), end: None })
             .map(Mutex::new)
             .collect();
-        let claims = round.members.iter().map(|&(_, claim)| claim).collect();
+        let quotas = round.members.iter().map(|&(_, quota)| quota).collect();
         let (backlog, round_budget) =
-            (&self.backlog, RoundBudget::new(claims, round.limit, round.suspend_slots));
+            (&self.backlog, RoundBudget::new(quotas, round.limit, round.suspend_slots));
         let mut round_budget = Mutex::new(round_budget);
         loop {
             solver.workers.enlist(round_budget.get_mut().width(), |worker| {
@@ -123,7 +123,7 @@ impl RequestQueue {
                     let mut handover = handovers[grant.index].lock();
                     let search = handover.search.take();
                     let (end, work) =
-                        scene.slice(pending, search, grant.allowance, worker, &backlog.spares);
+                        inputs.slice(pending, search, grant.allowance, worker, &backlog.spares);
                     round_budget.lock().settle(grant, work, matches!(end, SliceEnd::Suspended(_)));
                     handover.end = Some((end, work));
                 }
@@ -148,8 +148,8 @@ impl RequestQueue {
         let ticket = rank.ticket;
         match end {
             SliceEnd::Suspended(mut search) => {
-                if search.work() >= SHORT_WORK && self.backlog.pending(rank).lane == Lane::Short {
-                    self.backlog.amend(ticket, |pending| pending.lane = Lane::Long);
+                if search.work() >= SHORT_WORK && self.backlog.pending(rank).tier == Tier::Short {
+                    self.backlog.amend(ticket, |pending| pending.tier = Tier::Long);
                 }
                 search.turn = self.work;
                 self.backlog.searches.insert(rank, search);

@@ -28,7 +28,6 @@ pub(crate) struct Stored<'a> {
     movers: Vec<(Cow<'a, Mover>, Option<Basis<'a>>)>,
     /// For a grid of a chunked world, the loaded cells and their rim.
     loaded: Option<(Bytes<'a>, Vec<Rect>)>,
-    #[serde(default)]
     terrain: StoredTerrain<'a>,
 }
 
@@ -45,9 +44,7 @@ struct Basis<'a> {
     weights: Option<PlaneNumber>,
     lanes: u8,
     /// Format 1 has none, and they are chosen anew.
-    #[serde(default)]
     landmarks: Option<StoredLandmarks>,
-    #[serde(default)]
     steep: Option<[Bytes<'a>; 8]>,
 }
 

@@ -2,16 +2,15 @@
 //!
 //! A snapshot is a magic word, the format version, the kind, the body's length, the body, and a
 //! checksum of all that. The body is MessagePack, with every field and variant stored by name.
-//! Bodies of format 1 are [migrated](v1) to that.
+//! Older bodies are migrated, from [format 1](v1) to [format 2](v2) and from that to the present.
 //!
-//! To save a new field, add it to the type that holds it with `#[serde(default)]`, where the
-//! default means what a snapshot without the field meant. To rename a field or variant, keep its
-//! stored name with `#[serde(rename)]`. Stored structs deny unknown fields, so a name that is lost
-//! fails the tests of the kept files under `tests/data` and never loses data in silence.
+//! A new field goes on the type that holds it, with a `#[serde(default)]` that means what its lack
+//! meant. Unknown fields are denied, so a lost name fails the tests of the files in `tests/data`.
 
 mod grid;
 mod terrain;
 mod v1;
+pub(crate) mod v2;
 
 use std::borrow::Cow;
 use std::hash::Hasher;
@@ -79,20 +78,24 @@ fn encode(body: &impl Serialize, mut bytes: Vec<u8>) -> Vec<u8> {
 /// What was in an envelope.
 pub(crate) struct Body<'a> {
     kind: Kind,
-    /// The format that `bytes` are in.
-    version: u16,
-    bytes: Cow<'a, [u8]>,
+    /// The format that `bytes` are in, which is at least 2.
+    pub version: u16,
+    pub bytes: Cow<'a, [u8]>,
 }
 
 impl Body<'_> {
-    /// The stored value, migrated if need be. It is as yet unchecked, but no list in it is longer
-    /// than the bytes that hold it.
+    /// The stored value, migrated if need be.
     pub fn decode<'a, T: Deserialize<'a>>(&'a mut self) -> Result<T, SnapshotError> {
-        if self.version < 2 {
-            (self.version, self.bytes) = (2, v1::migrate(self.kind, &self.bytes)?.into());
+        if self.version == 2 {
+            (self.version, self.bytes) = (3, v2::migrate(self.kind, &self.bytes)?.into());
         }
-        rmp_serde::from_slice(&self.bytes).map_err(|_| UNDECODABLE)
+        decode(&self.bytes)
     }
+}
+
+/// The value is as yet unchecked, but no list in it is longer than the bytes that hold it.
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, SnapshotError> {
+    rmp_serde::from_slice(bytes).map_err(|_| UNDECODABLE)
 }
 
 /// Takes a body out of its envelope.
@@ -115,7 +118,8 @@ pub(crate) fn open(kind: Kind, bytes: &[u8]) -> Result<Body<'_>, SnapshotError> 
         let (found, wanted) = (Kind::name(found), Kind::name(kind as u8));
         return Err(SnapshotError::WrongKind { found, wanted });
     }
-    Ok(Body { kind, version, bytes: body.into() })
+    let bytes = if version < 2 { v1::migrate(kind, body)?.into() } else { body.into() };
+    Ok(Body { kind, version: version.max(2), bytes })
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], SnapshotError> {

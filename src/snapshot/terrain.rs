@@ -8,7 +8,7 @@ use crate::error::SnapshotError;
 use crate::grid::{Cells, Grid, Link, Revision, Values};
 use crate::raster::ValuePlane;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct StoredTerrain<'a> {
     #[serde(borrow)]

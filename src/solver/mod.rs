@@ -43,7 +43,7 @@ pub struct Solver {
     pub(crate) workers: Workers<Worker>,
     routes: Routes,
     /// For each request of a batch, the worker that answered it and where.
-    places: Vec<(usize, Range<usize>)>,
+    whereabouts: Vec<(usize, Range<usize>)>,
     timed: bool,
 }
 
@@ -80,7 +80,7 @@ impl Solver {
         Self {
             workers: Workers::new(pool),
             routes: Routes::default(),
-            places: Vec::new(),
+            whereabouts: Vec::new(),
             timed: false,
         }
     }
@@ -132,16 +132,16 @@ impl Solver {
             }
             worker.done.push((index, first..worker.answers.list.len()));
         });
-        self.places.clear();
-        self.places.resize(count, (0, 0..0));
+        self.whereabouts.clear();
+        self.whereabouts.resize(count, (0, 0..0));
         for (number, worker) in self.workers.states().enumerate() {
             worker
                 .done
                 .iter()
-                .for_each(|(index, answers)| self.places[*index] = (number, answers.clone()));
+                .for_each(|(index, answers)| self.whereabouts[*index] = (number, answers.clone()));
         }
         self.routes.clear();
-        for (number, answers) in &self.places {
+        for (number, answers) in &self.whereabouts {
             self.routes.push_request(self.workers.state(*number).answers.routes(answers.clone()));
         }
         &self.routes

@@ -12,22 +12,22 @@ use crate::request::{Request, Starts};
 /// The most starts in one part. Taking a part up is one step, which this keeps short.
 pub(super) const MOST_STARTS: usize = 1 << 14;
 
-/// Places among a request's starts. A lone start allocates nothing.
-type Places = SmallVec<[usize; 1]>;
+/// Indices among a request's starts. A lone start allocates nothing.
+type Members = SmallVec<[usize; 1]>;
 
 /// The starts of a request that are yet to be searched for.
 #[derive(Debug)]
 pub(crate) struct GroupSplit {
     /// Those of one list were on one grid when last looked at.
-    waiting: Vec<Places>,
-    /// The places that are on no list yet.
+    waiting: Vec<Members>,
+    /// The members that are on no list yet.
     unlisted: Range<usize>,
 }
 
 /// Starts that lie on one grid, and so can share a search.
 #[derive(Debug)]
 pub(crate) struct GroupPart {
-    pub members: Places,
+    pub members: Members,
     starts: Starts,
 }
 
@@ -55,7 +55,7 @@ impl GroupSplit {
             let address = grid_at(starts[member]).map(std::ptr::from_ref);
             if address != own {
                 let list = *lists.entry(address).or_insert_with(|| {
-                    self.waiting.push(Places::new());
+                    self.waiting.push(Members::new());
                     self.waiting.len() - 1
                 });
                 self.waiting[list].push(member);

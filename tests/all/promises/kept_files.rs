@@ -1,4 +1,4 @@
-//! The kept files of snapshot format 2, which every later release must read whole.
+//! The kept files of each snapshot format from 2 on, which every later release must read whole.
 
 use gridswarm::chunks::{
     Chunk, ChunkGridDefinition, ChunkSource, ChunkWorld, GeneratedChunks, LeaseOptions, Pawn,
@@ -12,6 +12,9 @@ use gridswarm::{
 
 use super::snapshot::{BODY_AT, kept, sealed};
 use crate::reference::{Scene, close, seeds};
+
+/// The last format that a release has written. Its files, and all earlier ones, never change.
+const RELEASED: u16 = 2;
 
 /// Two yards with a wall between them and a ferry over it, a ledge, a wood and a threat.
 fn grid() -> Grid {
@@ -108,8 +111,9 @@ impl ChunkSource for ChunkFile {
 }
 
 #[test]
-#[ignore = "adds files to the repository: run it once for each new format version"]
+#[ignore = "writes files in the repository: run it whenever an unreleased format changes"]
 fn keep_files_of_this_format() {
+    assert_ne!(SNAPSHOT_VERSION, RELEASED, "raise SNAPSHOT_VERSION first");
     let (grid, mut edits, mut chunk) =
         (grid(), GeneratedChunks::new(open_land), ChunkFile(Vec::new()));
     let mut world = world(&mut edits);
@@ -130,96 +134,123 @@ fn keep_files_of_this_format() {
         ("chunk", chunk.0),
     ];
     for (kind, bytes) in files {
-        let mut file = std::fs::File::create_new(kept(SNAPSHOT_VERSION, kind)).unwrap();
-        std::io::Write::write_all(&mut file, &bytes).unwrap();
+        std::fs::write(kept(SNAPSHOT_VERSION, kind), bytes).unwrap();
     }
 }
 
-fn read(kind: &str) -> Vec<u8> {
-    std::fs::read(kept(2, kind)).unwrap()
+/// The files of each format for these kinds.
+fn files<const N: usize>(kinds: [&str; N]) -> impl Iterator<Item = [Vec<u8>; N]> {
+    let read = |version, kind| std::fs::read(kept(version, kind)).unwrap();
+    (2..=SNAPSHOT_VERSION).map(move |version| kinds.map(|kind| read(version, kind)))
 }
 
 #[test]
 fn the_grid_has_its_terrain_and_its_index() {
-    let (kept, made) = (Grid::restore(&read("grid")).unwrap(), grid());
-    assert_eq!((kept.bounds(), kept.revision()), (made.bounds(), made.revision()));
-    assert!(kept.layers().eq(made.layers()) && kept.movers().eq(made.movers()));
-    assert!(kept.cost_maps().eq(made.cost_maps()) && kept.link_kinds().eq(made.link_kinds()));
-    assert!(kept.links().eq(made.links()));
-    let threat = made.cost_map("threat").unwrap();
-    let at = |grid: &Grid, cell| (grid.tile(cell), grid.height(cell), grid.cost_at(threat, cell));
-    assert!(made.bounds().cells().all(|cell| at(&kept, cell) == at(&made, cell)));
-    assert!(kept.movers().any(|(mover, _)| kept.is_prepared(mover)));
+    for [grid_file] in files(["grid"]) {
+        let (kept, made) = (Grid::restore(&grid_file).unwrap(), grid());
+        assert_eq!((kept.bounds(), kept.revision()), (made.bounds(), made.revision()));
+        assert!(kept.layers().eq(made.layers()) && kept.movers().eq(made.movers()));
+        assert!(kept.cost_maps().eq(made.cost_maps()) && kept.link_kinds().eq(made.link_kinds()));
+        assert!(kept.links().eq(made.links()));
+        let threat = made.cost_map("threat").unwrap();
+        let at =
+            |grid: &Grid, cell| (grid.tile(cell), grid.height(cell), grid.cost_at(threat, cell));
+        assert!(made.bounds().cells().all(|cell| at(&kept, cell) == at(&made, cell)));
+        assert!(kept.movers().any(|(mover, _)| kept.is_prepared(mover)));
+    }
 }
 
 #[test]
 fn the_queue_gives_its_answers() {
-    let (grid, mut queue) =
-        (Grid::restore(&read("grid")).unwrap(), RequestQueue::restore(&read("queue")).unwrap());
-    queue.tick(&mut Solver::new(), &grid, &(), Budget::UNLIMITED);
-    let routes: Vec<_> = queue.drain().flat_map(|done| done.into_routes()).collect();
-    let expected = [
-        (Status::Found, Some(16.0)),
-        (Status::Found, Some(5.0)),
-        (Status::Found, Some(4.0)),
-        (Status::Found, Some(7.0)),
-        (Status::Found, Some(14.0)),
-        (Status::Found, Some(3.5)),
-        (Status::Unreachable, None),
-        (Status::Partial, Some(0.0)),
-    ];
-    assert_eq!(
-        routes.iter().map(|route| (route.status(), route.cost())).collect::<Vec<_>>(),
-        expected
-    );
-    assert_eq!((routes[0].hops().count(), routes[7].limit()), (1, Some(Limit::Work)));
+    for [grid_file, queue_file] in files(["grid", "queue"]) {
+        let (grid, mut queue) =
+            (Grid::restore(&grid_file).unwrap(), RequestQueue::restore(&queue_file).unwrap());
+        queue.tick(&mut Solver::new(), &grid, &(), Budget::UNLIMITED);
+        let routes: Vec<_> = queue.drain().flat_map(|done| done.into_routes()).collect();
+        let expected = [
+            (Status::Found, Some(16.0)),
+            (Status::Found, Some(5.0)),
+            (Status::Found, Some(4.0)),
+            (Status::Found, Some(7.0)),
+            (Status::Found, Some(14.0)),
+            (Status::Found, Some(3.5)),
+            (Status::Unreachable, None),
+            (Status::Partial, Some(0.0)),
+        ];
+        assert_eq!(
+            routes.iter().map(|route| (route.status(), route.cost())).collect::<Vec<_>>(),
+            expected
+        );
+        assert_eq!((routes[0].hops().count(), routes[7].limit()), (1, Some(Limit::Work)));
+    }
 }
 
 #[test]
 fn the_agents_keep_their_bodies_and_their_squad_arrives() {
-    let (grid, mut agents) = (grid(), Agents::restore(&read("agents")).unwrap());
-    let bodies = agents.iter().map(|(_, agent)| (agent.radius(), agent.team(), agent.holds()));
-    assert!(bodies.eq([(0.4, 0, false), (0.4, 0, false), (0.4, 0, false), (0.4, 1, true)]));
-    let mut solver = Solver::new();
-    (0..200).for_each(|_| drop(agents.step(0.05, &grid, &mut solver).unwrap()));
-    for (_, agent) in agents.iter().filter(|(_, agent)| !agent.holds()) {
-        let (x, y) = (agent.position().x - 7.5, agent.position().y - 5.5);
-        assert!(agent.state() == AgentState::Arrived && x * x + y * y < 4.0, "{agent:?}");
+    for [agents_file] in files(["agents"]) {
+        let (grid, mut agents) = (grid(), Agents::restore(&agents_file).unwrap());
+        let bodies = agents.iter().map(|(_, agent)| (agent.radius(), agent.team(), agent.holds()));
+        assert!(bodies.eq([(0.4, 0, false), (0.4, 0, false), (0.4, 0, false), (0.4, 1, true)]));
+        let mut solver = Solver::new();
+        (0..200).for_each(|_| drop(agents.step(0.05, &grid, &mut solver).unwrap()));
+        for (_, agent) in agents.iter().filter(|(_, agent)| !agent.holds()) {
+            let (x, y) = (agent.position().x - 7.5, agent.position().y - 5.5);
+            assert!(agent.state() == AgentState::Arrived && x * x + y * y < 4.0, "{agent:?}");
+        }
     }
 }
 
 #[test]
 fn the_flow_field_has_its_costs_and_its_link() {
-    let (mut grid, kept) = (grid(), FlowField::restore(&read("field")).unwrap());
-    let made = field(&grid);
-    for cell in grid.bounds().cells() {
-        assert_eq!(kept.cost(cell).is_some(), made.cost(cell).is_some());
-        assert!(kept.cost(cell).zip(made.cost(cell)).is_none_or(|(one, other)| close(one, other)));
+    for [field_file] in files(["field"]) {
+        let (mut grid, kept) = (grid(), FlowField::restore(&field_file).unwrap());
+        let made = field(&grid);
+        for cell in grid.bounds().cells() {
+            assert_eq!(kept.cost(cell).is_some(), made.cost(cell).is_some());
+            assert!(
+                kept.cost(cell).zip(made.cost(cell)).is_none_or(|(one, other)| close(one, other))
+            );
+        }
+        assert_eq!((kept.cost((0, 0)), kept.next((9, 0))), (Some(20.0), Some(Cell::new(11, 0))));
+        assert!(kept.is_current(&grid));
+        grid.set_cost(grid.cost_map("threat").unwrap(), (3, 3), 1.0).unwrap();
+        assert!(!kept.is_current(&grid));
     }
-    assert_eq!((kept.cost((0, 0)), kept.next((9, 0))), (Some(20.0), Some(Cell::new(11, 0))));
-    assert!(kept.is_current(&grid));
-    grid.set_cost(grid.cost_map("threat").unwrap(), (3, 3), 1.0).unwrap();
-    assert!(!kept.is_current(&grid));
 }
 
 #[test]
 fn the_graph_and_the_chunks_have_their_edits() {
-    let kept = Graph::restore(&read("graph")).unwrap();
-    assert_eq!(kept.digest(), graph().digest());
-    assert_eq!(kept.find_path(5, 2).unwrap().cost(), Some(10.0));
+    for [graph_file, edited_file, chunk_file] in files(["graph", "edited-chunks", "chunk"]) {
+        let kept = Graph::restore(&graph_file).unwrap();
+        assert_eq!(kept.digest(), graph().digest());
+        assert_eq!(kept.find_path(5, 2).unwrap().cost(), Some(10.0));
 
-    let world = world(&mut GeneratedChunks::restore(&read("edited-chunks"), open_land).unwrap());
-    let tiles = [(-3, 2), (-4, 2), (9, 9)].map(|cell| world.tile(cell).unwrap());
-    assert_eq!(
-        tiles.map(|tile| (tile.solid, tile.weight)),
-        [(true, 1.0), (false, 3.0), (false, 1.0)]
-    );
-    let ore = Goal::layer(world.grids().next().unwrap().layer("ore").unwrap());
-    assert_eq!(world.solve(&Request::new((0, 0), ore)).target(), Some(Cell::new(5, -5)));
+        let world = world(&mut GeneratedChunks::restore(&edited_file, open_land).unwrap());
+        let tiles = [(-3, 2), (-4, 2), (9, 9)].map(|cell| world.tile(cell).unwrap());
+        assert_eq!(
+            tiles.map(|tile| (tile.solid, tile.weight)),
+            [(true, 1.0), (false, 3.0), (false, 1.0)]
+        );
+        let ore = Goal::layer(world.grids().next().unwrap().layer("ore").unwrap());
+        assert_eq!(world.solve(&Request::new((0, 0), ore)).target(), Some(Cell::new(5, -5)));
 
-    let chunk = Chunk::restore(&read("chunk")).unwrap();
-    assert_eq!((chunk.bounds(), chunk.is_edited()), (Rect::new(8, 8, 8, 8), true));
-    assert!(chunk.tile((9, 9)).unwrap().solid);
+        let chunk = Chunk::restore(&chunk_file).unwrap();
+        assert_eq!((chunk.bounds(), chunk.is_edited()), (Rect::new(8, 8, 8, 8), true));
+        assert!(chunk.tile((9, 9)).unwrap().solid);
+    }
+}
+
+/// A format is frozen only if no change to the live types can reach it.
+#[test]
+fn frozen_formats_import_no_live_type() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/snapshot");
+    let folders = (1..=RELEASED).map(|version| root.join(format!("v{version}")));
+    for file in folders.flat_map(|folder| std::fs::read_dir(folder).unwrap()) {
+        let path = file.unwrap().path();
+        let text =
+            std::fs::read_to_string(&path).unwrap().replace("crate::error::SnapshotError", "");
+        assert!(!text.contains("crate::") && !text.contains("super::super"), "{path:?}");
+    }
 }
 
 #[test]
