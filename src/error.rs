@@ -127,16 +127,37 @@ pub enum Error {
     /// An [`AStarGrid2D`](crate::AStarGrid2D) has a path, but its cost is too large to hold.
     #[error("every path costs 2³⁸ or more, which is too much to hold")]
     CostOverflow,
-    /// A word is none of those allowed.
-    #[error("unknown {what} `{given}`: use {expected}")]
+    /// A word is none of those allowed, or the grid has no layer, cost map or kind of this name.
+    #[error("unknown {what} {given:?}; use {expected}")]
     UnknownName {
         /// What the word was to name.
         what: &'static str,
-        /// The word.
+        /// The start of the word.
         given: String,
         /// The words allowed.
-        expected: &'static str,
+        expected: String,
     },
+    /// No option, or no key of this kind of JSON object, has this name.
+    #[error("unknown key `{given}`; {known}")]
+    UnknownKey {
+        /// The start of the name.
+        given: String,
+        /// Which keys there are, in words.
+        known: String,
+    },
+    /// The value of an option or a key is of the wrong kind, or out of range.
+    #[error("`{key}` must be {expected}, not {given}")]
+    Value {
+        /// The option or key.
+        key: &'static str,
+        /// What its values look like.
+        expected: &'static str,
+        /// The start of the value.
+        given: String,
+    },
+    /// A text is no JSON object, a key is missing or repeated, or options do not go together.
+    #[error("{0}")]
+    Unusable(String),
     /// The operating system would not start the threads.
     #[error("cannot start the worker threads: {0}")]
     Threads(String),
@@ -164,6 +185,23 @@ pub enum Error {
     /// A request, or an id in a call, makes no sense.
     #[error(transparent)]
     Invalid(#[from] Invalid),
+}
+
+impl Error {
+    pub(crate) fn unknown(what: &'static str, given: &str, expected: &str) -> Self {
+        Self::UnknownName { what, given: excerpt(given), expected: expected.to_owned() }
+    }
+
+    pub(crate) fn value(key: &'static str, expected: &'static str, given: &str) -> Self {
+        Self::Value { key, expected, given: excerpt(given) }
+    }
+}
+
+/// The start of a caller's text, short enough for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let mut letters = text.chars();
+    let start: String = letters.by_ref().take(60).collect();
+    if letters.next().is_some() { start + "…" } else { start }
 }
 
 /// Why a request makes no sense.

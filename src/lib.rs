@@ -16,7 +16,7 @@
 //!
 //! | To | Start at |
 //! | --- | --- |
-//! | Hold and edit a map | [`Grid`], [`Mover`], [`formats`] |
+//! | Hold and edit a map | [`Grid`], [`Edit`], [`Mover`], [`formats`] |
 //! | Ask for paths | [`Request`], [`Goal`], [`Rule`], [`Route`] |
 //! | Add threats, cliffs and portals | [`Request::pays`], [`Mover::max_climb`], [`Link`], [`Goal::sight`] |
 //! | Take options by name | [`vocabulary`] |
@@ -94,6 +94,7 @@ pub use request::{Goal, Method, Request, Rule, Step};
 pub use route::{Move, Route, RouteRef, Routes, RoutesIter, SmoothPath, Stats};
 pub use solver::Solver;
 pub use status::{Limit, Status};
+pub use vocabulary::Edit;
 
 /// Changes whenever the choice among equally cheap paths, or the count of work, does. Peers in a
 /// lockstep game must agree on it. Statuses and costs are the same in every version.

@@ -54,14 +54,16 @@ impl FromStr for Corners {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let found = Self::ALL.into_iter().find(|rule| text.eq_ignore_ascii_case(rule.name()));
-        found.ok_or_else(|| Error::UnknownName {
-            what: "corner rule",
-            given: text.to_owned(),
-            expected: match text.to_ascii_lowercase().as_str() {
-                "true" => "`always` for that (the rules are strict, relaxed, always and never)",
-                "false" => "`never` for that (the rules are strict, relaxed, always and never)",
-                _ => "strict, relaxed, always or never",
-            },
+        found.ok_or_else(|| {
+            Error::unknown(
+                "corner rule",
+                text,
+                match text.to_ascii_lowercase().as_str() {
+                    "true" => "`always` for that (the rules are strict, relaxed, always and never)",
+                    "false" => "`never` for that (the rules are strict, relaxed, always and never)",
+                    _ => "strict, relaxed, always or never",
+                },
+            )
         })
     }
 }
@@ -120,10 +122,8 @@ impl FromStr for Metric {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let found = Self::ALL.into_iter().find(|metric| text.eq_ignore_ascii_case(metric.name()));
-        found.ok_or_else(|| Error::UnknownName {
-            what: "metric",
-            given: text.to_owned(),
-            expected: "euclidean, octile, manhattan or chebyshev",
+        found.ok_or_else(|| {
+            Error::unknown("metric", text, "euclidean, octile, manhattan or chebyshev")
         })
     }
 }
@@ -162,11 +162,7 @@ impl FromStr for Charge {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let found = Self::ALL.iter().find(|charge| text.eq_ignore_ascii_case(charge.name()));
-        found.copied().ok_or_else(|| Error::UnknownName {
-            what: "charge",
-            given: text.to_owned(),
-            expected: "entered or mean",
-        })
+        found.copied().ok_or_else(|| Error::unknown("charge", text, "entered or mean"))
     }
 }
 

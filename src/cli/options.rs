@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use gridswarm::vocabulary::{Form, Key, OptionError, Options, Scope};
+use gridswarm::vocabulary::{Form, Key, Options, Scope};
 
 use super::messages::warn;
 
@@ -76,7 +76,7 @@ fn argument(key: &'static Key) -> Arg {
     // Each value is tried as it is read, so that an error names its flag.
     let check = |text: &str| {
         Options::new().set_text(key.name(), &[text])?;
-        Ok::<_, OptionError>(text.to_owned())
+        Ok::<_, gridswarm::Error>(text.to_owned())
     };
     let argument = Arg::new(key.name())
         .long(flag(key.name()))

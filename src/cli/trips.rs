@@ -65,10 +65,8 @@ impl TripArgs {
         let loaded = self.terrain.lay(file.grid(self.map.as_deref())?, map_args)?;
         let mut grid = loaded.clone();
         file.for_each(&Arc::new(options.clone()), |step| match step.action {
-            Action::Edit(edit) => {
-                let applied = edit.check(&mut grid).and_then(|()| edit.apply(&mut grid));
-                at_line(applied, &self.input, step.line)
-            }
+            Action::Edit(edit) => at_line(grid.apply(&edit), &self.input, step.line),
+            Action::Patch(patch) => at_line(patch.apply(&mut grid), &self.input, step.line),
             _ => Ok(()),
         })?;
         Ok((grid, Trips::File(Box::new((file, loaded)))))

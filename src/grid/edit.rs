@@ -73,6 +73,20 @@ impl Grid {
         self.edit_layer(layer, rect, |plane, span| plane.paste(span, |pos| marked(frame.cell(pos))))
     }
 
+    /// Runs an edit that may add a layer, cost map or kind of link before it is refused.
+    pub(crate) fn without_new_names_on_error(
+        &mut self,
+        edit: &dyn Fn(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (layers, terrain) = (self.cells.layers.len(), &self.cells.terrain);
+        let (cost_maps, link_kinds) = (terrain.cost_maps.len(), terrain.link_kinds.len());
+        edit(self).inspect_err(|_| {
+            self.cells.layers.truncate(layers);
+            self.cells.terrain.cost_maps.truncate(cost_maps);
+            self.cells.terrain.link_kinds.truncate(link_kinds);
+        })
+    }
+
     fn edit_layer(
         &mut self,
         id: LayerId,

@@ -68,10 +68,12 @@ impl FromStr for Method {
         let word = text.to_ascii_lowercase();
         let named = Self::NAMED.iter().find(|(name, _)| *name == word).map(|named| named.1);
         let bounded = || word.strip_prefix("bounded:")?.parse().ok().map(Self::Bounded);
-        named.or_else(bounded).ok_or_else(|| Error::UnknownName {
-            what: "method",
-            given: text.to_owned(),
-            expected: "auto, astar, jump, blocks, dijkstra, best-first or bounded:FACTOR",
+        named.or_else(bounded).ok_or_else(|| {
+            Error::unknown(
+                "method",
+                text,
+                "auto, astar, jump, blocks, dijkstra, best-first or bounded:FACTOR",
+            )
         })
     }
 }

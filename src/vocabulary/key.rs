@@ -1,7 +1,7 @@
 //! The description of one option, from which front ends make flags, keywords and help.
 
-use super::error::{OptionError, excerpt};
 use super::options::{KEYS, Options};
+use crate::error::{Error, excerpt};
 
 /// What an option is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,10 +53,11 @@ impl Key {
     }
 
     /// The option with this name or alias.
-    pub fn named(name: &str) -> Result<&'static Self, OptionError> {
+    pub fn named(name: &str) -> Result<&'static Self, Error> {
         KEYS.iter().find(|key| key.name == name || key.alias == Some(name)).ok_or_else(|| {
-            let known = KEYS.iter().map(Self::name).collect();
-            OptionError::UnknownKey { given: excerpt(name), known }
+            let known: Vec<_> = KEYS.iter().map(Self::name).collect();
+            let known = format!("the keys are {}", known.join(", "));
+            Error::UnknownKey { given: excerpt(name), known }
         })
     }
 
@@ -88,10 +89,6 @@ impl Key {
     /// What it means, in one line.
     pub fn help(&self) -> &'static str {
         self.help.trim()
-    }
-
-    pub(super) fn refuse(&self, expected: &'static str, given: &str) -> OptionError {
-        OptionError::Value { key: self.name, expected, given: excerpt(given) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Options and goals by name, as the command line's flags, JSON keys and CSV columns spell them.
+//! Options, goals and edits by name, as the command line's flags, JSON keys and CSV columns spell them.
 //!
 //! A front end lists the options with [`Key::all`], hands over each value as JSON or as typed
 //! text, and gets a mover, a goal or a request for a grid. Layers are named too, so options can be
@@ -21,16 +21,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod error;
+mod edit;
 mod key;
 mod names;
+mod object;
 mod options;
 mod target;
 mod value;
 
-pub use error::OptionError;
+pub use edit::Edit;
 pub use key::{Form, Key, Scope};
 pub use names::{cost_map, layer, link_kind};
+pub use object::JsonObject;
+pub(crate) use object::{JsonLine, deserialize_line, serialize_line};
 pub use options::Options;
 pub use target::Target;
 pub use value::from_json;

@@ -3,14 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use super::error::OptionError;
 use super::key::{Form, Key, Scope, options};
 use super::names::{cost_map, layer, link_kind};
 use super::target::Target;
 use super::value::{AtLeast, Size, Value};
 use crate::{
-    Cell, Charge, Corners, CostMapId, FlowRequest, Goal, Grid, IndexOptions, Method, Metric, Mover,
-    Rect, Request, Rule,
+    Cell, Charge, Corners, CostMapId, Error, FlowRequest, Goal, Grid, IndexOptions, Method, Metric,
+    Mover, Rect, Request, Rule,
 };
 
 type Cells = Vec<Cell>;
@@ -91,7 +90,7 @@ options! {
 
 impl Options {
     /// The kind of unit that they describe.
-    pub fn mover(&self, grid: &Grid) -> Result<Mover, OptionError> {
+    pub fn mover(&self, grid: &Grid) -> Result<Mover, Error> {
         let mut mover = Mover::new().size(self.size.0, self.size.1).indexed(self.indexed);
         mover = mover.corners(self.corners).metric(self.metric).charge(self.charge);
         for name in &self.blocked_by {
@@ -119,7 +118,7 @@ impl Options {
     }
 
     /// The goal of meeting `target` as they say.
-    pub fn goal(&self, target: &Target, grid: &Grid) -> Result<Goal<'static>, OptionError> {
+    pub fn goal(&self, target: &Target, grid: &Grid) -> Result<Goal<'static>, Error> {
         let mut goal = target.goal(grid)?;
         if let Some(AtLeast(min)) = self.min {
             goal = goal.at_least(min);
@@ -135,11 +134,7 @@ impl Options {
 
     /// Gives `request` their mover and their options of the scope [`Scope::Request`]. The grid
     /// gains the mover if that is new.
-    pub fn request<'a>(
-        &self,
-        request: Request<'a>,
-        grid: &mut Grid,
-    ) -> Result<Request<'a>, OptionError> {
+    pub fn request<'a>(&self, request: Request<'a>, grid: &mut Grid) -> Result<Request<'a>, Error> {
         let mut request = request
             .method(self.method()?)
             .partial(self.partial)
@@ -179,10 +174,10 @@ impl Options {
         &self,
         mut request: FlowRequest<'a>,
         grid: &mut Grid,
-    ) -> Result<FlowRequest<'a>, OptionError> {
+    ) -> Result<FlowRequest<'a>, Error> {
         let unobeyed = ["avoid", "avoid_cells", "skip_targets", "area"];
         if let Some(key) = self.changed().find(|key| unobeyed.contains(&key.name)) {
-            return Err(OptionError::Conflict(format!("a cost field takes no `{}`", key.name)));
+            return Err(Error::Unusable(format!("a cost field takes no `{}`", key.name)));
         }
         request = self
             .paid(grid)?
@@ -195,12 +190,12 @@ impl Options {
     }
 
     /// The cost maps that they pay, and the factor of each.
-    pub fn paid(&self, grid: &Grid) -> Result<Vec<(CostMapId, f32)>, OptionError> {
+    pub fn paid(&self, grid: &Grid) -> Result<Vec<(CostMapId, f32)>, Error> {
         self.pays.iter().map(|(name, &factor)| Ok((cost_map(grid, name)?, factor))).collect()
     }
 
     /// How they say to build an index.
-    pub fn index(&self, grid: &Grid) -> Result<IndexOptions, OptionError> {
+    pub fn index(&self, grid: &Grid) -> Result<IndexOptions, Error> {
         let mut index = IndexOptions::new();
         for name in &self.removable {
             index = index.removable(layer(grid, name)?);
@@ -212,11 +207,11 @@ impl Options {
     }
 
     /// The method that `algorithm` and `bound` choose together.
-    pub fn method(&self) -> Result<Method, OptionError> {
+    pub fn method(&self) -> Result<Method, Error> {
         match (self.algorithm, self.bound) {
             (method, None) => Ok(method),
             (Method::Auto | Method::AStar, Some(AtLeast(factor))) => Ok(Method::Bounded(factor)),
-            (method, Some(_)) => Err(OptionError::Conflict(format!(
+            (method, Some(_)) => Err(Error::Unusable(format!(
                 "a bound goes with the algorithm auto or astar, not {method}"
             ))),
         }
@@ -225,21 +220,22 @@ impl Options {
 
 impl Options {
     /// Replaces an option's value with one in JSON. `null` switches off one that is off by default.
-    pub fn set_json(&mut self, name: &str, json: &str) -> Result<(), OptionError> {
+    pub fn set_json(&mut self, name: &str, json: &str) -> Result<(), Error> {
         let key = Key::named(name)?;
-        (key.set_json)(self, json).ok_or_else(|| key.refuse(key.expected_json, json))
+        (key.set_json)(self, json).ok_or_else(|| Error::value(key.name, key.expected_json, json))
     }
 
     /// Replaces an option's value with one as people type it: one text, or one for each item of
     /// an option whose form is [`Form::Repeated`].
-    pub fn set_text(&mut self, name: &str, texts: &[&str]) -> Result<(), OptionError> {
+    pub fn set_text(&mut self, name: &str, texts: &[&str]) -> Result<(), Error> {
         let key = Key::named(name)?;
-        let refuse = || key.refuse(key.expected_text, &format!("{:?}", texts.join(" ")));
+        let refuse =
+            || Error::value(key.name, key.expected_text, &format!("{:?}", texts.join(" ")));
         (key.set_text)(self, texts).ok_or_else(refuse)
     }
 
     /// An option's value as JSON.
-    pub fn json(&self, name: &str) -> Result<String, OptionError> {
+    pub fn json(&self, name: &str) -> Result<String, Error> {
         Ok((Key::named(name)?.json)(self))
     }
 

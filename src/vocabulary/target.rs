@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::error::{OptionError, excerpt};
 use super::names::layer;
 use super::value::{Value, from_json};
+use crate::error::{Error, excerpt};
 use crate::{Cell, Goal, Grid, Rect};
 
 /// What a goal aims at. [`Options::goal`](super::Options::goal) says how near the unit must come.
@@ -29,7 +29,7 @@ impl Target {
     pub const KEYS: &'static [&'static str] = &["cell", "cells", "rect", "layer"];
 
     /// The target of the kind that `key` names, from its value as JSON.
-    pub fn from_json(key: &str, json: &str) -> Result<Self, OptionError> {
+    pub fn from_json(key: &str, json: &str) -> Result<Self, Error> {
         let (key, target, expected) = match key {
             "cell" => ("cell", from_json(json).map(Self::Cell), "[x, y] in whole numbers"),
             "cells" => {
@@ -39,14 +39,14 @@ impl Target {
             "rect" => ("rect", from_json(json).map(Self::Rect), Rect::JSON),
             "layer" => ("layer", from_json(json).map(Self::Layer), "a layer's name"),
             _ => {
-                let known = Self::KEYS.to_vec();
-                return Err(OptionError::UnknownKey { given: excerpt(key), known });
+                let known = format!("the keys are {}", Self::KEYS.join(", "));
+                return Err(Error::UnknownKey { given: excerpt(key), known });
             }
         };
-        target.ok_or_else(|| OptionError::Value { key, expected, given: excerpt(json) })
+        target.ok_or_else(|| Error::value(key, expected, json))
     }
 
-    pub(super) fn goal(&self, grid: &Grid) -> Result<Goal<'static>, OptionError> {
+    pub(super) fn goal(&self, grid: &Grid) -> Result<Goal<'static>, Error> {
         Ok(match self {
             Self::Cell(cell) => Goal::cell(*cell),
             Self::Cells(cells) => Goal::cells(cells.iter().copied()),

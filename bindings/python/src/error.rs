@@ -1,7 +1,6 @@
 //! The library's errors as Python's exceptions.
 
 use gridswarm::formats::{FormatError, FormatErrorKind};
-use gridswarm::vocabulary::OptionError;
 use gridswarm::{Cell, Error};
 use pyo3::exceptions::{PyFileNotFoundError, PyMemoryError, PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -33,20 +32,11 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::OutOfMemory { .. } => Self(PyMemoryError::new_err(error.to_string())),
+            Error::UnknownKey { .. } => Self(PyTypeError::new_err(error.to_string())),
             Error::Threads(_) => Self(PyOSError::new_err(error.to_string())),
             Error::OutOfBounds(Cell { x, y }) => {
                 Self::value(format!("the point ({y}, {x}) is outside the grid"))
             }
-            _ => Self::value(error),
-        }
-    }
-}
-
-impl From<OptionError> for Failure {
-    fn from(error: OptionError) -> Self {
-        match error {
-            OptionError::UnknownKey { .. } => Self(PyTypeError::new_err(error.to_string())),
-            OptionError::Grid(error) => error.into(),
             _ => Self::value(error),
         }
     }

@@ -11,10 +11,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use gridswarm::analysis::{Replay, Tally};
 use gridswarm::vocabulary::Options;
-use gridswarm::{Cell, Grid, IndexOptions, Request, RouteRef, Solver};
+use gridswarm::{Cell, Edit, Grid, IndexOptions, Request, RouteRef, Solver};
 
 use super::options::{CLIMBING, changes_any, match_published_rules};
-use super::requests::{Action, Ask, Edit, RequestFile, at_line};
+use super::requests::{Action, Ask, RequestFile, at_line};
 use pass::Pass;
 
 /// How to run a file.
@@ -140,14 +140,18 @@ impl Contents {
                 self.has_pays |= changes_any(&ask.options, &["pays"]);
                 self.has_scenario_rows |= ask.query.is_some();
             }
-            Action::Edit(edit) => {
-                edit.check(grid)?;
-                if edit.changes_links() {
-                    edit.check(linked).and_then(|()| edit.apply(linked))?;
-                    self.has_links = true;
-                }
-                self.has_levels |= matches!(edit, Edit::Level(..));
+            Action::Edit(edit) if edit.rect().is_some() => {
+                grid.apply(edit)?;
+                self.has_levels |= matches!(edit, Edit::Level { .. });
             }
+            Action::Edit(edit) => {
+                linked.apply(edit)?;
+                if let Edit::Link { kind: Some(kind), .. } = edit {
+                    grid.add_link_kind(kind)?;
+                }
+                self.has_links = true;
+            }
+            Action::Patch(_) => {}
             Action::Prepare(options) => {
                 _ = options.index(grid)?;
                 self.has_prepare = true;

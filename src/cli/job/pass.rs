@@ -5,7 +5,7 @@ use gridswarm::analysis::{Replay, Tally};
 use gridswarm::{Request, Solver};
 
 use super::{Answer, Listener};
-use crate::cli::requests::{Action, Ask, Edit, Step};
+use crate::cli::requests::{Action, Ask, Step};
 
 pub(super) struct Pass<'a> {
     replay: Replay,
@@ -39,8 +39,8 @@ impl<'a> Pass<'a> {
                 self.batch.requests.push(ask.request(self.replay.grid_mut())?);
                 self.batch.asks.push((line, ask));
             }
-            Action::Edit(Edit::Patch(patch)) => self.replay.patch(&patch)?,
-            Action::Edit(edit) => self.replay.edit(|grid| edit.apply(grid))?,
+            Action::Patch(patch) => self.replay.patch(&patch)?,
+            Action::Edit(edit) => self.replay.edit(|grid| grid.apply(&edit))?,
             Action::Prepare(options) => {
                 let options = options.index(self.replay.grid_mut())?;
                 self.replay.prepare(self.solver, &options)?;

@@ -13,7 +13,7 @@ use gridswarm::formats::{Scenario, ScenarioStep};
 use gridswarm::vocabulary::Options;
 
 use super::spool::spool;
-use super::{Action, Ask, Edit, Step, csv_rows, json_array, json_lines};
+use super::{Action, Ask, Step, csv_rows, json_array, json_lines};
 use crate::cli::files::{note_read, note_standard_input};
 use crate::cli::map_args::MapArgs;
 
@@ -109,7 +109,7 @@ fn action(step: ScenarioStep, defaults: &Arc<Options>) -> Result<Action> {
             query: Some(query),
             ..Ask::between(query.start(), query.goal(), defaults.clone())
         })),
-        ScenarioStep::Patch(patch) => Ok(Action::Edit(Edit::Patch(patch))),
+        ScenarioStep::Patch(patch) => Ok(Action::Patch(patch)),
         other => bail!("the scenario step {other:?} cannot be run"),
     }
 }
@@ -157,6 +157,10 @@ fn format_of(path: &Path, opening: &[u8]) -> Result<Format> {
 }
 
 /// Puts `file:line` before an error.
-pub fn at_line<T>(result: Result<T>, path: &Path, line: u64) -> Result<T> {
-    result.with_context(|| format!("{}:{line}", path.display()))
+pub fn at_line<T>(
+    result: Result<T, impl Into<anyhow::Error>>,
+    path: &Path,
+    line: u64,
+) -> Result<T> {
+    result.map_err(Into::into).with_context(|| format!("{}:{line}", path.display()))
 }

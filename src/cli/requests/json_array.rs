@@ -12,7 +12,6 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::json_lines::{MAX_LINE_BYTES, action};
-use super::json_object::cause;
 use super::{Step, at_line};
 
 pub fn read(
@@ -34,8 +33,7 @@ pub fn read(
     let mut parser = serde_json::Deserializer::from_reader(Counted { text, place: &place });
     let parsed = parser.deserialize_seq(Elements(element)).and_then(|()| parser.end());
     stopped?;
-    let parsed =
-        parsed.map_err(|error| anyhow!("{}; expected one array of objects", cause(&error)));
+    let parsed = parsed.map_err(|error| anyhow!("{error}; expected one array of objects"));
     at_line(parsed, path, 1 + place.line_feeds.get())
 }
 

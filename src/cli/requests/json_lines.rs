@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridswarm::vocabulary::{Key, Options, Scope, Target, from_json};
+use gridswarm::Edit;
+use gridswarm::vocabulary::{JsonObject, Key, Options, Scope, Target, from_json};
 use serde_json::value::RawValue;
 
-use super::json_object::{BOOL, JsonObject};
-use super::{Action, Ask, Edit, Id, Starts, Step, at_line, overrule};
+use super::{Action, Ask, Id, Starts, Step, at_line, overrule};
 use crate::cli::text::excerpt;
 
 /// Room for a goal that lists millions of cells.
@@ -28,7 +28,7 @@ pub fn read(
     for line in 1.. {
         buffer.clear();
         let read = (&mut text).take(MAX_LINE_BYTES).read_line(&mut buffer);
-        if at_line(read.map_err(Into::into), path, line)? == 0 {
+        if at_line(read, path, line)? == 0 {
             break;
         }
         if let Some(action) = at_line(action(&buffer, defaults), path, line)? {
@@ -47,18 +47,25 @@ pub fn action(line: &str, defaults: &Arc<Options>) -> Result<Option<Action>> {
     let mut object = JsonObject::parse(line.trim_end())?;
     if ["start", "starts", "goal"].iter().any(|key| object.has(key)) {
         Ok(Some(Action::Ask(ask(object, defaults.clone())?)))
-    } else if let Some(wanted) = object.take::<bool>("prepare", BOOL)? {
+    } else if let Some(wanted) = object.take::<bool>("prepare", "true or false")? {
         let mut options = defaults.clone();
         read_options(object, &mut options, &[Scope::Index], "a `prepare` line takes prepare")?;
         Ok(wanted.then(|| Action::Prepare(Arc::unwrap_or_clone(options).into())))
+    } else if let Some(edit) = Edit::from_object(&mut object)? {
+        Ok(Some(Action::Edit(edit)))
     } else {
-        Ok(Some(Action::Edit(Edit::from_json(object)?)))
+        let verbs = Edit::verbs();
+        bail!(
+            object.refusal(format!(
+                "a line has start or starts with goal, or one of {verbs}, prepare"
+            ))
+        )
     }
 }
 
 fn ask(mut object: JsonObject, mut options: Arc<Options>) -> Result<Ask> {
     let starts = (object.take("start", CELL)?, object.take("starts", CELLS)?);
-    let goal = object.take::<&RawValue>("goal", "JSON")?;
+    let goal = object.take_json("goal")?;
     let id = object.take::<Option<&RawValue>>("id", "JSON")?.flatten();
     let others = "a request takes start or starts, goal, id";
     read_options(object, &mut options, &[Scope::Mover, Scope::Request], others)?;
@@ -67,7 +74,7 @@ fn ask(mut object: JsonObject, mut options: Arc<Options>) -> Result<Ask> {
         (None, Some(starts)) => Starts::Group(starts),
         _ => bail!("a request needs either `start` or `starts`"),
     };
-    let target = target(goal.context("a request needs a `goal`")?.get(), &mut options)?;
+    let target = target(goal.context("a request needs a `goal`")?, &mut options)?;
     let id = id.map(|id| {
         serde_json::from_str(id.get()).map_or_else(|_| Id::Json(id.to_owned()), Id::Text)
     });
@@ -82,8 +89,8 @@ fn target(goal: &str, options: &mut Arc<Options>) -> Result<Target> {
     }
     let (mut goal, mut targets) = (JsonObject::parse(goal)?, Vec::new());
     for key in Target::KEYS {
-        if let Some(value) = goal.take::<&RawValue>(key, "JSON")? {
-            targets.push(Target::from_json(key, value.get())?);
+        if let Some(value) = goal.take_json(key)? {
+            targets.push(Target::from_json(key, value)?);
         }
     }
     read_options(goal, options, &[Scope::Goal], "a goal takes its target")?;

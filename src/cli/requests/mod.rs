@@ -1,25 +1,22 @@
 //! What a request file says, whichever its format: requests, edits and calls to prepare.
 
 mod csv_rows;
-mod edit;
 mod file;
 mod json_array;
 mod json_lines;
-mod json_object;
 mod spool;
 
 use std::slice;
 use std::sync::Arc;
 
 use anyhow::Result;
-use gridswarm::formats::Query;
+use gridswarm::formats::{Patch, Query};
 use gridswarm::vocabulary::{Key, Options, Scope, Target};
-use gridswarm::{Cell, Grid, Request};
+use gridswarm::{Cell, Edit, Grid, Request};
 use serde_json::value::RawValue;
 
 use super::options::changes_any;
 
-pub use edit::Edit;
 pub use file::{RequestFile, at_line, text};
 
 /// One line of a request file.
@@ -31,6 +28,7 @@ pub struct Step {
 pub enum Action {
     Ask(Ask),
     Edit(Edit),
+    Patch(Patch),
     Prepare(Box<Options>),
 }
 

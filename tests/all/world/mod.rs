@@ -1,5 +1,6 @@
 //! Grids, graphs and layouts, without the searches on a grid.
 
+mod edits;
 mod graph;
 mod grid;
 mod layout;

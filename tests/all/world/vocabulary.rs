@@ -1,7 +1,7 @@
 //! Options and targets by name.
 
-use gridswarm::vocabulary::{Form, Key, OptionError, Options, Target};
-use gridswarm::{Cell, Grid, Request};
+use gridswarm::vocabulary::{Form, Key, Options, Target};
+use gridswarm::{Cell, Error, Grid, Request};
 
 /// A text that is not the default, by what help calls it.
 fn sample(key: &Key) -> &'static str {
@@ -80,6 +80,6 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
     options.set_text("avoid", &["a", "b"]).unwrap();
     let mut grid = grid();
     let refusal = options.request(Request::new((0, 0), (1, 1)), &mut grid).unwrap_err();
-    assert!(matches!(refusal, OptionError::UnknownName { given, .. } if given == "b"));
+    assert!(matches!(refusal, Error::UnknownName { given, .. } if given == "b"));
     assert_eq!(grid.movers().count(), 1);
 }

@@ -1,0 +1,156 @@
+//! JSON objects whose keys are taken one by one, so that each error can name its key.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde::ser::{self, Serializer};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use serde_json::value::RawValue;
+
+use super::value::from_json;
+use crate::error::{Error, excerpt};
+
+/// A JSON object, such as a line of a request file, with the keys that are not yet taken.
+#[derive(Debug)]
+pub struct JsonObject<'a>(Vec<(Name<'a>, &'a RawValue)>);
+
+#[derive(Debug, Deserialize)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'a> JsonObject<'a> {
+    /// Reads the keys of an object. Their values are read when they are taken.
+    pub fn parse(text: &'a str) -> Result<Self, Error> {
+        let mut parser = serde_json::Deserializer::from_str(text);
+        let object = parser.deserialize_map(Entries).and_then(|it| parser.end().map(|()| it));
+        object.map_err(|error| {
+            // The parser's line number counts from the start of this text, and not of its file.
+            let message = error.to_string().replace(" at line 1 column ", " at column ");
+            Error::Unusable(format!("{message}; each line must be one JSON object"))
+        })
+    }
+
+    /// Whether it has `key`.
+    pub fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|(name, _)| name.0 == key)
+    }
+
+    /// The keys not yet taken, and their values as JSON.
+    pub fn rest(&self) -> impl Iterator<Item = (&str, &'a str)> {
+        self.0.iter().map(|(name, value)| (&*name.0, value.get()))
+    }
+
+    /// Removes `key` and reads its value. `expected` says what a `T` looks like, in words that
+    /// follow "must be".
+    pub fn take<T: Deserialize<'a>>(
+        &mut self,
+        key: &'static str,
+        expected: &'static str,
+    ) -> Result<Option<T>, Error> {
+        let read = |json| from_json(json).ok_or_else(|| Error::value(key, expected, json));
+        self.take_json(key)?.map(read).transpose()
+    }
+
+    /// Removes `key`, and gives its value as it was written.
+    pub fn take_json(&mut self, key: &str) -> Result<Option<&'a str>, Error> {
+        let at = self.0.iter().position(|(name, _)| name.0 == key);
+        match at.map(|at| self.0.remove(at).1.get()) {
+            Some(_) if self.has(key) => Err(Error::Unusable(format!("`{key}` is given twice"))),
+            json => Ok(json),
+        }
+    }
+
+    /// Like [`take`](Self::take), for a key that an object with the key `verb` must have.
+    pub fn need<T: Deserialize<'a>>(
+        &mut self,
+        verb: &str,
+        key: &'static str,
+        expected: &'static str,
+    ) -> Result<T, Error> {
+        self.take(key, expected)?
+            .ok_or_else(|| Error::Unusable(format!("`{verb}` needs a `{key}`")))
+    }
+
+    /// Refuses any key that was not taken. `known` says which keys there are.
+    pub fn refuse_rest(&self, known: impl fmt::Display) -> Result<(), Error> {
+        self.0.first().map_or(Ok(()), |_| Err(self.refusal(known)))
+    }
+
+    /// The error for an object that has none of the keys that `known` tells of.
+    pub fn refusal(&self, known: impl fmt::Display) -> Error {
+        match self.0.first() {
+            Some((name, _)) => {
+                Error::UnknownKey { given: excerpt(&name.0), known: known.to_string() }
+            }
+            None => Error::Unusable(format!("the object is empty; {known}")),
+        }
+    }
+}
+
+struct Entries;
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = JsonObject<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(JsonObject)
+    }
+}
+
+/// The text of a JSON object, with its keys in the order that they are given.
+pub(crate) struct JsonLine(String);
+
+impl JsonLine {
+    pub fn new(verb: &str, value: &impl Serialize) -> Self {
+        Self(String::new()).with(verb, value)
+    }
+
+    pub fn with(self, key: &str, value: &impl Serialize) -> Self {
+        let value = serde_json::to_string(value).expect("plain values have a JSON form");
+        let comma = if self.0.is_empty() { "" } else { "," };
+        Self(format!("{}{comma}\"{key}\":{value}", self.0))
+    }
+
+    pub fn with_some(self, key: &str, value: Option<impl Serialize>) -> Self {
+        value.iter().fold(self, |line, value| line.with(key, value))
+    }
+}
+
+impl fmt::Display for JsonLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{{{}}}", self.0)
+    }
+}
+
+/// Serializes a value that displays as a JSON object: as that object in a format for people, and as
+/// its text in a binary one, which may have no way to tell what keys there are.
+pub(crate) fn serialize_line<S: Serializer>(
+    value: &dyn fmt::Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let line = value.to_string();
+    if !serializer.is_human_readable() {
+        return serializer.serialize_str(&line);
+    }
+    let object = JsonObject::parse(&line).map_err(ser::Error::custom)?;
+    serializer.collect_map(object.rest().map(|(key, json)| (key, from_json::<Json>(json))))
+}
+
+/// Reads what [`serialize_line`] writes.
+pub(crate) fn deserialize_line<'de, T: FromStr<Err = Error>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let line = match deserializer.is_human_readable() {
+        true => Json::deserialize(deserializer)?.to_string(),
+        false => String::deserialize(deserializer)?,
+    };
+    line.parse().map_err(de::Error::custom)
+}
