@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gridswarm::Grid;
 use gridswarm::formats::{Legend, MapOptions, MapWarning, RasterValues, load_map};
@@ -32,7 +32,7 @@ pub struct MapArgs {
     solid_tiles: Vec<RangeInclusive<u32>>,
 
     /// What the numbers of a raster map are, a grey PNG or PGM too: weights or heights
-    #[arg(long, help_heading = HEADING, value_name = "MEANING", value_parser = raster_values)]
+    #[arg(long, help_heading = HEADING, value_name = "MEANING")]
     values: Option<RasterValues>,
 }
 
@@ -72,12 +72,4 @@ fn tile_ids(text: &str) -> Result<RangeInclusive<u32>> {
     );
     ensure!(!ids.is_empty(), "a range runs from its lowest id to its highest");
     Ok(ids)
-}
-
-fn raster_values(text: &str) -> Result<RasterValues> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "weights" => Ok(RasterValues::Weights),
-        "heights" => Ok(RasterValues::Heights),
-        _ => bail!("expected weights or heights"),
-    }
 }

@@ -1,12 +1,10 @@
 //! What is wrong with a file, and where.
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::MapFormat;
 use super::legend::Colour;
-use crate::{Cell, MAX_SIDE};
+use crate::Cell;
 
 /// Why a file was refused. It displays as `file:line: cause`.
 #[derive(Debug)]
@@ -23,15 +21,12 @@ pub enum FormatErrorKind {
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
-    /// The text breaks the rules of its format.
+    /// The file breaks the rules of its format, or does not suit its use.
     #[error("{0}")]
     Malformed(String),
-    /// The file is in another format, or another version of this one.
+    /// The file is in another format or another version of this one, or is past a limit.
     #[error("{0}")]
     Unsupported(String),
-    /// A width or height above [`MAX_SIDE`].
-    #[error("a side of {0} cells is past the limit of {MAX_SIDE}")]
-    TooLarge(u64),
     /// A symbol that the legend gives no meaning.
     #[error("unknown symbol {symbol:?} at x = {x}")]
     UnknownSymbol {
@@ -59,35 +54,9 @@ pub enum FormatErrorKind {
     /// A scenario's map is at none of these paths.
     #[error("the map was not found as {}", either(.0))]
     MapNotFound(Vec<PathBuf>),
-    /// A scenario was written for a map of another size.
-    #[error(
-        "the scenario is for a {}×{} map, but {} is {}×{}",
-        expected.0, expected.1, map.display(), found.0, found.1
-    )]
-    SizeMismatch {
-        /// The map's file.
-        map: PathBuf,
-        /// The width and height that the scenario states.
-        expected: (u32, u32),
-        /// The map's width and height.
-        found: (u32, u32),
-    },
     /// The grid refused what the file describes.
     #[error(transparent)]
     Grid(#[from] crate::Error),
-    /// The file's extension names no format, and it does not open as a Moving AI map does.
-    #[error("the file is in no known format; the formats are {}", MapFormat::list())]
-    UnknownFormat,
-    /// A finite value of a raster that is out of range for what it is read as.
-    #[error("the value {value:?} at {cell} is outside {} to {}", range.start(), range.end())]
-    BadValue {
-        /// The value.
-        value: f32,
-        /// The first cell that has such a value.
-        cell: Cell,
-        /// The values that are allowed.
-        range: RangeInclusive<f32>,
-    },
 }
 
 fn either(paths: &[PathBuf]) -> String {
@@ -124,10 +93,16 @@ impl FormatError {
         self.file.get_or_insert_with(|| file.to_owned());
         self
     }
+}
 
-    pub(super) fn at_line(mut self, line: u64) -> Self {
-        self.line = (line > 0).then_some(line);
-        self
+impl FormatErrorKind {
+    pub(super) fn in_file(self, file: &Path) -> FormatError {
+        FormatError::from(self).in_file(file)
+    }
+
+    /// Line 0 stands for none.
+    pub(super) fn at_line(self, line: u64) -> FormatError {
+        FormatError { file: None, line: (line > 0).then_some(line), kind: self }
     }
 }
 

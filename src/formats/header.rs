@@ -1,21 +1,15 @@
 //! The `key value` lines that open maps, patches and dynamic scenarios, and the numbers in them.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::str::FromStr;
 
-use super::error::{FormatError, FormatErrorKind, malformed, quoted};
+use super::error::{FormatError, FormatErrorKind, malformed, quoted, unsupported};
 use super::lines::Lines;
 use crate::{MAX_SIDE, Rect};
 
-pub(super) struct Header {
-    entries: Vec<Entry>,
-}
-
-struct Entry {
-    key: String,
-    value: String,
-    line: u64,
-}
+/// The value and the line of each key, which is in lower case.
+pub(super) struct Header(HashMap<String, (String, u64)>);
 
 impl Header {
     /// Reads lines that begin with one of `keys`, in any order, and stops before a line that
@@ -25,7 +19,7 @@ impl Header {
         keys: &[&str],
         end: &str,
     ) -> Result<Self, FormatError> {
-        let mut entries = Vec::<Entry>::new();
+        let mut entries = HashMap::new();
         while lines.advance()? {
             let (key, value) = lines.key_and_value();
             if key == end {
@@ -36,12 +30,12 @@ impl Header {
                 let (keys, found) = (keys.join("`, `"), quoted(lines.text()));
                 return Err(lines.error(malformed!("expected `{keys}` or `{end}`, found {found}")));
             }
-            if entries.iter().any(|entry| entry.key == key) {
+            if entries.contains_key(&key) {
                 return Err(lines.error(malformed!("`{key}` is given twice")));
             }
-            entries.push(Entry { key, value: value.to_owned(), line: lines.number() });
+            entries.insert(key, (value.to_owned(), lines.number()));
         }
-        Ok(Self { entries })
+        Ok(Self(entries))
     }
 
     /// Like `read`, but `end` must come, alone on its line, and is passed over.
@@ -67,8 +61,8 @@ impl Header {
         key: &str,
         parse: impl FnOnce(&str) -> Result<T, FormatErrorKind>,
     ) -> Result<T, FormatError> {
-        match self.entries.iter().find(|entry| entry.key == key) {
-            Some(entry) => parse(&entry.value).map_err(|kind| lines.error_at(entry.line, kind)),
+        match self.0.get(key) {
+            Some((value, line)) => parse(value).map_err(|kind| lines.error_at(*line, kind)),
             None => Err(lines.error(malformed!("the header has no `{key}` line"))),
         }
     }
@@ -95,7 +89,7 @@ pub(super) fn checked_side(name: &str, cells: u64) -> Result<u32, FormatErrorKin
     match u32::try_from(cells) {
         Ok(0) => Err(malformed!("{name} must be at least 1")),
         Ok(side @ ..=MAX_SIDE) => Ok(side),
-        _ => Err(FormatErrorKind::TooLarge(cells)),
+        _ => Err(unsupported!("a side of {cells} cells is past the limit of {MAX_SIDE}")),
     }
 }
 

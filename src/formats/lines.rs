@@ -32,11 +32,17 @@ fn decoded<R: Read>(reader: R) -> DecodeReaderBytes<R, Vec<u8>> {
 
 /// The whole text of a file, which is refused if it is longer than `max_mib`.
 #[cfg(any(feature = "ros", feature = "tiled"))]
-pub(super) fn read_text(file: File, max_mib: u64) -> Result<String, FormatErrorKind> {
+pub(super) fn read_text(
+    path: &Path,
+    options: &MapOptions,
+    max_mib: u64,
+) -> Result<String, FormatError> {
+    let file = options.open(path)?;
     if file.metadata()?.len() > max_mib << 20 {
-        return Err(malformed!("a file of this kind is at most {max_mib} MiB"));
+        return Err(malformed!("a file of this kind is at most {max_mib} MiB").in_file(path));
     }
-    Ok(std::io::read_to_string(decoded(file.take(max_mib << 20)))?)
+    std::io::read_to_string(decoded(file.take(max_mib << 20)))
+        .map_err(|error| FormatError::from(error).in_file(path))
 }
 
 impl<R: Read> Lines<R> {
@@ -101,10 +107,6 @@ impl<R: Read> Lines<R> {
     }
 
     pub fn error_at(&self, line: u64, kind: impl Into<FormatErrorKind>) -> FormatError {
-        let error = FormatError::from(kind).at_line(line);
-        match &self.file {
-            Some(file) => error.in_file(file),
-            None => error,
-        }
+        self.file.iter().fold(kind.into().at_line(line), |error, file| error.in_file(file))
     }
 }

@@ -20,6 +20,8 @@ mod symbol_map;
 #[cfg(feature = "tiled")]
 mod tiled;
 mod warning;
+#[cfg(feature = "tiled")]
+mod xml;
 
 use std::path::Path;
 
@@ -64,11 +66,12 @@ fn read_grid(path: &Path, format: MapFormat, options: &MapOptions) -> Result<Gri
         }
         #[cfg(feature = "ros")]
         MapFormat::Ros => ros::load(path, options),
-        #[cfg(not(feature = "ros"))]
-        MapFormat::Ros => Err(unsupported!("this needs the `ros` feature").into()),
         #[cfg(feature = "tiled")]
         MapFormat::Tiled => tiled::load(path, options),
-        #[cfg(not(feature = "tiled"))]
-        MapFormat::Tiled => Err(unsupported!("this needs the `tiled` feature").into()),
+        #[cfg(not(all(feature = "ros", feature = "tiled")))]
+        _ => {
+            Err(unsupported!("this needs the `{}` feature", format.to_string().to_lowercase())
+                .into())
+        }
     }
 }

@@ -5,8 +5,10 @@ use std::fs::File;
 use std::ops::RangeInclusive;
 use std::panic::RefUnwindSafe;
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::Arc;
 
+use super::error::malformed;
 use super::{FormatError, Legend, MapFormat, MapWarning};
 
 /// How the content of a map file becomes cells.
@@ -29,6 +31,18 @@ pub enum RasterValues {
     Weights,
     /// Each is its cell's height, and every open cell weighs 1.
     Heights,
+}
+
+impl FromStr for RasterValues {
+    type Err = FormatError;
+
+    fn from_str(text: &str) -> Result<Self, FormatError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "weights" => Ok(Self::Weights),
+            "heights" => Ok(Self::Heights),
+            _ => Err(malformed!("values must be weights or heights, not {text:?}").into()),
+        }
+    }
 }
 
 type OnRead = dyn Fn(&Path) + Send + Sync + RefUnwindSafe;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use yaml_rust2::parser::{Event, Parser};
 
-use super::error::{FormatError, FormatErrorKind, malformed, quoted, unsupported};
+use super::error::{FormatError, malformed, quoted, unsupported};
 use super::image::Image;
 use super::lines::read_text;
 use super::{MapOptions, MapWarning};
@@ -16,8 +16,11 @@ const MAX_FILE_MIB: u64 = 1;
 const UNKNOWN_GREY: u16 = 205;
 
 pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatError> {
-    let settings = Settings::read(&read_text(options.open(path)?, MAX_FILE_MIB)?)?;
-    let image = Image::open(&path.with_file_name(settings.text("image")?), options)?;
+    let settings = Settings::read(&read_text(path, options, MAX_FILE_MIB)?)?;
+    let Some((image, _)) = settings.0.get("image").filter(|(name, _)| !name.is_empty()) else {
+        return Err(unsupported!("this is no ROS map: it has no `image`").into());
+    };
+    let image = Image::open(&path.with_file_name(image), options)?;
     let scale = Scale::of(&settings, image.white)?;
     let space = |cell| scale.space(image.pixel(cell));
 
@@ -73,17 +76,9 @@ impl Scale {
     fn of(settings: &Settings, white: u16) -> Result<Self, FormatError> {
         let share = |text: &str| text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
         let threshold = |key| settings.value(key, "a number from 0 to 1", None, share);
-        let mode = settings.value(
-            "mode",
-            "trinary, scale or raw",
-            Some(Mode::Trinary),
-            |text| match text {
-                "trinary" => Some(Mode::Trinary),
-                "scale" => Some(Mode::Graded),
-                "raw" => Some(Mode::Raw),
-                _ => None,
-            },
-        )?;
+        let modes = [("trinary", Mode::Trinary), ("scale", Mode::Graded), ("raw", Mode::Raw)];
+        let named = |text: &str| Some(modes.iter().find(|(name, _)| *name == text)?.1);
+        let mode = settings.value("mode", "trinary, scale or raw", Some(Mode::Trinary), named)?;
         let negate = settings.value("negate", "0 or 1", Some(false), |text| match text {
             "0" | "false" => Some(false),
             "1" | "true" => Some(true),
@@ -125,8 +120,8 @@ impl Settings {
         let (mut depth, mut key) = (0, None);
         loop {
             let (event, place) = parser.next_token().map_err(|error| {
-                let kind = malformed!("the YAML is damaged: {}", error.info());
-                FormatError::from(kind).at_line(error.marker().line() as u64)
+                malformed!("the YAML is damaged: {}", error.info())
+                    .at_line(error.marker().line() as u64)
             })?;
             match event {
                 Event::StreamEnd => return Ok(Self(values)),
@@ -143,11 +138,6 @@ impl Settings {
         }
     }
 
-    fn text(&self, key: &str) -> Result<&str, FormatErrorKind> {
-        let text = self.0.get(key).map(|(text, _)| text.as_str()).filter(|text| !text.is_empty());
-        text.ok_or_else(|| unsupported!("this is no ROS map: it has no `{key}`"))
-    }
-
     fn value<T>(
         &self,
         key: &str,
@@ -159,8 +149,7 @@ impl Settings {
             return default.ok_or_else(|| malformed!("the file has no `{key}`").into());
         };
         parse(&text.to_ascii_lowercase()).ok_or_else(|| {
-            let kind = malformed!("`{key}` must be {expected}, not {}", quoted(text));
-            FormatError::from(kind).at_line(*line)
+            malformed!("`{key}` must be {expected}, not {}", quoted(text)).at_line(*line)
         })
     }
 }

@@ -5,11 +5,11 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::MapOptions;
-use super::error::{FormatError, FormatErrorKind, malformed, quoted};
+use super::error::{FormatError, FormatErrorKind, malformed, quoted, unsupported};
 use super::header::{Header, checked_side};
 use super::legend::{Legend, SymbolTable};
 use super::lines::Lines;
+use super::{MapFormat, MapOptions};
 use crate::{Cell, Error, Grid, Rect, Tile};
 
 /// The side of the squares in which a layer is built. The count of a row's cells fits a byte.
@@ -39,12 +39,6 @@ pub struct SymbolMap {
 }
 
 impl SymbolMap {
-    /// Reads the file at `path`. A file `NAME.legend` beside it adds to `legend`, which wins.
-    pub fn open(path: impl AsRef<Path>, legend: &Legend) -> Result<Self, FormatError> {
-        let (path, options) = (path.as_ref(), MapOptions::new().legend(legend.clone()));
-        Self::read(Lines::open(path, &options)?, &Legend::of_map(path, &options)?)
-    }
-
     /// Reads the text of a map file.
     pub fn from_reader(reader: impl Read, legend: &Legend) -> Result<Self, FormatError> {
         Self::read(Lines::new(reader, None), legend)
@@ -181,7 +175,13 @@ pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatErro
         match lines.advance() {
             Ok(true) if HEADER_KEYS.contains(&lines.key_and_value().0.as_str()) => lines.hold(),
             Err(error) if error.is_read_failure() => return Err(error),
-            _ => return Err(FormatErrorKind::UnknownFormat.into()),
+            _ => {
+                let known = MapFormat::list();
+                return Err(unsupported!(
+                    "the file is in no known format; the formats are {known}"
+                )
+                .into());
+            }
         }
     }
     SymbolMap::read(lines, &Legend::of_map(path, options)?)?.to_grid()
@@ -193,7 +193,7 @@ fn check_type(name: &str) -> Result<(), FormatErrorKind> {
         "octile-corner" => "`type octile-corner` is another format, with terrain heights".into(),
         _ => format!("the map's type is {}", quoted(name)),
     };
-    Err(FormatErrorKind::Unsupported(format!("{problem}; only `type octile` can be read")))
+    Err(unsupported!("{problem}; only `type octile` can be read"))
 }
 
 /// The first symbol without a meaning. All before it are ASCII, so its offset is its column.

@@ -28,7 +28,7 @@ pub struct Bases {
 }
 
 /// How evenly bases are placed. Each figure is the least value of any base divided by the greatest,
-/// so 1 is even. It is 0 if only some bases have the value at all, and 1 if none has.
+/// so 1 is even. A figure of distance is 0 if any base has no such distance, being cut off.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fairness {
@@ -62,7 +62,7 @@ impl Bases {
         bases: impl IntoIterator<Item = (Cell, FlowRequest<'a>)>,
     ) -> Result<Self, Error> {
         let (cells, requests): (Vec<_>, Vec<_>) = bases.into_iter().unzip();
-        let mut territories = Raster::from_fn(grid.bounds(), |_| NO_LABEL);
+        let mut territories = Raster::filled(grid.bounds(), NO_LABEL);
         let mut least_costs = vec![f64::INFINITY; territories.values().len()];
         let mut distances = Vec::new();
         // Only as many fields are held at once as there are threads to make them.
@@ -128,9 +128,10 @@ impl Bases {
     /// How even the territories and distances are.
     pub fn fairness(&self) -> Fairness {
         let evenness = |value: &dyn Fn(usize) -> Option<f64>| {
-            let values = (0..self.cells.len()).map(|base| value(base).unwrap_or(f64::INFINITY));
-            let (least, most) =
-                (values.clone().fold(f64::INFINITY, f64::min), values.fold(0.0, f64::max));
+            let values: Option<Vec<_>> = (0..self.cells.len()).map(value).collect();
+            let Some(values) = values else { return f64::from(self.cells.len() < 2) };
+            let [least, most] = [f64::min, f64::max]
+                .map(|pick| values.iter().copied().reduce(pick).unwrap_or_default());
             if least < most { least / most } else { 1.0 }
         };
         Fairness {

@@ -30,11 +30,9 @@ pub const NO_LABEL: i32 = -1;
 
 /// The costs of a field that was computed on `grid`. They are infinite where there is no path.
 pub fn costs(grid: &Grid, field: &FlowField) -> Raster<f64> {
-    let bounds = grid.bounds();
-    let mut costs = vec![f64::INFINITY; bounds.area() as usize];
-    field.costs().filter(|&(cell, _)| bounds.contains(cell)).for_each(|(cell, cost)| {
-        let (column, row) = (cell.x.abs_diff(bounds.x), cell.y.abs_diff(bounds.y));
-        costs[row as usize * bounds.width as usize + column as usize] = cost;
-    });
-    Raster::new(bounds, costs).expect("a value for each cell")
+    let mut costs = Raster::filled(grid.bounds(), f64::INFINITY);
+    field
+        .costs()
+        .for_each(|(cell, cost)| costs.get_mut(cell).into_iter().for_each(|at| *at = cost));
+    costs
 }

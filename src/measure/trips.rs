@@ -10,14 +10,13 @@ pub struct Traffic(Raster<u32>);
 impl Traffic {
     /// No routes yet.
     pub fn new(grid: &Grid) -> Self {
-        Self(Raster::from_fn(grid.bounds(), |_| 0))
+        Self(Raster::filled(grid.bounds(), 0))
     }
 
     /// Counts the [cells](crate::RouteRef::cells) of one route. Those outside the grid are left out.
     pub fn add(&mut self, cells: impl IntoIterator<Item = Cell>) {
         for cell in cells {
-            if let Some(index) = self.0.index(cell) {
-                let count = &mut self.0.values_mut()[index];
+            if let Some(count) = self.0.get_mut(cell) {
                 *count = count.saturating_add(1);
             }
         }
@@ -38,11 +37,9 @@ pub fn spread_trips(grid: &Grid, mover: MoverId) -> impl Iterator<Item = (Cell, 
     /// 2⁶⁴ divided by the plastic number, and by its square.
     const STRIDES: [u64; 2] = [0xc13f_a9a9_02a6_328f, 0x91e1_0da5_c79e_7b1c];
     let labels = regions(grid, mover);
-    let label_of = move |labels: &Raster<i32>, index: u32| labels.values()[index as usize];
-    let mut positions: Vec<_> = (0..labels.values().len() as u32)
-        .filter(|&index| label_of(&labels, index) != NO_LABEL)
-        .collect();
-    positions.sort_by_key(|&index| label_of(&labels, index));
+    let mut positions: Vec<_> = (0..labels.values().len() as u32).collect();
+    positions.retain(|&index| labels.values()[index as usize] != NO_LABEL);
+    positions.sort_by_key(|&index| labels.values()[index as usize]);
 
     (1..=u64::MAX).map_while(move |trip| {
         let pick = |among: &[u32], stride: u64| {
@@ -50,9 +47,10 @@ pub fn spread_trips(grid: &Grid, mover: MoverId) -> impl Iterator<Item = (Cell, 
             among.get(place as usize).copied()
         };
         let start = pick(&positions, STRIDES[0])?;
-        let region = label_of(&labels, start);
-        let [first, end] = [region, region + 1]
-            .map(|label| positions.partition_point(|&index| label_of(&labels, index) < label));
+        let region = labels.values()[start as usize];
+        let [first, end] = [region, region + 1].map(|label| {
+            positions.partition_point(|&index| labels.values()[index as usize] < label)
+        });
         let goal = pick(&positions[first..end], STRIDES[1])?;
         Some((labels.cell(start as usize), labels.cell(goal as usize)))
     })

@@ -40,6 +40,10 @@ impl<T: Copy> Raster<T> {
         Self { bounds, values }
     }
 
+    pub(crate) fn filled(bounds: Rect, value: T) -> Self {
+        Self { bounds, values: vec![value; bounds.area() as usize] }
+    }
+
     /// The cells it covers.
     pub fn bounds(&self) -> Rect {
         self.bounds
@@ -68,6 +72,10 @@ impl<T: Copy> Raster<T> {
     /// A raster of what `convert` makes of each value.
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Raster<U> {
         Raster { bounds: self.bounds, values: self.values.into_iter().map(convert).collect() }
+    }
+
+    pub(crate) fn get_mut(&mut self, cell: Cell) -> Option<&mut T> {
+        self.index(cell).map(|index| &mut self.values[index])
     }
 
     pub(crate) fn values_mut(&mut self) -> &mut [T] {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use gridswarm::formats::{self, MapOptions, RasterValues, Scenario, ScenarioStep};
+use gridswarm::formats::{self, MapOptions, Scenario, ScenarioStep};
 use gridswarm::{Cell, Rect, Tile};
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
@@ -29,7 +29,7 @@ impl MapReader {
         legend: &str,
         solid_layers: Vec<String>,
         solid_properties: Vec<String>,
-        solid_tiles: Vec<(u32, u32)>,
+        solid_tiles: Vec<u32>,
         values: Option<&str>,
     ) -> Result<Self> {
         let warnings = Arc::<Mutex<Vec<_>>>::default();
@@ -43,20 +43,8 @@ impl MapReader {
             });
         options = solid_layers.into_iter().fold(options, MapOptions::solid_layer);
         options = solid_properties.into_iter().fold(options, MapOptions::solid_property);
-        options = solid_tiles
-            .into_iter()
-            .map(|(first, last)| first..=last)
-            .fold(options, MapOptions::solid_tiles);
-        options = match values {
-            None => options,
-            Some("weights") => options.values(RasterValues::Weights),
-            Some("heights") => options.values(RasterValues::Heights),
-            Some(other) => {
-                return Err(Failure::value(format!(
-                    "values must be weights or heights, not {other:?}"
-                )));
-            }
-        };
+        options = solid_tiles.into_iter().fold(options, |options, id| options.solid_tiles(id..=id));
+        options = values.map(str::parse).transpose()?.into_iter().fold(options, MapOptions::values);
         Ok(Self { options, warnings })
     }
 

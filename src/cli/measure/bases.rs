@@ -6,12 +6,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use gridswarm::measure::{Bases, Fairness, NO_LABEL};
+use gridswarm::measure::{Bases, NO_LABEL};
 use gridswarm::vocabulary::{Options, Scope};
 use gridswarm::{Cell, FlowRequest, Grid, Solver};
 use serde_json::{Value, json};
 
-use super::{Format, print_csv, print_json};
+use super::{Format, object, print_csv, print_json, row};
 use crate::cli::ThreadArgs;
 use crate::cli::analyze::tables::{Table, percent};
 use crate::cli::files::check_standard_output;
@@ -28,16 +28,7 @@ const EXAMPLES: &str = "Examples:
 A base's territory is the ground that it reaches more cheaply than any other does; `gridswarm render
 --territories` draws it. Fairness is the least value of any base over the greatest, so 100% is even.";
 
-const COLUMNS: [&str; 8] = [
-    "base",
-    "x",
-    "y",
-    "territory",
-    "territory_share",
-    "nearest",
-    "nearest_distance",
-    "mean_distance",
-];
+const COLUMNS: &str = "base,x,y,territory,territory_share,nearest,nearest_distance,mean_distance";
 
 /// Measure a set of bases: the distance matrix, each one's territory, and how fair the spread is
 #[derive(Args)]
@@ -91,88 +82,66 @@ pub fn run(args: &BaseArgs) -> Result<ExitCode> {
     });
     let bases = measure(&args.bases, &args.options, &mut grid, &mut args.threads.solver()?)?;
     let reached = bases.territories().values().iter().filter(|&&label| label != NO_LABEL).count();
-    let listing = Listing { bases, reached: reached as u64 };
-    let (numbers, fairness) = (0..args.bases.len(), listing.bases.fairness());
+    let share = |base| bases.territory_size(base) as f64 / reached as f64;
+    let (numbers, fairness) = (0..args.bases.len(), bases.fairness());
+    let distances =
+        |from| numbers.clone().map(|to| json!(bases.distance(from, to))).collect::<Vec<_>>();
+    let values = |base: usize| {
+        let (Cell { x, y }, (nearest, cost)) = (args.bases[base], bases.nearest(base).unzip());
+        let (size, mean) = (bases.territory_size(base), bases.mean_distance(base));
+        row![base, x, y, size, share(base), nearest, cost, mean]
+    };
     match args.format {
-        Format::Table => listing.print_table(fairness)?,
+        Format::Table => print_table(&bases, share)?,
         Format::Csv => {
-            let to = numbers.clone().map(|to| format!("to_{to}"));
-            let header: Vec<_> = COLUMNS.map(String::from).into_iter().chain(to).collect();
-            let row = |base| [listing.values(base), listing.distances(base)].concat();
-            print_csv(&header, numbers.map(row))?;
+            let to: String = numbers.clone().map(|to| format!(",to_{to}")).collect();
+            let rows = numbers.clone().map(|base| [values(base), distances(base)].concat());
+            print_csv(&format!("{COLUMNS}{to}"), rows)?;
         }
-        Format::Json => {
-            let object = |base| COLUMNS.into_iter().zip(listing.values(base)).collect::<Value>();
-            print_json(&json!({
-                "bases": numbers.clone().map(object).collect::<Value>(),
-                "distances": numbers.map(|base| listing.distances(base)).collect::<Value>(),
-                "fairness": {
-                    "territory": fairness.territory,
-                    "nearest_distance": fairness.nearest,
-                    "mean_distance": fairness.mean_distance,
-                },
-            }))?;
-        }
+        Format::Json => print_json(&json!({
+            "bases": numbers.clone().map(|base| object(COLUMNS, values(base))).collect::<Value>(),
+            "distances": numbers.clone().map(distances).collect::<Value>(),
+            "fairness": {
+                "territory": fairness.territory,
+                "nearest_distance": fairness.nearest,
+                "mean_distance": fairness.mean_distance,
+            },
+        }))?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-struct Listing {
-    bases: Bases,
-    /// How many positions any base reaches.
-    reached: u64,
-}
+fn print_table(bases: &Bases, share: impl Fn(usize) -> f64) -> Result<()> {
+    let (count, fairness) = (bases.cells().len(), bases.fairness());
+    let cost = |cost: Option<f64>| cost.map_or("-".into(), |cost| format!("{cost:.1}"));
+    let summary = |base: usize| {
+        let (Cell { x, y }, (nearest, distance)) =
+            (bases.cells()[base], bases.nearest(base).unzip());
+        vec![
+            base.to_string(),
+            format!("{x},{y}"),
+            bases.territory_size(base).to_string(),
+            percent(share(base)),
+            nearest.map_or("-".into(), |other| other.to_string()),
+            cost(distance),
+            cost(bases.mean_distance(base)),
+        ]
+    };
+    let distances = |from: usize| {
+        let costs = (0..count).map(|to| cost(bases.distance(from, to)));
+        [from.to_string()].into_iter().chain(costs).collect()
+    };
+    let columns: Vec<_> = (0..count).map(|to| format!("to {to}")).collect();
 
-impl Listing {
-    fn share(&self, base: usize) -> f64 {
-        self.bases.territory_size(base) as f64 / self.reached as f64
-    }
-
-    fn values(&self, base: usize) -> Vec<Value> {
-        let (Cell { x, y }, (nearest, cost)) =
-            (self.bases.cells()[base], self.bases.nearest(base).unzip());
-        let mut row = vec![json!(base), json!(x), json!(y)];
-        row.extend([json!(self.bases.territory_size(base)), json!(self.share(base))]);
-        row.extend([json!(nearest), json!(cost), json!(self.bases.mean_distance(base))]);
-        row
-    }
-
-    fn distances(&self, from: usize) -> Vec<Value> {
-        (0..self.bases.cells().len()).map(|to| json!(self.bases.distance(from, to))).collect()
-    }
-
-    fn print_table(&self, fairness: Fairness) -> Result<()> {
-        let (bases, count) = (&self.bases, self.bases.cells().len());
-        let cost = |cost: Option<f64>| cost.map_or("-".into(), |cost| format!("{cost:.1}"));
-        let summary = |base: usize| {
-            let (Cell { x, y }, (nearest, distance)) =
-                (bases.cells()[base], bases.nearest(base).unzip());
-            vec![
-                base.to_string(),
-                format!("{x},{y}"),
-                bases.territory_size(base).to_string(),
-                percent(self.share(base)),
-                nearest.map_or("-".into(), |other| other.to_string()),
-                cost(distance),
-                cost(bases.mean_distance(base)),
-            ]
-        };
-        let distances = |from: usize| {
-            let costs = (0..count).map(|to| cost(bases.distance(from, to)));
-            [from.to_string()].into_iter().chain(costs).collect()
-        };
-        let columns: Vec<_> = (0..count).map(|to| format!("to {to}")).collect();
-
-        let mut out = BufWriter::new(io::stdout().lock());
-        let numbers = "territory,share,nearest,its distance,mean distance";
-        Table::new("base,place", numbers, count, summary).print(&mut out)?;
-        Table::new("from", &columns.join(","), count, distances).print(&mut out)?;
-        let [territory, nearest, mean] =
-            [fairness.territory, fairness.nearest, fairness.mean_distance].map(percent);
-        writeln!(
-            out,
-            "fairness: territory {territory}, nearest distance {nearest}, mean distance {mean}"
-        )?;
-        Ok(out.flush()?)
-    }
+    let mut out = BufWriter::new(io::stdout().lock());
+    let numbers = "territory,share,nearest,its distance,mean distance";
+    Table::new("base,place", numbers, count, summary).print(&mut out)?;
+    Table::new("from", &columns.join(","), count, distances).print(&mut out)?;
+    let [territory, nearest, mean] =
+        [fairness.territory, fairness.nearest, fairness.mean_distance].map(percent);
+    writeln!(
+        out,
+        "fairness: territory {territory}, nearest distance {nearest}, mean distance {mean}"
+    )?;
+    Ok(out.flush()?)
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use gridswarm::measure::{ChokePoint, ChokePoints};
 use serde_json::{Value, json};
 
-use super::{Format, print_csv, print_json};
+use super::{Format, object, print_csv, print_json, row};
 use crate::cli::analyze::tables::{Table, percent};
 use crate::cli::files::check_standard_output;
 use crate::cli::map_args::MapArgs;
@@ -25,8 +25,7 @@ const EXAMPLES: &str = "Examples:
 
 The most crowded comes first: by trips divided by width. `gridswarm render --choke-points` draws them.";
 
-const COLUMNS: [&str; 10] =
-    ["rank", "x", "y", "width", "trips", "share", "from_x", "from_y", "to_x", "to_y"];
+const COLUMNS: &str = "rank,x,y,width,trips,share,from_x,from_y,to_x,to_y";
 
 /// List a map's choke points: place, width, and the share of trips through each
 #[derive(Args)]
@@ -70,10 +69,9 @@ pub fn run(args: &ChokePointArgs) -> Result<ExitCode> {
     let rows = listed.iter().enumerate().map(values);
     match args.format {
         Format::Table => print_table(listed)?,
-        Format::Csv => print_csv(&COLUMNS.map(String::from), rows)?,
+        Format::Csv => print_csv(COLUMNS, rows)?,
         Format::Json => {
-            let objects: Vec<Value> =
-                rows.map(|row| COLUMNS.into_iter().zip(row).collect()).collect();
+            let objects: Value = rows.map(|row| object(COLUMNS, row)).collect();
             print_json(&json!({ "trips": found.trips(), "choke_points": objects }))?;
         }
     }
@@ -85,10 +83,7 @@ pub fn run(args: &ChokePointArgs) -> Result<ExitCode> {
 
 fn values((index, point): (usize, &ChokePoint)) -> Vec<Value> {
     let ChokePoint { place, ends: [from, to], width, trips, share, .. } = *point;
-    let mut row = vec![json!(index + 1), json!(place.x), json!(place.y)];
-    row.extend([json!(width), json!(trips), json!(share)]);
-    row.extend([from.x, from.y, to.x, to.y].map(Value::from));
-    row
+    row![index + 1, place.x, place.y, width, trips, share, from.x, from.y, to.x, to.y]
 }
 
 fn print_table(points: &[ChokePoint]) -> Result<()> {

@@ -50,7 +50,7 @@ impl Image {
             Some(MapFormat::Png) => Err(unsupported!("this needs the `png` feature")),
             _ => Err(unsupported!("the image must be a .pgm or .png file")),
         }
-        .map_err(|kind| FormatError::from(kind).in_file(path))
+        .map_err(|kind| kind.in_file(path))
     }
 
     /// A pixel's red, green, blue and alpha, each from 0 to `white`.
@@ -99,16 +99,12 @@ impl Image {
         let (mut present, mut unknown) = (BTreeSet::new(), None);
         let mut grid = Grid::from_fn(self.bounds, |cell| {
             let colour = self.colour(cell);
-            legend.colour_tile(colour).inspect(|_| _ = present.insert(colour)).unwrap_or_else(
-                || {
-                    unknown
-                        .get_or_insert(FormatErrorKind::UnknownColour { colour: colour.0, cell });
-                    Tile::SOLID
-                },
-            )
+            let tile = legend.colour_tile(colour).inspect(|_| _ = present.insert(colour));
+            unknown = unknown.or(tile.is_none().then_some((colour.0, cell)));
+            tile.unwrap_or(Tile::SOLID)
         })?;
-        if let Some(kind) = unknown {
-            return Err(kind.into());
+        if let Some((colour, cell)) = unknown {
+            return Err(FormatErrorKind::UnknownColour { colour, cell }.into());
         }
         for colour in legend.colours() {
             let layer = grid.add_layer(&colour.to_string())?;

@@ -9,7 +9,7 @@ mod tiff;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::error::{FormatError, FormatErrorKind, unsupported};
+use super::error::{FormatError, FormatErrorKind, malformed, unsupported};
 use super::image::Image;
 use super::{MapFormat, MapOptions, MapWarning, RasterValues};
 use crate::{Grid, MAX_WEIGHT, Raster, Tile};
@@ -47,7 +47,7 @@ fn read(path: &Path, options: &MapOptions) -> Result<Band, FormatError> {
         Some(MapFormat::Tiff) => Err(unsupported!("this needs the `tiff` feature")),
         _ => Err(unsupported!("a raster is a .npy, .tif, .tiff, .png or .pgm file")),
     }
-    .map_err(|kind| FormatError::from(kind).in_file(path))
+    .map_err(|kind| kind.in_file(path))
 }
 
 /// Reads a raster as a map.
@@ -93,7 +93,11 @@ fn grid_of(raster: &Raster, tile: impl Fn(f32) -> Tile) -> Result<Grid, FormatEr
 /// Refuses the first finite value outside `range`.
 fn check_range(raster: &Raster, range: RangeInclusive<f32>) -> Result<(), FormatErrorKind> {
     match raster.iter().find(|(_, value)| value.is_finite() && !range.contains(value)) {
-        Some((cell, value)) => Err(FormatErrorKind::BadValue { value, cell, range }),
+        Some((cell, value)) => Err(malformed!(
+            "the value {value:?} at {cell} is outside {} to {}",
+            range.start(),
+            range.end()
+        )),
         None => Ok(()),
     }
 }

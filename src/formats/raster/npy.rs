@@ -110,11 +110,8 @@ impl<R: Read> Data<R> {
             }
             values.extend(numbers.iter().map(|&bytes| convert(bytes)));
             if found < wanted {
-                return Err(malformed!(
-                    "the file ends after {} of {} values",
-                    values.len(),
-                    self.count
-                ));
+                let (read, count) = (values.len(), self.count);
+                return Err(malformed!("the file ends after {read} of {count} values"));
             }
         }
         Ok(values)

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::check_range;
 use crate::formats::FormatError;
 use crate::formats::error::malformed;
-use crate::{Cell, CostMapId, Grid, MAX_HEIGHT, MAX_WEIGHT, Raster, Tile};
+use crate::{CostMapId, Grid, MAX_HEIGHT, MAX_WEIGHT, Raster, Tile};
 
 impl Raster {
     /// Makes these values the heights of `grid`, which must be of the same size. Their top left
@@ -56,10 +56,9 @@ impl Raster {
             return Ok(());
         }
         let (before, bounds) = (grid.clone(), grid.bounds());
-        let tile = |cell: Cell| {
-            let [x, y] =
-                [cell.x.abs_diff(bounds.x), cell.y.abs_diff(bounds.y)].map(|at| at as usize);
-            let is_gap = !self.values()[y * bounds.width as usize + x].is_finite();
+        let mut values = self.values().iter();
+        let tile = |cell| {
+            let is_gap = values.next().is_some_and(|value| !value.is_finite());
             let tile = before.tile(cell).unwrap_or(Tile::SOLID);
             Tile { solid: tile.solid || is_gap, ..tile }
         };

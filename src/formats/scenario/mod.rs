@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use super::error::{FormatError, FormatErrorKind, malformed, quoted};
 use super::lines::Lines;
 use super::{MapFormat, MapOptions, load_map};
-use crate::Grid;
+use crate::{Grid, Rect};
 use rows::{DynamicMap, NamedMap, unknown_version};
 
 pub use patch::Patch;
@@ -89,7 +89,9 @@ impl<R: Read> Scenario<R> {
         }
         let (key, value) = lines.key_and_value();
         let map = match (key.as_str(), value) {
-            ("version", "1" | "1.0") => Self::named_map(&mut lines)?,
+            ("version", "1" | "1.0") => {
+                NamedMap::peek(&mut lines)?.map_or(Map::Unnamed, Map::Named)
+            }
             ("version", other) if !matches!(other, "2" | "2.0") => {
                 return Err(lines.error(unknown_version(other)));
             }
@@ -106,15 +108,6 @@ impl<R: Read> Scenario<R> {
             }
         };
         Ok(Self { lines, folder, options: options.clone(), map, failed: false })
-    }
-
-    fn named_map(lines: &mut Lines<R>) -> Result<Map, FormatError> {
-        if !lines.advance()? {
-            return Ok(Map::Unnamed);
-        }
-        lines.hold();
-        let map = NamedMap::of_row(lines.text(), lines.number());
-        Ok(Map::Named(map.map_err(|kind| lines.error(kind))?))
     }
 
     /// Whether it is of version 2, whose map starts all open and is edited by patches.
@@ -162,13 +155,13 @@ impl<R: Read> Scenario<R> {
             return Err(self.lines.error_at(0, FormatErrorKind::Unsupported(cause.into())));
         }
         let grid = load_map(&path, &self.options)?;
-        let found = (grid.bounds().width, grid.bounds().height);
-        match &self.map {
-            Map::Named(named) if named.size != found => {
-                let (map, expected) = (path.as_ref().to_owned(), named.size);
-                Err(self
-                    .lines
-                    .error_at(named.line, FormatErrorKind::SizeMismatch { map, expected, found }))
+        let Rect { width, height, .. } = grid.bounds();
+        match self.map {
+            Map::Named(NamedMap { size: (w, h), line, .. }) if (w, h) != (width, height) => {
+                let map = path.as_ref().display();
+                let cause =
+                    malformed!("the scenario is for a {w}×{h} map, but {map} is {width}×{height}");
+                Err(self.lines.error_at(line, cause))
             }
             _ => Ok(grid),
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::formats::error::{FormatError, FormatErrorKind, malformed, quoted};
+use crate::formats::error::{FormatError, malformed, quoted, unsupported};
 use crate::formats::header::{Header, whole};
 use crate::formats::lines::Lines;
 use crate::formats::{MapOptions, SymbolMap};
@@ -56,9 +56,7 @@ pub(super) fn read_patch_file(
     let opening = Header::read(&mut lines, &["type", "patches"], "patch")?;
     opening.value(&lines, "type", |name| match name.eq_ignore_ascii_case("patch") {
         true => Ok(()),
-        false => {
-            Err(FormatErrorKind::Unsupported(format!("the type is {}, not `patch`", quoted(name))))
-        }
+        false => Err(unsupported!("the type is {}, not `patch`", quoted(name))),
     })?;
 
     let table = Arc::new(options.legend.table());

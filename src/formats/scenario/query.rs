@@ -6,10 +6,10 @@ use crate::formats::error::{FormatErrorKind, malformed, quoted};
 /// A start and a goal, with the length of the shortest path between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Query {
-    bucket: u32,
-    start: Cell,
-    goal: Cell,
-    published: Option<Published>,
+    pub(super) bucket: u32,
+    pub(super) start: Cell,
+    pub(super) goal: Cell,
+    pub(super) published: Option<Published>,
 }
 
 impl Query {
@@ -20,11 +20,8 @@ impl Query {
         goal: impl Into<Cell>,
         length: Option<f64>,
     ) -> Self {
-        Self::with(bucket, start.into(), goal.into(), Some(Published { length, coarse: false }))
-    }
-
-    pub(super) fn with(bucket: u32, start: Cell, goal: Cell, published: Option<Published>) -> Self {
-        Self { bucket, start, goal, published }
+        let published = Some(Published { length, coarse: false });
+        Self { bucket, start: start.into(), goal: goal.into(), published }
     }
 
     /// The group that the scenario's author put it in, usually by length.

@@ -7,7 +7,7 @@ use super::patch::{PatchesById, read_patch_file};
 use super::{Patch, Published, Query, ScenarioStep};
 use crate::Cell;
 use crate::formats::MapOptions;
-use crate::formats::error::{FormatError, FormatErrorKind, malformed, quoted};
+use crate::formats::error::{FormatError, FormatErrorKind, malformed, quoted, unsupported};
 use crate::formats::header::{Header, side, whole};
 use crate::formats::lines::Lines;
 
@@ -20,21 +20,23 @@ pub(super) struct NamedMap {
 }
 
 impl NamedMap {
-    pub fn of_row(row: &str, line: u64) -> Result<Self, FormatErrorKind> {
-        let (name, size, _) = read_static_row(row)?;
-        Ok(Self { name: name.to_owned(), size, line })
+    /// That of the next row, which is left to be read.
+    pub fn peek(lines: &mut Lines<impl Read>) -> Result<Option<Self>, FormatError> {
+        if !lines.advance()? {
+            return Ok(None);
+        }
+        lines.hold();
+        let (name, size, _) = read_static_row(lines.text()).map_err(|kind| lines.error(kind))?;
+        Ok(Some(Self { name: name.to_owned(), size, line: lines.number() }))
     }
 
     pub fn step(&self, row: &str) -> Result<ScenarioStep, FormatErrorKind> {
         let (name, (width, height), query) = read_static_row(row)?;
         if name != self.name || (width, height) != self.size {
+            let (name, first, Self { line, size: (w, h), .. }) =
+                (quoted(name), quoted(&self.name), self);
             return Err(malformed!(
-                "the row is for {} at {width}×{height}, but line {} is for {} at {}×{}; a scenario covers one map",
-                quoted(name),
-                self.line,
-                quoted(&self.name),
-                self.size.0,
-                self.size.1,
+                "the row is for {name} at {width}×{height}, but line {line} is for {first} at {w}×{h}; a scenario covers one map"
             ));
         }
         Ok(ScenarioStep::Query(query))
@@ -56,8 +58,8 @@ fn read_static_row(row: &str) -> Result<(&str, (u32, u32), Query), FormatErrorKi
     }
     let [width, height, sx, sy, gx, gy, length] = fields;
     let (start, goal) = (cell(sx, sy)?, cell(gx, gy)?);
-    let published = Published::read(length, start != goal)?;
-    let query = Query::with(whole("the bucket", bucket)?, start, goal, Some(published));
+    let published = Some(Published::read(length, start != goal)?);
+    let query = Query { bucket: whole("the bucket", bucket)?, start, goal, published };
     Ok((name.trim(), (side("width", width)?, side("height", height)?), query))
 }
 
@@ -102,24 +104,17 @@ impl DynamicMap {
                 let id = whole("the patch's id", id)?;
                 let cells = self.patches.get(&id);
                 let cells = cells.ok_or_else(|| malformed!("the patch file has no patch {id}"))?;
-                Ok(ScenarioStep::Patch(Patch::new(
-                    whole("the bucket", bucket)?,
-                    cell(x, y)?,
-                    cells.clone(),
-                )))
+                let patch = Patch::new(whole("the bucket", bucket)?, cell(x, y)?, cells.clone());
+                Ok(ScenarioStep::Patch(patch))
             }
             ["Q" | "q", bucket, sx, sy, gx, gy, ref lengths @ ..]
                 if lengths.len() == self.lengths =>
             {
                 let published =
                     self.octile.map(|at| Published::read(lengths[at], false)).transpose()?;
-                let bucket = whole("the bucket", bucket)?;
-                Ok(ScenarioStep::Query(Query::with(
-                    bucket,
-                    cell(sx, sy)?,
-                    cell(gx, gy)?,
-                    published,
-                )))
+                let (bucket, start, goal) =
+                    (whole("the bucket", bucket)?, cell(sx, sy)?, cell(gx, gy)?);
+                Ok(ScenarioStep::Query(Query { bucket, start, goal, published }))
             }
             _ => Err(malformed!(
                 "expected `P bucket id x y` or `Q bucket sx sy gx gy{}`, found {}",
@@ -141,6 +136,5 @@ fn read_cost_names(text: &str) -> Result<(usize, Option<usize>), FormatErrorKind
 }
 
 pub(super) fn unknown_version(version: &str) -> FormatErrorKind {
-    let version = quoted(version);
-    FormatErrorKind::Unsupported(format!("the version is {version}; only 1 and 2 can be read"))
+    unsupported!("the version is {}; only 1 and 2 can be read", quoted(version))
 }

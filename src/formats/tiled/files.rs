@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use quick_xml::events::BytesStart;
 use serde::de::DeserializeOwned;
 
 use super::document::{Map, Template, Tileset};
-use super::xml::{self, Parsed, Xml};
+use super::xml;
 use crate::formats::MapOptions;
 use crate::formats::error::{FormatError, malformed};
 use crate::formats::lines::read_text;
+use crate::formats::xml::{Element, parse};
 
 const MAX_FILE_MIB: u64 = 256;
 
@@ -28,7 +28,7 @@ impl<'a> Files<'a> {
     }
 
     pub fn map(&self, path: &Path) -> Result<Map, FormatError> {
-        self.read(path, "map", |xml, tag| xml.map(tag))
+        self.read(path, "map", xml::map)
     }
 
     /// What `look` sees in a tileset that the file at `owner` holds or names.
@@ -41,7 +41,7 @@ impl<'a> Files<'a> {
         let Some(source) = &tileset.source else { return Ok(look(tileset)) };
         let path = beside(owner, source, "tileset")?;
         if !self.tilesets.contains_key(&path) {
-            let tileset = self.read(&path, "tileset", |xml, tag| xml.tileset(tag))?;
+            let tileset = self.read(&path, "tileset", xml::tileset)?;
             self.tilesets.insert(path.clone(), tileset);
         }
         Ok(look(&self.tilesets[&path]))
@@ -55,7 +55,7 @@ impl<'a> Files<'a> {
     ) -> Result<(Rc<Template>, PathBuf), FormatError> {
         let path = beside(owner, source, "template")?;
         if !self.templates.contains_key(&path) {
-            let template = self.read(&path, "template", |xml, tag| xml.template(tag))?;
+            let template = self.read(&path, "template", xml::template)?;
             self.templates.insert(path.clone(), Rc::new(template));
         }
         Ok((Rc::clone(&self.templates[&path]), path))
@@ -65,20 +65,19 @@ impl<'a> Files<'a> {
         &self,
         path: &Path,
         kind: &str,
-        from_xml: impl FnOnce(&mut Xml, &BytesStart) -> Parsed<T>,
+        from_xml: fn(Element) -> Result<T, FormatError>,
     ) -> Result<T, FormatError> {
         let extension = path.extension().unwrap_or_default();
-        let is_json =
-            ["json", "tmj", "tsj", "tj"].iter().any(|one| extension.eq_ignore_ascii_case(one));
-        let parse = || {
-            let text = read_text(self.options.open(path)?, MAX_FILE_MIB)?;
-            if !is_json {
-                return xml::parse(&text, kind, from_xml);
-            }
-            serde_json::from_str(&text)
-                .map_err(|error| malformed!("this is no Tiled {kind} in JSON: {error}").into())
+        let text = read_text(path, self.options, MAX_FILE_MIB)?;
+        if ["json", "tmj", "tsj", "tj"].iter().any(|one| extension.eq_ignore_ascii_case(one)) {
+            let refusal = |error| malformed!("this is no Tiled {kind} in JSON: {error}");
+            return serde_json::from_str(&text).map_err(|error| refusal(error).in_file(path));
+        }
+        let read = |root: Element| match root.name() == kind {
+            true => from_xml(root),
+            false => Err(malformed!("this is no Tiled {kind}: it must open with <{kind}>").into()),
         };
-        parse().map_err(|error| error.in_file(path))
+        parse(&text, read).map_err(|error| error.in_file(path))
     }
 }
 

@@ -24,18 +24,13 @@ use document::Map;
 use files::Files;
 use mask::Mask;
 use objects::Painter;
-use sheets::Sheet;
 
 const MAX_GROUP_DEPTH: usize = 32;
-
-fn nested_too_deep() -> FormatErrorKind {
-    malformed!("groups are nested more than {MAX_GROUP_DEPTH} deep")
-}
 
 pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatError> {
     let mut files = Files::new(options);
     let map = files.map(path)?;
-    let stated = stated_bounds(&map).map_err(|kind| FormatError::from(kind).at_line(map.line))?;
+    let stated = stated_bounds(&map).map_err(|kind| kind.at_line(map.line))?;
     let sheets = sheets::of(&map)?;
     let solid_sheets = choice::solid_sheets(&sheets, path, options)?;
     let solid_ids = choice::solid_ids(&map, &sheets, &mut files, path, options)?;
@@ -71,10 +66,16 @@ pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatErro
         walls.add(&cells);
         let mut ignores_offset = false;
         for &(sheet, is_solid) in namesakes() {
-            let is_wall = |id| is_solid || solid_ids.contains(&id);
-            let gives_walls = add_tiles(sheet, is_wall, &mut cells, &mut walls);
-            ignores_offset |= (is_solid || gives_walls) && sheet.has_offset();
-            areas.extend(sheet.blocks.iter().map(Raster::bounds));
+            let mut gives_walls = is_solid;
+            for (cell, id) in sheet.tiles() {
+                cells.insert(cell);
+                if is_solid || solid_ids.contains(&id) {
+                    walls.insert(cell);
+                    gives_walls = true;
+                }
+            }
+            ignores_offset |= gives_walls && sheet.has_offset();
+            areas.extend(sheet.chunks.iter().map(Raster::bounds));
         }
         let layer = grid.add_layer(name)?;
         for area in areas {
@@ -107,22 +108,4 @@ fn stated_bounds(map: &Map) -> Result<Option<Rect>, FormatErrorKind> {
             quoted(other)
         )),
     }
-}
-
-/// Puts a sheet's tiles in `cells`, and some in `walls` too. Says whether any is a wall.
-fn add_tiles(
-    sheet: &Sheet,
-    is_wall: impl Fn(u32) -> bool,
-    cells: &mut Mask,
-    walls: &mut Mask,
-) -> bool {
-    let mut gives_walls = false;
-    for (cell, id) in sheet.tiles() {
-        cells.insert(cell);
-        if is_wall(id) {
-            walls.insert(cell);
-            gives_walls = true;
-        }
-    }
-    gives_walls
 }

@@ -54,9 +54,7 @@ impl<'a> Painter<'a> {
         for object in &layer.objects {
             let mut has_cells = false;
             for shape in self.shapes(object, files)? {
-                has_cells |= self
-                    .fill(&shape, mask)
-                    .map_err(|kind| FormatError::from(kind).at_line(object.line))?;
+                has_cells |= self.fill(&shape, mask).map_err(|kind| kind.at_line(object.line))?;
             }
             without_cells += usize::from(!has_cells);
         }

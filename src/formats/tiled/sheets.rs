@@ -1,7 +1,7 @@
 //! A map's tile and object layers, taken out of their groups.
 
 use super::document::{Layer, LayerKind, Map};
-use super::{MAX_GROUP_DEPTH, nested_too_deep, tiles};
+use super::{MAX_GROUP_DEPTH, tiles};
 use crate::formats::error::{FormatError, FormatErrorKind, malformed};
 use crate::formats::header::checked_side;
 use crate::{Cell, Error, MAX_LAYERS, Raster, Rect};
@@ -12,7 +12,7 @@ pub(super) struct Sheet<'map> {
     /// The groups that hold it, outermost first.
     groups: Vec<&'map Layer>,
     /// Global tile ids, for the whole layer or for each chunk.
-    pub blocks: Vec<Raster<u32>>,
+    pub chunks: Vec<Raster<u32>>,
 }
 
 impl Sheet<'_> {
@@ -36,7 +36,7 @@ impl Sheet<'_> {
 
     /// Each cell that has a tile, and that tile's global id.
     pub fn tiles(&self) -> impl Iterator<Item = (Cell, u32)> {
-        self.blocks.iter().flat_map(Raster::iter).filter(|&(_, id)| id != 0)
+        self.chunks.iter().flat_map(Raster::iter).filter(|&(_, id)| id != 0)
     }
 
     fn lineage(&self) -> impl Iterator<Item = &Layer> {
@@ -52,10 +52,10 @@ pub(super) fn of(map: &Map) -> Result<Vec<Sheet<'_>>, FormatError> {
         return Err(Error::TooManyLayers.into());
     }
     let mut tile_count = 0;
-    let blocks = sheets.iter().map(|sheet| tiles::blocks(map, sheet.layer, &mut tile_count));
-    let blocks = blocks.collect::<Result<Vec<_>, _>>()?;
-    for (sheet, blocks) in sheets.iter_mut().zip(blocks) {
-        sheet.blocks = blocks.iter().map(tiles::Block::decode).collect::<Result<_, _>>()?;
+    let chunks = sheets.iter().map(|sheet| tiles::encoded(map, sheet.layer, &mut tile_count));
+    let chunks = chunks.collect::<Result<Vec<_>, _>>()?;
+    for (sheet, chunks) in sheets.iter_mut().zip(chunks) {
+        sheet.chunks = chunks.iter().map(tiles::Encoded::decode).collect::<Result<_, _>>()?;
     }
     Ok(sheets)
 }
@@ -68,9 +68,11 @@ fn collect<'map>(
     for layer in layers {
         match layer.kind {
             LayerKind::Tiles | LayerKind::Objects => {
-                sheets.push(Sheet { layer, groups: groups.to_vec(), blocks: Vec::new() });
+                sheets.push(Sheet { layer, groups: groups.to_vec(), chunks: Vec::new() });
             }
-            LayerKind::Group if groups.len() == MAX_GROUP_DEPTH => return Err(nested_too_deep()),
+            LayerKind::Group if groups.len() == MAX_GROUP_DEPTH => {
+                return Err(malformed!("groups are nested more than {MAX_GROUP_DEPTH} deep"));
+            }
             LayerKind::Group => collect(&layer.layers, &[groups, &[layer]].concat(), sheets)?,
             LayerKind::Other => {}
         }

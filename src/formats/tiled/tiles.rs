@@ -20,76 +20,56 @@ const MAX_COORDINATE: u64 = 1 << 30;
 pub(super) const ID_BITS: u32 = u32::MAX >> 4;
 
 /// A rectangle of tiles that are still to be decoded.
-pub(super) struct Block<'a> {
+pub(super) struct Encoded<'a> {
     area: Rect,
     text: &'a TileText,
     layer: &'a Layer,
     line: u64,
 }
 
-/// The blocks of a tile layer: its chunks, or the whole of it. `tiles` counts those of all layers.
-pub(super) fn blocks<'a>(
+/// A tile layer's chunks, or the whole of it. `tiles` counts those of all layers.
+pub(super) fn encoded<'a>(
     map: &Map,
     layer: &'a Layer,
     tiles: &mut u64,
-) -> Result<Vec<Block<'a>>, FormatError> {
-    let mut block = |[x, y]: [i64; 2], [width, height]: [u64; 2], text, line| {
-        let mut area = || {
-            if let Some((key, _)) =
-                [("x", x), ("y", y)].iter().find(|(_, at)| at.unsigned_abs() > MAX_COORDINATE)
-            {
-                return Err(malformed!("a chunk's {key} is past ±{MAX_COORDINATE}"));
-            }
-            let area = Rect { x: x as i32, y: y as i32, ..checked_bounds(width, height)? };
-            *tiles += area.area();
-            if *tiles > MAX_TILES {
-                return Err(malformed!("the layers have more than {MAX_TILES} cells in all"));
-            }
-            Ok(area)
-        };
-        let area = area().map_err(|kind| FormatError::from(kind).at_line(line))?;
-        Ok(Block { area, text, layer, line })
-    };
-    let whole_layer = layer
-        .data
-        .iter()
-        .filter(|text| layer.chunks.is_empty() && !(map.infinite && text.0.trim().is_empty()));
+) -> Result<Vec<Encoded<'a>>, FormatError> {
     let size = if layer.width == 0 { [map.width, map.height] } else { [layer.width, layer.height] };
-    let chunks = layer
-        .chunks
-        .iter()
+    let whole_layer = (layer.data.iter())
+        .filter(|text| layer.chunks.is_empty() && !(map.infinite && text.0.trim().is_empty()))
+        .map(|text| ([0, 0], size, text, layer.line));
+    let chunks = (layer.chunks.iter())
         .map(|chunk| ([chunk.x, chunk.y], [chunk.width, chunk.height], &chunk.data, chunk.line));
-    (whole_layer.map(|text| ([0, 0], size, text, layer.line)).chain(chunks))
-        .map(|(origin, size, text, line)| block(origin, size, text, line))
-        .collect()
+    let checked = |([x, y], [width, height], text, line): ([i64; 2], [u64; 2], _, _)| {
+        let bounds = checked_bounds(width, height).map_err(|kind| kind.at_line(line))?;
+        *tiles += bounds.area();
+        if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE {
+            Err(malformed!("a chunk's x or y is past ±{MAX_COORDINATE}").at_line(line))
+        } else if *tiles > MAX_TILES {
+            Err(malformed!("the layers have more than {MAX_TILES} cells in all").at_line(line))
+        } else {
+            Ok(Encoded { area: Rect { x: x as i32, y: y as i32, ..bounds }, text, layer, line })
+        }
+    };
+    whole_layer.chain(chunks).map(checked).collect()
 }
 
-impl Block<'_> {
+impl Encoded<'_> {
     /// Each cell's global tile id, which is 0 where there is no tile.
     pub fn decode(&self) -> Result<Raster<u32>, FormatError> {
         let Rect { width, height, .. } = self.area;
         let cells = self.area.area() as usize;
-        let decoded = self.ids(cells + 1).and_then(|mut ids| match ids.len() {
-            count if count < cells => {
-                Err(malformed!("{count} tiles are too few for {width}×{height}"))
+        let cause = match self.ids(cells + 1) {
+            Ok(ids) if ids.len() == cells => {
+                return Ok(Raster::new(self.area, ids)?.map(|id| id & ID_BITS));
             }
-            count if count > cells => {
-                Err(malformed!("there are too many tiles for {width}×{height}"))
+            Ok(ids) if ids.len() < cells => {
+                format!("{} tiles are too few for {width}×{height}", ids.len())
             }
-            _ => {
-                ids.iter_mut().for_each(|id| *id &= ID_BITS);
-                Ok(Raster::new(self.area, ids)?)
-            }
-        });
-        decoded.map_err(|kind| {
-            let kind = match kind {
-                FormatErrorKind::Malformed(cause) => {
-                    malformed!("{cause}, in the layer {}", quoted(&self.layer.name))
-                }
-                other => other,
-            };
-            FormatError::from(kind).at_line(self.line)
-        })
+            Ok(_) => format!("there are too many tiles for {width}×{height}"),
+            Err(FormatErrorKind::Malformed(cause)) => cause,
+            Err(other) => return Err(other.at_line(self.line)),
+        };
+        Err(malformed!("{cause}, in the layer {}", quoted(&self.layer.name)).at_line(self.line))
     }
 
     /// It stops at `most`, so data that inflates without end costs nothing.
@@ -97,11 +77,8 @@ impl Block<'_> {
         let text = self.text.0.trim();
         match self.layer.encoding.as_str() {
             "" | "csv" => {
-                return text
-                    .split_terminator(',')
-                    .take(most)
-                    .map(|id| whole("a tile", id.trim()))
-                    .collect();
+                let ids = text.split_terminator(',').take(most);
+                return ids.map(|id| whole("a tile", id.trim())).collect();
             }
             "base64" => {}
             other => return Err(unsupported!("tiles encoded as {} cannot be read", quoted(other))),

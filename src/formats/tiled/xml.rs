@@ -1,267 +1,123 @@
 //! Tiled's XML: maps (`.tmx`), tilesets (`.tsx`) and templates (`.tx`).
 
-use std::borrow::Cow;
-use std::str::FromStr;
-
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
 use serde::de::IgnoredAny;
 
 use super::MAX_GROUP_DEPTH;
 use super::document::{
     Chunk, Layer, LayerKind, Map, Object, Point, Property, Template, TileDetails, TileText, Tileset,
 };
-use crate::formats::error::{FormatError, FormatErrorKind, malformed};
-use crate::formats::header::whole;
+use crate::formats::error::FormatError;
+use crate::formats::xml::{Element, number_or_nan};
 
-pub(super) type Parsed<T = ()> = Result<T, FormatErrorKind>;
+pub(super) fn map(map: Element) -> Result<Map, FormatError> {
+    Ok(Map {
+        orientation: map.text_of("orientation"),
+        infinite: map.get("infinite") == Some("1"),
+        width: map.whole("width")?,
+        height: map.whole("height")?,
+        tilewidth: map.number("tilewidth"),
+        tileheight: map.number("tileheight"),
+        skewx: map.number("skewx"),
+        skewy: map.number("skewy"),
+        tilesets: map.all("tileset").map(tileset).collect::<Result<_, _>>()?,
+        layers: layers(map, 0)?,
+        line: map.line(),
+    })
+}
 
-/// What `read` makes of the root of `text`, which must be called `root`.
-pub(super) fn parse<'a, T>(
-    text: &'a str,
-    root: &str,
-    read: impl FnOnce(&mut Xml<'a>, &BytesStart) -> Parsed<T>,
-) -> Result<T, FormatError> {
-    let mut reader = Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    let mut xml = Xml { reader, text, counted: 0, line: 1 };
-    let outcome = xml.next_child(|_| {}).and_then(|tag| match tag {
-        Some(tag) if tag.name().0 == root => read(&mut xml, &tag),
-        _ => Err(malformed!("this is no Tiled {root}: it must open with <{root}>")),
+pub(super) fn tileset(set: Element) -> Result<Tileset, FormatError> {
+    Ok(Tileset {
+        firstgid: set.whole("firstgid")?,
+        source: set.get("source").map(Into::into),
+        tilewidth: set.number("tilewidth"),
+        tileheight: set.number("tileheight"),
+        objectalignment: set.text_of("objectalignment"),
+        tiles: set.all("tile").map(tile).collect::<Result<_, _>>()?,
+        ..Tileset::default()
+    })
+}
+
+pub(super) fn template(template: Element) -> Result<Template, FormatError> {
+    Ok(Template {
+        tileset: template.first("tileset").map(tileset).transpose()?,
+        object: template.first("object").map(object).unwrap_or_default(),
+    })
+}
+
+fn tile(tile: Element) -> Result<TileDetails, FormatError> {
+    let listed = tile.all("properties").flat_map(|list| list.all("property"));
+    let properties = listed.map(|property| {
+        // A value of several lines is the element's text, and that of a class is its members.
+        let members: String = property.children().map(Element::name).collect();
+        let value = property.text_of("value") + &property.text() + &members;
+        Property { name: property.text_of("name"), value: value.into() }
     });
-    outcome.map_err(|kind| FormatError::from(kind).at_line(xml.line))
+    Ok(TileDetails { id: tile.whole("id")?, properties: properties.collect() })
 }
 
-/// Each method takes the tag that opens an element, and reads to that element's end.
-pub(super) struct Xml<'a> {
-    reader: Reader<&'a [u8]>,
-    text: &'a str,
-    /// Where the last tag begins, which is on `line`.
-    counted: usize,
-    line: u64,
-}
-
-impl<'a> Xml<'a> {
-    pub fn map(&mut self, tag: &BytesStart) -> Parsed<Map> {
-        let mut map = Map {
-            orientation: text(tag, "orientation")?,
-            infinite: text(tag, "infinite")? == "1",
-            width: integer(tag, "width")?,
-            height: integer(tag, "height")?,
-            tilewidth: number(tag, "tilewidth")?,
-            tileheight: number(tag, "tileheight")?,
-            skewx: number(tag, "skewx")?,
-            skewy: number(tag, "skewy")?,
-            line: self.line,
-            ..Map::default()
-        };
-        self.children(|xml, child| match child.name().0 {
-            "tileset" => xml.tileset(child).map(|tileset| map.tilesets.push(tileset)),
-            _ => xml.layer(child, 0).map(|layer| map.layers.extend(layer)),
-        })?;
-        Ok(map)
-    }
-
-    pub fn tileset(&mut self, tag: &BytesStart) -> Parsed<Tileset> {
-        let mut tileset = Tileset {
-            firstgid: integer(tag, "firstgid")?,
-            source: attribute(tag, "source")?.map(Cow::into_owned),
-            tilewidth: number(tag, "tilewidth")?,
-            tileheight: number(tag, "tileheight")?,
-            objectalignment: text(tag, "objectalignment")?,
-            ..Tileset::default()
-        };
-        self.children_called("tile", |xml, tile| {
-            let (id, mut properties) = (integer(tile, "id")?, Vec::new());
-            xml.children_called("properties", |xml, _| {
-                xml.children_called("property", |xml, property| {
-                    let (name, mut value) = (text(property, "name")?, text(property, "value")?);
-                    // A value of several lines is the element's text.
-                    while let Some(member) = xml.next_child(|text| value.push_str(text))? {
-                        value.push_str(member.name().0);
-                        xml.skip(&member)?;
-                    }
-                    properties.push(Property { name, value: value.into() });
-                    Ok(())
-                })
-            })?;
-            tileset.tiles.push(TileDetails { id, properties });
-            Ok(())
-        })?;
-        Ok(tileset)
-    }
-
-    pub fn template(&mut self, _: &BytesStart) -> Parsed<Template> {
-        let mut template = Template::default();
-        self.children(|xml, child| match child.name().0 {
-            "tileset" => xml.tileset(child).map(|tileset| template.tileset = Some(tileset)),
-            "object" => xml.object(child).map(|object| template.object = object),
-            _ => xml.skip(child),
-        })?;
-        Ok(template)
-    }
-
-    /// `None` for an element that holds no cells.
-    fn layer(&mut self, tag: &BytesStart, depth: usize) -> Parsed<Option<Layer>> {
-        let kind = match tag.name().0 {
+fn layers(parent: Element, depth: usize) -> Result<Vec<Layer>, FormatError> {
+    let layer = |layer: Element| {
+        let kind = match layer.name() {
             "layer" => LayerKind::Tiles,
             "objectgroup" => LayerKind::Objects,
-            "group" if depth == MAX_GROUP_DEPTH => return Err(super::nested_too_deep()),
             "group" => LayerKind::Group,
-            _ => return self.skip(tag).map(|()| None),
+            _ => return Ok(Layer::default()),
         };
-        let (offsetx, offsety) = (number(tag, "offsetx")?, number(tag, "offsety")?);
-        let mut layer = Layer {
+        let data = layer.first("data");
+        Ok(Layer {
             kind,
-            name: text(tag, "name")?,
-            offsetx,
-            offsety,
-            line: self.line,
-            ..Layer::default()
-        };
-        match kind {
-            LayerKind::Tiles => {
-                (layer.width, layer.height) = (integer(tag, "width")?, integer(tag, "height")?);
-                self.children_called("data", |xml, data| {
-                    layer.encoding = text(data, "encoding")?;
-                    layer.compression = text(data, "compression")?;
-                    layer.line = xml.line;
-                    layer.data = Some(xml.tiles(Some(&mut layer.chunks))?);
-                    Ok(())
-                })
-            }
-            LayerKind::Objects => self.children_called("object", |xml, object| {
-                xml.object(object).map(|object| layer.objects.push(object))
-            }),
-            _ => self.children(|xml, child| {
-                xml.layer(child, depth + 1).map(|inner| layer.layers.extend(inner))
-            }),
-        }?;
-        Ok(Some(layer))
-    }
-
-    /// The content of `<data>`, whose chunks go to `chunks`, or of one `<chunk>`.
-    fn tiles(&mut self, mut chunks: Option<&mut Vec<Chunk>>) -> Parsed<TileText> {
-        let mut ids = String::new();
-        while let Some(child) = self.next_child(|text| ids.push_str(text))? {
-            match (child.name().0, &mut chunks) {
-                ("tile", _) => {
-                    ids.extend([&attribute(&child, "gid")?.unwrap_or("0".into()), ","]);
-                    self.skip(&child)?;
-                }
-                ("chunk", Some(chunks)) => chunks.push(Chunk {
-                    x: integer(&child, "x")?,
-                    y: integer(&child, "y")?,
-                    width: integer(&child, "width")?,
-                    height: integer(&child, "height")?,
-                    line: self.line,
-                    data: self.tiles(None)?,
-                }),
-                _ => self.skip(&child)?,
-            }
-        }
-        Ok(TileText(ids))
-    }
-
-    fn object(&mut self, tag: &BytesStart) -> Parsed<Object> {
-        let optional = |key| Parsed::Ok(attribute(tag, key)?.as_deref().map(number_or_nan));
-        let mut object = Object {
-            x: number(tag, "x")?,
-            y: number(tag, "y")?,
-            width: optional("width")?,
-            height: optional("height")?,
-            rotation: optional("rotation")?,
-            // Some programs write the flag in an id's top bit as a sign.
-            gid: optional("gid")?.map(|gid| gid as i64 as u32),
-            template: attribute(tag, "template")?.map(Cow::into_owned),
-            line: self.line,
-            ..Object::default()
-        };
-        self.children(|xml, shape| {
-            match shape.name().0 {
-                "ellipse" => object.ellipse = true,
-                "capsule" => object.capsule = true,
-                "point" => object.point = true,
-                "polyline" => object.polyline = Some(IgnoredAny),
-                "text" => object.text = Some(IgnoredAny),
-                "polygon" => {
-                    object.polygon =
-                        Some(text(shape, "points")?.split_whitespace().map(point).collect());
-                }
-                _ => {}
-            }
-            xml.skip(shape)
-        })?;
-        Ok(object)
-    }
-
-    fn children(&mut self, mut read: impl FnMut(&mut Self, &BytesStart) -> Parsed) -> Parsed {
-        while let Some(child) = self.next_child(|_| {})? {
-            read(self, &child)?;
-        }
-        Ok(())
-    }
-
-    fn children_called(
-        &mut self,
-        name: &str,
-        mut read: impl FnMut(&mut Self, &BytesStart) -> Parsed,
-    ) -> Parsed {
-        self.children(
-            |xml, child| if child.name().0 == name { read(xml, child) } else { xml.skip(child) },
-        )
-    }
-
-    /// The next element inside the present one, or `None` at that one's end.
-    fn next_child(&mut self, mut on_text: impl FnMut(&str)) -> Parsed<Option<BytesStart<'a>>> {
-        loop {
-            let position = self.reader.buffer_position() as usize;
-            let passed = self.text.as_bytes().get(self.counted..position).unwrap_or_default();
-            self.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u64;
-            self.counted = position;
-            match self.reader.read_event().map_err(damaged)? {
-                Event::Start(child) => return Ok(Some(child)),
-                Event::End(_) => return Ok(None),
-                Event::Text(text) => on_text(&text.into_inner()),
-                Event::CData(text) => on_text(&text.into_inner()),
-                Event::Eof => return Err(malformed!("the file ends before its last closing tag")),
-                _ => {}
-            }
-        }
-    }
-
-    fn skip(&mut self, tag: &BytesStart) -> Parsed {
-        self.reader.read_to_end(tag.name()).map(drop).map_err(damaged)
-    }
+            name: layer.text_of("name"),
+            offsetx: layer.number("offsetx"),
+            offsety: layer.number("offsety"),
+            width: data.map_or(Ok(0), |_| layer.whole("width"))?,
+            height: data.map_or(Ok(0), |_| layer.whole("height"))?,
+            encoding: data.unwrap_or(layer).text_of("encoding"),
+            compression: data.unwrap_or(layer).text_of("compression"),
+            data: data.map(tiles),
+            chunks: data.unwrap_or(layer).all("chunk").map(chunk).collect::<Result<_, _>>()?,
+            objects: layer.all("object").map(object).collect(),
+            // A group that lies too deep is refused later, whatever it holds.
+            layers: if depth < MAX_GROUP_DEPTH { layers(layer, depth + 1)? } else { Vec::new() },
+            line: data.unwrap_or(layer).line(),
+        })
+    };
+    parent.children().map(layer).collect()
 }
 
-fn attribute<'t>(tag: &'t BytesStart, key: &str) -> Parsed<Option<Cow<'t, str>>> {
-    let found = tag.try_get_attribute(key).map_err(damaged)?;
-    found.map(|found| found.normalized_value(XmlVersion::Implicit1_0).map_err(damaged)).transpose()
+fn chunk(chunk: Element) -> Result<Chunk, FormatError> {
+    let (x, y) = (chunk.whole("x")?, chunk.whole("y")?);
+    let (width, height) = (chunk.whole("width")?, chunk.whole("height")?);
+    Ok(Chunk { x, y, width, height, data: tiles(chunk), line: chunk.line() })
 }
 
-fn text(tag: &BytesStart, key: &str) -> Parsed<String> {
-    Ok(attribute(tag, key)?.unwrap_or_default().into_owned())
+fn tiles(data: Element) -> TileText {
+    let mut ids = data.text();
+    ids.extend(data.all("tile").flat_map(|tile| [tile.get("gid").unwrap_or("0"), ","]));
+    TileText(ids)
 }
 
-fn integer<T: FromStr + Default>(tag: &BytesStart, key: &str) -> Parsed<T> {
-    attribute(tag, key)?.map_or(Ok(T::default()), |text| whole(key, text.trim()))
-}
-
-fn number(tag: &BytesStart, key: &str) -> Parsed<f64> {
-    Ok(attribute(tag, key)?.as_deref().map_or(0.0, number_or_nan))
-}
-
-/// A bad number is refused only where it is used, so one in a layer of spawn points does no harm.
-fn number_or_nan(text: &str) -> f64 {
-    text.trim().parse().unwrap_or(f64::NAN)
-}
-
-fn point(text: &str) -> Point {
-    let (x, y) = text.split_once(',').unwrap_or_default();
-    Point { x: number_or_nan(x), y: number_or_nan(y) }
-}
-
-fn damaged(error: impl std::fmt::Display) -> FormatErrorKind {
-    malformed!("the XML is damaged: {error}")
+fn object(object: Element) -> Object {
+    let optional = |key| object.get(key).map(number_or_nan);
+    let point = |text: &str| {
+        let (x, y) = text.split_once(',').unwrap_or_default();
+        Point { x: number_or_nan(x), y: number_or_nan(y) }
+    };
+    Object {
+        x: object.number("x"),
+        y: object.number("y"),
+        width: optional("width"),
+        height: optional("height"),
+        rotation: optional("rotation"),
+        // Some programs write the flag in an id's top bit as a sign.
+        gid: optional("gid").map(|gid| gid as i64 as u32),
+        template: object.get("template").map(Into::into),
+        ellipse: object.first("ellipse").is_some(),
+        capsule: object.first("capsule").is_some(),
+        point: object.first("point").is_some(),
+        polygon: (object.first("polygon"))
+            .map(|polygon| polygon.text_of("points").split_whitespace().map(point).collect()),
+        polyline: object.first("polyline").map(|_| IgnoredAny),
+        text: object.first("text").map(|_| IgnoredAny),
+        line: object.line(),
+    }
 }

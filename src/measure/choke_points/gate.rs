@@ -1,7 +1,7 @@
 //! The line across a choke point, from wall to wall.
 
 use super::ChokePoint;
-use super::ground::{Ground, Spot};
+use super::distances::{Spot, WallDistances};
 use super::saddles::Saddle;
 use crate::Cell;
 
@@ -15,16 +15,16 @@ pub(super) struct Gate {
 }
 
 impl Gate {
-    pub fn at(Saddle { spot, is_squeeze }: Saddle, ground: &Ground) -> Option<Self> {
-        let [from, to] = if is_squeeze { [spot; 2] } else { facing_walls(spot, ground)? };
+    pub fn at(Saddle { spot, is_squeeze }: Saddle, distances: &WallDistances) -> Option<Self> {
+        let [from, to] = if is_squeeze { [spot; 2] } else { facing_walls(spot, distances)? };
         let spots: Vec<_> = line(from, to).collect();
-        let across: Vec<_> = spots.iter().filter_map(|&spot| ground.position(spot)).collect();
+        let across: Vec<_> = spots.iter().filter_map(|&spot| distances.position(spot)).collect();
         let corners = spots.array_windows().map(|&[[x, _], [_, y]]| [x, y]);
         let mut cells = across.clone();
-        cells.extend(corners.filter_map(|corner| ground.position(corner)));
+        cells.extend(corners.filter_map(|corner| distances.position(corner)));
 
         // Each end takes half a cell from the width if it is a wall, and adds half at a cliff's edge.
-        let half = |end| if ground.position(end).is_some() { 0.5 } else { -0.5 };
+        let half = |end| if distances.position(end).is_some() { 0.5 } else { -0.5 };
         let point = ChokePoint {
             place: *across.get(across.len().saturating_sub(1) / 2)?,
             ends: [*across.first()?, *across.last()?],
@@ -37,14 +37,14 @@ impl Gate {
 }
 
 /// The two walls with the shortest open line between them that passes by `saddle`.
-fn facing_walls(saddle: Spot, ground: &Ground) -> Option<[Spot; 2]> {
-    let radius = f64::from(ground.square(saddle)).sqrt() + SLACK;
+fn facing_walls(saddle: Spot, distances: &WallDistances) -> Option<[Spot; 2]> {
+    let radius = f64::from(distances.square(saddle)).sqrt() + SLACK;
     let offsets = -(radius as i32)..=radius as i32;
     let square = offsets
         .clone()
         .flat_map(|dy| offsets.clone().map(move |dx| [saddle[0] + dx, saddle[1] + dy]));
     let walls: Vec<_> = square
-        .filter(|&spot| ground.is_wall(spot) && length(minus(spot, saddle)) <= radius)
+        .filter(|&spot| distances.is_wall(spot) && length(minus(spot, saddle)) <= radius)
         .collect();
 
     let (mut best, mut least) = (None, f64::INFINITY);
@@ -62,7 +62,7 @@ fn facing_walls(saddle: Spot, ground: &Ground) -> Option<[Spot; 2]> {
             let inside = || line(from, to).filter(|&spot| spot != from && spot != to);
             if score < least
                 && inside().next().is_some()
-                && !inside().any(|spot| ground.is_wall(spot))
+                && !inside().any(|spot| distances.is_wall(spot))
             {
                 (best, least) = (Some([from, to]), score);
             }

@@ -4,8 +4,8 @@
 //! distance to the walls is least along a passage. Trips only rank them. Counting routes by the
 //! cell would not find them, since cheapest paths also crowd round every corner of open ground.
 
+mod distances;
 mod gate;
-mod ground;
 mod saddles;
 
 use std::collections::{HashMap, HashSet};
@@ -13,8 +13,8 @@ use std::collections::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use crate::{Cell, Grid, MoverId, Raster};
+use distances::WallDistances;
 use gate::Gate;
-use ground::Ground;
 
 /// The choke points of a map, and a count of the trips through each.
 ///
@@ -64,12 +64,12 @@ impl ChokePoints {
     /// Finds every gap that is at most 80% as wide as the ground that it leads to on each side, and
     /// at least two cells narrower. Walls, the grid's edges and cliffs bound a gap; weights do not.
     pub fn new(grid: &Grid, mover: MoverId) -> Self {
-        let ground = Ground::of(grid, mover);
-        let is_gate = Raster::from_fn(grid.bounds(), |_| false);
+        let distances = WallDistances::of(grid, mover);
+        let is_gate = Raster::filled(grid.bounds(), false);
         let mut found = Self { points: Vec::new(), gates_at: HashMap::new(), is_gate, trips: 0 };
         let mut seen = HashSet::new();
         for gate in
-            saddles::find(&ground).into_iter().filter_map(|saddle| Gate::at(saddle, &ground))
+            saddles::find(&distances).into_iter().filter_map(|saddle| Gate::at(saddle, &distances))
         {
             if seen.insert(gate.point.ends) {
                 found.add_gate(gate);
@@ -80,8 +80,8 @@ impl ChokePoints {
 
     fn add_gate(&mut self, gate: Gate) {
         for cell in gate.cells {
-            if let Some(index) = self.is_gate.index(cell) {
-                self.is_gate.values_mut()[index] = true;
+            if let Some(is_gate) = self.is_gate.get_mut(cell) {
+                *is_gate = true;
                 self.gates_at.entry(cell).or_default().push(self.points.len());
             }
         }

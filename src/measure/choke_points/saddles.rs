@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::ground::{Ground, Spot};
+use super::distances::{Spot, WallDistances};
 use crate::Direction::{
     self, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
 };
@@ -28,21 +28,22 @@ pub(super) struct Saddle {
     pub is_squeeze: bool,
 }
 
-pub(super) fn find(ground: &Ground) -> Vec<Saddle> {
-    let squares = ground.squares.values();
+pub(super) fn find(distances: &WallDistances) -> Vec<Saddle> {
+    let squares = distances.squares.values();
     let clearance = |index: usize| f64::from(squares[index]).sqrt();
     let (mut islands, mut saddles) = (Islands(vec![COVERED; squares.len()]), Vec::new());
-    for index in highest_first(ground) {
-        let spot = ground.spot(index);
-        let dry = RING
-            .map(|way| ground.index(beside(spot, way)).filter(|&next| islands.0[next] != COVERED));
+    for index in highest_first(distances) {
+        let spot = distances.spot(index);
+        let dry = RING.map(|way| {
+            distances.index(beside(spot, way)).filter(|&next| islands.0[next] != COVERED)
+        });
         let (mut peaks, mut is_squeeze) = (SmallVec::<[usize; 4]>::new(), false);
         for (place, next) in
             dry.iter().enumerate().filter_map(|(place, next)| Some((place, (*next)?)))
         {
             // A shore is named by its first straight neighbour on the way round.
             let begins_shore = match RING[place].is_diagonal() {
-                true => ground.squeezes(spot, RING[place]),
+                true => distances.squeezes(spot, RING[place]),
                 false => dry[(place + 7) % 8].is_none() || dry[(place + 6) % 8].is_none(),
             };
             if begins_shore {
@@ -67,11 +68,11 @@ pub(super) fn find(ground: &Ground) -> Vec<Saddle> {
 
 /// The open positions. Of equally high ones, those with the lowest neighbours come last, so that a
 /// saddle falls in a doorway and not along the wall that leads to it.
-fn highest_first(ground: &Ground) -> impl Iterator<Item = usize> {
-    let open = ground.squares.values().iter().zip(0_u32..).filter(|&(&square, _)| square > 0);
+fn highest_first(distances: &WallDistances) -> impl Iterator<Item = usize> {
+    let open = distances.squares.values().iter().zip(0_u32..).filter(|&(&square, _)| square > 0);
     let key = |(&square, index): (&u32, u32)| {
-        let spot = ground.spot(index as usize);
-        let around: u32 = RING.iter().map(|&way| ground.square(beside(spot, way))).sum();
+        let spot = distances.spot(index as usize);
+        let around: u32 = RING.iter().map(|&way| distances.square(beside(spot, way))).sum();
         (Reverse(square), Reverse(around), index)
     };
     let mut keys: Vec<_> = open.map(key).collect();

@@ -59,8 +59,7 @@ fn a_legend_gives_colours_their_meanings_and_layers() {
 fn an_image_that_is_too_large_or_cut_short_is_refused() {
     let mut header = Vec::new();
     drop(png::Encoder::new(&mut header, 1_000_000_000, 3).write_header().unwrap());
-    let error = load("m.png", header, &MapOptions::new()).unwrap_err();
-    assert!(matches!(error.kind(), FormatErrorKind::TooLarge(1_000_000_000)), "{error}");
+    assert_refused(load("m.png", header, &MapOptions::new()), "a side of 1000000000 cells");
     let file = image(ColorType::Grayscale, BitDepth::Eight, &[0; 4]);
     for length in 0..file.len() - 20 {
         assert!(load("m.png", &file[..length], &MapOptions::new()).is_err());

@@ -78,13 +78,8 @@ fn infinity_nan_and_false_are_solid() {
 
 #[test]
 fn a_bad_array_is_refused_with_its_cause() {
-    let error =
-        load("m.npy", floats("2, 2", &[1.0, 1.0, -3.0, -4.0]), &MapOptions::new()).unwrap_err();
-    assert!(matches!(
-        error.kind(),
-        FormatErrorKind::BadValue { value: -3.0, cell: Cell { x: 0, y: 1 }, .. }
-    ));
     for (file, message) in [
+        (floats("2, 2", &[1.0, 1.0, -3.0, -4.0]), "the value -3.0 at (0, 1) is outside"),
         (floats("1, 2", &[1.0, 1e300]), "at (1, 0) is outside 0 to 1000000"),
         (floats("1000000000, 1000000000", &[]), "a side of 1000000000 cells"),
         (floats("16384, 16384", &[1.0]), "ends after 1 of 268435456 values"),

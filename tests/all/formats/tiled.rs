@@ -145,7 +145,7 @@ fn a_bad_tiled_file_is_refused_with_its_cause() {
         (finite(&packed("zstd", &[0; 100_000])), "too many tiles"),
         (finite(&packed("lzma", &[0; 6])), "compressed as \"lzma\""),
         (finite(&layer("walls", "<data><tile gid=\"1\"/></data>")), "1 tiles are too few"),
-        (finite(&"<group>".repeat(99)), "nested"),
+        (finite(&("<group>".repeat(99) + &"</group>".repeat(99))), "nested"),
         (finite(&csv("walls", "0,0,0,0,0,0").repeat(257)), "at most 256 layers"),
         (good.replace("orthogonal", "hexagonal"), "hexagonal"),
         (sized("=\"1000000000\""), "m.tmx:2: a side of 1000000000 cells"),

@@ -51,5 +51,7 @@ fn fairness_is_the_least_over_the_greatest() {
     assert_eq!(measure(&grid, &[]), [1.0; 3]);
     // The third base is cut off, so it alone has no neighbour, and nobody reaches everybody.
     grid.fill_solid(Rect::new(7, 0, 1, 1), true);
-    assert_eq!(measure(&grid, &[0, 2, 10]), [1.0 / 5.0, 0.0, 1.0]);
+    assert_eq!(measure(&grid, &[0, 2, 10]), [1.0 / 5.0, 0.0, 0.0]);
+    assert_eq!(measure(&grid, &[0, 10]), [3.0 / 7.0, 0.0, 0.0]);
+    assert_eq!(measure(&grid, &[0]), [1.0; 3]);
 }

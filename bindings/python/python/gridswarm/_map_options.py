@@ -40,7 +40,7 @@ def reader(options: MapOptions) -> _native.MapReader:
         legend,
         as_list(options.get("solid_layer", ())),
         as_list(options.get("solid_property", ())),
-        [(tile, tile) for tile in tiles],
+        list(tiles),
         values,
     )
 

@@ -131,7 +131,7 @@ class MapReader:
         legend: str,
         solid_layers: Sequence[str],
         solid_properties: Sequence[str],
-        solid_tiles: Sequence[tuple[int, int]],
+        solid_tiles: Sequence[int],
         values: str | None,
     ) -> Self: ...
     def warnings(self) -> list[str]: ...

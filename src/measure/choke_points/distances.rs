@@ -7,13 +7,13 @@ use crate::{Cell, Direction, Grid, MoverId, Raster, Rect};
 /// always exists.
 pub(super) type Spot = [i32; 2];
 
-pub(super) struct Ground<'a> {
+pub(super) struct WallDistances<'a> {
     grid: &'a Grid,
     mover: MoverId,
     pub squares: Raster<u32>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> WallDistances<'a> {
     /// A cliff lies between cells, so the cells on both its sides stand in for it as walls.
     pub fn of(grid: &'a Grid, mover: MoverId) -> Self {
         let is_barred = |from: Cell, direction: Direction| {
