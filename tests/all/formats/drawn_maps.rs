@@ -1,7 +1,7 @@
 //! Maps from PNG and PGM images.
 
 use gridswarm::Tile;
-use gridswarm::formats::{FormatErrorKind, Legend, MapOptions, RasterValues};
+use gridswarm::formats::{Legend, MapOptions, RasterValues};
 use png::{BitDepth, ColorType};
 
 use super::support::{assert_refused, load, picture, walls};

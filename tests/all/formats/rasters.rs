@@ -2,8 +2,8 @@
 
 use std::io::Cursor;
 
-use gridswarm::formats::{FormatErrorKind, MapOptions, MapWarning, load_raster, write_npy};
-use gridswarm::{Cell, Raster, Rect, Tile};
+use gridswarm::formats::{MapOptions, MapWarning, load_raster, write_npy};
+use gridswarm::{Raster, Rect, Tile};
 use tiff::encoder::{Compression, TiffEncoder, TiffValue, colortype};
 use tiff::tags::Tag;
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use gridswarm::Grid;
 use gridswarm::analysis::{Record, Run};
-use quick_xml::escape::escape;
+use html_escape::encode_quoted_attribute as escape;
 
 use super::findings::{Findings, count};
 use super::names::ShortNames;
@@ -64,7 +64,7 @@ impl Report {
             "<figure><img alt=\"\" src=\"data:image/png;base64,{}\">\
             <figcaption><b>{}</b><br>{}×{}, {} open, {}</figcaption></figure>",
             BASE64_STANDARD.encode(thumbnail),
-            escape(names.get(map.get("map"))),
+            escape(&names.get(map.get("map"))),
             map.get("width"),
             map.get("height"),
             percent(map.get("open_share").number().unwrap_or(0.0)),
@@ -88,7 +88,7 @@ impl Report {
     pub fn finish(self, findings: &Findings) -> Result<()> {
         self.file.write(|out| {
             writeln!(out, "{HEAD}\n<p>{}.</p>", findings.verdict())?;
-            writeln!(out, "<p><code>{}</code></p>", escape(findings.origin()))?;
+            writeln!(out, "<p><code>{}</code></p>", escape(&findings.origin()))?;
             for problem in findings.problems.iter().chain(&findings.differences) {
                 writeln!(out, "<p class=\"problem\">{}</p>", escape(problem))?;
             }
