@@ -19,7 +19,9 @@ pub(super) fn lowest_estimates(
         if estimate.metric().is_some_and(|metric| metric.length(dx as u32, dy as u32) > lowest) {
             continue;
         }
-        let Some(bits) = view.labels().within(sector, |other| other == region) else { continue };
+        let Some(bits) = view.region_map().within(sector, |other| other == region) else {
+            continue;
+        };
         for pos in sector.positions(&bits) {
             let guess = estimate.between(frame.cell(pos), frame.cell(goal))?;
             if guess < lowest {

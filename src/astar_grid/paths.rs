@@ -26,8 +26,8 @@ impl AStarGrid2D {
         let (from, to, view) = (from_id.into(), to_id.into(), self.grid()?.view(self.mover)?);
         let inside = |id| view.frame.pos(id).ok_or(Error::OutOfBounds(id));
         let (start, goal) = (inside(from)?, inside(to)?);
-        let Some(region) = view.labels().region(start) else { return Ok(Vec::new()) };
-        let ends = match view.labels().region(goal) == Some(region) {
+        let Some(region) = view.region_map().region(start) else { return Ok(Vec::new()) };
+        let ends = match view.region_map().region(goal) == Some(region) {
             true => vec![goal],
             false if allow_partial_path => {
                 lowest_estimates(&view, region, goal, &self.policy.estimate)?

@@ -7,8 +7,8 @@ use super::settled::Arrivals;
 use super::tile::Tile;
 use super::vector::{Vectors, vectorized};
 use super::wide::{NONE, WideLine, WideSquare, WideSteps};
-use super::{Block, BlockCosts, Charge, Edge, Ground, Improvement, Line, Mask, SIDE, Settled};
-use super::{Face, Place, Side, Square, UNREACHED, sweep};
+use super::{Block, BlockCosts, Charge, Edge, Improvement, Line, Mask, Pricing, SIDE, Settled};
+use super::{Face, InBlock, Side, Square, UNREACHED, sweep};
 use crate::raster::ones;
 
 /// The work of loading a block, of a pair of narrow sweeps, and of a pair of wide passes. A unit
@@ -42,7 +42,7 @@ pub(crate) struct Seeds<'a> {
     /// At no cost.
     pub free: Mask,
     /// At so many units.
-    pub priced: &'a [(Place, u64)],
+    pub priced: &'a [(InBlock, u64)],
 }
 
 impl Seeds<'_> {
@@ -52,8 +52,8 @@ impl Seeds<'_> {
         self.priced.iter().fold(free, |least, seed| least.min(seed.1))
     }
 
-    fn all(&self) -> impl Iterator<Item = (Place, u64)> {
-        self.free.places().map(|place| (place, 0)).chain(self.priced.iter().copied())
+    fn all(&self) -> impl Iterator<Item = (InBlock, u64)> {
+        self.free.ones().map(|local| (local, 0)).chain(self.priced.iter().copied())
     }
 }
 
@@ -117,15 +117,15 @@ impl Kernel {
 
     /// Takes up `block`, in which only the `open` positions may be entered.
     #[inline(never)]
-    pub fn load(&mut self, ground: &Ground, block: Block, open: Mask) {
+    pub fn load(&mut self, pricing: &Pricing, block: Block, open: Mask) {
         self.work += LOADING_WORK;
         let has_heights =
-            ground.slopes.is_some() || ground.cliffs.is_some_and(|all| all.may_lie_in(block));
+            pricing.slopes.is_some() || pricing.cliffs.is_some_and(|all| all.may_lie_in(block));
         let is_priced = vectorized!(self.vectors, |simd| {
-            self.tile.load(simd, ground, block, &open);
+            self.tile.load(simd, pricing, block, &open);
             if has_heights {
                 self.work += NARROW_WORK;
-                self.tile.load_heights(simd, ground, block);
+                self.tile.load_heights(simd, pricing, block);
             }
             let is_short = self.tile.short_form().is_some();
             if is_short {

@@ -17,9 +17,9 @@
 
 mod cliffs;
 mod edge;
-mod ground;
 mod kernel;
 mod prices;
+mod pricing;
 mod settled;
 mod sweep;
 #[cfg(test)]
@@ -31,10 +31,10 @@ mod wide;
 
 pub(crate) use self::cliffs::Cliffs;
 pub(crate) use self::edge::{Edge, Improvement};
-pub(crate) use self::ground::{Charge, Ground, Scale, Slopes, window};
 pub(crate) use self::kernel::{Kernel, Seeds};
+pub(crate) use self::pricing::{Charge, Pricing, Scale, Slopes, window};
 pub(crate) use self::settled::{BlockCosts, Settled};
-pub(crate) use self::tiling::{Block, EdgeId, Mask, Place, STRIDE, Side, Tiling};
+pub(crate) use self::tiling::{Block, EdgeId, InBlock, Mask, STRIDE, Side, Tiling};
 pub(crate) use self::vector::{Vectors, vectorized};
 
 /// The side of a block.

@@ -2,7 +2,7 @@
 
 use super::vector::{Vectors, vectorized};
 use super::wide::{NONE, WideSquare};
-use super::{Mask, Place, Square, UNREACHED, sweep};
+use super::{InBlock, Mask, Square, UNREACHED, sweep};
 use crate::geometry::Direction;
 
 /// The units that each position of a block costs.
@@ -14,7 +14,7 @@ pub(crate) enum BlockCosts<N = Square, W = Box<WideSquare>> {
 
 impl<N: std::borrow::Borrow<Square>, W: std::ops::Deref<Target = WideSquare>> BlockCosts<N, W> {
     #[inline]
-    pub fn get(&self, (column, row): Place) -> Option<u64> {
+    pub fn get(&self, (column, row): InBlock) -> Option<u64> {
         match self {
             Self::Narrow { base, offsets } => {
                 let offset = offsets.borrow().0[row][column];
@@ -47,7 +47,7 @@ pub(super) struct Arrivals(pub [Mask; 8]);
 
 impl Arrivals {
     #[inline]
-    fn place(direction: Direction, (column, row): Place) -> Place {
+    fn on_face(direction: Direction, (column, row): InBlock) -> InBlock {
         if matches!(direction, Direction::East | Direction::West) {
             (row, column)
         } else {
@@ -55,8 +55,8 @@ impl Arrivals {
         }
     }
 
-    pub fn set(&mut self, direction: Direction, place: Place) {
-        self.0[direction as usize].set(Self::place(direction, place));
+    pub fn set(&mut self, direction: Direction, local: InBlock) {
+        self.0[direction as usize].set(Self::on_face(direction, local));
     }
 }
 
@@ -69,7 +69,7 @@ pub(crate) struct Settled {
 
 impl Settled {
     /// A block in which each of `costs` is at its place, and no step is known.
-    pub fn with_costs(costs: impl Iterator<Item = (Place, u64)>) -> Self {
+    pub fn with_costs(costs: impl Iterator<Item = (InBlock, u64)>) -> Self {
         let mut square: Box<WideSquare> = Box::new([[NONE; _]; _]);
         costs.for_each(|((column, row), units)| square[row][column] = units);
         Self { costs: BlockCosts::Wide(square), arrivals: Arrivals::default() }
@@ -77,15 +77,15 @@ impl Settled {
 
     /// A bit for each direction that it [`arrives`](Self::arrives) in.
     #[inline]
-    pub fn steps(&self, place: Place) -> u8 {
+    pub fn steps(&self, local: InBlock) -> u8 {
         let bit =
-            |direction: Direction| u8::from(self.arrives(direction, place)) << direction as u8;
+            |direction: Direction| u8::from(self.arrives(direction, local)) << direction as u8;
         Direction::ALL.into_iter().fold(0, |steps, direction| steps | bit(direction))
     }
 
     /// Whether a cheapest way to a position that is reached may end with a step in `direction`.
     #[inline]
-    pub fn arrives(&self, direction: Direction, place: Place) -> bool {
-        self.arrivals.0[direction as usize].get(Arrivals::place(direction, place))
+    pub fn arrives(&self, direction: Direction, local: InBlock) -> bool {
+        self.arrivals.0[direction as usize].get(Arrivals::on_face(direction, local))
     }
 }

@@ -17,7 +17,7 @@ const BLOCK: Block = Block { x: 4, y: 4 };
 struct Case {
     weights: Vec<f32>,
     open: Mask,
-    seeds: Vec<Place>,
+    seeds: Vec<InBlock>,
     corners: Corners,
     charge: Charge,
     entry: Side,
@@ -25,7 +25,7 @@ struct Case {
 
 impl Case {
     /// Where the step in `direction` into `to` comes from, and its units.
-    fn step(&self, direction: Direction, to: Place) -> Option<(Place, u64)> {
+    fn step(&self, direction: Direction, to: InBlock) -> Option<(InBlock, u64)> {
         let (dx, dy) = direction.offset();
         let back =
             |at: usize, by: i32| usize::try_from(at as i32 - by).ok().filter(|&at| at < SIDE);
@@ -69,10 +69,11 @@ impl Case {
         let mut weights = ValuePlane::ones(frame);
         weights.copy_from(BLOCK.span(), &self.weights);
         let rules = (self.corners, Metric::Octile);
-        let ground = Ground::new(frame, Some(&weights), rules, self.charge, Scale::for_search(1.0));
+        let pricing =
+            Pricing::new(frame, Some(&weights), rules, self.charge, Scale::for_search(1.0));
         let (mut seeds, expected) = (Seeds::default(), self.costs());
         self.seeds.iter().for_each(|&seed| seeds.free.set(seed));
-        kernel.load(&ground, BLOCK, self.open);
+        kernel.load(&pricing, BLOCK, self.open);
         kernel.relax([&Edge::UNREACHED; 4], &seeds, self.entry);
         self.compare(&kernel.settled(), &expected);
         // Its own edges leave nothing to improve, in either width.
@@ -90,18 +91,18 @@ impl Case {
 
     fn compare(&self, settled: &Settled, expected: &[[Option<u64>; SIDE]; SIDE]) {
         let cheap = settled.costs.below(5 << 18);
-        for place in Mask([u16::MAX; SIDE]).places() {
-            let cost = expected[place.1][place.0];
-            assert_eq!(settled.costs.get(place), cost, "{place:?}");
-            assert_eq!(cheap.get(place), cost.is_some_and(|cost| cost < 5 << 18));
+        for local in Mask([u16::MAX; SIDE]).ones() {
+            let cost = expected[local.1][local.0];
+            assert_eq!(settled.costs.get(local), cost, "{local:?}");
+            assert_eq!(cheap.get(local), cost.is_some_and(|cost| cost < 5 << 18));
             for direction in Direction::ALL.into_iter().filter(|_| cost.is_some()) {
                 let by_step = self
-                    .step(direction, place)
+                    .step(direction, local)
                     .and_then(|(from, step)| Some(expected[from.1][from.0]? + step));
                 assert_eq!(
-                    settled.arrives(direction, place),
+                    settled.arrives(direction, local),
                     by_step == cost,
-                    "{place:?} {direction:?}"
+                    "{local:?} {direction:?}"
                 );
             }
         }

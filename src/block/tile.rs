@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 
-use super::ground::load_values;
+use super::pricing::load_values;
 use super::vector::{Row, from_next, from_previous, load, transpose};
-use super::{Block, Charge, Face, Ground, Mask, Slopes, Square};
+use super::{Block, Charge, Face, Mask, Pricing, Slopes, Square};
 use crate::geometry::{Cell, Direction};
 use crate::movement::Corners;
 
@@ -91,20 +91,20 @@ impl Tile {
 
     /// Takes up a block. Its weights lack their marks until it is [made whole](Self::make_whole).
     #[inline(always)]
-    pub fn load<S: Simd>(&mut self, simd: S, ground: &Ground, block: Block, open: &Mask) {
-        let scale = ground.scale;
-        (self.corners, self.rounding, self.open) = (ground.corners, scale.rounding, *open);
+    pub fn load<S: Simd>(&mut self, simd: S, pricing: &Pricing, block: Block, open: &Mask) {
+        let scale = pricing.scale;
+        (self.corners, self.rounding, self.open) = (pricing.corners, scale.rounding, *open);
         (self.slope_units, self.has_cliffs, self.is_whole) = (None, false, false);
-        self.units = [scale.units, scale.units * ground.diagonal];
-        self.has_weights = ground.has_weights();
+        self.units = [scale.units, scale.units * pricing.diagonal];
+        self.has_weights = pricing.has_weights();
         let (mut most, mut is_level) = (1.0, true);
         if self.has_weights {
-            ground.load_weights(block, &mut self.weights[0]);
-            (most, is_level) = self.heaviest(simd, ground.charge);
+            pricing.load_weights(block, &mut self.weights[0]);
+            (most, is_level) = self.heaviest(simd, pricing.charge);
         }
         // On level ground every charge is the same.
-        let by_both = matches!(ground.charge, Charge::Mean | Charge::Lesser);
-        self.charge = if by_both && is_level { Charge::Entered } else { ground.charge };
+        let by_both = matches!(pricing.charge, Charge::Mean | Charge::Lesser);
+        self.charge = if by_both && is_level { Charge::Entered } else { pricing.charge };
         self.dearest_step = most * self.units[1] + 1.0;
     }
 
@@ -153,10 +153,10 @@ impl Tile {
 
     /// Adds what heights do to the block that was just loaded.
     #[inline(always)]
-    pub fn load_heights<S: Simd>(&mut self, simd: S, ground: &Ground, block: Block) {
-        if let Some(Slopes { heights, rates }) = ground.slopes {
+    pub fn load_heights<S: Simd>(&mut self, simd: S, pricing: &Pricing, block: Block) {
+        if let Some(Slopes { heights, rates }) = pricing.slopes {
             let [upright, transposed] = &mut self.heights;
-            load_values(ground.frame, heights, block, upright);
+            load_values(pricing.frame, heights, block, upright);
             let first: f32x16<S> = load(simd, &upright.0[0]).bitcast();
             let (mut lowest, mut highest) = (first, first);
             for line in &upright.0 {
@@ -166,13 +166,13 @@ impl Tile {
             let relief = highest.reduce_max() - lowest.reduce_min();
             if relief > 0.0 {
                 transpose(simd, upright, transposed);
-                let units = rates.map(|rate| (rate * ground.scale.units).min(f32::MAX));
+                let units = rates.map(|rate| (rate * pricing.scale.units).min(f32::MAX));
                 self.dearest_step += relief * units[0].max(units[1]);
                 self.slope_units = Some(units);
             }
         }
-        let Some(cliffs) = ground.cliffs else { return };
-        let Some(entries) = cliffs.entries(block, self.open, ground.corners) else { return };
+        let Some(cliffs) = pricing.cliffs else { return };
+        let Some(entries) = cliffs.entries(block, self.open, pricing.corners) else { return };
         let [upright, transposed] = &mut self.barred;
         for (row, line) in upright.0.iter_mut().enumerate() {
             let mut barred = Row::splat(simd, 0);

@@ -7,7 +7,7 @@ use crate::raster::{Frame, Pos, Span, bit_range, ones};
 pub(crate) const STRIDE: u32 = SIDE as u32 - 1;
 
 /// A column and a row within a block.
-pub(crate) type Place = (usize, usize);
+pub(crate) type InBlock = (usize, usize);
 
 /// A block, counted from the grid's top-left one. Orders row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +55,7 @@ impl Block {
 
     /// The column and row of `pos`, if the block holds it.
     #[inline]
-    pub fn place(self, pos: Pos) -> Option<Place> {
+    pub fn locate(self, pos: Pos) -> Option<InBlock> {
         let origin = self.origin();
         let (column, row) = (pos.x().wrapping_sub(origin.x()), pos.y().wrapping_sub(origin.y()));
         (column <= STRIDE && row <= STRIDE).then_some((column as usize, row as usize))
@@ -185,12 +185,12 @@ impl Mask {
     }
 
     #[inline]
-    pub fn get(&self, (column, row): Place) -> bool {
+    pub fn get(&self, (column, row): InBlock) -> bool {
         self.0[row] >> column & 1 != 0
     }
 
     #[inline]
-    pub fn set(&mut self, (column, row): Place) {
+    pub fn set(&mut self, (column, row): InBlock) {
         self.0[row] |= 1 << column;
     }
 
@@ -215,7 +215,7 @@ impl Mask {
 
     /// The column and row of each set bit, row by row.
     #[inline]
-    pub fn places(self) -> impl Iterator<Item = Place> {
+    pub fn ones(self) -> impl Iterator<Item = InBlock> {
         (0..SIDE)
             .flat_map(move |row| ones(self.0[row].into()).map(move |column| (column as usize, row)))
     }

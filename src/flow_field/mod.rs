@@ -13,7 +13,7 @@ use crate::grid::{CostMapId, Grid, Heading, LayerId, MoverId, Payment, Revision,
 use crate::planner::{block_cap, passing_cell};
 use crate::raster::{Frame, Pos, Span};
 use crate::request::{Goal, Request};
-use crate::search::grid::{BlockGround, Scratch, Way, flood};
+use crate::search::grid::{BlockView, Scratch, Way, flood};
 
 /// A [`FlowField`] that is wanted.
 #[derive(Clone, Debug)]
@@ -93,7 +93,7 @@ impl FlowField {
         }
         let heading = if *outwards { Heading::Forwards } else { Heading::Backwards };
         let (ground, cap) = (
-            BlockGround::new(view, request, Pos::default(), heading),
+            BlockView::new(view, request, Pos::default(), heading),
             block_cap(request.options.max_cost),
         );
         let (sources, mut bounds) = sources(&view, &request.goal);

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::block::{Block, Mask, Place, SIDE, Scale, Settled};
+use crate::block::{Block, InBlock, Mask, SIDE, Scale, Settled};
 use crate::cost::Cost;
 use crate::geometry::Direction;
 use crate::raster::{Pos, Span};
-use crate::search::grid::{BlockGround, BlockStore, Way};
+use crate::search::grid::{BlockStore, BlockView, Way};
 
 /// How a flood first came to a position, where costs alone do not tell.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +36,7 @@ pub(super) struct Ways {
 
 impl Ways {
     /// Takes what a flood from `sources` has left in `store`.
-    pub fn new(ground: &BlockGround, store: &mut BlockStore, sources: &[Pos], cap: Cost) -> Self {
+    pub fn new(ground: &BlockView, store: &mut BlockStore, sources: &[Pos], cap: Cost) -> Self {
         let (mut blocks, hops) = store.take();
         if blocks.capacity() > 2 * blocks.len() {
             blocks.shrink_to_fit();
@@ -61,7 +61,7 @@ impl Ways {
             let (block, square) =
                 (Block::owning(owned[0].0), arrivals.push_mut([[Arrival::Unknown; SIDE]; SIDE]));
             let costs = owned.iter().filter_map(|&(pos, cost, way)| {
-                let place @ (column, row) = block.place(pos)?;
+                let local @ (column, row) = block.locate(pos)?;
                 square[row][column] = match way {
                     None => Arrival::Source,
                     Some(Way::Step(direction)) => Arrival::Step(direction),
@@ -70,7 +70,7 @@ impl Ways {
                         Arrival::Link
                     }
                 };
-                Some((place, cost.0))
+                Some((local, cost.0))
             });
             blocks.push((block, Settled::with_costs(costs)));
         }
@@ -103,15 +103,15 @@ impl Ways {
 
     /// Where the block that owns `pos` is in `blocks`, and where `pos` is in that.
     #[inline]
-    fn locate(&self, pos: Pos) -> Option<(usize, Place)> {
+    fn locate(&self, pos: Pos) -> Option<(usize, InBlock)> {
         let block = Block::owning(pos);
-        self.find(block).zip(block.place(pos))
+        self.find(block).zip(block.locate(pos))
     }
 
     #[inline]
     fn units(&self, pos: Pos) -> Option<u64> {
-        let (index, place) = self.locate(pos)?;
-        self.blocks[index].1.costs.get(place).filter(|&units| units < self.limit)
+        let (index, local) = self.locate(pos)?;
+        self.blocks[index].1.costs.get(local).filter(|&units| units < self.limit)
     }
 
     #[inline]
@@ -122,8 +122,8 @@ impl Ways {
     /// Every position that has a cost, block by block.
     pub fn costs(&self) -> impl Iterator<Item = (Pos, Cost)> {
         self.blocks.iter().flat_map(|(block, settled)| {
-            self.reached(settled).places().filter_map(|place| {
-                Some((block.pos(place.0, place.1), self.scale.cost(settled.costs.get(place)?)))
+            self.reached(settled).ones().filter_map(|local| {
+                Some((block.pos(local.0, local.1), self.scale.cost(settled.costs.get(local)?)))
             })
         })
     }
@@ -152,7 +152,8 @@ impl Ways {
 
     /// The directions of the steps that reach `pos` at its cost, as bits.
     fn steps(&self, pos: Pos) -> u8 {
-        let within = |block: Block| Some(self.blocks[self.find(block)?].1.steps(block.place(pos)?));
+        let within =
+            |block: Block| Some(self.blocks[self.find(block)?].1.steps(block.locate(pos)?));
         Block::holding(pos).filter_map(within).fold(0, |all, steps| all | steps)
     }
 

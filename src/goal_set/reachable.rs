@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::grid::{Heading, Labels, Passages, RegionId, Spread, View};
+use crate::grid::{Heading, Passages, RegionId, RegionMap, Spread, View};
 use crate::raster::{Pos, Sector, SectorBits, Span};
 
 /// The effort of asking whether a sector has a reachable position, of reading which, and of each
@@ -21,7 +21,7 @@ pub(crate) struct Reachable<'a> {
     pub from: Pos,
     /// The whole grid.
     all: Span,
-    labels: &'a Labels,
+    labels: &'a RegionMap,
     regions: [RegionId; 8],
     passages: Option<&'a Passages>,
     /// For each heading, where the passages lead from those regions.
@@ -32,7 +32,7 @@ pub(crate) struct Reachable<'a> {
 impl<'a> Reachable<'a> {
     /// `None` if the mover can neither stand at `from` nor step off it.
     pub fn new(view: &View<'a>, from: Pos) -> Option<Self> {
-        let (all, labels) = (view.frame.all(), view.labels());
+        let (all, labels) = (view.frame.all(), view.region_map());
         let (passages, beyond, has_links) = (view.passages(), Default::default(), view.has_links());
         if let Some(region) = labels.region(from) {
             return Some(Self {

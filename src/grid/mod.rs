@@ -218,7 +218,8 @@ impl Grid {
         self.cells.layers.iter().for_each(|layer| layer.cells.validate(self.cells.frame));
         self.mover_maps.iter().for_each(|mover_map| mover_map.validate(&self.cells));
         for view in self.movers().filter_map(|(id, _)| self.view(id).ok()) {
-            let fresh = Passages::new(view.labels(), view.links().map(|(from, to, _)| [from, to]));
+            let fresh =
+                Passages::new(view.region_map(), view.links().map(|(from, to, _)| [from, to]));
             assert!(view.passages().is_none_or(|kept| *kept == fresh), "the passages");
         }
     }

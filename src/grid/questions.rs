@@ -43,14 +43,14 @@ impl Grid {
     /// direction is ignored: a plateau and the ground that it drops to are one.
     pub fn region(&self, mover: MoverId, position: impl Into<Cell>) -> Option<RegionId> {
         let (view, pos) = self.locate(mover, position.into())?;
-        let region = view.labels().region(pos)?;
+        let region = view.region_map().region(pos)?;
         Some(view.passages().map_or(region, |passages| passages.joined(region)))
     }
 
     /// Whether a mover can stand at both positions and get from the first to the second.
     pub fn connected(&self, mover: MoverId, one: impl Into<Cell>, other: impl Into<Cell>) -> bool {
         let Ok(view) = self.view(mover) else { return false };
-        let region = |cell| view.labels().region(view.frame.pos(cell)?);
+        let region = |cell| view.region_map().region(view.frame.pos(cell)?);
         region(one.into()).zip(region(other.into())).is_some_and(|(from, to)| {
             let leads = |passages: &Passages| {
                 passages.includes(&passages.spread(&[from], Heading::Forwards), to)

@@ -39,7 +39,7 @@ impl Grid {
             match (route.stats().method, self.view(request.options.mover)) {
                 (Some(Method::Blocks), Ok(view)) => {
                     for block in vertices.map(Block::from).collect::<BTreeSet<_>>() {
-                        let open = Mask::of_plane(block, &view.planes.stand).places();
+                        let open = Mask::of_plane(block, &view.planes.stand).ones();
                         touched.extend(open.map(|(column, row)| block.pos(column, row)));
                     }
                 }

@@ -1,6 +1,6 @@
 //! The ground that distances are measured on.
 
-use crate::block::{Charge, Cliffs, Ground, Scale};
+use crate::block::{Charge, Cliffs, Pricing, Scale};
 use crate::movement::{Corners, Metric};
 use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, Span, ValuePlane, ones};
 
@@ -31,10 +31,10 @@ fn weight(weights: Option<&ValuePlane>, pos: Pos) -> f32 {
 }
 
 impl Basis {
-    pub(super) fn ground(&self, charge: Charge, scale: Scale) -> Ground<'_> {
+    pub(super) fn pricing(&self, charge: Charge, scale: Scale) -> Pricing<'_> {
         let (rules, is_backwards) = ((self.corners, self.metric), charge == Charge::Left);
         let cliffs = self.steep.as_ref().map(|steep| Cliffs { steep, beside: None, is_backwards });
-        Ground { cliffs, ..Ground::new(self.frame, self.weights.as_ref(), rules, charge, scale) }
+        Pricing { cliffs, ..Pricing::new(self.frame, self.weights.as_ref(), rules, charge, scale) }
     }
 
     /// The positions of one word from which some step is steep, and is not so in `but`.

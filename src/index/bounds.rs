@@ -117,7 +117,7 @@ impl Landmarks {
                 let at = |(column, row): (usize, usize)| {
                     apart[0].0[row][column].max(apart[1].0[row][column])
                 };
-                let near = block.place(other).map(at).filter(|&distance| distance < UNREACHED);
+                let near = block.locate(other).map(at).filter(|&distance| distance < UNREACHED);
                 radius = radius.max(near.unwrap_or(0));
                 near.is_none()
             });
@@ -136,9 +136,9 @@ impl Landmarks {
     /// The distances from `pos` within its block.
     fn spread(&self, pos: Pos, charge: Charge, kernel: &mut Kernel) -> Square {
         let (block, mut seeds) = (Block::owning(pos), Seeds::default());
-        block.place(pos).into_iter().for_each(|place| seeds.free.set(place));
+        block.locate(pos).into_iter().for_each(|local| seeds.free.set(local));
         kernel.load(
-            &self.basis.ground(charge, self.scale),
+            &self.basis.pricing(charge, self.scale),
             block,
             Mask::of_plane(block, &self.basis.stand),
         );

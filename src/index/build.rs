@@ -100,7 +100,7 @@ pub(super) struct Column {
     /// The top and the left edge of each block.
     edges: Vec<[Line; 2]>,
     /// Where each block is in `squares`, if rows are wanted. 0 is a square that is all far.
-    places: Vec<u32>,
+    slots: Vec<u32>,
     squares: Vec<[Quanta; SIDE]>,
 }
 
@@ -120,17 +120,17 @@ impl Column {
         let mut column = Self {
             tiling,
             edges: vec![[[far; SIDE]; 2]; tiling.len()],
-            places: vec![0; blocks],
+            slots: vec![0; blocks],
             squares,
         };
-        let (mut flood, mut kernel, ground) =
-            (Flood::new(tiling), Kernel::new(), basis.ground(charge, scale));
+        let (mut flood, mut kernel, pricing) =
+            (Flood::new(tiling), Kernel::new(), basis.pricing(charge, scale));
         landmarks.iter().for_each(|&landmark| flood.seed(landmark, &mut column));
         with_best_instructions(
             #[inline(always)]
             || {
                 while !flood.is_done() {
-                    flood.visit_next(&mut kernel, &ground, &basis.stand, &mut column);
+                    flood.visit_next(&mut kernel, &pricing, &basis.stand, &mut column);
                     kernel.take_work();
                 }
             },
@@ -167,12 +167,12 @@ impl Distances for Column {
 
     #[inline(always)]
     fn record(&mut self, block: Block, units: &Square) {
-        let Some(place) = self.places.get_mut(self.tiling.index(block)) else { return };
-        if *place == 0 {
-            *place = self.squares.len() as u32;
+        let Some(slot) = self.slots.get_mut(self.tiling.index(block)) else { return };
+        if *slot == 0 {
+            *slot = self.squares.len() as u32;
             self.squares.push([Quanta::FAR; SIDE]);
         }
-        Quanta::round(&units.0, &mut self.squares[*place as usize]);
+        Quanta::round(&units.0, &mut self.squares[*slot as usize]);
     }
 }
 
@@ -218,7 +218,7 @@ impl Landmarks {
             {
                 let squares: [_; LANES] = std::array::from_fn(|lane| {
                     let column = &columns[lane.min(lanes - 1)];
-                    &column.squares[column.places[tiling.index(block)] as usize]
+                    &column.squares[column.slots[tiling.index(block)] as usize]
                 });
                 rows.write(sector, block, lanes, |(column, row), to| {
                     let mut all = [0; LANES];

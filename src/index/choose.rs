@@ -29,19 +29,19 @@ struct Candidate {
 
 impl Landmarks {
     /// Chooses and measures landmarks on `basis`, on the current rayon pool. `region` names the
-    /// connected component of an open position, and `shelf` the part of that between cliffs.
+    /// connected component of an open position, and `two_way_part` the part of that between cliffs.
     pub fn build<R: Ord>(
         basis: Basis,
         design: Design,
         region: impl Fn(Pos) -> R,
-        shelf: impl Fn(Pos) -> R,
+        two_way_part: impl Fn(Pos) -> R,
     ) -> Self {
         let mut regions = candidates(&basis, region);
         if basis.steep.is_some() {
-            regions.iter_mut().for_each(|region| keep_largest_shelf(region, &shelf));
+            regions.iter_mut().for_each(|region| keep_largest_two_way_part(region, &two_way_part));
         }
         let typical = typical_weight(&basis, &regions);
-        let units = take_bearings(&basis, design.charge(0, &basis), typical, &mut regions);
+        let units = measure_extent(&basis, design.charge(0, &basis), typical, &mut regions);
         let (mut built, mut columns) =
             (Self::unmeasured(basis, design, units, Vec::new()), Vec::new());
         while columns.len() < design.lanes() {
@@ -102,11 +102,12 @@ fn candidates<R: Ord>(basis: &Basis, region: impl Fn(Pos) -> R) -> Vec<Vec<Candi
 
 /// Keeps the candidates of the largest part that can be walked both ways. Most positions cannot reach
 /// a landmark on a plateau that has no ramp, nor be reached from one in a pit.
-fn keep_largest_shelf<R: Ord>(region: &mut Vec<Candidate>, shelf: impl Fn(Pos) -> R) {
+fn keep_largest_two_way_part<R: Ord>(region: &mut Vec<Candidate>, two_way_part: impl Fn(Pos) -> R) {
     let mut sizes = BTreeMap::<_, usize>::new();
-    region.iter().for_each(|candidate| *sizes.entry(shelf(candidate.pos)).or_default() += 1);
-    let largest = region.iter().map(|candidate| shelf(candidate.pos)).max_by_key(|one| sizes[one]);
-    region.retain(|candidate| Some(shelf(candidate.pos)) == largest);
+    region.iter().for_each(|candidate| *sizes.entry(two_way_part(candidate.pos)).or_default() += 1);
+    let largest =
+        region.iter().map(|candidate| two_way_part(candidate.pos)).max_by_key(|one| sizes[one]);
+    region.retain(|candidate| Some(two_way_part(candidate.pos)) == largest);
 }
 
 /// The median of the candidates' weights that are not 0.
@@ -119,7 +120,7 @@ fn typical_weight(basis: &Basis, regions: &[Vec<Candidate>]) -> f32 {
 
 /// Measures from the middle of each region, to find its far ends and the units in which distances
 /// span it. The farthest hundredth may count as far, so that a few dear cells do not coarsen it.
-fn take_bearings(
+fn measure_extent(
     basis: &Basis,
     charge: Charge,
     typical: f32,

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use bitvec::vec::BitVec;
 
 use crate::block::{
-    Block, EdgeId, Ground, Kernel, Line, Mask, STRIDE, Seeds, Side, Square, Tiling,
+    Block, EdgeId, Kernel, Line, Mask, Pricing, STRIDE, Seeds, Side, Square, Tiling,
 };
 use crate::raster::{BitPlane, Pos};
 
@@ -116,7 +116,7 @@ impl Flood {
     pub fn visit_next(
         &mut self,
         kernel: &mut Kernel,
-        ground: &Ground,
+        pricing: &Pricing,
         stand: &BitPlane,
         distances: &mut impl Distances,
     ) {
@@ -126,7 +126,7 @@ impl Flood {
         if let Some(Reverse(next)) = self.calls.peek() {
             distances.prefetch(next.block());
         }
-        kernel.load(ground, block, Mask::of_plane(block, stand));
+        kernel.load(pricing, block, Mask::of_plane(block, stand));
         let mut edges = [[0; _]; 4];
         for side in Side::ALL {
             edges[side as usize] = distances.edge(block.edge(side));

@@ -145,7 +145,7 @@ impl Landmarks {
     fn repair(&mut self, lane: usize, kernel: &mut Kernel, budget: u64) -> u64 {
         let (upkeep, mut spent) = (UPKEEP_WORK[usize::from(self.has_rows())], 0);
         let Some(repair) = self.lanes[lane].repair.as_mut().map(Arc::make_mut) else { return 0 };
-        let ground = self.basis.ground(self.design.charge(lane, &self.basis), self.scale);
+        let pricing = self.basis.pricing(self.design.charge(lane, &self.basis), self.scale);
         let mut distances =
             LaneDistances { lane, edges: &mut self.edges, rows: self.rows.as_mut() };
         let is_quick = repair.visits < QUICK_VISITS;
@@ -156,7 +156,7 @@ impl Landmarks {
                     && spent < budget
                     && is_quick == (repair.visits < QUICK_VISITS)
                 {
-                    repair.flood.visit_next(kernel, &ground, &self.basis.stand, &mut distances);
+                    repair.flood.visit_next(kernel, &pricing, &self.basis.stand, &mut distances);
                     repair.visits += u32::from(is_quick);
                     spent += kernel.take_work() + upkeep;
                 }

@@ -66,8 +66,8 @@ impl SectorRows {
                     + 1
                     + (bits & (columns - 1) & !columns).count_ones() as usize;
                 for (x, rank) in ones(bits & columns).zip(first..) {
-                    let place = ((left + x - origin.x()) as usize, (y - origin.y()) as usize);
-                    write(place, self.row_mut(rank, lanes));
+                    let local = ((left + x - origin.x()) as usize, (y - origin.y()) as usize);
+                    write(local, self.row_mut(rank, lanes));
                 }
             }
         }

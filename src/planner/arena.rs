@@ -1,7 +1,7 @@
 //! The memory that a request is answered in.
 
 use super::block_goal::Verdicts;
-use super::goal_test::Findings;
+use super::search_goal::Findings;
 use super::tracing::Tracer;
 use crate::geometry::Cell;
 use crate::goal_set::{Approach, Masks, Outline, Survey};

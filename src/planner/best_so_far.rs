@@ -9,7 +9,7 @@ use crate::goal_set::GoalSet;
 use crate::raster::Pos;
 use crate::route::Outcome;
 use crate::search::Via;
-use crate::search::grid::BlockGround;
+use crate::search::grid::BlockView;
 use crate::status::{Limit, Status};
 
 /// The effort of looking at a node, in cells scanned.
@@ -38,7 +38,7 @@ impl Driver {
         let (by_blocks, max_cost) =
             (phase.successors == Successors::Blocks, job.request.options.max_cost);
         let blocks = by_blocks
-            .then(|| BlockGround::new(view, job.request, phase.start, phase.heading()).scale());
+            .then(|| BlockView::new(view, job.request, phase.start, phase.heading()).scale());
         let cap = if by_blocks { block_cap(max_cost) } else { Cost::NONE };
         while let Some((id, node)) = self.arena.scratch.search.open.nth(salvage.next_node) {
             if self.work() >= pause_at {

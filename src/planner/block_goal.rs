@@ -1,6 +1,6 @@
 //! A request's goal, as block search asks about it.
 
-use super::goal_test::{GridGoal, Purpose, passing_cell};
+use super::search_goal::{GridGoal, Purpose, passing_cell};
 use crate::block::{
     Block, EdgeId, Improvement, Kernel, Mask, SIDE, Scale, Tiling, UNREACHED, window,
 };
@@ -89,7 +89,7 @@ impl GridGoal<'_, '_> {
             let meets = |&(column, row): &_| {
                 passing_cell(&test.view, goal, block.pos(column, row)).is_some()
             };
-            fresh.places().filter(meets).for_each(|place| passed.set(place));
+            fresh.ones().filter(meets).for_each(|local| passed.set(local));
         } else {
             for (row, y) in (0..SIDE).zip(origin.y..=i32::MAX) {
                 if fresh.0[row] != 0 {
@@ -117,10 +117,10 @@ impl GridGoal<'_, '_> {
         inspection.is_over_limit = reached != cheap;
         let (ends, is_group) =
             (self.ends(block, cheap, scanned), self.test.purpose == Purpose::Starts);
-        for place in ends.places() {
+        for local in ends.ones() {
             let (pos, cost) = (
-                block.pos(place.0, place.1),
-                costs.get(place).map_or(Cost::NONE, |units| scale.cost(units)),
+                block.pos(local.0, local.1),
+                costs.get(local).map_or(Cost::NONE, |units| scale.cost(units)),
             );
             *scanned += NOTING_EFFORT;
             if is_group {

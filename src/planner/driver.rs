@@ -2,8 +2,8 @@
 
 use super::arena::Arena;
 use super::best_so_far::Salvage;
-use super::goal_test::{Purpose, passing_cell};
 use super::phase::SearchPhase;
+use super::search_goal::{Purpose, passing_cell};
 use super::strategy::{Strategy, Successors, cap, plan};
 use super::surveys::SurveyPhase;
 use super::tracing::Tracing;
@@ -57,7 +57,7 @@ pub(crate) struct Driver {
     pub(super) settled_work: u64,
     /// Starts from which the goal has proved to be out of reach.
     pub(super) shut_out: Vec<Pos>,
-    /// The places of the starts that share the search in hand and have no answer, the next last.
+    /// The slots of the starts that share the search in hand and have no answer, the next last.
     pub(super) enlisted: Vec<usize>,
 }
 

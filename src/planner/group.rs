@@ -1,8 +1,8 @@
 //! Many starts answered by one search, run backwards from the goal.
 
 use super::driver::{Driver, Job, Stage};
-use super::goal_test::Purpose;
 use super::phase::SearchPhase;
+use super::search_goal::Purpose;
 use super::surveys::SurveyPhase;
 use super::tracing::{Recipient, Tracing};
 use crate::geometry::Cell;
@@ -69,9 +69,9 @@ impl Driver {
     pub(super) fn enlist(&mut self, job: &Job, leader: Pos, next: usize, pause_at: u64) {
         let view = job.view;
         let reachable = Reachable::new(&view, leader).expect("the leader can stand");
-        for (place, &start) in job.request.starts().iter().enumerate().skip(next) {
+        for (slot, &start) in job.request.starts().iter().enumerate().skip(next) {
             if self.work() >= pause_at {
-                self.stage = Stage::Enlisting { leader, next: place };
+                self.stage = Stage::Enlisting { leader, next: slot };
                 return;
             }
             self.arena.scratch.search.tally.effort.scanned += ENLISTING_EFFORT;
@@ -80,7 +80,7 @@ impl Driver {
                 .pos(start)
                 .is_some_and(|pos| reachable.is_mutual(pos) && !has_own_rules(job, pos))
             {
-                self.enlisted.push(place);
+                self.enlisted.push(slot);
                 self.arena.members.push(start);
             }
         }
@@ -125,8 +125,8 @@ impl Driver {
 
     /// Begins on the path of the next member of the group whose search has ended, if it has one.
     pub(super) fn take_up_member(&mut self, job: &mut Job, phase: SearchPhase) {
-        let place = *self.enlisted.last().expect("a member is left");
-        let (start, order) = (job.request.starts()[place], |cell: &Cell| (cell.y, cell.x));
+        let slot = *self.enlisted.last().expect("a member is left");
+        let (start, order) = (job.request.starts()[slot], |cell: &Cell| (cell.y, cell.x));
         let member = self.arena.members.partition_point(|cell| order(cell) < order(&start));
         self.arena.scratch.search.tally.effort.scanned += ENLISTING_EFFORT;
         match self.arena.findings.ends[member] {
@@ -157,16 +157,16 @@ impl Driver {
     fn settle_member(&mut self, job: &mut Job, phase: SearchPhase, outcome: Outcome, first: usize) {
         let effort =
             take_share(&mut self.arena.scratch.search.tally.effort, self.enlisted.len() as u64);
-        let (place, stats) = (self.dismiss_member(phase), Stats::new(Some(phase.method), effort));
-        self.settle(job, place, Outcome { stats, ..outcome }, first);
+        let (slot, stats) = (self.dismiss_member(phase), Stats::new(Some(phase.method), effort));
+        self.settle(job, slot, Outcome { stats, ..outcome }, first);
     }
 
-    /// Moves on to the member after the next, and returns the place of that one among the starts.
+    /// Moves on to the member after the next, and returns the slot of that one among the starts.
     fn dismiss_member(&mut self, phase: SearchPhase) -> usize {
-        let place = self.enlisted.pop().expect("a member is left");
+        let slot = self.enlisted.pop().expect("a member is left");
         self.stage =
             if self.enlisted.is_empty() { Stage::NextStart } else { Stage::Answering(phase) };
-        place
+        slot
     }
 }
 

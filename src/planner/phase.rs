@@ -1,7 +1,7 @@
 //! One search of a request.
 
 use super::arena::Arena;
-use super::goal_test::{GoalTest, GridGoal, Purpose};
+use super::search_goal::{GoalCheck, GridGoal, Purpose};
 use super::strategy::{SearchPlan, Successors};
 use crate::block::Tiling;
 use crate::cpu::with_best_instructions;
@@ -10,7 +10,7 @@ use crate::goal_set::GoalSet;
 use crate::grid::{Heading, View};
 use crate::raster::Pos;
 use crate::request::{Method, Request};
-use crate::search::grid::{AtBlocks, BlockGround, BlockStore, Blocks, Heuristic, Jumps};
+use crate::search::grid::{AtBlocks, BlockStore, BlockView, Blocks, Heuristic, Jumps};
 use crate::search::grid::{RuledSteps, Scratch, StepRules, Steps};
 use crate::search::{Effort, Expander, Halt, Search};
 
@@ -112,7 +112,7 @@ impl SearchPhase {
             || request.goal.hint.is_some()
             || request.has_estimate();
         let escaping = Some(self.start).filter(|&start| !view.can_stand(start));
-        let mut test = GoalTest {
+        let mut test = GoalCheck {
             purpose: self.purpose,
             view,
             request,
@@ -140,7 +140,7 @@ impl SearchPhase {
                 drive(search, table, jumps, goal, seeds, pause_at)
             }
             Successors::Blocks => {
-                let ground = &BlockGround::new(view, request, self.start, heading);
+                let ground = &BlockView::new(view, request, self.start, heading);
                 let expander = Blocks { ground, kernel: kernel.get(), keeps_blocks: false };
                 drive_blocks(search, blocks, expander, AtBlocks(goal), seeds, pause_at)
             }

@@ -3,8 +3,8 @@
 use super::arena::Arena;
 use super::direct::direct_path;
 use super::driver::{Driver, Job, Stage, target_met};
-use super::goal_test::Purpose;
 use super::phase::SearchPhase;
+use super::search_goal::Purpose;
 use super::strategy::cap;
 use super::tracing::{Recipient, Tracing};
 use crate::cost::Cost;

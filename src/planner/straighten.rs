@@ -10,7 +10,7 @@ use crate::movement::Corners;
 use crate::raster::Pos;
 use crate::request::StepRules;
 use crate::search::Effort;
-use crate::search::grid::{Trail, Way};
+use crate::search::grid::{Turns, Way};
 
 /// The effort of pricing a step, in cells scanned.
 const STEP_EFFORT: u64 = 96;
@@ -46,7 +46,7 @@ pub(super) struct Straightening {
     good: Option<(usize, Shortcut)>,
     /// The nearest stop beyond it that it has none to.
     bad: Option<usize>,
-    trail: Trail,
+    turns: Turns,
     /// The cost of the new path.
     cost: Cost,
 }
@@ -60,7 +60,7 @@ impl Straightening {
         self.stops.clear();
         self.hops.clear();
         (self.read, self.anchor, self.good, self.bad) = (0, 0, None, None);
-        (self.trail, self.cost) = (Trail::default(), Cost::ZERO);
+        (self.turns, self.cost) = (Turns::default(), Cost::ZERO);
     }
 
     /// How much less than the old path the new one costs, once it is whole.
@@ -89,7 +89,7 @@ impl Straightening {
             } else if self.anchor + 1 < self.stops.len() {
                 self.pull(view, rules, waypoints, &mut effort.scanned);
             } else {
-                self.trail.pass(view.frame, self.stops[self.anchor].pos, None, waypoints);
+                self.turns.pass(view.frame, self.stops[self.anchor].pos, None, waypoints);
                 waypoints.extend(&self.waypoints[self.count..]);
                 return true;
             }
@@ -155,13 +155,13 @@ impl Straightening {
             Some((_, (legs, cost))) => {
                 let mut at = from.pos;
                 for (direction, steps) in legs.into_iter().filter(|leg| leg.1 > 0) {
-                    self.trail.pass(view.frame, at, Some(Way::Step(direction)), waypoints);
+                    self.turns.pass(view.frame, at, Some(Way::Step(direction)), waypoints);
                     at = at.ahead(direction, steps);
                 }
                 self.cost = self.cost + cost;
             }
             None => {
-                self.trail.pass(view.frame, from.pos, to.way, waypoints);
+                self.turns.pass(view.frame, from.pos, to.way, waypoints);
                 self.cost = self.cost + Cost(to.cost.0 - from.cost.0);
             }
         }
@@ -189,7 +189,7 @@ impl Straightening {
                 [(towards(end), dx.min(dy)), (if dx > dy { across } else { down }, dx.abs_diff(dy))]
             }
         };
-        let heading = self.trail.heading().map(Way::Step).or(self.stops[self.anchor + 1].way);
+        let heading = self.turns.heading().map(Way::Step).or(self.stops[self.anchor + 1].way);
         if heading == Some(Way::Step(legs[1].0)) {
             legs.reverse();
         }

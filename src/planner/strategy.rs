@@ -1,6 +1,6 @@
 //! Every choice of how a request is answered. The rest of the planner only carries them out.
 
-use super::goal_test::Purpose;
+use super::search_goal::Purpose;
 use crate::cost::{Cost, StepCosts};
 use crate::grid::{JUMPABLE, Summary, View};
 use crate::raster::{Pos, SECTOR, Span};

@@ -1,8 +1,8 @@
 //! Asking the regions which of a goal's positions a start can reach, before any search.
 
 use super::driver::{Driver, Job, Stage};
-use super::goal_test::Purpose;
 use super::group::MOST_SEEDS;
+use super::search_goal::Purpose;
 use crate::goal_set::{GoalSet, Reachable, Sought};
 use crate::raster::Pos;
 

@@ -1,8 +1,8 @@
 //! From the end that a search has found to its path, and to the answer.
 
 use super::driver::{Driver, Job, Stage};
-use super::goal_test::PathEnd;
 use super::phase::SearchPhase;
+use super::search_goal::PathEnd;
 use super::straighten::Straightening;
 use super::strategy::Successors;
 use crate::cost::Cost;
@@ -10,7 +10,7 @@ use crate::geometry::{Cell, Direction};
 use crate::grid::Heading;
 use crate::raster::Frame;
 use crate::request::StepRules;
-use crate::search::grid::{BlockGround, Descent, Scratch, Trail, Way, append_waypoints};
+use crate::search::grid::{BlockView, Descent, Scratch, Turns, Way, append_waypoints};
 use crate::status::Limit;
 
 /// The effort of each node on a path, in cells scanned.
@@ -30,7 +30,7 @@ pub(super) enum Recipient {
 #[derive(Clone, Copy, Debug)]
 enum Step {
     /// Walking back through blocks.
-    Descending(Trail),
+    Descending(Turns),
     Straightening,
 }
 
@@ -68,7 +68,7 @@ impl Driver {
         end: PathEnd,
         recipient: Recipient,
     ) {
-        let (first, step) = (job.waypoints.len(), Step::Descending(Trail::default()));
+        let (first, step) = (job.waypoints.len(), Step::Descending(Turns::default()));
         if phase.successors == Successors::Blocks {
             self.arena.tracer.descent.begin(end.pos);
             self.stage =
@@ -88,11 +88,11 @@ impl Driver {
             (&mut self.arena.scratch, &mut self.arena.tracer);
         let (effort, heading) = (&mut search.tally.effort, phase.heading());
         match &mut tracing.step {
-            Step::Descending(trail) => {
-                let ground = BlockGround::new(view, job.request, phase.start, heading);
+            Step::Descending(turns) => {
+                let ground = BlockView::new(view, job.request, phase.start, heading);
                 // Blocks count in coarser units, so the steps are priced again.
                 let walked = |pos, way: Option<Way>| {
-                    trail.pass(view.frame, pos, way, job.waypoints);
+                    turns.pass(view.frame, pos, way, job.waypoints);
                     let price = match (way, heading) {
                         (Some(way @ Way::Step(direction)), Heading::Forwards) => {
                             view.step_cost(way.origin(pos), direction)

@@ -115,9 +115,9 @@ impl Table {
     }
 
     /// Old entries in order go to new places in order, so this streams through both tables.
-    fn move_over(&mut self, places: Range<usize>) {
-        for place in places {
-            let entry = self.other[place];
+    fn move_over(&mut self, slots: Range<usize>) {
+        for slot in slots {
+            let entry = self.other[slot];
             if entry.stamp == self.stamp {
                 let index = self.find(entry.vertex);
                 self.entries[index] = entry;

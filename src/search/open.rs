@@ -210,9 +210,9 @@ impl Open {
     }
 
     /// The node that was made at this place in order, if none was recycled.
-    pub fn nth(&self, place: usize) -> Option<(NodeId, Node)> {
-        let id = NodeId(place as u32);
-        (place < self.nodes.len()).then(|| (id, self.node(id)))
+    pub fn nth(&self, slot: usize) -> Option<(NodeId, Node)> {
+        let id = NodeId(slot as u32);
+        (slot < self.nodes.len()).then(|| (id, self.node(id)))
     }
 
     /// Gives up a popped node, so that memory follows the frontier and not the area behind it.

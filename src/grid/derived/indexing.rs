@@ -33,13 +33,13 @@ impl MoverMap {
     /// Builds an index on the current rayon pool.
     pub fn build_landmarks(&self, basis: Basis, design: Design) -> Landmarks {
         let own = self.regions.get(&self.planes);
-        let shelf = |pos| own.region(pos);
+        let two_way_part = |pos| own.region(pos);
         if basis.stand == self.planes.stand && self.planes.cliffs.is_none() {
-            return Landmarks::build(basis, design, shelf, shelf);
+            return Landmarks::build(basis, design, two_way_part, two_way_part);
         }
         let planes = Planes::derive(basis.frame, basis.corners, basis.stand.clone(), &None);
         let regions = Regions::new(basis.frame, basis.corners);
         let labels = regions.get(&planes);
-        Landmarks::build(basis, design, |pos| labels.region(pos), shelf)
+        Landmarks::build(basis, design, |pos| labels.region(pos), two_way_part)
     }
 }

@@ -18,7 +18,7 @@ pub(crate) use self::jps::{
 pub(crate) use self::mover_map::{MoverMap, Touched};
 pub(crate) use self::planes::Planes;
 pub use self::regions::RegionId;
-pub(crate) use self::regions::{Labels, Passages, Regions, Spread};
+pub(crate) use self::regions::{Passages, RegionMap, Regions, Spread};
 pub(crate) use self::steps::{Heading, Toll};
 pub(crate) use self::summaries::Summary;
 pub(crate) use self::view::{Pinned, View};

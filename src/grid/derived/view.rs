@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::error::Invalid;
 use crate::grid::{
-    Cells, Grid, Labels, LayerCells, LayerId, LoadedArea, Mover, MoverId, MoverMap, Passages,
-    Payment, Planes, Regions, Revision,
+    Cells, Grid, LayerCells, LayerId, LoadedArea, Mover, MoverId, MoverMap, Passages, Payment,
+    Planes, RegionMap, Regions, Revision,
 };
 use crate::index::Landmarks;
 use crate::raster::{Frame, Pos, Span, ValuePlane};
@@ -48,7 +48,7 @@ impl<'a> View<'a> {
     }
 
     /// The regions within which the mover can walk both ways.
-    pub fn labels(&self) -> &'a Labels {
+    pub fn region_map(&self) -> &'a RegionMap {
         self.regions.get(self.planes)
     }
 

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::Heuristic;
 use crate::block::{EdgeId, Improvement, Kernel, SIDE, Scale, UNREACHED};
 use crate::cost::Cost;
-use crate::grid::{Heading, Labels, RegionId, View};
+use crate::grid::{Heading, RegionId, RegionMap, View};
 use crate::index::{LandmarkRange, Landmarks};
 use crate::raster::Pos;
 use crate::search::Effort;
@@ -20,12 +20,12 @@ const MOST_ENTRANCES: usize = 64;
 /// These bound the setting up, which cannot pause: the pairs of links that are compared, the links
 /// that are looked at, and those whose landmark distances are read, without rows and with them.
 const MOST_PAIRS: usize = 16_384;
-const MOST_WAYS: usize = 4096;
+const MOST_LINKS: usize = 4096;
 const MOST_MEASURED: [usize; 2] = [64, 512];
 /// The regions of a goal with more ends than this are not looked up.
 const MOST_ENDS: usize = 512;
 /// The effort of taking up a link, and of comparing two, in cells scanned.
-const WAY_EFFORT: u64 = 2 * Effort::CELLS_PER_WORK;
+const LINK_EFFORT: u64 = 2 * Effort::CELLS_PER_WORK;
 const PAIR_EFFORT: u64 = 16;
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +39,7 @@ struct Entrance {
 
 /// A link, as the search takes it.
 #[derive(Clone, Copy, Debug)]
-struct Way {
+struct TakenLink {
     entrance: Entrance,
     cost: Cost,
     exit: Pos,
@@ -47,7 +47,7 @@ struct Way {
     exit_range: Option<LandmarkRange>,
 }
 
-impl Way {
+impl TakenLink {
     /// Notes that a walk from its exit, which `walk` bounds, may be followed by `rest`.
     #[inline(always)]
     fn lead_to(&mut self, walk: &Heuristic, rest: Cost, landmarks: Option<&Landmarks>) {
@@ -68,18 +68,19 @@ pub(crate) struct LinkBounds {
     floor: Cost,
     /// The regions of the ends, or none if they are not known.
     end_regions: Vec<RegionId>,
-    ways: Vec<Way>,
+    links: Vec<TakenLink>,
 }
 
 /// Where the ground joins nothing but what the labels do, they tell which walks there are. That is
 /// what leads a search to the stairs when its goal is on another floor.
-fn ground_labels<'a>(view: &View<'a>) -> Option<&'a Labels> {
-    view.planes.cliffs.is_none().then(|| view.labels())
+fn ground_labels<'a>(view: &View<'a>) -> Option<&'a RegionMap> {
+    view.planes.cliffs.is_none().then(|| view.region_map())
 }
 
 impl LinkBounds {
     pub fn memory(&self) -> usize {
-        self.ways.capacity() * size_of::<Way>() + self.entrances.capacity() * size_of::<Entrance>()
+        self.links.capacity() * size_of::<TakenLink>()
+            + self.entrances.capacity() * size_of::<Entrance>()
     }
 
     /// Sets up for a search with this `heading` towards `goal`, whose `ends` are listed if they are
@@ -91,13 +92,13 @@ impl LinkBounds {
         (heading, landmarks): (Heading, Option<&Landmarks>),
         kernel: &mut Kernel,
     ) -> u64 {
-        let (labels, count) = (ground_labels(view), view.links().take(MOST_WAYS + 1).count());
+        let (labels, count) = (ground_labels(view), view.links().take(MOST_LINKS + 1).count());
         let region = |pos| labels?.region(pos);
         self.entrances.clear();
         self.end_regions.clear();
-        self.ways.clear();
+        self.links.clear();
         self.floor = Cost::ZERO;
-        if count > MOST_WAYS {
+        if count > MOST_LINKS {
             return count as u64 * PAIR_EFFORT;
         }
         self.end_regions.extend(
@@ -115,11 +116,12 @@ impl LinkBounds {
             walk.range = landmarks.and_then(|all| all.range(&[entrance], heading, kernel));
             let exit_range = landmarks.and_then(|all| all.range(&[exit], against, kernel));
             let entrance = Entrance { walk, region: region(entrance), rest: Cost::NONE };
-            let mut way = Way { entrance, cost, exit, exit_region: region(exit), exit_range };
-            if self.has_end_in(way.exit_region) {
-                way.lead_to(goal, Cost::ZERO, landmarks);
+            let mut link =
+                TakenLink { entrance, cost, exit, exit_region: region(exit), exit_range };
+            if self.has_end_in(link.exit_region) {
+                link.lead_to(goal, Cost::ZERO, landmarks);
             }
-            self.ways.push(way);
+            self.links.push(link);
         }
         let most = MOST_ENTRANCES.min(MOST_PAIRS / count.max(1));
         crate::cpu::with_best_instructions(
@@ -127,22 +129,22 @@ impl LinkBounds {
             || self.settle(most, landmarks),
         );
         let comparing = self.entrances.len() as u64 * PAIR_EFFORT;
-        count as u64 * (WAY_EFFORT + comparing) + kernel.take_work() * Effort::CELLS_PER_WORK
+        count as u64 * (LINK_EFFORT + comparing) + kernel.take_work() * Effort::CELLS_PER_WORK
     }
 
-    /// Turns up to `most` ways into entrances, the least rest first.
+    /// Turns up to `most` links into entrances, the least rest first.
     #[inline(always)]
     fn settle(&mut self, most: usize, landmarks: Option<&Landmarks>) {
         loop {
-            let rests = self.ways.iter().map(|way| way.entrance.rest).zip(0..);
-            let (rest, place) = rests.min().unwrap_or((Cost::NONE, 0));
+            let rests = self.links.iter().map(|link| link.entrance.rest).zip(0..);
+            let (rest, slot) = rests.min().unwrap_or((Cost::NONE, 0));
             self.floor = rest;
             if rest == Cost::NONE || self.entrances.len() == most {
                 return;
             }
-            let next = self.ways.swap_remove(place).entrance;
-            for way in self.ways.iter_mut().filter(|way| way.exit_region == next.region) {
-                way.lead_to(&next.walk, next.rest, landmarks);
+            let next = self.links.swap_remove(slot).entrance;
+            for link in self.links.iter_mut().filter(|link| link.exit_region == next.region) {
+                link.lead_to(&next.walk, next.rest, landmarks);
             }
             self.entrances.push(next);
         }

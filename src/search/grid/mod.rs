@@ -12,14 +12,14 @@ mod steps;
 mod terrain;
 
 pub(crate) use self::blocks::{
-    AtBlocks, BlockGoal, BlockGround, BlockStore, Blocks, Descent, Inspection, Way, flood,
+    AtBlocks, BlockGoal, BlockStore, BlockView, Blocks, Descent, Inspection, Way, flood,
     typical_stride,
 };
 pub(crate) use self::heuristic::{Heuristic, typical_step};
 pub(crate) use self::jumps::{Jump, Jumps, RayGoal};
 pub(crate) use self::link_bounds::LinkBounds;
 pub(crate) use self::pages::Pages;
-pub(crate) use self::path::{Trail, append_waypoints};
+pub(crate) use self::path::{Turns, append_waypoints};
 pub(crate) use self::ruled::RuledSteps;
 pub(crate) use self::scratch::Scratch;
 pub(crate) use self::steps::Steps;

@@ -23,21 +23,21 @@ impl<T: Copy> Pages<T> {
     }
 
     #[inline(always)]
-    fn place(&self, pos: Pos) -> (usize, usize) {
+    fn locate(&self, pos: Pos) -> (usize, usize) {
         let page = pos.y() / PAGE_SIDE * self.across + pos.x() / PAGE_SIDE;
         (page as usize, (pos.y() % PAGE_SIDE * PAGE_SIDE + pos.x() % PAGE_SIDE) as usize)
     }
 
     #[inline]
     pub fn get(&self, pos: Pos) -> Option<T> {
-        let (page, cell) = self.place(pos);
+        let (page, cell) = self.locate(pos);
         self.paged.get(page).map(|page| page[cell])
     }
 
     /// The value at `pos`; a new page is filled with `blank`.
     #[inline(always)]
     pub fn entry(&mut self, pos: Pos, blank: T) -> &mut T {
-        let (page, cell) = self.place(pos);
+        let (page, cell) = self.locate(pos);
         &mut self.paged.page(page, || [blank; _])[cell]
     }
 }

@@ -51,11 +51,11 @@ pub(crate) fn append_waypoints(
 
 /// Picks the waypoints from a path that is given position by position, from either end.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Trail {
+pub(crate) struct Turns {
     heading: Option<Direction>,
 }
 
-impl Trail {
+impl Turns {
     /// The direction of the last step.
     pub fn heading(&self) -> Option<Direction> {
         self.heading

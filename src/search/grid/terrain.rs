@@ -13,7 +13,7 @@ use crate::search::Via;
 const MOST_COMPARED: u64 = 16;
 
 /// Where a step or a link leads, what it costs, and which it is.
-pub(super) type Successors = SmallVec<[(Pos, Cost, Via); 8]>;
+pub(super) type Offers = SmallVec<[(Pos, Cost, Via); 8]>;
 
 /// Whether `pos` needs more than the rules of even ground.
 #[inline]
@@ -33,7 +33,7 @@ pub(super) fn split(
     pos: Pos,
     arrival: Option<Direction>,
     heading: Heading,
-) -> (Directions, Successors) {
+) -> (Directions, Offers) {
     let free = view.planes.scans.rays.neighbourhood(pos);
     let (mut level, mut around) = (Directions(0), Neighbourhood(Neighbourhood::bit((0, 0))));
     let (weight, mover) = (view.weight(pos), view.mover);
@@ -60,7 +60,7 @@ pub(super) fn split(
         None => view.moves_among(pos, free, heading),
     };
     let wanted = legal.without(needless);
-    let mut others = Successors::new();
+    let mut others = Offers::new();
     for direction in wanted.without(level).iter() {
         let next = pos.ahead(direction, 1);
         let cost = match heading {

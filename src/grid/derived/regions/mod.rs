@@ -10,8 +10,8 @@
 //! A small edit only notes its sectors, and the next question brings the labels up to date.
 
 mod cuts;
-mod labels;
 mod passages;
+mod region_map;
 mod runs;
 mod sets;
 mod square;
@@ -21,8 +21,8 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-pub(crate) use self::labels::Labels;
 pub(crate) use self::passages::{Passages, Spread};
+pub(crate) use self::region_map::RegionMap;
 use super::Planes;
 use crate::movement::Corners;
 use crate::raster::{Frame, Pos, Sector, Span};
@@ -44,7 +44,7 @@ const MOST_DEFERRED: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 struct Pending {
-    outdated: Option<Arc<Labels>>,
+    outdated: Option<Arc<RegionMap>>,
     edited: BTreeSet<Sector>,
     /// The passages between the outdated labels, which most edits leave true.
     passages: Option<Arc<Passages>>,
@@ -54,7 +54,7 @@ struct Pending {
 pub(crate) struct Regions {
     frame: Frame,
     corners: Corners,
-    current: OnceLock<Arc<Labels>>,
+    current: OnceLock<Arc<RegionMap>>,
     pending: Mutex<Pending>,
     passages: OnceLock<Arc<Passages>>,
 }
@@ -97,11 +97,11 @@ impl Regions {
 
     /// The labels of `planes`. Other threads wait for the upkeep, so it never calls rayon.
     #[inline]
-    pub fn get(&self, planes: &Planes) -> &Labels {
+    pub fn get(&self, planes: &Planes) -> &RegionMap {
         self.current.get_or_init(|| {
             let Pending { outdated, edited, passages } = std::mem::take(&mut *self.pending.lock());
             let Some(mut labels) = outdated else {
-                return Arc::new(Labels::new(self.frame, self.corners, planes));
+                return Arc::new(RegionMap::new(self.frame, self.corners, planes));
             };
             let renamed = Arc::make_mut(&mut labels).update(edited.into_iter(), planes);
             if let Some(passages) = passages.filter(|_| !renamed) {

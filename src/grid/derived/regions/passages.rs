@@ -1,10 +1,10 @@
 //! The ways from one labelled region into another: links, and steps that cannot be taken back.
 //!
-//! Labels join only positions that a unit can walk between both ways. So what it can reach is a
+//! RegionMap join only positions that a unit can walk between both ways. So what it can reach is a
 //! question about a small directed graph, whose vertices are those regions.
 
 use super::sets::Sets;
-use super::{Labels, RegionId};
+use super::{RegionId, RegionMap};
 use crate::grid::Heading;
 use crate::raster::Pos;
 
@@ -20,7 +20,7 @@ pub(crate) struct Passages {
 
 impl Passages {
     /// `links` join positions where the mover can stand.
-    pub fn new(labels: &Labels, links: impl Iterator<Item = [Pos; 2]>) -> Self {
+    pub fn new(labels: &RegionMap, links: impl Iterator<Item = [Pos; 2]>) -> Self {
         let ends = |[from, to]: [Pos; 2]| Some([labels.region(from)?, labels.region(to)?]);
         let passages = links.chain(labels.exits()).filter_map(ends);
         let mut passages: Vec<_> = passages.filter(|[from, to]| from != to).collect();

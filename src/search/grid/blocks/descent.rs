@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::{BlockGround, BlockStore};
-use crate::block::{Block, Kernel, Place, Settled, Side};
+use super::{BlockStore, BlockView};
+use crate::block::{Block, InBlock, Kernel, Settled, Side};
 use crate::geometry::Direction;
 use crate::grid::Directions;
 use crate::raster::Pos;
@@ -51,31 +51,31 @@ pub(crate) struct Descent {
 }
 
 struct Costs<'a, 'b> {
-    ground: &'a BlockGround<'b>,
+    ground: &'a BlockView<'b>,
     store: &'a mut BlockStore,
     kernel: &'a mut Kernel,
 }
 
 impl Costs<'_, '_> {
     #[inline(always)]
-    fn settled(&mut self, block: Block, pos: Pos) -> Option<(&Settled, Place)> {
-        let place = block.place(pos)?;
+    fn settled(&mut self, block: Block, pos: Pos) -> Option<(&Settled, InBlock)> {
+        let local = block.locate(pos)?;
         if self.store.kept(block).is_none() {
             self.settle(block, pos);
         }
-        Some((self.store.kept(block)?, place))
+        Some((self.store.kept(block)?, local))
     }
 
     /// What `pos` costs going by `block`, and the steps within it that lead there.
     fn within(&mut self, block: Block, pos: Pos) -> Option<(u64, Directions)> {
-        let (settled, place) = self.settled(block, pos)?;
-        Some((settled.costs.get(place)?, Directions(settled.steps(place))))
+        let (settled, local) = self.settled(block, pos)?;
+        Some((settled.costs.get(local)?, Directions(settled.steps(local))))
     }
 
     #[inline(never)]
     fn settle(&mut self, block: Block, pos: Pos) {
         // The walk comes in on the side that the search left by.
-        let entry = match block.place(pos) {
+        let entry = match block.locate(pos) {
             Some((0, _)) => Side::Right,
             Some((_, 0)) => Side::Bottom,
             Some((15, _)) => Side::Left,
@@ -124,7 +124,7 @@ impl Descent {
     /// or `effort` reaches `pause_at`.
     pub fn advance(
         &mut self,
-        (ground, store, kernel): (&BlockGround, &mut BlockStore, &mut Kernel),
+        (ground, store, kernel): (&BlockView, &mut BlockStore, &mut Kernel),
         effort: &mut Effort,
         pause_at: u64,
         mut walked: impl FnMut(Pos, Option<Way>),
@@ -163,15 +163,15 @@ impl Descent {
         if let Some((Way::Step(heading), block)) = self.last {
             if costs
                 .settled(block, at)
-                .is_some_and(|(settled, place)| settled.arrives(heading, place))
+                .is_some_and(|(settled, local)| settled.arrives(heading, local))
             {
                 return (Way::Step(heading), block);
             }
             let (cost, turns) =
                 costs.within(block, at).expect("the last step was within the block");
             let before = at.ahead(heading.opposite(), 1);
-            let beyond = Block::holding(at).find(|other| other.place(before).is_some());
-            if let Some(beyond) = beyond.filter(|_| block.place(before).is_none())
+            let beyond = Block::holding(at).find(|other| other.locate(before).is_some());
+            if let Some(beyond) = beyond.filter(|_| block.locate(before).is_none())
                 && let Some((_, steps)) = costs.within(beyond, at).filter(|there| there.0 <= cost)
             {
                 if steps.contains(heading) {

@@ -1,6 +1,6 @@
 //! Block search with no goal: the cheapest cost of every position.
 
-use super::{AtBlocks, BlockGoal, BlockGround, Blocks, Inspection};
+use super::{AtBlocks, BlockGoal, BlockView, Blocks, Inspection};
 use crate::block::{Block, EdgeId, Improvement, Kernel, Scale, Tiling};
 use crate::cost::Cost;
 use crate::cpu::with_best_instructions;
@@ -32,7 +32,7 @@ impl BlockGoal for Everywhere {
 }
 
 /// Spreads from `seeds` to every position cheaper than `cap`, and keeps the blocks in `scratch`.
-pub(crate) fn flood(scratch: &mut Scratch, ground: &BlockGround, seeds: &[Pos], cap: Cost) {
+pub(crate) fn flood(scratch: &mut Scratch, ground: &BlockView, seeds: &[Pos], cap: Cost) {
     let view = &ground.view;
     let settings = Settings {
         keep_nodes: false,

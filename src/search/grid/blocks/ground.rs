@@ -3,23 +3,23 @@
 use smallvec::SmallVec;
 
 use super::BlockStore;
-use crate::block::{Block, Charge, Cliffs, Ground, Kernel, Mask, Scale, Seeds, Side, Slopes};
+use crate::block::{Block, Charge, Cliffs, Kernel, Mask, Pricing, Scale, Seeds, Side, Slopes};
 use crate::cost::Cost;
 use crate::grid::{Heading, View};
 use crate::movement;
 use crate::raster::{Pos, Span};
 use crate::request::{Request, StepRules};
 
-pub(crate) struct BlockGround<'a> {
+pub(crate) struct BlockView<'a> {
     pub view: View<'a>,
     pub heading: Heading,
-    ground: Ground<'a>,
+    pricing: Pricing<'a>,
     area: Option<Span>,
     /// The request's rules, if it avoids any cell.
     avoiding: Option<StepRules<'a>>,
 }
 
-impl<'a> BlockGround<'a> {
+impl<'a> BlockView<'a> {
     /// For a `request` without step callbacks. Its unit does not avoid the cells that it covers at
     /// `start`.
     pub fn new(view: View<'a>, request: &'a Request<'a>, start: Pos, heading: Heading) -> Self {
@@ -33,35 +33,35 @@ impl<'a> BlockGround<'a> {
         let escaping =
             Some(start).filter(|&start| request.options.escape && !view.can_stand(start));
         let rules = (mover.corners, mover.metric);
-        let mut ground =
-            Ground::new(view.frame, view.weights, rules, charge, scale(&view, escaping));
+        let mut pricing =
+            Pricing::new(view.frame, view.weights, rules, charge, scale(&view, escaping));
         let paid = view
             .pays
             .iter()
             .filter_map(|&(map, factor)| Some((&terrain.cost_map(map)?.values, factor)));
-        ground.surcharges.extend(paid);
+        pricing.surcharges.extend(paid);
         let rates = [mover.climb_cost, mover.drop_cost];
         let rates = if is_backwards { [rates[1], rates[0]] } else { rates };
         let heights = terrain.heights.as_ref().filter(|_| mover.has_slope_costs());
-        ground.slopes = heights.map(|heights| Slopes { heights, rates });
-        ground.cliffs = view.planes.cliffs.as_ref().map(|cliffs| Cliffs {
+        pricing.slopes = heights.map(|heights| Slopes { heights, rates });
+        pricing.cliffs = view.planes.cliffs.as_ref().map(|cliffs| Cliffs {
             steep: cliffs.planes(),
             beside: escaping.is_none().then_some(&cliffs.beside),
             is_backwards,
         });
         let area = request.options.area.map(|area| view.frame.span(area));
         let avoiding = request.avoids_any().then(|| StepRules::new(view, request, start));
-        Self { view, heading, ground, area, avoiding }
+        Self { view, heading, pricing, area, avoiding }
     }
 
     #[inline(always)]
     pub fn scale(&self) -> Scale {
-        self.ground.scale
+        self.pricing.scale
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, block: Block) {
-        self.ground.prefetch(block);
+        self.pricing.prefetch(block);
     }
 
     /// Whether some step may cost no unit, so that costs alone do not show the way back.
@@ -104,13 +104,13 @@ impl<'a> BlockGround<'a> {
             Some(open) => open,
             None => *state.open.insert(self.open(block)),
         };
-        kernel.load(&self.ground, block, open);
+        kernel.load(&self.pricing, block, open);
         let mut priced = SmallVec::<[_; 2]>::new();
         if self.has_links() {
-            let ends = self.link_ends(block).and(Mask::OWNED).places();
+            let ends = self.link_ends(block).and(Mask::OWNED).ones();
             priced.extend(
-                ends.filter_map(|place| {
-                    Some((place, store.hop(block.pos(place.0, place.1))?.units))
+                ends.filter_map(|local| {
+                    Some((local, store.hop(block.pos(local.0, local.1))?.units))
                 }),
             );
         }
@@ -132,10 +132,13 @@ impl<'a> BlockGround<'a> {
         }
         if let Some(rules) = &self.avoiding {
             let size = self.view.mover.size;
-            rules.for_each_avoided(block.span().covered_by(size), |cell| match block.place(cell) {
-                Some((column, row)) if size == (1, 1) => open.0[row] &= !(1 << column),
-                _ => {
-                    open = open.without(Mask::of_span(block, Span::from(cell).overlapped_by(size)))
+            rules.for_each_avoided(block.span().covered_by(size), |cell| {
+                match block.locate(cell) {
+                    Some((column, row)) if size == (1, 1) => open.0[row] &= !(1 << column),
+                    _ => {
+                        open =
+                            open.without(Mask::of_span(block, Span::from(cell).overlapped_by(size)))
+                    }
                 }
             });
         }

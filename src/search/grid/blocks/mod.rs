@@ -11,7 +11,7 @@ mod store;
 
 pub(crate) use self::descent::{Descent, Way};
 pub(crate) use self::flood::flood;
-pub(crate) use self::ground::BlockGround;
+pub(crate) use self::ground::BlockView;
 pub(crate) use self::store::BlockStore;
 use self::store::Hop;
 use crate::block::{Block, EdgeId, Improvement, Kernel, Mask, STRIDE, Scale, Side};
@@ -95,7 +95,7 @@ impl From<Vertex> for Block {
 }
 
 pub(crate) struct Blocks<'a, 'b> {
-    pub ground: &'a BlockGround<'b>,
+    pub ground: &'a BlockView<'b>,
     pub kernel: &'a mut Kernel,
     /// Whether the store keeps every block as its last visit leaves it.
     pub keeps_blocks: bool,
@@ -110,8 +110,8 @@ impl Blocks<'_, '_> {
         frontier: &mut Frontier<BlockStore, AtBlocks<G>>,
     ) {
         let scale = self.ground.scale();
-        for place in self.ground.link_ends(block).and(Mask::OWNED).places() {
-            let (from, Some(units)) = (block.pos(place.0, place.1), self.kernel.costs().get(place))
+        for local in self.ground.link_ends(block).and(Mask::OWNED).ones() {
+            let (from, Some(units)) = (block.pos(local.0, local.1), self.kernel.costs().get(local))
             else {
                 continue;
             };

@@ -17,7 +17,7 @@ pub(super) struct BlockState {
     pub seeds: Mask,
     /// The positions that the request may enter, once they are worked out.
     pub open: Option<Mask>,
-    /// Its place among the blocks that are kept.
+    /// Its slot among the blocks that are kept.
     kept: Option<u32>,
 }
 
@@ -70,14 +70,14 @@ impl BlockStore {
     /// Lets paths begin at `pos`, and returns the block that must then be visited.
     pub fn seed(&mut self, pos: Pos) -> Block {
         let block = Block::owning(pos);
-        self.state(block).seeds.set(block.place(pos).expect("a block holds what it owns"));
+        self.state(block).seeds.set(block.locate(pos).expect("a block holds what it owns"));
         block
     }
 
     pub(super) fn is_seed(&self, pos: Pos) -> bool {
         let block = Block::owning(pos);
         let state = self.states.get(self.tiling.index(block));
-        state.zip(block.place(pos)).is_some_and(|(state, place)| state.seeds.get(place))
+        state.zip(block.locate(pos)).is_some_and(|(state, local)| state.seeds.get(local))
     }
 
     #[inline(always)]
@@ -116,8 +116,8 @@ impl BlockStore {
     #[inline(always)]
     pub(super) fn keep(&mut self, block: Block, settled: Settled) {
         let next = self.kept.len() as u32;
-        let place = *self.state(block).kept.get_or_insert(next);
-        match self.kept.get_mut(place as usize) {
+        let slot = *self.state(block).kept.get_or_insert(next);
+        match self.kept.get_mut(slot as usize) {
             Some(kept) => kept.1 = settled,
             None => self.kept.push((block, settled)),
         }
@@ -125,8 +125,8 @@ impl BlockStore {
 
     #[inline]
     pub(super) fn kept(&self, block: Block) -> Option<&Settled> {
-        let place = self.states.get(self.tiling.index(block))?.kept?;
-        Some(&self.kept[place as usize].1)
+        let slot = self.states.get(self.tiling.index(block))?.kept?;
+        Some(&self.kept[slot as usize].1)
     }
 
     /// How many blocks the search has come to.

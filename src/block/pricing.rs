@@ -80,7 +80,7 @@ impl Scale {
 
 /// What decides the steps within any block.
 #[derive(Clone)]
-pub(crate) struct Ground<'a> {
+pub(crate) struct Pricing<'a> {
     pub frame: Frame,
     pub weights: Option<&'a ValuePlane>,
     pub corners: Corners,
@@ -102,8 +102,8 @@ pub(crate) struct Slopes<'a> {
     pub rates: [f32; 2],
 }
 
-impl<'a> Ground<'a> {
-    /// Ground that has weights alone.
+impl<'a> Pricing<'a> {
+    /// By weights alone.
     pub fn new(
         frame: Frame,
         weights: Option<&'a ValuePlane>,

@@ -69,7 +69,7 @@ impl Findings {
 }
 
 /// The part of a goal that only positions near the goal, or unusual requests, come to.
-pub(super) struct GoalTest<'a> {
+pub(super) struct GoalCheck<'a> {
     pub purpose: Purpose,
     pub view: View<'a>,
     pub request: &'a Request<'a>,
@@ -89,11 +89,11 @@ pub(super) struct GoalTest<'a> {
 pub(super) struct GridGoal<'a, 'b> {
     pub heuristic: Heuristic,
     pub landmarks: Option<&'a Landmarks>,
-    /// Whether [`GoalTest::refine`] has anything to add.
+    /// Whether [`GoalCheck::refine`] has anything to add.
     pub refines: bool,
     /// The count of cells scanned at which the expansion in hand draws no more masks.
     pub draws_until: u64,
-    pub test: &'b mut GoalTest<'a>,
+    pub test: &'b mut GoalCheck<'a>,
 }
 
 impl SearchGoal for GridGoal<'_, '_> {
@@ -143,7 +143,7 @@ impl RayGoal for GridGoal<'_, '_> {
     }
 }
 
-impl GoalTest<'_> {
+impl GoalCheck<'_> {
     #[inline(never)]
     fn refine(
         &mut self,

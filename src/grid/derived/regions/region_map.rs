@@ -42,7 +42,7 @@ fn parent(Sector { x, y }: Sector) -> (Sector, usize) {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Labels {
+pub(crate) struct RegionMap {
     corners: Corners,
     /// Whether positions that touch only at a corner are joined. With cliffs, such steps are exits.
     diagonal: bool,
@@ -51,7 +51,7 @@ pub(crate) struct Labels {
     levels: Vec<Level<Square>>,
 }
 
-impl Labels {
+impl RegionMap {
     pub(super) fn new(frame: Frame, corners: Corners, planes: &Planes) -> Self {
         let diagonal = corners == Corners::Always && planes.cliffs.is_none();
         let (mut across, mut down) = (frame.sectors_across(), frame.sectors_down());
@@ -120,7 +120,7 @@ impl Labels {
         sectors.memory() + sectors.iter().map(Runs::memory).sum::<usize>() + squares.sum::<usize>()
     }
 
-    /// Labels the `edited` sectors again, and each square above one whose outline has changed.
+    /// RegionMap the `edited` sectors again, and each square above one whose outline has changed.
     /// Says whether an exit, or the region at the end of an exit or a link, may have changed.
     pub(super) fn update(&mut self, edited: impl Iterator<Item = Sector>, planes: &Planes) -> bool {
         let mut outdated = Vec::new();
