@@ -53,6 +53,12 @@ impl Cost {
         Self(whole as u64 + u64::from((whole as f64) < scaled))
     }
 
+    /// What is left without `other`, or zero.
+    #[inline]
+    pub fn less(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
     #[inline]
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::ONE.0 as f64

@@ -1,26 +1,91 @@
 //! Instructions that only some processors have.
 //!
-//! The search loop is compiled twice from one source: for the target's baseline, and with AVX2,
-//! BMI and POPCNT, where a landmark bound is a few instructions on one register and a scan's
-//! shifts and counts are one each. All of it is integer arithmetic or exactly rounded, so both
-//! give the same answers. The sweeps of block search have vector code of their own.
+//! Vector code is compiled for each set of [`Vectors`], and plain loops such as the search's twice:
+//! for the target's baseline, and with AVX2, BMI and POPCNT. All of it is integer arithmetic or
+//! exactly rounded, so every form gives the same answers.
 
-/// Runs `work`, which must be `#[inline(always)]` down to its hot loops to gain anything.
+/// The instructions that every processor of the target has. Scalar code is many times as long as
+/// vector code, and slow to compile, so it is built only where there is nothing else.
+#[inline(always)]
+pub(crate) fn baseline() -> impl fearless_simd::Simd {
+    cfg_select! {
+        all(feature = "simd", target_arch = "x86_64", target_feature = "sse2") => {
+            fearless_simd::Level::baseline().as_sse2().expect("the target has SSE2")
+        }
+        all(feature = "simd", target_arch = "aarch64", target_feature = "neon") => {
+            fearless_simd::Level::baseline().as_neon().expect("the target has NEON")
+        }
+        _ => { fearless_simd::Fallback::new() }
+    }
+}
+
+/// A set of instructions that the processor has. All of them give the same results.
+#[derive(Clone, Copy)]
+pub(crate) enum Vectors {
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    Avx2(fearless_simd::Avx2),
+    Baseline,
+}
+
+impl Vectors {
+    /// Those of this processor, the widest first.
+    #[inline(always)]
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            fearless_simd::Level::new().as_avx512().map(Self::Avx512),
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            Some(Self::Baseline),
+        ];
+        sets.into_iter().flatten()
+    }
+
+    #[inline(always)]
+    pub fn widest() -> Self {
+        Self::available().next().unwrap_or(Self::Baseline)
+    }
+
+    /// Keeps the baseline's code, which is long, out of the function that chooses.
+    #[inline(never)]
+    pub fn apart<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+/// Runs `$work` with `$simd` as the instructions of `$vectors`. It is compiled once for each set, so
+/// a function that does much in it must not be inlined.
+macro_rules! vectorized {
+    ($vectors:expr, |$simd:ident| $work:expr) => {
+        match $vectors {
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            $crate::cpu::Vectors::Avx512($simd) => $crate::cpu::vectorized!(@with $simd, $work),
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            $crate::cpu::Vectors::Avx2($simd) => $crate::cpu::vectorized!(@with $simd, $work),
+            $crate::cpu::Vectors::Baseline => $crate::cpu::Vectors::apart(|| {
+                let $simd = $crate::cpu::baseline();
+                $work
+            }),
+        }
+    };
+    (@with $simd:ident, $work:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use vectorized;
+
+/// Runs plain `work`, which must be `#[inline(always)]` down to its hot loops to gain anything.
 #[inline(always)]
 pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(all(target_arch = "x86_64", feature = "simd"))]
-    {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-
-        use std::arch::is_x86_feature_detected as has;
-        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt") {
-            // SAFETY: the processor has every feature that `with_avx2` enables.
-            #[allow(unsafe_code)]
-            return unsafe { with_avx2(work) };
-        }
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+        return fearless_simd::Simd::vectorize(avx2, work);
     }
     work()
 }

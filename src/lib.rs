@@ -38,6 +38,7 @@ mod cpu;
 mod crowd;
 mod error;
 mod flow_field;
+mod gallop;
 mod geometry;
 mod goal_set;
 mod graph;
@@ -57,6 +58,7 @@ mod search;
 mod snapshot;
 mod solver;
 mod status;
+mod union_find;
 
 #[cfg(feature = "analysis")]
 pub mod analysis;
@@ -98,7 +100,7 @@ pub use vocabulary::Edit;
 
 /// Changes whenever the choice among equally cheap paths, or the count of work, does. Peers in a
 /// lockstep game must agree on it. Statuses and costs are the same in every version.
-pub const ALGORITHM_VERSION: u32 = 2;
+pub const ALGORITHM_VERSION: u32 = 3;
 
 /// The pages of the manual, so that their Rust samples run as doctests.
 #[cfg(doctest)]

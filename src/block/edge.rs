@@ -17,12 +17,6 @@ pub(crate) struct Edge {
     wide: Option<Box<WideLine>>,
 }
 
-impl Default for Edge {
-    fn default() -> Self {
-        Self::UNREACHED
-    }
-}
-
 impl Edge {
     pub const UNREACHED: Self = Self { base: NONE, offsets: [UNREACHED; SIDE], wide: None };
 

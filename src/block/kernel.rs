@@ -5,10 +5,10 @@ use std::fmt;
 use super::prices::{CellPrices, StepTable};
 use super::settled::Arrivals;
 use super::tile::Tile;
-use super::vector::{Vectors, vectorized};
 use super::wide::{NONE, WideLine, WideSquare, WideSteps};
 use super::{Block, BlockCosts, Charge, Edge, Improvement, Line, Mask, Pricing, SIDE, Settled};
 use super::{Face, InBlock, Side, Square, UNREACHED, sweep};
+use crate::cpu::{Vectors, vectorized};
 use crate::raster::ones;
 
 /// The work of loading a block, of a pair of narrow sweeps, and of a pair of wide passes. A unit

@@ -1,8 +1,8 @@
 //! What is known of a block once it is relaxed.
 
-use super::vector::{Vectors, vectorized};
 use super::wide::{NONE, WideSquare};
 use super::{InBlock, Mask, Square, UNREACHED, sweep};
+use crate::cpu::{Vectors, vectorized};
 use crate::geometry::Direction;
 
 /// The units that each position of a block costs.

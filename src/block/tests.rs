@@ -6,6 +6,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
+use crate::cpu::Vectors;
 use crate::geometry::{Direction, Rect};
 use crate::movement::{Corners, Metric};
 use crate::raster::{Frame, ValuePlane};

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::geometry::{Cell, Direction, Rect};
 use crate::goal_set::{GoalSet, Outline};
 use crate::grid::{CostMapId, Grid, Heading, LayerId, MoverId, Payment, Revision, View};
-use crate::planner::{block_cap, passing_cell};
+use crate::planner::{block_cap, passing_cells};
 use crate::raster::{Frame, Pos, Span};
 use crate::request::{Goal, Request};
 use crate::search::grid::{BlockView, Scratch, Way, flood};
@@ -212,7 +212,9 @@ fn sources(view: &View, goal: &Goal) -> (Vec<Pos>, Span) {
         let mut bits = *view.planes.stand.sector(sector);
         if goal.is_predicate() {
             sources.extend(
-                sector.positions(&bits).filter(|&pos| passing_cell(view, goal, pos).is_some()),
+                sector
+                    .positions(&bits)
+                    .filter(|&pos| passing_cells(view, goal, pos).next().is_some()),
             );
         } else if !goal_set.is_empty() {
             bits.iter_mut().zip(goal_set.mask(sector, &mut 0)).for_each(|(row, mask)| *row &= mask);

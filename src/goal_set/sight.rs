@@ -156,11 +156,8 @@ impl<'a> Sight<'a> {
 
     /// Whether a target cell within `near` passes `test`, which is given them row by row.
     pub fn any_target(&self, near: Span, mut test: impl FnMut(Spot) -> bool) -> bool {
-        let (frame, skipped) = (self.frame(), self.goal.skipped.cells());
-        let mut test = |target: Spot| {
-            let Cell { x, y } = self.cell(target);
-            skipped.binary_search_by_key(&(y, x), |cell| (cell.y, cell.x)).is_err() && test(target)
-        };
+        let frame = self.frame();
+        let mut test = |target| !self.goal.skipped.contains(self.cell(target)) && test(target);
         let mut any_in = |span: Span| {
             let part = span.intersection(near);
             !part.is_empty()

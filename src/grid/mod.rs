@@ -31,7 +31,7 @@ pub use self::terrain::{CostMapId, Link, LinkKindId};
 pub(crate) use self::terrain::{Payment, Terrain, Values};
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
-use crate::index::Landmarks;
+use crate::index::MoverIndex;
 use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_SIDE, MAX_WEIGHT};
 use crate::raster::{Frame, ValuePlane, ensure_memory};
 
@@ -235,13 +235,13 @@ impl Grid {
         &self.mover_maps
     }
 
-    pub(crate) fn landmarks_mut(&mut self) -> impl Iterator<Item = &mut Arc<Landmarks>> {
-        self.mover_maps.iter_mut().flat_map(|mover_map| &mut mover_map.landmarks)
+    /// The index of each mover, which must be true of its ground.
+    pub(crate) fn indexes_mut(&mut self) -> impl Iterator<Item = &mut Option<Arc<MoverIndex>>> {
+        self.mover_maps.iter_mut().map(|mover_map| &mut mover_map.index)
     }
 
-    /// Puts `landmarks` to use for the mover at `place`. They are true of its ground.
-    pub(crate) fn set_landmarks(&mut self, place: usize, landmarks: Option<Arc<Landmarks>>) {
-        self.mover_maps[place].landmarks = landmarks;
+    pub(crate) fn set_index(&mut self, mover: usize, index: MoverIndex) {
+        self.mover_maps[mover].index = Some(Arc::new(index));
     }
 }
 

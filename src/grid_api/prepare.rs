@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::budget::Budget;
 use crate::error::{Error, Invalid};
 use crate::grid::{Grid, LayerId, Mover, MoverId, MoverMap};
-use crate::index::{Design, Landmarks};
+use crate::index::{Design, MoverIndex};
 
 /// What an [`Index`] is to survive, and how large it may be.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +60,7 @@ impl IndexOptions {
 #[derive(Clone, Debug)]
 #[must_use = "it does nothing until `Grid::install_index`"]
 pub struct Index {
-    movers: Vec<(MoverId, Arc<Landmarks>)>,
+    movers: Vec<(MoverId, Arc<MoverIndex>)>,
 }
 
 /// The prepared index. It is built on the current rayon pool: see [`Solver::install`](crate::Solver::install).
@@ -84,11 +84,11 @@ impl Grid {
     /// [`mend_index`](Self::mend_index). It is refused only if it is for other bounds or movers.
     pub fn install_index(&mut self, mut index: Index) -> Result<(), Error> {
         let frame = self.cells().frame;
-        for (id, landmarks) in &mut index.movers {
-            let mover_map = self.mover_map(*id).ok().filter(|_| landmarks.basis.frame == frame);
+        for (id, part) in &mut index.movers {
+            let mover_map = self.mover_map(*id).ok().filter(|_| part.basis().frame == frame);
             let mover_map = mover_map.ok_or(Error::IndexOutdated)?;
             let present = mover_map.planes.present(mover_map.weights(self.cells()));
-            Landmarks::catch_up(landmarks, frame.all(), present);
+            MoverIndex::catch_up(part, frame.all(), present);
         }
         self.adopt(index);
         Ok(())
@@ -115,29 +115,26 @@ impl Grid {
         // Equal shares, so that the order in which movers were added has no say.
         let mut left = budget.0;
         loop {
-            let broken = self.landmarks_mut().filter(|landmarks| !landmarks.is_mended()).count();
+            let broken = self.indexes_mut().flatten().filter(|part| !part.is_mended()).count();
             if broken == 0 || left == 0 {
                 return broken == 0;
             }
             let share =
                 if budget == Budget::UNLIMITED { left } else { left.div_ceil(broken as u64) };
-            let spent = self.landmarks_mut().map(|landmarks| Landmarks::mend(landmarks, share));
+            let spent = self.indexes_mut().flatten().map(|part| MoverIndex::mend(part, share));
             left = left.saturating_sub(spent.sum());
         }
     }
 
     /// Whether searches for `mover` use an index.
     pub fn is_prepared(&self, mover: MoverId) -> bool {
-        self.mover_map(mover).is_ok_and(|mover_map| mover_map.landmarks.is_some())
+        self.mover_map(mover).is_ok_and(|mover_map| mover_map.index.is_some())
     }
 
     /// The bytes that the index in use takes.
     pub fn index_memory(&self) -> usize {
-        self.mover_maps()
-            .iter()
-            .flat_map(|mover_map| &mover_map.landmarks)
-            .map(|landmarks| landmarks.memory())
-            .sum()
+        let parts = self.mover_maps().iter().flat_map(|mover_map| &mover_map.index);
+        parts.map(|part| part.memory()).sum()
     }
 
     fn measure(&self, options: &IndexOptions) -> Index {
@@ -155,15 +152,15 @@ impl Grid {
                 .filter(|weights| !weights.is_untouched());
             let basis = mover_map.basis_of(frame, stand, weights);
             let design = Design::within(bytes, mover_map.index_kind(&basis), &basis)?;
-            Some((mover_map.id, Arc::new(mover_map.build_landmarks(basis, design))))
+            Some((mover_map.id, Arc::new(mover_map.build_index(basis, design))))
         });
         Index { movers: movers.collect() }
     }
 
     fn adopt(&mut self, index: Index) {
-        (0..self.mover_maps().len()).for_each(|place| self.set_landmarks(place, None));
-        for (id, landmarks) in index.movers {
-            self.set_landmarks(id.index.into(), Some(landmarks));
+        for (mover, slot) in self.indexes_mut().enumerate() {
+            let own = index.movers.iter().find(|(id, _)| usize::from(id.index) == mover);
+            *slot = own.map(|(_, part)| Arc::clone(part));
         }
     }
 }

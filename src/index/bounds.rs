@@ -3,25 +3,26 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
-use super::{FAR, FRACTION_BITS, LANES, Landmarks};
+use super::rows::Rows;
+use super::{FAR, FRACTION_BITS, LANES, Landmarks, MoverIndex};
 use crate::block::{
-    Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, Seeds, Side, Square, UNREACHED, Vectors,
-    vectorized,
+    Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, Seeds, Side, Square, UNREACHED,
 };
 use crate::cost::Cost;
+use crate::cpu::{Vectors, vectorized};
 use crate::geometry::Direction;
 use crate::movement::Heading;
 use crate::raster::Pos;
 
-/// For each lane, the least and greatest distance of the ends of a search. A side that bounds
-/// nothing is as wide as can be.
+/// What an index knows of the ends of a search: for each lane, their least and greatest distance.
+/// A side that bounds nothing is as wide as can be.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct LandmarkRange {
+pub(crate) struct Aim {
     low: [u16; LANES],
     high: [u16; LANES],
 }
 
-impl LandmarkRange {
+impl Aim {
     const EMPTY: Self = Self { low: [u16::MAX; LANES], high: [0; LANES] };
 
     #[inline(always)]
@@ -32,9 +33,10 @@ impl LandmarkRange {
         }
     }
 
+    /// The most by which any lane lies above that of `other`.
     #[inline(always)]
-    fn gap(&self, lane: usize, distance: u16) -> u16 {
-        self.low[lane].saturating_sub(distance) | distance.saturating_sub(self.high[lane])
+    fn beyond(&self, other: &Self) -> u16 {
+        (0..LANES).fold(0, |gap, lane| self.low[lane].saturating_sub(other.high[lane]).max(gap))
     }
 }
 
@@ -47,64 +49,141 @@ pub(crate) struct DirectionalBounds {
     pub ahead: Cost,
 }
 
-impl Landmarks {
-    /// The range of `ends`, which are open, for a search with this `heading`. Without rows it takes
-    /// a few visits of the `kernel`, and there is none if the ends are too scattered for that.
-    pub fn range(
-        &self,
-        ends: &[Pos],
-        heading: Heading,
-        kernel: &mut Kernel,
-    ) -> Option<LandmarkRange> {
-        let range = match self.rows {
-            Some(_) => ends
-                .iter()
-                .fold(LandmarkRange::EMPTY, |all, &end| all.hull(self.range_by_rows(end))),
-            None => self.range_by_edges(ends, kernel)?,
-        };
-        Some(self.narrowed_to_what_holds(range, heading))
+impl MoverIndex {
+    /// Whether it bounds anything now: on the edges of blocks, and for single positions.
+    pub fn bounds_edges(&self) -> bool {
+        self.landmarks.lanes.iter().any(|lane| lane.repair.is_none())
     }
 
+    pub fn bounds_positions(&self) -> bool {
+        self.landmarks.has_rows() && self.bounds_edges()
+    }
+
+    /// Aims at `ends`, which are open, for a search with this `heading`. Without rows it takes a few
+    /// visits of the `kernel`, and fails if the ends are too scattered for that.
+    pub fn aim(&self, ends: &[Pos], heading: Heading, kernel: &mut Kernel) -> Option<Aim> {
+        Some(self.landmarks.narrowed_to_what_holds(self.landmarks.range(ends, kernel)?, heading))
+    }
+
+    /// The least that a trip can cost, by the landmarks on either side of it. Without rows it takes
+    /// a few visits of the `kernel`, which a short trip is not worth, and gets 0.
+    pub fn directional_bounds(&self, from: Pos, to: Pos, kernel: &mut Kernel) -> DirectionalBounds {
+        const SHORT: u32 = 3 * SIDE as u32;
+        let is_short = from.x().abs_diff(to.x()).max(from.y().abs_diff(to.y())) < SHORT;
+        let is_worth_it = self.landmarks.has_rows() || !is_short;
+        let mut range = |pos| is_worth_it.then(|| self.landmarks.range(&[pos], kernel))?;
+        let (Some(from), Some(to)) = (range(from), range(to)) else {
+            return DirectionalBounds::default();
+        };
+        let to = self.landmarks.narrowed_to_what_holds(to, Heading::Forwards);
+        DirectionalBounds {
+            behind: self.cost(to.beyond(&from)),
+            ahead: self.cost(from.beyond(&to)),
+        }
+    }
+
+    /// At most the cost between an open position and any of the ends that it can reach. Without
+    /// rows, 0.
+    #[inline(always)]
+    pub fn bound(&self, pos: Pos, ends: &Aim) -> Cost {
+        let Some(rows) = &self.landmarks.rows else { return Cost::ZERO };
+        let ((row, is_own), mut gap) = (rows.get(pos), 0);
+        for (lane, &distance) in row.iter().enumerate() {
+            gap = gap.max(
+                ends.low[lane].saturating_sub(distance) | distance.saturating_sub(ends.high[lane]),
+            );
+        }
+        self.cost(gap.saturating_sub(if is_own { 0 } else { self.landmarks.step }))
+    }
+
+    /// The same for each open position of `edge`, in [quanta](Self::quantum).
+    #[inline(always)]
+    pub fn bounds_along(&self, edge: EdgeId, ends: &Aim) -> [u16; SIDE] {
+        let lanes = self.landmarks.edges.quanta(edge);
+        vectorized!(Vectors::widest(), |simd| {
+            let mut gaps = u16x16::splat(simd, 0);
+            for (distances, (&low, &high)) in lanes.iter().zip(ends.low.iter().zip(&ends.high)) {
+                let distances = u16x16::load_array_ref(simd, &distances.0);
+                let below = u16x16::splat(simd, low).saturating_sub(distances);
+                gaps = gaps.max(below | distances.saturating_sub(high));
+            }
+            gaps.saturating_sub(1).to_array()
+        })
+    }
+
+    /// At most the cost from one position to any of `ends`. It is aimed at for the opposite heading.
+    #[inline(always)]
+    pub fn between(&self, from: &Aim, ends: &Aim) -> Cost {
+        self.cost(ends.beyond(from).max(from.beyond(ends)))
+    }
+
+    pub fn quantum(&self) -> Cost {
+        self.landmarks.quantum
+    }
+
+    /// Rounding both distances down can widen their gap by almost one quantum.
+    #[inline(always)]
+    fn cost(&self, gap: u16) -> Cost {
+        self.landmarks.quantum * u32::from(gap.saturating_sub(1))
+    }
+
+    /// Starts loading the distances on the edges of `block`.
+    #[inline(always)]
+    pub fn prefetch_edges(&self, block: Block) {
+        for side in Side::ALL {
+            self.landmarks.edges.prefetch(block.edge(side));
+        }
+    }
+
+    /// Starts loading what says where the distances of `pos` are.
+    #[inline(always)]
+    pub fn prefetch_rank(&self, pos: Pos) {
+        if let Some(rows) = &self.landmarks.rows {
+            rows.prefetch_rank(pos);
+        }
+    }
+}
+
+impl Landmarks {
     /// Leaves out the lanes under repair, and the side of a one-way lane that says nothing.
-    fn narrowed_to_what_holds(&self, mut range: LandmarkRange, heading: Heading) -> LandmarkRange {
+    fn narrowed_to_what_holds(&self, mut range: Aim, heading: Heading) -> Aim {
         for lane in 0..LANES {
             let sound = self.lanes.get(lane).is_some_and(|lane| lane.repair.is_none());
-            let (low, high) = match (self.charge(lane), heading) {
-                (Charge::Entered, Heading::Forwards) | (Charge::Left, Heading::Backwards) => {
-                    (sound, false)
-                }
-                (Charge::Left, Heading::Forwards) | (Charge::Entered, Heading::Backwards) => {
-                    (false, sound)
-                }
-                _ => (sound, sound),
-            };
+            // A lane of distances from its landmark rises in the direction of travel.
+            let (charge, forwards) = (self.charge(lane), heading == Heading::Forwards);
+            let is_two_way = !matches!(charge, Charge::Entered | Charge::Left);
+            let rises = (charge == Charge::Entered) == forwards;
+            let [low, high] = [rises, !rises].map(|holds| sound && (holds || is_two_way));
             range.low[lane] = if low { range.low[lane] } else { 0 };
             range.high[lane] = if high { range.high[lane] } else { u16::MAX };
         }
         range
     }
 
-    fn range_by_rows(&self, pos: Pos) -> LandmarkRange {
-        let Some(rows) = &self.rows else {
-            return LandmarkRange { low: [0; _], high: [u16::MAX; _] };
-        };
+    #[inline]
+    fn range(&self, ends: &[Pos], kernel: &mut Kernel) -> Option<Aim> {
+        let Some(rows) = &self.rows else { return self.range_by_edges(ends, kernel) };
+        Some(ends.iter().fold(Aim::EMPTY, |all, &end| all.hull(self.range_by_rows(rows, end))))
+    }
+
+    fn range_by_rows(&self, rows: &Rows, pos: Pos) -> Aim {
         let (&before, false) = rows.get(pos) else {
-            return LandmarkRange { low: *rows.get(pos).0, high: *rows.get(pos).0 };
+            return Aim { low: *rows.get(pos).0, high: *rows.get(pos).0 };
         };
         let (after, _) = rows.get(pos.ahead(Direction::East, 1));
         let low =
             std::array::from_fn(|lane| before[lane].max(after[lane]).saturating_sub(self.step));
         let high =
             std::array::from_fn(|lane| before[lane].min(after[lane]).saturating_add(self.step));
-        LandmarkRange { low, high }
+        Aim { low, high }
     }
 
     /// Works one end out from the edges of its block, and bounds the ends near it by their
     /// distance from that one.
-    fn range_by_edges(&self, ends: &[Pos], kernel: &mut Kernel) -> Option<LandmarkRange> {
+    fn range_by_edges(&self, ends: &[Pos], kernel: &mut Kernel) -> Option<Aim> {
         const MOST_BLOCKS: usize = 24;
         let mut left = smallvec::SmallVec::<[Pos; 16]>::from_slice(ends);
-        let mut range = LandmarkRange::EMPTY;
+        let mut range = Aim::EMPTY;
         for _ in 0..MOST_BLOCKS {
             let Some(&end) = left.first() else { break };
             let block = Block::owning(end);
@@ -160,93 +239,6 @@ impl Landmarks {
                 least.into_iter().fold(FAR, u32::min)
             },
         )
-    }
-
-    /// The least that a trip can cost, by the landmarks on either side of it. Without rows it takes
-    /// a few visits of the `kernel`, which a short trip is not worth, and gets 0.
-    pub fn directional_bounds(&self, from: Pos, to: Pos, kernel: &mut Kernel) -> DirectionalBounds {
-        const SHORT: u32 = 3 * SIDE as u32;
-        let is_short = from.x().abs_diff(to.x()).max(from.y().abs_diff(to.y())) < SHORT;
-        let mut range = |pos| match self.rows {
-            Some(_) => Some(self.range_by_rows(pos)),
-            None if is_short => None,
-            None => self.range_by_edges(&[pos], kernel),
-        };
-        let (Some(from), Some(to)) = (range(from), range(to)) else {
-            return DirectionalBounds::default();
-        };
-        let to = self.narrowed_to_what_holds(to, Heading::Forwards);
-        let widest = |far: &[u16; LANES], near: &[u16; LANES]| {
-            (0..LANES).fold(0, |gap, lane| far[lane].saturating_sub(near[lane]).max(gap))
-        };
-        DirectionalBounds {
-            behind: self.cost(widest(&to.low, &from.high)),
-            ahead: self.cost(widest(&from.low, &to.high)),
-        }
-    }
-
-    /// At most the cost between an open position and any of the ends that it can reach. Without
-    /// rows, 0.
-    #[inline(always)]
-    pub fn bound(&self, pos: Pos, ends: &LandmarkRange) -> Cost {
-        let Some(rows) = &self.rows else { return Cost::ZERO };
-        let ((row, is_own), mut gap) = (rows.get(pos), 0);
-        for (lane, &distance) in row.iter().enumerate() {
-            gap = gap.max(ends.gap(lane, distance));
-        }
-        self.cost(gap.saturating_sub(if is_own { 0 } else { self.step }))
-    }
-
-    /// The same for each open position of `edge`, in [quanta](Self::quantum).
-    #[inline(always)]
-    pub fn bounds_along(&self, edge: EdgeId, ends: &LandmarkRange) -> [u16; SIDE] {
-        let lanes = self.edges.quanta(edge);
-        vectorized!(Vectors::widest(), |simd| {
-            let mut gaps = u16x16::splat(simd, 0);
-            for (distances, (&low, &high)) in lanes.iter().zip(ends.low.iter().zip(&ends.high)) {
-                let distances = u16x16::load_array_ref(simd, &distances.0);
-                let below = u16x16::splat(simd, low).saturating_sub(distances);
-                gaps = gaps.max(below | distances.saturating_sub(high));
-            }
-            gaps.saturating_sub(1).to_array()
-        })
-    }
-
-    /// At most the cost from one position to any of `ends`. Its range is for the opposite heading.
-    #[inline(always)]
-    pub fn between(&self, from: &LandmarkRange, ends: &LandmarkRange) -> Cost {
-        let mut gap = 0;
-        for lane in 0..LANES {
-            gap = gap.max(ends.low[lane].saturating_sub(from.high[lane]));
-            gap = gap.max(from.low[lane].saturating_sub(ends.high[lane]));
-        }
-        self.cost(gap)
-    }
-
-    pub fn quantum(&self) -> Cost {
-        self.quantum
-    }
-
-    /// Rounding both distances down can widen their gap by almost one quantum.
-    #[inline(always)]
-    fn cost(&self, gap: u16) -> Cost {
-        self.quantum * u32::from(gap.saturating_sub(1))
-    }
-
-    /// Starts loading the distances on the edges of `block`.
-    #[inline(always)]
-    pub fn prefetch_edges(&self, block: Block) {
-        for side in Side::ALL {
-            self.edges.prefetch(block.edge(side));
-        }
-    }
-
-    /// Starts loading what says where the distances of `pos` are.
-    #[inline(always)]
-    pub fn prefetch_rank(&self, pos: Pos) {
-        if let Some(rows) = &self.rows {
-            rows.prefetch_rank(pos);
-        }
     }
 }
 

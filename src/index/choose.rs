@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::build::Column;
 use super::landmarks::Lane;
-use super::{Basis, Design, FAR, Landmarks};
+use super::{Basis, Design, FAR, Landmarks, MoverIndex};
 use crate::block::{Charge, STRIDE, Scale, UNREACHED};
 use crate::raster::{Pos, SECTOR, ones};
 
@@ -27,7 +27,7 @@ struct Candidate {
     remoteness: u32,
 }
 
-impl Landmarks {
+impl MoverIndex {
     /// Chooses and measures landmarks on `basis`, on the current rayon pool. `region` names the
     /// connected component of an open position, and `two_way_part` the part of that between cliffs.
     pub fn build<R: Ord>(
@@ -43,7 +43,7 @@ impl Landmarks {
         let typical = typical_weight(&basis, &regions);
         let units = measure_extent(&basis, design.charge(0, &basis), typical, &mut regions);
         let (mut built, mut columns) =
-            (Self::unmeasured(basis, design, units, Vec::new()), Vec::new());
+            (Landmarks::unmeasured(basis, design, units, Vec::new()), Vec::new());
         while columns.len() < design.lanes() {
             let (round, each) = (ROUND.min(design.lanes() - columns.len()), design.lanes_each());
             let chosen: Vec<_> = regions
@@ -69,7 +69,7 @@ impl Landmarks {
             }
         }
         built.take_columns(&columns);
-        built
+        Self { landmarks: built }
     }
 }
 

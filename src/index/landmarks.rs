@@ -21,22 +21,22 @@ pub(super) struct Lane {
 
 /// A lane that needs no repair holds the exact distances on the basis, whatever edits led there.
 #[derive(Clone, Debug)]
-pub(crate) struct Landmarks {
+pub(super) struct Landmarks {
     pub basis: Basis,
-    pub(super) design: Design,
-    pub(super) lanes: Vec<Lane>,
-    pub(super) scale: Scale,
+    pub design: Design,
+    pub lanes: Vec<Lane>,
+    pub scale: Scale,
     /// At most what a quantum costs.
-    pub(super) quantum: Cost,
+    pub quantum: Cost,
     /// At least the quanta in a straight step of weight 1.
-    pub(super) step: u16,
-    pub(super) edges: EdgeDistances,
-    pub(super) rows: Option<Rows>,
+    pub step: u16,
+    pub edges: EdgeDistances,
+    pub rows: Option<Rows>,
 }
 
 impl Landmarks {
     /// With every distance far. A cost of 1 is `units` long.
-    pub(super) fn unmeasured(basis: Basis, design: Design, units: f32, lanes: Vec<Lane>) -> Self {
+    pub fn unmeasured(basis: Basis, design: Design, units: f32, lanes: Vec<Lane>) -> Self {
         // The margin covers a product that rounded up in a flood, and a step that rounds down in a
         // search.
         const MARGIN: f64 = 1.0 - 4e-6;
@@ -53,7 +53,7 @@ impl Landmarks {
         }
     }
 
-    pub(super) fn charge(&self, lane: usize) -> Charge {
+    pub fn charge(&self, lane: usize) -> Charge {
         self.design.charge(lane, &self.basis)
     }
 
@@ -64,14 +64,5 @@ impl Landmarks {
     /// Whether single positions have distances, and not only the edges of blocks.
     pub fn has_rows(&self) -> bool {
         self.rows.is_some()
-    }
-
-    pub fn is_mended(&self) -> bool {
-        self.lanes.iter().all(|lane| lane.repair.is_none())
-    }
-
-    /// Whether any lane bounds anything now.
-    pub fn is_useful(&self) -> bool {
-        self.lanes.iter().any(|lane| lane.repair.is_none())
     }
 }

@@ -53,36 +53,27 @@ impl Distances for LaneDistances<'_> {
 }
 
 impl Landmarks {
-    /// Eases the basis wherever the mover's ground within `span` is easier, and sets the lanes
-    /// that reach there aside for repair. It takes time by the area that changed.
-    pub fn catch_up(this: &mut Arc<Self>, span: Span, present: Present) {
-        let shortcuts = this.basis.shortcuts(span, present);
-        if shortcuts.is_empty() {
-            return;
-        }
-        let this = Arc::make_mut(this);
-        shortcuts.iter().for_each(|&span| this.basis.ease(span, present));
+    /// Eases the basis within `shortcuts`, and sets the lanes that reach there aside for repair.
+    pub fn ease(&mut self, shortcuts: &[Span], present: Present) {
+        shortcuts.iter().for_each(|&span| self.basis.ease(span, present));
         // A position's row goes by whether its neighbours are turning points.
-        let (frame, margin) = (this.basis.frame, if this.has_rows() { 2 } else { 0 });
+        let (frame, margin) = (self.basis.frame, if self.has_rows() { 2 } else { 0 });
         let changed = shortcuts.iter().map(|span| frame.clip(span.grown(margin)));
-        if let Some(rows) = &mut this.rows {
+        if let Some(rows) = &mut self.rows {
             let sectors = distinct(changed.clone().flat_map(Span::sectors));
-            sectors.into_iter().for_each(|sector| rows.renumber(&this.basis, sector));
+            sectors.into_iter().for_each(|sector| rows.renumber(&self.basis, sector));
         }
         let blocks = distinct(changed.flat_map(Block::touching));
-        for (index, lane) in this.lanes.iter_mut().enumerate() {
+        for (index, lane) in self.lanes.iter_mut().enumerate() {
             for &block in &blocks {
                 if lane.repair.as_ref().is_some_and(|repair| repair.flood.waits(block)) {
                     continue;
                 }
-                let nearest = |side| {
-                    (this.edges.get(index, block.edge(side)).into_iter().fold(FAR, u32::min), side)
-                };
-                let (distance, side) = Side::ALL
-                    .map(nearest)
-                    .into_iter()
-                    .min_by_key(|near| near.0)
-                    .expect("four sides");
+                let least =
+                    |side| self.edges.get(index, block.edge(side)).into_iter().fold(FAR, u32::min);
+                let side =
+                    Side::ALL.into_iter().min_by_key(|&side| least(side)).expect("four sides");
+                let distance = least(side);
                 if distance < FAR {
                     let new =
                         || Arc::new(Repair { flood: Flood::new(Tiling::new(frame)), visits: 0 });
@@ -96,41 +87,35 @@ impl Landmarks {
 
     /// Repairs lanes until none needs it or `budget` is spent, and returns the work done, which is
     /// over by one visit at most. With no limit, it may use the current rayon pool.
-    pub fn mend(this: &mut Arc<Self>, budget: u64) -> u64 {
-        if this.is_mended() || budget == 0 {
-            return 0;
-        }
-        let this = Arc::make_mut(this);
-        let repairs = this.lanes.iter().flat_map(|lane| &lane.repair);
+    pub fn mend(&mut self, budget: u64) -> u64 {
+        let repairs = self.lanes.iter().flat_map(|lane| &lane.repair);
         let calls: usize = repairs.map(|repair| repair.flood.len()).sum();
         if budget == u64::MAX
-            && calls * BLOCKS_PER_CALL > Tiling::new(this.basis.frame).len() * this.lanes.len()
+            && calls * BLOCKS_PER_CALL > Tiling::new(self.basis.frame).len() * self.lanes.len()
         {
-            this.remeasure();
+            self.remeasure();
             return 0;
         }
         let (mut kernel, mut spent) = (Kernel::new(), 0);
-        while let Some(lane) = this.next_to_repair().filter(|_| spent < budget) {
-            spent += this.repair(lane, &mut kernel, budget - spent);
+        while let Some(lane) = self.next_to_repair().filter(|_| spent < budget) {
+            spent += self.repair(lane, &mut kernel, budget - spent);
         }
         spent
     }
 
     /// An edit's share: the quick visits, which end the repairs after a cell that is no shortcut, or
     /// else one more visit. So a flood of edits costs little more with an index than without.
-    pub fn mend_a_little(this: &mut Arc<Self>) {
+    pub fn mend_a_little(&mut self) {
         const MOST_WORK: u64 = 4000;
-        if this.is_mended() {
-            return;
-        }
-        let (this, mut kernel, mut spent) = (Arc::make_mut(this), Kernel::new(), 0);
-        while let Some(lane) = this.next_to_repair().filter(|_| spent < MOST_WORK) {
-            if this.lanes[lane].repair.as_ref().is_some_and(|repair| repair.visits == QUICK_VISITS)
+
+        let (mut kernel, mut spent) = (Kernel::new(), 0);
+        while let Some(lane) = self.next_to_repair().filter(|_| spent < MOST_WORK) {
+            if self.lanes[lane].repair.as_ref().is_some_and(|repair| repair.visits == QUICK_VISITS)
             {
-                this.repair(lane, &mut kernel, 1);
+                self.repair(lane, &mut kernel, 1);
                 return;
             }
-            spent += this.repair(lane, &mut kernel, MOST_WORK - spent);
+            spent += self.repair(lane, &mut kernel, MOST_WORK - spent);
         }
     }
 

@@ -14,6 +14,7 @@ mod basis;
 mod bounds;
 mod build;
 mod choose;
+mod door;
 mod edges;
 mod flood;
 mod landmarks;
@@ -25,11 +26,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 pub(crate) use self::basis::{Basis, Present};
-pub(crate) use self::bounds::{DirectionalBounds, LandmarkRange};
+pub(crate) use self::bounds::{Aim, DirectionalBounds};
 pub(crate) use self::build::{Design, Kind as IndexKind};
-pub(crate) use self::landmarks::Landmarks;
+pub(crate) use self::door::MoverIndex;
+use self::landmarks::Landmarks;
 pub(crate) use self::stored::StoredLandmarks;
-use crate::block::{Line, Vectors, vectorized};
+use crate::block::Line;
+use crate::cpu::{Vectors, vectorized};
 
 /// The most landmarks a position has: one vector register of distances, half a cache line.
 pub(crate) const LANES: usize = 16;

@@ -8,7 +8,7 @@ use super::choose::UNITS;
 use super::flood::{Call, Flood};
 use super::landmarks::Lane;
 use super::mend::{QUICK_VISITS, Repair};
-use super::{Basis, Design, FAR, LANES, Landmarks};
+use super::{Basis, Design, FAR, LANES, Landmarks, MoverIndex};
 use crate::block::{EdgeId, Line, STRIDE, Side, Tiling};
 use crate::raster::Pos;
 
@@ -44,7 +44,7 @@ fn all_edges(tiling: Tiling) -> impl Iterator<Item = EdgeId> {
 }
 
 impl StoredLandmarks {
-    pub fn of(index: &Landmarks) -> Self {
+    pub fn of(MoverIndex { landmarks: index }: &MoverIndex) -> Self {
         let tiling = Tiling::new(index.basis.frame);
         let lanes = index.lanes.iter().enumerate().map(|(number, lane)| StoredLane {
             landmarks: lane.landmarks.iter().map(|pos| (pos.x() as u16, pos.y() as u16)).collect(),
@@ -62,7 +62,7 @@ impl StoredLandmarks {
     }
 
     /// Measures the index again, on the current rayon pool, unless it makes no sense on `basis`.
-    pub fn restore(&self, basis: Basis) -> Option<Landmarks> {
+    pub fn restore(&self, basis: Basis) -> Option<MoverIndex> {
         let (tiling, count) = (Tiling::new(basis.frame), self.lanes.len());
         ((1..=LANES).contains(&count)
             && count == self.design.lanes()
@@ -95,23 +95,6 @@ impl StoredLandmarks {
             let flood = Flood::resume(tiling, calls)?;
             index.lanes[number].repair = Some(Arc::new(Repair { flood, visits: *visits }));
         }
-        Some(index)
-    }
-}
-
-impl Landmarks {
-    /// Panics unless a mended index equals one measured afresh from the same landmarks.
-    pub fn validate(&self) {
-        if self.is_mended() {
-            let mut fresh = Self::unmeasured(
-                self.basis.clone(),
-                self.design,
-                self.scale.units(),
-                self.lanes.clone(),
-            );
-            fresh.remeasure();
-            assert!(self.edges == fresh.edges, "the distances on edges");
-            assert!(self.rows == fresh.rows, "the distances of positions");
-        }
+        Some(MoverIndex { landmarks: index })
     }
 }

@@ -1,9 +1,7 @@
 //! A request's goal, as block search asks about it.
 
-use super::search_goal::{GridGoal, Purpose, passing_cell};
-use crate::block::{
-    Block, EdgeId, Improvement, Kernel, Mask, SIDE, Scale, Tiling, UNREACHED, window,
-};
+use super::search_goal::{GridGoal, Purpose, passing_cells};
+use crate::block::{Block, EdgeId, Improvement, Mask, SIDE, Scale, Tiling, window};
 use crate::cost::Cost;
 use crate::geometry::Cell;
 use crate::goal_set::Masks;
@@ -11,32 +9,24 @@ use crate::grid::View;
 use crate::raster::{Pos, Span, bit_range};
 use crate::request::{CellTest, Target};
 use crate::search::grid::{BlockGoal, Inspection};
-use crate::search::{NodeId, Paged, SearchGoal, Visit};
+use crate::search::{NodeId, Paged, Visit};
 
 /// The effort of asking a predicate about a cell, and of noting an end, in cells scanned.
 const ASKING_EFFORT: u64 = 8;
 const NOTING_EFFORT: u64 = 24;
 
 /// What a predicate has said of each block's positions, so that a second visit asks nothing twice.
-#[derive(Debug, Default)]
-pub(super) struct Verdicts {
-    tiling: Tiling,
-    /// The positions that were asked about, and those that passed.
-    blocks: Paged<[Mask; 2]>,
-}
-
-impl Verdicts {
-    pub fn reset(&mut self, tiling: Tiling) {
-        self.tiling = tiling;
-        self.blocks.reset(tiling.len());
-    }
-
-    pub fn memory(&self) -> usize {
-        self.blocks.memory()
-    }
-}
+/// It has the positions that were asked about, and those that passed.
+pub(super) type Verdicts = Paged<[Mask; 2]>;
 
 impl GridGoal<'_, '_> {
+    /// Whether `block` holds any position of the bounds of the goal.
+    #[inline(always)]
+    fn is_near(&self, block: Block) -> bool {
+        let Span { right, bottom, .. } = block.span();
+        self.heuristic.ground.overlaps(block.origin(), Pos::new(right as u32, bottom as u32))
+    }
+
     /// Whether its ends are drawn as masks.
     #[inline(always)]
     fn is_drawn(&self) -> bool {
@@ -75,8 +65,8 @@ impl GridGoal<'_, '_> {
         else {
             return reached;
         };
-        let slot = test.verdicts.tiling.index(block);
-        let [asked, passed] = test.verdicts.blocks.page(slot, || [Mask::EMPTY; 2]);
+        let slot = Tiling::new(test.view.frame).index(block);
+        let [asked, passed] = test.verdicts.page(slot, || [Mask::EMPTY; 2]);
         let (fresh, origin) = (reached.without(*asked), test.view.frame.cell(block.origin()));
         let (width, height) = test.view.mover.size;
         let cells =
@@ -87,7 +77,7 @@ impl GridGoal<'_, '_> {
             *passed = passed.or(next_to_passing(&test.view, block, fresh, &**passes));
         } else if *next_to {
             let meets = |&(column, row): &_| {
-                passing_cell(&test.view, goal, block.pos(column, row)).is_some()
+                passing_cells(&test.view, goal, block.pos(column, row)).next().is_some()
             };
             fresh.ones().filter(meets).for_each(|local| passed.set(local));
         } else {
@@ -102,26 +92,17 @@ impl GridGoal<'_, '_> {
     }
 
     #[inline(never)]
-    fn note_ends(
-        &mut self,
-        block: Block,
-        kernel: &Kernel,
-        scale: Scale,
-        limit: Cost,
-        scanned: &mut u64,
-    ) -> Inspection {
-        let (costs, mut inspection) = (kernel.costs(), Inspection::default());
+    fn note_ends(&mut self, seen: &mut Inspection, scanned: &mut u64) {
+        let (block, costs, scale, mut limit) =
+            (seen.block, seen.kernel.costs(), seen.scale, seen.limit);
         let candidates = Mask::of_span(block, self.test.outline.bounds).and(Mask::OWNED);
-        let (reached, mut limit) = (costs.below(u64::MAX).and(candidates), limit);
         let cheap = costs.below(scale.ceil(limit)).and(candidates);
-        inspection.is_over_limit = reached != cheap;
+        seen.is_over_limit = costs.below(u64::MAX).and(candidates) != cheap;
         let (ends, is_group) =
             (self.ends(block, cheap, scanned), self.test.purpose == Purpose::Starts);
         for local in ends.ones() {
-            let (pos, cost) = (
-                block.pos(local.0, local.1),
-                costs.get(local).map_or(Cost::NONE, |units| scale.cost(units)),
-            );
+            let pos = block.pos(local.0, local.1);
+            let cost = costs.get(local).map_or(Cost::NONE, |units| scale.cost(units));
             *scanned += NOTING_EFFORT;
             if is_group {
                 self.test.note_member(NodeId::NONE, pos, cost);
@@ -129,99 +110,46 @@ impl GridGoal<'_, '_> {
                 && let Visit::Met(cutoff) = self.test.visit(NodeId::NONE, pos, cost, scanned)
             {
                 limit = limit.min(cutoff);
-                inspection.cutoff = Some(limit);
+                seen.cutoff = limit;
             }
         }
-        if is_group && !ends.is_empty() {
-            inspection.cutoff = self.test.findings.dearest();
-            *scanned += inspection.cutoff.map_or(0, |_| 4 * self.test.members.len() as u64);
+        if is_group
+            && !ends.is_empty()
+            && let Some(dearest) = self.test.findings.dearest()
+        {
+            seen.cutoff = seen.cutoff.min(dearest);
+            *scanned += 4 * self.test.members.len() as u64;
         }
-        inspection
-    }
-
-    /// The key of an edge if the estimate is more than [`Heuristic`](crate::search::grid::Heuristic)'s.
-    #[inline(never)]
-    fn refined_key(
-        &mut self,
-        edge: EdgeId,
-        improved: &Improvement,
-        scale: Scale,
-        key: Cost,
-    ) -> Option<Cost> {
-        let (test, landmarks) = (&*self.test, self.landmarks);
-        let by_links = |ground| match test.link_bounds {
-            Some(links) => crate::cpu::with_best_instructions(
-                #[inline(always)]
-                || links.edge_key(&test.view, landmarks, (edge, improved, scale), ground),
-            ),
-            None => Some(ground),
-        };
-        if test.request.has_estimate() {
-            let key = by_links(key)?;
-            let reached = (0..SIDE).filter(|&along| improved.offsets[along] != UNREACHED);
-            let keys = reached.filter_map(|along| {
-                let cost = scale.cost(improved.base + u64::from(improved.offsets[along]));
-                Some(cost + self.estimate(edge.pos(along).into())?)
-            });
-            return keys.min().map(|guessed| guessed.max(key));
-        }
-        if !test.outline.is_informative() {
-            return by_links(key);
-        }
-        // No position of the edge is more than half its length from the middle.
-        let (least, half) = (self.heuristic.least, SIDE / 2);
-        let slack = least.straight * half as u32 + self.heuristic.discount;
-        let bound = Cost(test.outline.bound(edge.pos(half), least).0.saturating_sub(slack.0));
-        by_links(key.max(scale.cost(improved.least()) + bound))
     }
 }
 
 impl BlockGoal for GridGoal<'_, '_> {
     #[inline(always)]
     fn is_ready_for(&mut self, block: Block, scanned: &mut u64) -> bool {
-        if let Some(landmarks) = self.landmarks.filter(|_| self.heuristic.range.is_some()) {
-            landmarks.prefetch_edges(block);
+        if let Some(index) = self.heuristic.index.filter(|_| self.heuristic.ground.aim.is_some()) {
+            index.prefetch_edges(block);
         }
         !(self.is_near(block) && self.is_drawn()) || self.draw(block, scanned)
     }
 
     #[inline(always)]
-    fn inspect(
-        &mut self,
-        block: Block,
-        kernel: &Kernel,
-        scale: Scale,
-        limit: Cost,
-        scanned: &mut u64,
-    ) -> Inspection {
-        if self.is_near(block) {
-            self.note_ends(block, kernel, scale, limit, scanned)
-        } else {
-            Inspection::default()
+    fn inspect(&mut self, seen: &mut Inspection, scanned: &mut u64) {
+        if self.is_near(seen.block) {
+            self.note_ends(seen, scanned);
         }
     }
 
     #[inline(always)]
     fn edge_key(&mut self, edge: EdgeId, improved: &Improvement, scale: Scale) -> Option<Cost> {
-        // Landmarks hold no distances for a start that the unit cannot stand on.
+        // An index holds no distances for a start that the unit cannot stand on.
         if self.test.escaping.is_some() && improved.least() == 0 {
             return Some(Cost::ZERO);
         }
-        let key = self.heuristic.edge_key(self.landmarks, edge, improved, scale);
-        if self.refines { self.refined_key(edge, improved, scale, key) } else { Some(key) }
+        self.heuristic.edge_key(edge, improved, scale)
     }
 
     fn estimate_at(&mut self, pos: Pos) -> Option<Cost> {
-        self.estimate(pos.into())
-    }
-}
-
-impl GridGoal<'_, '_> {
-    /// Whether `block` holds any position of the bounds of the goal.
-    #[inline(always)]
-    fn is_near(&self, block: Block) -> bool {
-        let Span { right, bottom, .. } = block.span();
-        self.heuristic.overlaps(block.origin(), Pos::new(right as u32, bottom as u32))
+        self.heuristic.at(pos)
     }
 }
 

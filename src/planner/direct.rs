@@ -5,7 +5,7 @@ use crate::geometry::{Cell, Direction};
 use crate::grid::View;
 use crate::movement::{Charge, Corners};
 use crate::raster::Pos;
-use crate::search::grid::Heuristic;
+use crate::search::grid::GroundBound;
 
 /// A step here takes about as long as scanning this many cells.
 const STEP_EFFORT: u64 = 8;
@@ -20,7 +20,7 @@ pub(super) fn direct_path(
     scanned: &mut u64,
 ) -> Option<(Cell, Cost)> {
     let (dx, dy) = (from.x().abs_diff(to.x()), from.y().abs_diff(to.y()));
-    let cost = Heuristic::least_steps(view).across(dx, dy);
+    let cost = GroundBound::least_steps(view).across(dx, dy);
     // Cliffs and cost maps show in the steps that are walked. The rest of terrain does not.
     let is_plain = view.mover.charge == Charge::Entered && !view.mover.has_slope_costs();
     if cost < least || !is_plain || view.has_links() {

@@ -1,10 +1,10 @@
 //! One request from beginning to end, in as many slices as its owner likes.
 
 use super::arena::Arena;
-use super::best_so_far::Salvage;
+
 use super::phase::SearchPhase;
-use super::search_goal::{Purpose, passing_cell};
-use super::strategy::{Strategy, Successors, cap, plan};
+use super::search_goal::{Purpose, passing_cells};
+use super::strategy::{Strategy, cap, plan};
 use super::surveys::SurveyPhase;
 use super::tracing::Tracing;
 use crate::cost::Cost;
@@ -14,6 +14,7 @@ use crate::grid::View;
 use crate::raster::{Pos, Span};
 use crate::request::{Request, Target};
 use crate::route::{Answer, Answers, Outcome, pack_hops};
+
 use crate::search::grid::Scratch;
 use crate::search::{Effort, Halt};
 use crate::status::{Limit, Status};
@@ -29,13 +30,17 @@ pub(super) enum Stage {
         leader: Pos,
         next: usize,
     },
-    Searching(SearchPhase),
+    Searching,
     /// That shared search has ended, and its members get their paths one by one.
-    Answering(SearchPhase),
+    Answering,
     /// A limit has stopped the search, whose nodes are looked through for the best path so far.
-    Salvaging(Salvage),
+    Salvaging {
+        limit: Limit,
+        next: usize,
+    },
     /// A search has found an end, and the path to it is put together.
     Tracing(Tracing),
+    Straightening(Tracing),
     /// Every start has its answer, and they have been handed over.
     #[default]
     Done,
@@ -49,6 +54,8 @@ pub(crate) struct Driver {
     pub(super) stage: Stage,
     /// Its `shared_searches` are counted down.
     pub(super) strategy: Strategy,
+    /// The search in hand, or the last.
+    pub(super) phase: SearchPhase,
     /// The answer of each start, once it has one.
     settled: Vec<Option<Answer>>,
     /// The start in hand. All before it are answered.
@@ -87,17 +94,13 @@ impl Driver {
 
     /// The nodes and the blocks that the search in progress holds.
     pub fn held(&self) -> (u64, u64) {
-        let phase = match self.stage {
-            Stage::Searching(phase) | Stage::Answering(phase) => phase,
-            Stage::Salvaging(salvage) => salvage.phase,
-            Stage::Tracing(tracing) => tracing.phase,
-            Stage::NextStart | Stage::Surveying(_) | Stage::Enlisting { .. } | Stage::Done => {
-                return (0, 0);
-            }
-        };
         let Scratch { search, blocks, .. } = &self.arena.scratch;
-        let blocks = if phase.successors == Successors::Blocks { blocks.count() } else { 0 };
-        (search.open.len() as u64, blocks as u64)
+        match self.stage {
+            Stage::NextStart | Stage::Surveying(_) | Stage::Enlisting { .. } | Stage::Done => {
+                (0, 0)
+            }
+            _ => (search.open.len() as u64, blocks.count() as u64),
+        }
     }
 
     /// Works until the request is answered, which it then reports, or `allowance` is spent. It
@@ -114,10 +117,12 @@ impl Driver {
         let view = view.paying(&request.pays);
         let job = &mut Job { view, request, waypoints: &mut answers.waypoints };
         loop {
+            // The stages count from the work of the answers given.
+            let left = pause_at.saturating_sub(self.settled_work);
             while self.settled.get(self.current).is_some_and(Option::is_some) {
                 self.current += 1;
             }
-            match &self.stage {
+            match self.stage {
                 Stage::Done => return true,
                 Stage::NextStart if self.current == self.settled.len() => {
                     answers.list.extend(self.settled.drain(..).flatten());
@@ -125,23 +130,17 @@ impl Driver {
                 }
                 _ if self.work() >= pause_at => return false,
                 Stage::NextStart => self.open_start(job),
-                &Stage::Surveying(phase) => self.survey(job, phase, pause_at),
-                &Stage::Enlisting { leader, next } => self.enlist(job, leader, next, pause_at),
-                &Stage::Answering(phase) => self.take_up_member(job, phase),
-                &Stage::Tracing(tracing) => self.trace(job, tracing, pause_at),
-                &Stage::Salvaging(salvage) => self.salvage(job, salvage, pause_at),
-                Stage::Searching(phase) => {
-                    let halt =
-                        phase.run(view, request, &mut self.arena, pause_at - self.settled_work);
-                    if halt != Ok(Halt::Paused) {
-                        let phase = *phase;
-                        self.stage = Stage::NextStart;
-                        match phase.purpose {
-                            Purpose::Starts => self.stage = Stage::Answering(phase),
-                            _ => self.close_phase(job, &phase, halt),
-                        }
-                    }
-                }
+                Stage::Surveying(phase) => self.survey(job, phase, left),
+                Stage::Enlisting { leader, next } => self.enlist(job, leader, next, left),
+                Stage::Answering => self.take_up_member(job),
+                Stage::Tracing(tracing) => self.trace(job, tracing, left),
+                Stage::Straightening(tracing) => self.straighten(job, tracing, left),
+                Stage::Salvaging { limit, next } => self.salvage(job, limit, next, left),
+                Stage::Searching => match self.search(job, left) {
+                    Ok(Halt::Paused) => {}
+                    _ if self.phase.purpose == Purpose::Starts => self.stage = Stage::Answering,
+                    halt => self.close_search(job, halt),
+                },
             }
         }
     }
@@ -182,14 +181,18 @@ impl Driver {
 
     /// The outcome of a search that ran out of nodes to expand.
     pub(super) fn failure(&self, job: &Job) -> Outcome {
-        let revision = job.view.revision;
-        let limited = cap(job.request.options.max_cost) < Cost::CEILING;
-        match self.arena.scratch.search.tally.capped {
-            true => {
-                Outcome::over_limit(if limited { Limit::Cost } else { Limit::Overflow }, revision)
-            }
-            false => Outcome::new(Status::Unreachable, revision),
-        }
+        failure(&job.view, job.request, self.arena.scratch.search.tally.capped)
+    }
+}
+
+/// The same, given whether the cap cut off a path.
+pub(super) fn failure(view: &View, request: &Request, capped: bool) -> Outcome {
+    let limited = cap(request.options.max_cost) < Cost::CEILING;
+    let limit = if limited { Limit::Cost } else { Limit::Overflow };
+    if capped {
+        Outcome::over_limit(limit, view.revision)
+    } else {
+        Outcome::new(Status::Unreachable, view.revision)
     }
 }
 
@@ -207,9 +210,9 @@ fn touches_unloaded(Job { view, request, .. }: &Job, start: Cell) -> bool {
 }
 
 /// The target cell that a unit at `pos` meets, if it meets the request's goal.
-pub(crate) fn target_met(view: &View, request: &Request, pos: Pos) -> Option<Cell> {
+pub(super) fn target_met(view: &View, request: &Request, pos: Pos) -> Option<Cell> {
     match &request.goal.target {
-        Target::Predicate { .. } => passing_cell(view, &request.goal, pos),
+        Target::Predicate { .. } => passing_cells(view, &request.goal, pos).next(),
         _ => GoalSet::of(&request.goal, view).met_at(pos.into()),
     }
 }

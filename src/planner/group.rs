@@ -1,10 +1,10 @@
 //! Many starts answered by one search, run backwards from the goal.
 
 use super::driver::{Driver, Job, Stage};
-use super::phase::SearchPhase;
+
 use super::search_goal::Purpose;
 use super::surveys::SurveyPhase;
-use super::tracing::{Recipient, Tracing};
+use super::tracing::Tracing;
 use crate::geometry::Cell;
 use crate::goal_set::{GoalSet, Reachable};
 use crate::raster::Pos;
@@ -55,8 +55,7 @@ impl Driver {
         let rules = StepRules::new(job.view, request, leader);
         self.arena.seeds.clone_from(&self.arena.survey.found);
         if request.avoids_any() {
-            self.arena.scratch.search.tally.effort.scanned +=
-                ENLISTING_EFFORT * self.arena.seeds.len() as u64;
+            *self.arena.scanned() += ENLISTING_EFFORT * self.arena.seeds.len() as u64;
             self.arena.seeds.retain(|&seed| !rules.avoids(seed));
         }
         self.arena.members.clear();
@@ -65,21 +64,18 @@ impl Driver {
     }
 
     /// Looks through the starts from `next` on for those that can share the search of `leader`,
-    /// until the driver's work reaches `pause_at`. Begins that search after the last.
+    /// until the arena's work reaches `pause_at`. Begins that search after the last.
     pub(super) fn enlist(&mut self, job: &Job, leader: Pos, next: usize, pause_at: u64) {
         let view = job.view;
         let reachable = Reachable::new(&view, leader).expect("the leader can stand");
         for (slot, &start) in job.request.starts().iter().enumerate().skip(next) {
-            if self.work() >= pause_at {
+            if self.arena.effort().work() >= pause_at {
                 self.stage = Stage::Enlisting { leader, next: slot };
                 return;
             }
-            self.arena.scratch.search.tally.effort.scanned += ENLISTING_EFFORT;
-            if view
-                .frame
-                .pos(start)
-                .is_some_and(|pos| reachable.is_mutual(pos) && !has_own_rules(job, pos))
-            {
+            *self.arena.scanned() += ENLISTING_EFFORT;
+            let shares = |pos| reachable.is_mutual(pos) && !has_own_rules(job, pos);
+            if view.frame.pos(start).is_some_and(shares) {
                 self.enlisted.push(slot);
                 self.arena.members.push(start);
             }
@@ -110,62 +106,51 @@ impl Driver {
     /// Begins a search from the arena's `seeds` to its `members`.
     fn search_backwards(&mut self, job: &Job, leader: Pos) {
         self.aim_at(job, |arena| &arena.members);
-        let trip = (self.arena.seeds.first().copied().unwrap_or(leader), self.arena.outline.bounds);
-        let plan = &self.strategy.search(&job.view, job.request, Purpose::Starts, trip);
         // The search must not be drawn to the nearest start at the expense of the rest.
         self.arena.outline.keep_bounds_alone();
-        self.stage = Stage::Searching(SearchPhase::begin(
-            Purpose::Starts,
-            leader,
-            plan,
-            &job.view,
-            &mut self.arena,
-        ));
+        self.begin_search(job, Purpose::Starts, leader);
     }
 
     /// Begins on the path of the next member of the group whose search has ended, if it has one.
-    pub(super) fn take_up_member(&mut self, job: &mut Job, phase: SearchPhase) {
+    pub(super) fn take_up_member(&mut self, job: &mut Job) {
         let slot = *self.enlisted.last().expect("a member is left");
         let (start, order) = (job.request.starts()[slot], |cell: &Cell| (cell.y, cell.x));
         let member = self.arena.members.partition_point(|cell| order(cell) < order(&start));
-        self.arena.scratch.search.tally.effort.scanned += ENLISTING_EFFORT;
+        *self.arena.scanned() += ENLISTING_EFFORT;
         match self.arena.findings.ends[member] {
-            Some(end) => self.open_trace(job, phase, end, Recipient::Member),
+            Some(end) => self.open_trace(job, end, None),
             // What is nearest then differs from start to start.
             None if job.request.options.partial => {
                 (self.strategy.shared_searches, self.strategy.may_reverse) = (0, false);
-                self.dismiss_member(phase);
+                self.dismiss_member();
             }
-            None => self.settle_member(job, phase, self.failure(job), job.waypoints.len()),
+            None => self.settle_member(job, self.failure(job), job.waypoints.len()),
         }
     }
 
     pub(super) fn answer_member(&mut self, job: &mut Job, path: &Tracing) {
         let last = job.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
-        let (goal_set, effort) = (
-            GoalSet::of(&job.request.goal, &job.view),
-            &mut self.arena.scratch.search.tally.effort,
-        );
-        let target = last.and_then(|pos| goal_set.target_met(pos.into(), &mut effort.scanned));
+        let goal_set = GoalSet::of(&job.request.goal, &job.view);
+        let target = last.and_then(|pos| goal_set.target_met(pos.into(), self.arena.scanned()));
         let status = if target.is_some() { Status::Found } else { Status::Partial };
         let outcome =
             Outcome { cost: Some(path.cost), target, ..Outcome::new(status, job.view.revision) };
-        self.settle_member(job, path.phase, outcome, path.first);
+        self.settle_member(job, outcome, path.first);
     }
 
     /// Answers the next member, which pays its share of the work so far.
-    fn settle_member(&mut self, job: &mut Job, phase: SearchPhase, outcome: Outcome, first: usize) {
+    fn settle_member(&mut self, job: &mut Job, outcome: Outcome, first: usize) {
         let effort =
             take_share(&mut self.arena.scratch.search.tally.effort, self.enlisted.len() as u64);
-        let (slot, stats) = (self.dismiss_member(phase), Stats::new(Some(phase.method), effort));
+        let (slot, stats) =
+            (self.dismiss_member(), Stats::new(Some(self.phase.plan.method), effort));
         self.settle(job, slot, Outcome { stats, ..outcome }, first);
     }
 
     /// Moves on to the member after the next, and returns the slot of that one among the starts.
-    fn dismiss_member(&mut self, phase: SearchPhase) -> usize {
+    fn dismiss_member(&mut self) -> usize {
         let slot = self.enlisted.pop().expect("a member is left");
-        self.stage =
-            if self.enlisted.is_empty() { Stage::NextStart } else { Stage::Answering(phase) };
+        self.stage = if self.enlisted.is_empty() { Stage::NextStart } else { Stage::Answering };
         slot
     }
 }

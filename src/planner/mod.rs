@@ -5,6 +5,7 @@ mod best_so_far;
 mod block_goal;
 mod direct;
 mod driver;
+mod expanders;
 mod group;
 mod nearest_targets;
 mod phase;
@@ -17,5 +18,5 @@ mod tracing;
 
 pub(crate) use self::driver::Driver;
 pub(crate) use self::nearest_targets::nearest_targets;
-pub(crate) use self::search_goal::passing_cell;
+pub(crate) use self::search_goal::passing_cells;
 pub(crate) use self::strategy::block_cap;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::driver::Job;
+use super::driver::{Job, failure};
+use super::search_goal::passing_cells;
 use super::single_start::admit;
-use super::strategy::cap;
+use super::strategy::limits;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::Cell;
@@ -15,8 +16,8 @@ use crate::raster::{Pos, Span};
 use crate::request::{Method, Request, StepRules, Target};
 use crate::route::{Outcome, Route, Stats, pack_hops};
 use crate::search::grid::{RuledSteps, Scratch, Steps, append_waypoints};
-use crate::search::{Halt, Node, NodeId, SearchGoal, Settings, Vertex, Visit};
-use crate::status::{Limit, Status};
+use crate::search::{Halt, Node, NodeId, SearchGoal, Vertex, Visit};
+use crate::status::Status;
 
 /// Notes each target cell at the first position that meets it. Positions come cheapest first.
 struct Gathering<'a> {
@@ -60,16 +61,7 @@ fn any_met(
     let (unit, (min, max)) = (at.covered_by(view.mover.size), goal.band());
     match (&goal.target, goal.as_position()) {
         (_, Some(cell)) => cell == view.frame.cell(pos) && meet(cell),
-        (Target::Predicate { test, next_to }, _) => {
-            let asked = if *next_to { view.frame.clip(unit.grown(1)) } else { at };
-            let cells = asked.positions().filter(|&cell| !next_to || !unit.contains(cell));
-            let counts =
-                |&cell: &Pos| goal.skipped.within(view.frame, cell.into()).next().is_none();
-            cells
-                .filter(counts)
-                .map(|cell| view.frame.cell(cell))
-                .any(|cell| test(cell) && meet(cell))
-        }
+        (Target::Predicate { .. }, _) => passing_cells(view, goal, pos).any(meet),
         _ => {
             let sight = Sight::new(goal, view);
             sight.any_target(unit.grown(max as i64), |target @ [x, y]| {
@@ -113,13 +105,7 @@ pub(crate) fn nearest_targets(
     let start = admit(&Job { view, request, waypoints: &mut Vec::new() }, start)?;
     let wanted = target_count(&view, &request.goal.target).min(count as u64) as usize;
     let mut goal = Gathering { view, request, wanted, met: BTreeSet::new(), found: Vec::new() };
-    let settings = Settings {
-        cap: cap(options.max_cost),
-        max_work: options.max_work.unwrap_or(u64::MAX),
-        max_nodes: options.max_nodes.unwrap_or(u64::MAX),
-        ..Settings::default()
-    };
-    scratch.begin(settings, view.frame);
+    scratch.begin(limits(request), view.frame);
     let (Scratch { search, pages, .. }, mut fault) = (scratch, None);
     search.tally.effort = Default::default();
     if wanted > 0 {
@@ -146,14 +132,10 @@ pub(crate) fn nearest_targets(
         };
         routes.push(Route { outcome, waypoints });
     }
-    let reason = match (halt, options.max_cost) {
+    let reason = match halt {
         _ if routes.len() == count => return Ok(()),
-        (Halt::Over(limit), _) => Outcome::over_limit(limit, revision),
-        _ if routes.len() == wanted || !search.tally.capped => {
-            Outcome::new(Status::Unreachable, revision)
-        }
-        (_, Some(_)) => Outcome::over_limit(Limit::Cost, revision),
-        (_, None) => Outcome::over_limit(Limit::Overflow, revision),
+        Halt::Over(limit) => Outcome::over_limit(limit, revision),
+        _ => failure(&view, request, search.tally.capped && routes.len() < wanted),
     };
     Err(Outcome { stats, ..reason })
 }

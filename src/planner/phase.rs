@@ -1,120 +1,99 @@
 //! One search of a request.
 
 use super::arena::Arena;
+use super::driver::{Driver, Job, Stage};
 use super::search_goal::{GoalCheck, GridGoal, Purpose};
-use super::strategy::{SearchPlan, Successors};
+use super::strategy::{Guide, SearchPlan};
 use crate::block::Tiling;
-use crate::cpu::with_best_instructions;
+use crate::cost::StepCosts;
 use crate::error::Invalid;
 use crate::goal_set::GoalSet;
-use crate::grid::{Heading, View};
+use crate::grid::Heading;
 use crate::raster::Pos;
-use crate::request::{Method, Request};
-use crate::search::grid::{AtBlocks, BlockStore, BlockView, Blocks, Heuristic, Jumps};
-use crate::search::grid::{RuledSteps, Scratch, StepRules, Steps};
-use crate::search::{Effort, Expander, Halt, Search};
+use crate::search::grid::{GroundBound, Heuristic, Refinements};
+use crate::search::{Effort, Halt, Ranking};
 
 /// What a search needs besides its arena in order to go on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SearchPhase {
     pub purpose: Purpose,
     /// The start, or the first of a group's.
     pub start: Pos,
-    pub method: Method,
-    pub successors: Successors,
-    /// Whether its paths need straightening.
-    pub may_wander: bool,
-    heuristic: Heuristic,
+    pub plan: SearchPlan,
+    pub ground: GroundBound,
     by_links: bool,
 }
 
 impl SearchPhase {
-    /// Begins a search from the arena's seeds towards its outline and its `ends`.
-    pub fn begin(
-        purpose: Purpose,
-        start: Pos,
-        plan: &SearchPlan,
-        view: &View,
-        arena: &mut Arena,
-    ) -> Self {
-        let mut heuristic = Heuristic::new(arena.outline.bounds, plan.least);
-        if let Some(&from) = arena.seeds.first().filter(|_| plan.discounts) {
-            heuristic.discount_cheap_cells(view, from);
-        }
-        let SearchPlan { method, successors, may_wander, by_links, .. } = *plan;
-        let mut phase =
-            Self { purpose, start, method, successors, may_wander, heuristic, by_links };
-        if let Some(landmarks) = view.landmarks.filter(|_| plan.landmarks && !arena.ends.is_empty())
-        {
-            let Scratch { search, kernel, .. } = &mut arena.scratch;
-            phase.heuristic.range = landmarks.range(&arena.ends, phase.heading(), kernel.get());
-            search.tally.effort.scanned += kernel.get().take_work() * Effort::CELLS_PER_WORK;
-        }
-        if by_links {
-            let Scratch { search, kernel, .. } = &mut arena.scratch;
-            let (goal, landmarks) = (&phase.heuristic, view.landmarks.filter(|_| plan.landmarks));
-            search.tally.effort.scanned += arena.link_bounds.begin(
-                view,
-                (goal, &arena.ends),
-                (phase.heading(), landmarks),
-                kernel.get(),
-            );
-        }
-        arena.findings.reset(if purpose == Purpose::Starts { arena.members.len() } else { 1 });
-        if successors == Successors::Blocks {
-            arena.scratch.begin_blocks(plan.settings, view.frame);
-        } else {
-            arena.scratch.begin(plan.settings, view.frame);
-        }
-        if plan.asks_blocks {
-            arena.verdicts.reset(Tiling::new(view.frame));
-        }
-        phase
-    }
-
     pub fn heading(&self) -> Heading {
         if self.purpose == Purpose::Starts { Heading::Backwards } else { Heading::Forwards }
     }
+}
+
+impl Driver {
+    /// Begins a search from the arena's seeds towards its outline and its `ends`.
+    pub(super) fn begin_search(&mut self, job: &Job, purpose: Purpose, start: Pos) {
+        let (view, arena) = (&job.view, &mut self.arena);
+        let (from, bounds) = (arena.seeds.first().copied().unwrap_or(start), arena.outline.bounds);
+        let plan = SearchPlan::new(view, job.request, purpose, (from, bounds));
+        let least = match plan.guide {
+            Guide::Nothing => StepCosts::default(),
+            Guide::Distance => StepCosts::new(1.0, view.mover.metric.diagonal()),
+            Guide::Ground | Guide::Everything => GroundBound::least_steps(view),
+        };
+        let by_links = view.has_links() && matches!(plan.guide, Guide::Ground | Guide::Everything);
+        let ground = GroundBound::new(bounds, least);
+        self.phase = SearchPhase { purpose, start, plan, ground, by_links };
+        let (heading, ground) = (self.phase.heading(), &mut self.phase.ground);
+        if (plan.guide, plan.settings.ranking) == (Guide::Everything, Ranking::Cheapest)
+            && !by_links
+        {
+            ground.discount_cheap_cells(view, from);
+        }
+        let (index, ends, kernel) = (plan.index(view), &arena.ends, &mut arena.scratch.kernel);
+        let mut effort = 0;
+        if let Some(index) = index.filter(|_| !ends.is_empty()) {
+            ground.aim = index.aim(ends, heading, kernel.get());
+            effort += kernel.get().take_work() * Effort::CELLS_PER_WORK;
+        }
+        if by_links {
+            effort += arena.link_bounds.begin(view, (ground, ends), (heading, index), kernel.get());
+        }
+        *arena.scanned() += effort;
+        arena.findings.reset(if purpose == Purpose::Starts { arena.members.len() } else { 1 });
+        if job.request.goal.is_predicate() {
+            arena.verdicts.reset(Tiling::new(view.frame).len());
+        }
+        arena.scratch.begin(plan.settings, view.frame);
+        self.stage = Stage::Searching;
+    }
 
     /// Searches on until the end, or until the arena's tally of work reaches `pause_at`.
-    pub fn run(
-        &self,
-        view: View,
-        request: &Request,
-        arena: &mut Arena,
-        pause_at: u64,
-    ) -> Result<Halt, Invalid> {
-        let Arena {
-            scratch,
-            masks,
-            approach,
-            outline,
-            link_bounds,
-            findings,
-            verdicts,
-            nearest,
-            members,
-            seeds,
-            jumps,
-            ..
-        } = arena;
-        scratch.make_headroom();
-        let Scratch { search, table, pages, blocks, kernel } = scratch;
-        let goal_set = match self.purpose {
-            Purpose::Goal | Purpose::Flood => GoalSet::of(&request.goal, &view),
-            Purpose::Widened(by) => GoalSet::of(&request.goal, &view).widened(by),
-            Purpose::Nearest => GoalSet::positions(view.frame, nearest),
+    pub(super) fn search(&mut self, job: &Job, pause_at: u64) -> Result<Halt, Invalid> {
+        let (Job { view, request, .. }, phase) = (job, &self.phase);
+        let arena = &mut self.arena;
+        let Arena { scratch, masks, approach, outline, findings, verdicts, members, .. } = arena;
+        let (purpose, has_failed) = (phase.purpose, Default::default());
+        // A guess is about the goal, and says nothing of the positions nearest to it.
+        let guesses = purpose == Purpose::Goal && request.has_estimate();
+        let refinements = Refinements {
+            view: *view,
+            area: request.options.area,
+            hint: request.goal.hint.filter(|_| purpose != Purpose::Flood),
+            outline: outline.is_informative().then_some(outline),
+            links: phase.by_links.then_some(&arena.link_bounds),
+            guesses: if guesses { &request.rules } else { &[] },
+            has_failed: &has_failed,
+        };
+        let goal_set = match purpose {
+            Purpose::Goal | Purpose::Flood => GoalSet::of(&request.goal, view),
+            Purpose::Widened(by) => GoalSet::of(&request.goal, view).widened(by),
+            Purpose::Nearest => GoalSet::positions(view.frame, &arena.nearest),
             Purpose::Starts => GoalSet::positions(view.frame, members),
         };
-        let refines = outline.is_informative()
-            || self.by_links
-            || request.options.area.is_some()
-            || request.goal.hint.is_some()
-            || request.has_estimate();
-        let escaping = Some(self.start).filter(|&start| !view.can_stand(start));
-        let mut test = GoalCheck {
-            purpose: self.purpose,
-            view,
+        let test = &mut GoalCheck {
+            purpose,
+            view: *view,
             request,
             goal_set,
             outline,
@@ -123,79 +102,11 @@ impl SearchPhase {
             members,
             findings,
             verdicts,
-            escaping,
-            link_bounds: self.by_links.then_some(link_bounds),
-        };
-        let goal = GridGoal {
-            heuristic: self.heuristic,
-            landmarks: view.landmarks,
-            refines,
+            escaping: Some(phase.start).filter(|&start| !view.can_stand(start)),
             draws_until: 0,
-            test: &mut test,
         };
-        let (heading, mut fault) = (self.heading(), None);
-        let halt = match self.successors {
-            Successors::Jumps => {
-                let jumps = Jumps::new(view, heading, self.heuristic.range.as_ref(), jumps);
-                drive(search, table, jumps, goal, seeds, pause_at)
-            }
-            Successors::Blocks => {
-                let ground = &BlockView::new(view, request, self.start, heading);
-                let expander = Blocks { ground, kernel: kernel.get(), keeps_blocks: false };
-                drive_blocks(search, blocks, expander, AtBlocks(goal), seeds, pause_at)
-            }
-            Successors::CanonicalSteps | Successors::AllSteps => {
-                let steps =
-                    Steps::new(view, heading, self.successors == Successors::CanonicalSteps);
-                drive(search, pages, steps, goal, seeds, pause_at)
-            }
-            Successors::RuledSteps => {
-                let steps = RuledSteps {
-                    rules: StepRules::new(view, request, self.start),
-                    fault: &mut fault,
-                };
-                drive(search, pages, steps, goal, seeds, pause_at)
-            }
-        };
-        fault.or(test.findings.fault).map_or(Ok(halt), Err)
+        let goal = GridGoal { heuristic: Heuristic::new(phase.ground, &refinements), test };
+        let halt = phase.expand(job, scratch, goal, &mut arena.seeds, pause_at)?;
+        if has_failed.get() { Err(Invalid::CallbackCost) } else { Ok(halt) }
     }
-}
-
-#[inline(never)]
-fn drive<'a, 'b, E: Expander<GridGoal<'a, 'b>>>(
-    search: &mut Search,
-    costs: &mut E::Costs,
-    expander: E,
-    mut goal: GridGoal<'a, 'b>,
-    seeds: &mut Vec<Pos>,
-    pause_at: u64,
-) -> Halt {
-    // Landmarks hold no distances for a start that the unit cannot stand on.
-    let landmarks = goal.landmarks;
-    goal.landmarks = landmarks.filter(|_| goal.test.escaping.is_none());
-    seeds.drain(..).for_each(|seed| search.seed(costs, &mut goal, seed.into()));
-    goal.landmarks = landmarks;
-    with_best_instructions(
-        #[inline(always)]
-        move || search.run(costs, &mut { expander }, &mut { goal }, pause_at),
-    )
-}
-
-#[inline(never)]
-fn drive_blocks(
-    search: &mut Search,
-    store: &mut BlockStore,
-    mut expander: Blocks,
-    mut goal: AtBlocks<GridGoal>,
-    seeds: &mut Vec<Pos>,
-    pause_at: u64,
-) -> Halt {
-    for seed in seeds.drain(..) {
-        let block = store.seed(seed);
-        search.seed(store, &mut goal, block.into());
-    }
-    with_best_instructions(
-        #[inline(always)]
-        || search.run(store, &mut expander, &mut goal, pause_at),
-    )
 }

@@ -2,21 +2,21 @@
 
 use super::block_goal::Verdicts;
 use crate::cost::Cost;
-use crate::cpu::with_best_instructions;
-use crate::error::Invalid;
+
 use crate::geometry::{Cell, Direction};
 use crate::goal_set::{Approach, GoalSet, Masks, Outline, Shortfall};
 use crate::grid::View;
-use crate::index::Landmarks;
+
 use crate::raster::{Pos, Span};
-use crate::request::{Effect, Goal, Request, Target};
-use crate::search::grid::{Heuristic, LinkBounds, RayGoal};
+use crate::request::{Goal, Request, Target};
+use crate::search::grid::{Heuristic, RayGoal};
 use crate::search::{Node, NodeId, SearchGoal, Vertex, Visit};
 
 /// The purpose of one search. A request may need several in turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Purpose {
     /// The request's goal.
+    #[default]
     Goal,
     /// The positions known to come nearest to a goal that is out of reach.
     Nearest,
@@ -44,14 +44,13 @@ pub(super) struct Findings {
     /// One for each start of a group, or just one.
     pub ends: Vec<Option<PathEnd>>,
     missing: usize,
-    pub fault: Option<Invalid>,
 }
 
 impl Findings {
     pub fn reset(&mut self, routes: usize) {
         self.ends.clear();
         self.ends.resize(routes, None);
-        (self.missing, self.fault) = (routes, None);
+        self.missing = routes;
     }
 
     /// The greatest cost of any route, once all have an end.
@@ -83,30 +82,26 @@ pub(super) struct GoalCheck<'a> {
     pub verdicts: &'a mut Verdicts,
     /// The start, if the unit cannot stand there and so meets no goal there.
     pub escaping: Option<Pos>,
-    pub link_bounds: Option<&'a LinkBounds>,
+    /// The count of cells scanned at which the expansion in hand draws no more masks.
+    pub draws_until: u64,
 }
 
 pub(super) struct GridGoal<'a, 'b> {
-    pub heuristic: Heuristic,
-    pub landmarks: Option<&'a Landmarks>,
-    /// Whether [`GoalCheck::refine`] has anything to add.
-    pub refines: bool,
-    /// The count of cells scanned at which the expansion in hand draws no more masks.
-    pub draws_until: u64,
+    pub heuristic: Heuristic<'a>,
+
     pub test: &'b mut GoalCheck<'a>,
 }
 
 impl SearchGoal for GridGoal<'_, '_> {
     #[inline(always)]
     fn estimate(&mut self, vertex: Vertex) -> Option<Cost> {
-        let pos = Pos::from(vertex);
-        self.estimate_above(pos, self.heuristic.by_landmarks(self.landmarks, pos))
+        self.heuristic.at(vertex.into())
     }
 
     #[inline(always)]
     fn visit(&mut self, id: NodeId, node: &Node, scanned: &mut u64) -> Visit {
-        self.draws_until = *scanned + Masks::STEP_EFFORT;
-        if self.heuristic.contains(node.pos()) {
+        self.test.draws_until = *scanned + Masks::STEP_EFFORT;
+        if self.heuristic.ground.contains(node.pos()) {
             self.test.visit(id, node.pos(), node.cost, scanned)
         } else {
             Visit::Expand
@@ -116,75 +111,17 @@ impl SearchGoal for GridGoal<'_, '_> {
 
 impl RayGoal for GridGoal<'_, '_> {
     #[inline(always)]
-    fn heuristic(&self) -> &Heuristic {
+    fn heuristic(&self) -> &Heuristic<'_> {
         &self.heuristic
     }
 
     #[inline(always)]
-    fn estimate_above(&mut self, pos: Pos, by_landmarks: Cost) -> Option<Cost> {
-        let bound = self.heuristic.over_open_ground(pos).max(by_landmarks);
-        if self.refines {
-            self.test.refine(pos, bound, &self.heuristic, self.landmarks)
-        } else {
-            Some(bound)
-        }
-    }
-
-    #[inline(always)]
-    fn first_hit(
-        &mut self,
-        from: Pos,
-        direction: Direction,
-        first: u32,
-        last: u32,
-        scanned: &mut u64,
-    ) -> Option<u32> {
-        self.test.first_hit(from, direction, first, last, scanned, self.draws_until)
+    fn first_hit(&mut self, line: [Pos; 2], way: Direction, scanned: &mut u64) -> Option<Pos> {
+        self.test.first_hit(line, way, scanned)
     }
 }
 
 impl GoalCheck<'_> {
-    #[inline(never)]
-    fn refine(
-        &mut self,
-        pos: Pos,
-        mut bound: Cost,
-        heuristic: &Heuristic,
-        landmarks: Option<&Landmarks>,
-    ) -> Option<Cost> {
-        let Heuristic { least, discount, .. } = *heuristic;
-        let (request, cell) = (self.request, self.view.frame.cell(pos));
-        if request.options.area.is_some_and(|area| !area.contains(cell)) {
-            return None;
-        }
-        if self.purpose == Purpose::Flood {
-            return Some(bound);
-        }
-        if let Some(hint) = request.goal.hint {
-            let gap = |one: i32, other| one.abs_diff(other).min(2 * crate::MAX_SIDE);
-            bound = least.across(gap(cell.x, hint.x), gap(cell.y, hint.y));
-        } else if self.outline.is_informative() {
-            bound = bound.max(Cost(self.outline.bound(pos, least).0.saturating_sub(discount.0)));
-        }
-        if let Some(links) = self.link_bounds {
-            bound = with_best_instructions(
-                #[inline(always)]
-                || links.bound(&self.view, landmarks, pos, bound),
-            )?;
-        }
-        // A guess is about the goal, and says nothing of the positions nearest to it.
-        for rule in request.rules.iter().filter(|_| self.purpose == Purpose::Goal) {
-            if let Effect::Estimate(guess) = &rule.0 {
-                let guess = guess(cell);
-                if guess.is_nan() || guess < 0.0 {
-                    self.findings.fault = Some(Invalid::CallbackCost);
-                }
-                bound = bound.max(Cost::floor(guess));
-            }
-        }
-        self.findings.fault.is_none().then_some(bound)
-    }
-
     #[inline(never)]
     pub fn visit(&mut self, id: NodeId, pos: Pos, cost: Cost, scanned: &mut u64) -> Visit {
         if self.escaping == Some(pos) {
@@ -203,7 +140,7 @@ impl GoalCheck<'_> {
                 cutoff.flatten().map_or(Visit::Expand, Visit::Met)
             }
             (_, Target::Predicate { .. }) => {
-                if passing_cell(&self.view, &self.request.goal, pos).is_none() {
+                if passing_cells(&self.view, &self.request.goal, pos).next().is_none() {
                     return Visit::Expand;
                 }
                 // With a hint, ends that cost the same still matter.
@@ -235,46 +172,25 @@ impl GoalCheck<'_> {
     }
 
     #[inline(never)]
-    fn first_hit(
-        &mut self,
-        from: Pos,
-        direction: Direction,
-        first: u32,
-        last: u32,
-        scanned: &mut u64,
-        draws_until: u64,
-    ) -> Option<u32> {
-        if first > last {
-            return None;
+    fn first_hit(&mut self, ends: [Pos; 2], way: Direction, scanned: &mut u64) -> Option<Pos> {
+        let line = Span::from(ends[0]).hull(ends[1].into()).intersection(self.outline.bounds);
+        let last = Pos::new(line.right as u32, line.bottom as u32);
+        match self.outline.is_whole {
+            _ if line.is_empty() => None,
+            true => Some(if ends[0] <= ends[1] { line.first() } else { last }),
+            false => self.masks.first_on(&self.goal_set, line, way, scanned, self.draws_until),
         }
-        let (near, far) =
-            (Span::from(from.ahead(direction, first)), Span::from(from.ahead(direction, last)));
-        let line = near.hull(far).intersection(self.outline.bounds);
-        if line.is_empty() {
-            return None;
-        }
-        let hit = if self.outline.is_whole {
-            line
-        } else {
-            self.masks.first_on(&self.goal_set, line, direction, scanned, draws_until)?.into()
-        };
-        let (dx, dy) = hit.gaps(from.into());
-        Some(dx.max(dy) as u32)
     }
 }
 
-/// The first cell that passes the predicate of `goal` for a unit at `pos`, row by row.
-pub(crate) fn passing_cell(view: &View, goal: &Goal, pos: Pos) -> Option<Cell> {
-    let Target::Predicate { ref test, next_to } = goal.target else { return None };
-    let test = |cell| test(cell) && !goal.skipped.contains(cell);
-    if !next_to {
-        return Some(view.frame.cell(pos)).filter(|&cell| test(cell));
-    }
-    let unit = Span::from(pos).covered_by(view.mover.size);
-    let around = view.frame.clip(unit.grown(1));
-    around
-        .positions()
-        .filter(|&cell| !unit.contains(cell))
-        .map(|cell| view.frame.cell(cell))
-        .find(|&cell| test(cell))
+/// The cells that pass the predicate of `goal` for a unit at `pos`, row by row.
+pub(crate) fn passing_cells(view: &View, goal: &Goal, pos: Pos) -> impl Iterator<Item = Cell> {
+    let (frame, unit) = (view.frame, Span::from(pos).covered_by(view.mover.size));
+    let next_to = matches!(goal.target, Target::Predicate { next_to: true, .. });
+    let asked = if next_to { frame.clip(unit.grown(1)) } else { pos.into() };
+    let cells = asked.positions().filter(move |&cell| !next_to || !unit.contains(cell));
+    cells.map(move |cell| frame.cell(cell)).filter(|&cell| {
+        matches!(&goal.target, Target::Predicate { test, .. } if test(cell))
+            && !goal.skipped.contains(cell)
+    })
 }

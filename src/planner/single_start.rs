@@ -5,8 +5,8 @@ use super::direct::direct_path;
 use super::driver::{Driver, Job, Stage, target_met};
 use super::phase::SearchPhase;
 use super::search_goal::Purpose;
-use super::strategy::cap;
-use super::tracing::{Recipient, Tracing};
+use super::strategy::{SearchPlan, cap};
+use super::tracing::Tracing;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
@@ -15,11 +15,11 @@ use crate::index::DirectionalBounds;
 use crate::raster::Pos;
 use crate::request::Method;
 use crate::route::{Outcome, Stats};
-use crate::search::grid::{Scratch, StepRules};
+use crate::search::grid::StepRules;
 use crate::search::{Effort, Halt};
 use crate::status::Status;
 
-/// Landmarks say little about a goal with more positions than this, or range over more sectors.
+/// An index says little about a goal with more positions than this, or range over more sectors.
 const MOST_SPREAD_ENDS: usize = 512;
 const MOST_SPREAD_SECTORS: u64 = 9;
 /// The effort of taking up one start of a group, in cells scanned.
@@ -31,7 +31,7 @@ impl Driver {
     /// Answers the current start at once, or begins its first search.
     pub(super) fn open_start(&mut self, job: &mut Job) {
         if job.request.starts().len() > 1 {
-            self.arena.scratch.search.tally.effort.scanned += START_EFFORT;
+            *self.arena.scanned() += START_EFFORT;
         }
         match admit(job, job.request.starts()[self.current]) {
             Ok(start) if self.is_shut_out(job, start) => self.give_up_goal(job, start),
@@ -82,12 +82,9 @@ impl Driver {
                 self.set_out(job, start);
             }
             (Some(_), None) => {
-                let spreads = view.landmarks.is_some()
-                    && bounds.in_sectors().area() <= MOST_SPREAD_SECTORS
-                    && self
-                        .strategy
-                        .search(&view, request, Purpose::Goal, (start, bounds))
-                        .landmarks;
+                let plan = || SearchPlan::new(&view, request, Purpose::Goal, (start, bounds));
+                let is_compact = bounds.in_sectors().area() <= MOST_SPREAD_SECTORS;
+                let spreads = view.index.is_some() && is_compact && plan().index(&view).is_some();
                 self.survey_goal(job, start, false, if spreads { MOST_SPREAD_ENDS } else { 1 });
             }
             (None, _) => {
@@ -122,11 +119,11 @@ impl Driver {
 
     /// Takes the quickest way to an answer for a goal that may be within reach.
     pub(super) fn set_out(&mut self, job: &mut Job, start: Pos) {
-        let DirectionalBounds { behind, ahead } = match (job.view.landmarks, &*self.arena.ends) {
-            (Some(landmarks), &[goal]) if job.view.can_stand(start) => {
-                let Scratch { search, kernel, .. } = &mut self.arena.scratch;
-                let bounds = landmarks.directional_bounds(start, goal, kernel.get());
-                search.tally.effort.scanned += kernel.get().take_work() * Effort::CELLS_PER_WORK;
+        let DirectionalBounds { behind, ahead } = match (job.view.index, &*self.arena.ends) {
+            (Some(index), &[goal]) if job.view.can_stand(start) => {
+                let kernel = self.arena.scratch.kernel.get();
+                let bounds = index.directional_bounds(start, goal, kernel);
+                *self.arena.scanned() += kernel.take_work() * Effort::CELLS_PER_WORK;
                 bounds
             }
             _ => DirectionalBounds::default(),
@@ -157,13 +154,7 @@ impl Driver {
         let goal = job.request.goal.as_position().filter(|_| self.strategy.tries_direct);
         let goal = goal.and_then(|cell| view.frame.pos(cell));
         let Some(goal) = goal else { return false };
-        let path = direct_path(
-            &view,
-            start,
-            goal,
-            least,
-            &mut self.arena.scratch.search.tally.effort.scanned,
-        );
+        let path = direct_path(&view, start, goal, least, self.arena.scanned());
         let Some((turn, cost)) = path.filter(|&(_, cost)| cost < cap(options.max_cost)) else {
             return false;
         };
@@ -185,37 +176,26 @@ impl Driver {
     }
 
     pub(super) fn launch(&mut self, job: &Job, purpose: Purpose, start: Pos) {
-        let plan = &self.strategy.search(
-            &job.view,
-            job.request,
-            purpose,
-            (start, self.arena.outline.bounds),
-        );
         self.arena.seeds.clear();
         self.arena.seeds.push(start);
-        self.stage =
-            Stage::Searching(SearchPhase::begin(purpose, start, plan, &job.view, &mut self.arena));
+        self.begin_search(job, purpose, start);
     }
 
     pub(super) fn answer_start(&mut self, job: &mut Job, path: &Tracing) {
         // A flood can come upon a goal that an inexact search missed within `max_cost`.
         let last = job.waypoints.last().and_then(|&cell| job.view.frame.pos(cell));
-        let met = path.phase.purpose == Purpose::Goal
+        let met = self.phase.purpose == Purpose::Goal
             || last.is_some_and(|last| target_met(&job.view, job.request, last).is_some());
         let outcome =
             Self::arrival(job, if met { Status::Found } else { Status::Partial }, path.cost);
-        self.conclude_with_path(job, outcome, Some(path.phase.method), path.first);
+        self.conclude_with_path(job, outcome, Some(self.phase.plan.method), path.first);
     }
 
     /// Answers the current start from a search that has ended, or begins the next.
-    pub(super) fn close_phase(
-        &mut self,
-        job: &mut Job,
-        phase: &SearchPhase,
-        halt: Result<Halt, Invalid>,
-    ) {
-        let (revision, method) = (job.view.revision, Some(phase.method));
-        let SearchPhase { purpose, start, .. } = *phase;
+    pub(super) fn close_search(&mut self, job: &mut Job, halt: Result<Halt, Invalid>) {
+        let (revision, method) = (job.view.revision, Some(self.phase.plan.method));
+        let SearchPhase { purpose, start, .. } = self.phase;
+        self.stage = Stage::NextStart;
         match (halt, self.arena.findings.ends[0]) {
             (Err(why), _) => {
                 // How far a search gets past a fault depends on its slices, so none of it is shown.
@@ -223,12 +203,12 @@ impl Driver {
                 self.conclude(job, Outcome::invalid(why, revision), None);
             }
             (Ok(Halt::Over(limit)), _) if job.request.options.best_so_far => {
-                self.open_salvage(job, *phase, limit);
+                self.open_salvage(job, limit);
             }
             (Ok(Halt::Over(limit)), _) => {
                 self.conclude(job, Outcome::over_limit(limit, revision), method);
             }
-            (_, Some(end)) => self.open_trace(job, *phase, end, Recipient::Start),
+            (_, Some(end)) => self.open_trace(job, end, None),
             _ if job.request.options.partial && purpose != Purpose::Flood => self.flood(job, start),
             _ => self.conclude(job, self.failure(job), method),
         }

@@ -4,6 +4,7 @@
 //! replaced. It is the string pulling of path smoothing, kept to the eight directions.
 
 use crate::cost::Cost;
+use crate::gallop::Gallop;
 use crate::geometry::{Cell, Direction};
 use crate::grid::View;
 use crate::movement::Corners;
@@ -42,10 +43,9 @@ pub(super) struct Straightening {
     hops: Vec<usize>,
     /// The stop that the new path has come to.
     anchor: usize,
-    /// The farthest stop that the anchor has a shortcut to, and that shortcut.
-    good: Option<(usize, Shortcut)>,
-    /// The nearest stop beyond it that it has none to.
-    bad: Option<usize>,
+    gallop: Gallop,
+    /// The farthest shortcut from the anchor so far.
+    best: Option<Shortcut>,
     turns: Turns,
     /// The cost of the new path.
     cost: Cost,
@@ -59,7 +59,7 @@ impl Straightening {
         self.waypoints.extend(waypoints.drain(first..));
         self.stops.clear();
         self.hops.clear();
-        (self.read, self.anchor, self.good, self.bad) = (0, 0, None, None);
+        (self.read, self.anchor, self.gallop, self.best) = (0, 0, Gallop::default(), None);
         (self.turns, self.cost) = (Turns::default(), Cost::ZERO);
     }
 
@@ -128,8 +128,7 @@ impl Straightening {
         }
     }
 
-    /// Tries one more shortcut from the anchor, twice as far each time and then by halving, or takes
-    /// the best.
+    /// Tries one more shortcut from the anchor, or takes the best.
     fn pull(
         &mut self,
         view: &View,
@@ -137,22 +136,16 @@ impl Straightening {
         waypoints: &mut Vec<Cell>,
         scanned: &mut u64,
     ) {
-        let (anchor, good) = (self.anchor, self.good.map_or(self.anchor + 1, |good| good.0));
+        let (anchor, good) = (self.anchor, self.anchor + self.gallop.skipped + 1);
         let last = self.hops.last().map_or(self.stops.len(), |&hop| hop) - 1;
-        let next = match self.bad {
-            Some(bad) => good.midpoint(bad),
-            None => (2 * good - anchor).min(last),
-        };
-        if next > good {
-            match self.shortcut(view, rules, next, scanned) {
-                Some(shortcut) => self.good = Some((next, shortcut)),
-                None => self.bad = Some(next),
-            }
-            return;
+        if let Some(next) = self.gallop.next(last - anchor) {
+            let shortcut = self.shortcut(view, rules, anchor + next, scanned);
+            self.best = shortcut.or(self.best);
+            return self.gallop.note(next, shortcut.is_some());
         }
         let (from, to) = (self.stops[anchor], self.stops[good]);
-        match self.good.take() {
-            Some((_, (legs, cost))) => {
+        match self.best.take() {
+            Some((legs, cost)) => {
                 let mut at = from.pos;
                 for (direction, steps) in legs.into_iter().filter(|leg| leg.1 > 0) {
                     self.turns.pass(view.frame, at, Some(Way::Step(direction)), waypoints);
@@ -166,7 +159,7 @@ impl Straightening {
             }
         }
         self.hops.pop_if(|&mut hop| hop == good);
-        (self.anchor, self.bad) = (good, None);
+        (self.anchor, self.gallop) = (good, Gallop::default());
     }
 
     /// Two legs from the anchor to a later stop that cost no more than the path between them.

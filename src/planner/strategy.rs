@@ -1,11 +1,13 @@
 //! Every choice of how a request is answered. The rest of the planner only carries them out.
 
+use super::expanders::Successors;
 use super::search_goal::Purpose;
-use crate::cost::{Cost, StepCosts};
-use crate::grid::{JUMPABLE, Summary, View};
+use crate::cost::Cost;
+use crate::grid::{Summary, View};
+use crate::index::MoverIndex;
 use crate::raster::{Pos, SECTOR, Span};
 use crate::request::{Effect, Method, Request};
-use crate::search::grid::{Heuristic, typical_step, typical_stride};
+use crate::search::grid::GroundBound;
 use crate::search::{Ranking, Settings};
 
 /// Each shared search looks through all the starts, so only so many regions get one.
@@ -20,11 +22,10 @@ pub(super) struct Strategy {
     pub(super) trusts_regions: bool,
     /// Whether the line over open ground is tried before a search.
     pub(super) tries_direct: bool,
-    /// Whether a lone start may be searched for from its goal, if the landmarks favour that.
+    /// Whether a lone start may be searched for from its goal, if the index favours that.
     pub(super) may_reverse: bool,
     /// Whether the regions, and not a flood, tell where a partial path ends.
     pub(super) nearest_by_regions: bool,
-    method: Method,
 }
 
 /// Chooses the strategy for a valid request.
@@ -50,28 +51,6 @@ pub(super) fn plan(request: &Request) -> Strategy {
             && !is_group
             && options.method == Method::Auto,
         nearest_by_regions: !request.has_step_rules() && options.area.is_none(),
-        method: options.method,
-    }
-}
-
-impl Strategy {
-    /// How one of its searches is run on this ground, for a `trip` from a position to some bounds.
-    pub(super) fn search(
-        &self,
-        view: &View,
-        request: &Request,
-        purpose: Purpose,
-        trip: (Pos, Span),
-    ) -> SearchPlan {
-        let is_flood = purpose == Purpose::Flood;
-        let jumps = || !is_flood && request.can_jump(view) && suits_jumping(view, trip);
-        let method = match self.method {
-            Method::Auto if !request.has_step_callbacks() && !jumps() => Method::Blocks,
-            Method::Blocks => Method::Blocks,
-            _ if is_flood => Method::Dijkstra,
-            method => method,
-        };
-        SearchPlan::new(view, request, method, is_flood)
     }
 }
 
@@ -89,15 +68,15 @@ fn suits_jumping(view: &View, (from, bounds): (Pos, Span)) -> bool {
         Pos::new((x + along(dx)) as u32, (y + along(dy)) as u32)
     });
     let ground = &view.planes.boundaries;
-    let landmarks = view.landmarks.filter(|landmarks| landmarks.is_useful());
-    let has_rows = landmarks.is_some_and(|landmarks| landmarks.has_rows());
+    let index = view.index.filter(|index| index.bounds_edges());
+    let has_rows = index.is_some_and(|index| index.bounds_positions());
     let spreads = view.weights.is_some() && {
-        let mut heuristic = Heuristic::new(bounds, Heuristic::least_steps(view));
-        heuristic.discount_cheap_cells(view, from);
-        let assumed = heuristic.least.straight.to_f64() as f32;
+        let mut bound = GroundBound::new(bounds, GroundBound::least_steps(view));
+        bound.discount_cheap_cells(view, from);
+        let assumed = bound.least.straight.to_f64() as f32;
         let dearer = samples.iter().filter(|&&pos| view.weight(pos) > assumed * 1.125).count();
-        // Where only blocks would have the landmarks, jumping spreads more too.
-        2 * dearer > SAMPLES || (landmarks.is_some() && !has_rows)
+        // Where only blocks would have the index, jumping spreads more too.
+        2 * dearer > SAMPLES || (index.is_some() && !has_rows)
     };
     let suits = |met: &Summary| met.suits_jumping(UNEVEN_PRICES[usize::from(spreads)], has_rows);
     let on_line =
@@ -106,127 +85,100 @@ fn suits_jumping(view: &View, (from, bounds): (Pos, Span)) -> bool {
     suits(&on_line) && (is_short || suits(ground.total()))
 }
 
-/// The expander of a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Successors {
-    Jumps,
-    Blocks,
-    /// Steps, pruned on even ground.
-    CanonicalSteps,
-    AllSteps,
-    /// Steps that the request's rules judge one by one.
-    RuledSteps,
+/// What a search's heuristic goes by, besides any estimate of the caller's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Guide {
+    #[default]
+    Nothing,
+    /// The distance, which bounds nothing.
+    Distance,
+    /// The cheapest steps and the links: a consistent bound.
+    Ground,
+    /// Also a discount for cheap cells and the index, whose bounds need not be consistent.
+    Everything,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SearchPlan {
     /// What the route reports.
     pub method: Method,
     pub successors: Successors,
+    pub guide: Guide,
     pub settings: Settings,
-    /// The step costs that the estimate assumes; zero for no estimate.
-    pub least: StepCosts,
-    /// Whether the estimate may be an inconsistent one that discounts cheap cells.
-    pub discounts: bool,
-    pub landmarks: bool,
-    /// Whether the estimate must allow for links.
-    pub by_links: bool,
-    /// Whether a predicate is asked about whole blocks.
-    pub asks_blocks: bool,
-    /// Whether so many paths may cost the same that the one found could wander.
-    pub may_wander: bool,
 }
 
 impl SearchPlan {
     /// A bounded search jumps while at most one position in this many is uneven.
     const RARELY: u32 = 32;
 
-    /// The plan for `request`, which is valid, by `method`.
-    fn new(view: &View, request: &Request, method: Method, is_flood: bool) -> Self {
-        let (can_jump, even) =
-            (request.can_jump(view), view.planes.boundaries.is_uneven_at_most_one_in(Self::RARELY));
+    /// For one search of a valid `request`, on a `trip` from a position to some bounds.
+    pub fn new(view: &View, request: &Request, purpose: Purpose, trip: (Pos, Span)) -> Self {
+        let is_flood = purpose == Purpose::Flood;
+        let jumps = || !is_flood && request.can_jump(view) && suits_jumping(view, trip);
+        let method = match request.options.method {
+            Method::Auto if !request.has_step_callbacks() && !jumps() => Method::Blocks,
+            method if is_flood && method != Method::Blocks => Method::Dijkstra,
+            method => method,
+        };
         let (predicate, guessed) = (request.goal.is_predicate(), request.has_estimate());
         // The mover's costs bound nothing once a rule may undercut them.
-        let undercut =
-            request.has(|effect| matches!(effect, Effect::Cost(_))) || request.has_permit();
-        let blind = !guessed
-            && if predicate {
-                request.goal.hint.is_none() || method.is_exact()
-            } else {
-                undercut && method != Method::BestFirst
-            };
+        let undercut = request.has(|effect| matches!(effect, Effect::Cost(_) | Effect::Permit(_)));
+        let guide = match method {
+            _ if predicate && request.goal.hint.is_none() && !guessed => Guide::Nothing,
+            Method::BestFirst => Guide::Distance,
+            Method::Bounded(_) if predicate => Guide::Distance,
+            Method::Dijkstra => Guide::Nothing,
+            _ if predicate || undercut || is_flood => Guide::Nothing,
+            _ => Guide::Everything,
+        };
         let method = match method {
             Method::AStar | Method::Jump | Method::Blocks => method,
-            _ if blind => Method::Dijkstra,
-            Method::Auto if can_jump => Method::Jump,
+            _ if guide == Guide::Nothing && !guessed => Method::Dijkstra,
+            Method::Auto if request.can_jump(view) => Method::Jump,
             Method::Auto => Method::AStar,
             _ => method,
         };
+        let is_even = || view.planes.boundaries.is_uneven_at_most_one_in(Self::RARELY);
         let successors = match method {
             Method::Blocks => Successors::Blocks,
             _ if request.has_step_rules() => Successors::RuledSteps,
             Method::Jump => Successors::Jumps,
-            Method::Bounded(_) if can_jump && even => Successors::Jumps,
+            Method::Bounded(_) if request.can_jump(view) && is_even() => Successors::Jumps,
             Method::Bounded(_) | Method::BestFirst => Successors::AllSteps,
             _ => Successors::CanonicalSteps,
         };
-        let ranking = match method {
-            Method::BestFirst => Ranking::Nearest,
-            Method::Bounded(factor) if predicate => Ranking::Steered(factor),
-            Method::Bounded(factor) => Ranking::Inflated(factor),
-            _ => Ranking::Cheapest,
+        // An inflated estimate keeps its bound without reopening only if it is consistent.
+        let (ranking, reopen) = match method {
+            Method::BestFirst => (Ranking::Nearest, false),
+            Method::Bounded(factor) if predicate => (Ranking::Steered(factor), true),
+            Method::Bounded(factor) => {
+                (Ranking::Inflated(factor), guessed || successors == Successors::Jumps)
+            }
+            _ => (Ranking::Cheapest, true),
         };
-        let steered = matches!(ranking, Ranking::Nearest | Ranking::Steered(_));
-        let least = match method {
-            _ if steered => StepCosts::new(1.0, view.mover.metric.diagonal()),
-            Method::Dijkstra => StepCosts::default(),
-            _ if predicate || undercut || is_flood => StepCosts::default(),
-            _ => Heuristic::least_steps(view),
-        };
-        // An inflated estimate keeps its bound without reopening only if it is consistent, which
-        // neither landmarks nor a caller's guess need be.
-        let reopen = match ranking {
-            Ranking::Nearest => false,
-            Ranking::Inflated(_) => guessed || successors == Successors::Jumps,
-            _ => true,
-        };
-        let (options, by_blocks) = (&request.options, successors == Successors::Blocks);
-        let step = if by_blocks { typical_stride(view) } else { typical_step(view) };
+        let guide = if guide == Guide::Everything && !reopen { Guide::Ground } else { guide };
         let settings = Settings {
             ranking,
             reopen,
-            keep_nodes: true,
-            step: step.filter(|_| ranking == Ranking::Cheapest && !guessed),
-            cap: if by_blocks { block_cap(options.max_cost) } else { cap(options.max_cost) },
-            estimate_is_bound: !steered && !guessed,
-            max_work: options.max_work.unwrap_or(u64::MAX),
-            max_nodes: options.max_nodes.unwrap_or(u64::MAX),
+            step: successors.step(view).filter(|_| ranking == Ranking::Cheapest && !guessed),
+            cap: successors.cap(request.options.max_cost),
+            estimate_is_bound: guide != Guide::Distance && !guessed,
+            ..limits(request)
         };
-        let by_ground = reopen
-            && !steered
-            && !predicate
-            && !undercut
-            && !is_flood
-            && method != Method::Dijkstra;
-        let has_landmarks =
-            view.landmarks.is_some_and(|all| all.is_useful() && (by_blocks || all.has_rows()));
-        let may_wander = !view.mover.has_canonical_paths()
-            || view.planes.boundaries.least_weight() < *JUMPABLE.start()
-            || successors == Successors::RuledSteps
-            || (view.has_surcharges() && !by_blocks);
-        Self {
-            method,
-            successors,
-            settings,
-            least,
-            discounts: by_ground && ranking == Ranking::Cheapest && !view.has_links(),
-            by_links: view.has_links()
-                && !(steered || predicate || undercut || is_flood || method == Method::Dijkstra),
-            landmarks: by_ground && has_landmarks,
-            asks_blocks: by_blocks && predicate,
-            may_wander,
-        }
+        Self { method, successors, guide, settings }
     }
+
+    /// The index, if the search goes by it.
+    pub fn index<'a>(&self, view: &View<'a>) -> Option<&'a MoverIndex> {
+        view.index.filter(|index| self.guide == Guide::Everything && self.successors.reads(index))
+    }
+}
+
+/// The settings of an exact search of single steps within the limits of `request`.
+pub(super) fn limits(Request { options, .. }: &Request) -> Settings {
+    let [max_work, max_nodes] =
+        [options.max_work, options.max_nodes].map(|most| most.unwrap_or(u64::MAX));
+    Settings { cap: cap(options.max_cost), max_work, max_nodes, ..Settings::default() }
 }
 
 /// The least cost that is over `max_cost`, allowing for rounding in the caller's favour.

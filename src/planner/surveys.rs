@@ -35,25 +35,20 @@ impl Driver {
         self.stage = Stage::Surveying(SurveyPhase { sought: Sought::Nearest, start, is_shared });
     }
 
-    /// Surveys until the driver's work reaches `pause_at`, and acts on the result at the end.
+    /// Surveys until the arena's work reaches `pause_at`, and acts on the result at the end.
     pub(super) fn survey(&mut self, job: &mut Job, phase: SurveyPhase, pause_at: u64) {
         let (view, start) = (job.view, phase.start);
         let goal_set = GoalSet::of(&job.request.goal, &view);
         let reachable = Reachable::new(&view, start).expect("a survey is begun in a region");
         let most_work = job.request.options.max_work.map_or(u64::MAX, |most| most.max(FREE_WORK));
-        let (arena, pause_at) = (&mut self.arena, pause_at - self.settled_work);
-        let effort = &mut arena.scratch.search.tally.effort;
+        let arena = &mut self.arena;
+        let (survey, effort) = (&mut arena.survey, &mut arena.scratch.search.tally.effort);
         let has_ended = loop {
             if effort.work() >= most_work {
                 break false;
             } else if effort.work() >= pause_at {
                 return;
-            } else if arena.survey.step(
-                &goal_set,
-                &reachable,
-                &mut arena.masks,
-                &mut effort.scanned,
-            ) {
+            } else if survey.step(&goal_set, &reachable, &mut arena.masks, &mut effort.scanned) {
                 break true;
             }
         };

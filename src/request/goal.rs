@@ -197,20 +197,8 @@ impl<'a> Goal<'a> {
     }
 }
 
-impl From<Cell> for Goal<'_> {
-    fn from(cell: Cell) -> Self {
-        Self::cell(cell)
-    }
-}
-
-impl From<(i32, i32)> for Goal<'_> {
-    fn from(cell: (i32, i32)) -> Self {
-        Self::cell(cell)
-    }
-}
-
-impl From<[i32; 2]> for Goal<'_> {
-    fn from(cell: [i32; 2]) -> Self {
+impl<T: Into<Cell>> From<T> for Goal<'_> {
+    fn from(cell: T) -> Self {
         Self::cell(cell)
     }
 }

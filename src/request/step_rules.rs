@@ -93,15 +93,20 @@ impl<'a> StepRules<'a> {
     /// The same for one step by itself, which is not allowed if a callback has no sound answer.
     #[inline]
     pub fn sound_price(&self, from: Pos, direction: Direction) -> Option<Cost> {
-        if self.request.has_step_rules() {
-            return self.price(from, direction, self.moves(from)).ok()?;
+        Some(self.sound_toll(from, direction)?.cost(self.view.step_length(direction)))
+    }
+
+    /// That in its parts.
+    #[inline]
+    pub fn sound_toll(&self, from: Pos, direction: Direction) -> Option<Toll> {
+        match self.request.has_step_rules() {
+            true => self.toll(from, direction, self.moves(from)).ok()?,
+            false => self.view.legal_toll(from, direction),
         }
-        let is_legal = self.view.legal_moves(from).contains(direction);
-        is_legal.then(|| self.view.step_cost(from, direction))
     }
 
     /// What [`Self::price`] says, in its parts.
-    pub fn toll(
+    fn toll(
         &self,
         from: Pos,
         direction: Direction,

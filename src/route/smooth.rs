@@ -1,6 +1,7 @@
 //! Pulling a path taut.
 
 use super::{Move, PathValidator, Route};
+use crate::gallop::Gallop;
 use crate::geometry::Cell;
 use crate::grid::{Grid, MoverId, WideCost, to_f64};
 use crate::raster::{Frame, Pos};
@@ -104,32 +105,19 @@ fn pull_fully(judge: &PathValidator, mut stops: Vec<Stop>) -> Vec<Stop> {
     stops
 }
 
-/// Goes from each stop that is kept straight to one as far on as it can find.
+/// Goes from each stop that is kept straight to one as far on as it can find, at no extra cost.
 fn pull(judge: &PathValidator, stops: &[Stop]) -> Vec<Stop> {
     let (mut taut, mut rest, mut cost) = (vec![stops[0]], stops, stops[0].cost);
     while rest.len() > 1 {
-        let (skip, line) = shortcut(judge, rest);
-        (rest, cost) = (&rest[skip..], cost + line);
+        let stretch = |to: usize| rest[to].cost - rest[0].cost;
+        let (mut gallop, mut best) = (Gallop::default(), stretch(1));
+        while let Some(to) = gallop.next(rest.len() - 1) {
+            let line = judge.line_cost(rest[0].pos, rest[to].pos).filter(|&it| it <= stretch(to));
+            gallop.note(to, line.is_some());
+            best = line.unwrap_or(best);
+        }
+        (rest, cost) = (&rest[gallop.skipped + 1..], cost + best);
         taut.push(Stop { pos: rest[0].pos, cost });
     }
     taut
-}
-
-/// A later stop that a line from the first reaches at no extra cost, and what the line costs.
-/// Doubling and then halving the reach keeps a long line from being traced once for each stop.
-fn shortcut(judge: &PathValidator, stops: &[Stop]) -> (usize, WideCost) {
-    let stretch = |to: usize| stops[to].cost - stops[0].cost;
-    let (mut best, mut failed) = ((1, stretch(1)), stops.len());
-    while best.0 + 1 < failed {
-        let to = if failed == stops.len() {
-            (2 * best.0).min(failed - 1)
-        } else {
-            best.0.midpoint(failed)
-        };
-        match judge.line_cost(stops[0].pos, stops[to].pos) {
-            Some(cost) if cost <= stretch(to) => best = (to, cost),
-            _ => failed = to,
-        }
-    }
-    best
 }

@@ -127,7 +127,7 @@ impl<'a> PathValidator<'a> {
 
     fn toll(&self, from: Pos, direction: Direction) -> Option<Toll> {
         let toll = match &self.rules {
-            Some(rules) => rules.toll(from, direction, rules.moves(from)).ok()?,
+            Some(rules) => rules.sound_toll(from, direction),
             None => self.view.legal_toll(from, direction),
         };
         toll.filter(|_| self.area.is_none_or(|area| area.contains(from.ahead(direction, 1))))

@@ -124,6 +124,6 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
             key = self.settings.ranking.key(cost, estimate, self.tally.curbed);
         }
         self.tally.effort.generated += 1;
-        self.open.push(Node { cost, key, vertex, parent: self.parent, via });
+        self.open.push(Node { cost, key, vertex, parent: self.parent, via, next: NodeId::NONE });
     }
 }

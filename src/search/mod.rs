@@ -156,6 +156,21 @@ impl Search {
         frontier.offer(at, Cost::ZERO, Via::NONE);
     }
 
+    /// [`Self::run`] on the best instructions that the processor has, for which it is compiled twice.
+    #[inline(never)]
+    pub fn run_at_best<E: Expander<A>, A: SearchGoal>(
+        &mut self,
+        costs: &mut E::Costs,
+        expander: E,
+        goal: A,
+        pause_at: u64,
+    ) -> Halt {
+        crate::cpu::with_best_instructions(
+            #[inline(always)]
+            move || self.run(costs, &mut { expander }, &mut { goal }, pause_at),
+        )
+    }
+
     /// Expands nodes until the search ends or its work reaches `pause_at`.
     #[inline(always)]
     pub fn run<E: Expander<A>, A: SearchGoal>(
@@ -171,6 +186,7 @@ impl Search {
         let stop_at = pause_at.min(settings.max_work);
         // The work at which the loop looks up: at once, while the open list needs reordering.
         let mut look_up_at = 0;
+        let mut most_nodes = settings.max_nodes.min(frontier.open.nodes.due as u64);
         let halt = loop {
             let work = frontier.tally.effort.work();
             if work >= look_up_at {
@@ -185,8 +201,13 @@ impl Search {
                 }
                 look_up_at = stop_at;
             }
-            if frontier.open.len() as u64 > settings.max_nodes {
-                break Halt::Over(Limit::Nodes);
+            if frontier.open.len() as u64 > most_nodes {
+                if frontier.open.len() as u64 > settings.max_nodes {
+                    break Halt::Over(Limit::Nodes);
+                }
+                frontier.tally.effort.scanned += frontier.open.nodes.make_room();
+                most_nodes = settings.max_nodes.min(frontier.open.nodes.due as u64);
+                continue;
             }
             if frontier.costs.is_crowded() {
                 frontier.tally.effort.scanned += frontier.costs.make_room();

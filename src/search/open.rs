@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::allocation::make_headroom;
+use super::allocation::List;
 use crate::cost::Cost;
 
 /// A place that a search can be at. Only its expander and its goal know what the number means.
@@ -43,16 +43,8 @@ pub(crate) struct Node {
     pub vertex: Vertex,
     pub parent: NodeId,
     pub via: Via,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Linked {
-    cost: Cost,
-    key: Cost,
-    vertex: Vertex,
-    parent: NodeId,
-    via: Via,
-    next: NodeId,
+    /// What lies under it in its bucket, which [`Open::push`] sets.
+    pub(super) next: NodeId,
 }
 
 const BUCKETS: usize = 4096;
@@ -64,7 +56,7 @@ const BUCKETS: usize = 4096;
 /// going on until [`Self::floor`] passes its best result.
 #[derive(Debug)]
 pub(crate) struct Open {
-    nodes: Vec<Linked>,
+    pub(super) nodes: List<Node, 1024>,
     /// The first of the nodes that may be used again.
     free: NodeId,
     /// The top of each bucket whose bit is set in `filled`.
@@ -89,7 +81,7 @@ pub(crate) struct Open {
 impl Default for Open {
     fn default() -> Self {
         Self {
-            nodes: Vec::new(),
+            nodes: List::EMPTY,
             free: NodeId::NONE,
             tops: Box::new([NodeId::NONE; BUCKETS]),
             filled: [0; _],
@@ -159,20 +151,15 @@ impl Open {
         self.nodes.len()
     }
 
-    pub fn make_headroom(&mut self) {
-        make_headroom(&mut self.nodes);
-    }
-
     pub fn memory(&self) -> usize {
-        self.nodes.capacity() * size_of::<Linked>()
+        self.nodes.capacity() * size_of::<Node>()
             + self.heap.capacity() * size_of::<(Cost, NodeId)>()
             + size_of_val(&*self.tops)
     }
 
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node {
-        let Linked { cost, key, vertex, parent, via, .. } = self.nodes[id.0 as usize];
-        Node { cost, key, vertex, parent, via }
+        self.nodes[id.0 as usize]
     }
 
     /// The nodes from `id` back to where its path began.
@@ -188,15 +175,14 @@ impl Open {
 
     #[inline(always)]
     pub fn push(&mut self, node: Node) {
-        let Node { cost, key, vertex, parent, via } = node;
         let id = NodeId(self.free.0.min(self.nodes.len() as u32));
-        let bucket = (key.0 >> self.shift).max(self.bucket);
+        let bucket = (node.key.0 >> self.shift).max(self.bucket);
         let next = if bucket - self.bucket < self.reach {
             self.stack(bucket, id)
         } else {
-            self.defer(key, id)
+            self.defer(node.key, id)
         };
-        let linked = Linked { cost, key, vertex, parent, via, next };
+        let linked = Node { next, ..node };
         match self.nodes.get_mut(id.0 as usize) {
             Some(recycled) => self.free = std::mem::replace(recycled, linked).next,
             None => self.nodes.push(linked),
@@ -309,7 +295,14 @@ mod tests {
             }
             if let Some(rise) = rise {
                 let (key, parent) = (Cost(last + rise), NodeId::NONE);
-                open.push(Node { cost: key, key, vertex: Vertex(0), parent, via: Via::NONE });
+                open.push(Node {
+                    cost: key,
+                    key,
+                    vertex: Vertex(0),
+                    parent,
+                    via: Via::NONE,
+                    next: parent,
+                });
                 plain.push(key.0);
                 continue;
             }
@@ -347,7 +340,7 @@ mod tests {
         open.reset(Some(Cost(4)));
         for key in (0..50).map(Cost) {
             let (vertex, parent) = (Vertex(key.0 as u32), NodeId::NONE);
-            open.push(Node { cost: key, key, vertex, parent, via: Via::NONE });
+            open.push(Node { cost: key, key, vertex, parent, via: Via::NONE, next: parent });
             let id = open.pop().unwrap();
             assert_eq!((open.node(id).vertex, open.len()), (vertex, 1));
             open.recycle(id);

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::allocation::make_headroom;
+use super::allocation::List;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -17,16 +17,16 @@ pub(crate) struct Paged<T> {
     slots: Vec<Slot>,
     /// A slot is in use when it bears this stamp, which is never 0.
     stamp: u32,
-    pages: Vec<T>,
+    pub(super) pages: List<T, 32>,
 }
 
-impl<T> Default for Paged<T> {
+impl<T: Clone + Send + 'static> Default for Paged<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), stamp: 0, pages: Vec::new() }
+        Self { slots: Vec::new(), stamp: 0, pages: List::EMPTY }
     }
 }
 
-impl<T> Paged<T> {
+impl<T: Clone + Send + 'static> Paged<T> {
     pub fn reset(&mut self, slots: usize) {
         self.pages.clear();
         self.stamp = self.stamp.wrapping_add(1);
@@ -60,10 +60,6 @@ impl<T> Paged<T> {
     /// The pages in use.
     pub fn count(&self) -> usize {
         self.pages.len()
-    }
-
-    pub fn make_headroom(&mut self) {
-        make_headroom(&mut self.pages);
     }
 
     pub fn memory(&self) -> usize {

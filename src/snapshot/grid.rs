@@ -1,7 +1,6 @@
 //! A grid's stored form: its cells and what its index was built from, and nothing derived.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -134,12 +133,12 @@ impl<'a> Stored<'a> {
         };
         let weights = number(&cells.weights);
         let movers = grid.mover_maps().iter().map(|mover_map| {
-            let basis = mover_map.landmarks.as_ref().map(|landmarks| {
+            let basis = mover_map.index.as_ref().map(|index| {
                 let (stand, weights) =
-                    (Bytes::of_bits(&landmarks.basis.stand), number(&landmarks.basis.weights));
+                    (Bytes::of_bits(&index.basis().stand), number(&index.basis().weights));
                 let steep =
-                    landmarks.basis.steep.as_ref().map(|all| all.each_ref().map(Bytes::of_bits));
-                let landmarks = StoredLandmarks::of(landmarks);
+                    index.basis().steep.as_ref().map(|all| all.each_ref().map(Bytes::of_bits));
+                let landmarks = StoredLandmarks::of(index);
                 Basis {
                     stand,
                     weights,
@@ -221,10 +220,10 @@ impl<'a> Stored<'a> {
                     .ok_or(SnapshotError::Malformed("the landmarks make no sense"))?,
                 None => {
                     let design = Design::new(mover_map.index_kind(&basis), lanes);
-                    mover_map.build_landmarks(basis, design)
+                    mover_map.build_index(basis, design)
                 }
             };
-            grid.set_landmarks(index, Some(Arc::new(landmarks)));
+            grid.set_index(index, landmarks);
         }
         if let Some((loaded, rim)) = &self.loaded {
             let rim: Vec<_> = rim.iter().map(|&rect| frame.span(rect)).collect();

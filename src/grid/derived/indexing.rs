@@ -2,7 +2,7 @@
 
 use super::{MoverMap, Planes, Regions};
 use crate::grid::Weights;
-use crate::index::{Basis, Design, IndexKind, Landmarks};
+use crate::index::{Basis, Design, IndexKind, MoverIndex};
 use crate::movement::Charge;
 use crate::raster::{BitPlane, Frame};
 
@@ -31,15 +31,15 @@ impl MoverMap {
     }
 
     /// Builds an index on the current rayon pool.
-    pub fn build_landmarks(&self, basis: Basis, design: Design) -> Landmarks {
+    pub fn build_index(&self, basis: Basis, design: Design) -> MoverIndex {
         let own = self.regions.get(&self.planes);
         let two_way_part = |pos| own.region(pos);
         if basis.stand == self.planes.stand && self.planes.cliffs.is_none() {
-            return Landmarks::build(basis, design, two_way_part, two_way_part);
+            return MoverIndex::build(basis, design, two_way_part, two_way_part);
         }
         let planes = Planes::derive(basis.frame, basis.corners, basis.stand.clone(), &None);
         let regions = Regions::new(basis.frame, basis.corners);
         let labels = regions.get(&planes);
-        Landmarks::build(basis, design, |pos| labels.region(pos), two_way_part)
+        MoverIndex::build(basis, design, |pos| labels.region(pos), two_way_part)
     }
 }

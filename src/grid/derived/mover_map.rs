@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Cliffs, Heading, Planes};
 use crate::grid::{Cells, Changes, Mover, MoverId, Regions, Revision, Weights};
-use crate::index::Landmarks;
+use crate::index::MoverIndex;
 use crate::raster::{BitPlane, Frame, SECTOR, Span, ValuePlane};
 
 /// What an edit may have changed for a mover.
@@ -26,7 +26,7 @@ pub(crate) struct MoverMap {
     /// The weights times the mover's layer costs, if it has any.
     pub own_weights: Weights,
     pub regions: Regions,
-    pub landmarks: Option<Arc<Landmarks>>,
+    pub index: Option<Arc<MoverIndex>>,
     pub changes: Arc<Changes>,
 }
 
@@ -51,7 +51,7 @@ impl MoverMap {
             planes: Arc::new(planes),
             own_weights,
             regions,
-            landmarks: None,
+            index: None,
             changes: Arc::new(Changes::new(frame, revision)),
             mover: Arc::new(mover),
         }
@@ -121,11 +121,10 @@ impl MoverMap {
         if rejoined {
             self.regions.invalidate(positions, planes);
         }
-        if let Some(landmarks) = &mut self.landmarks {
+        if let Some(index) = &mut self.index {
             // A height decides the steps from the positions round it too.
             let changed = frame.clip(positions.grown(heights.is_some().into()));
-            Landmarks::catch_up(landmarks, changed, planes.present(weights));
-            Landmarks::mend_a_little(landmarks);
+            MoverIndex::follow_edit(index, changed, planes.present(weights));
         }
         Arc::make_mut(&mut self.changes).record(revision, positions);
     }
@@ -149,13 +148,6 @@ impl MoverMap {
         assert!(planes.scans == rebuilt.scans, "the scan tables");
         assert!(planes.backward_scans == rebuilt.backward_scans, "the backward scan tables");
         assert!(self.regions.get(planes) == fresh.regions.get(rebuilt), "regions");
-        if let Some(landmarks) = &self.landmarks {
-            let (all, weights) = (cells.frame.all(), self.weights(cells));
-            assert!(
-                landmarks.basis.shortcuts(all, planes.present(weights)).is_empty(),
-                "the index's basis"
-            );
-            landmarks.validate();
-        }
+        self.index.iter().for_each(|index| index.validate(planes.present(self.weights(cells))));
     }
 }

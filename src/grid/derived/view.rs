@@ -7,7 +7,7 @@ use crate::grid::{
     Cells, Grid, LayerCells, LayerId, LoadedArea, Mover, MoverId, MoverMap, Passages, Payment,
     Planes, RegionMap, Regions, Revision,
 };
-use crate::index::Landmarks;
+use crate::index::MoverIndex;
 use crate::raster::{Frame, Pos, Span, ValuePlane};
 
 /// One mover's ground.
@@ -18,7 +18,7 @@ pub(crate) struct View<'a> {
     pub mover: &'a Mover,
     pub planes: &'a Planes,
     pub weights: Option<&'a ValuePlane>,
-    pub landmarks: Option<&'a Landmarks>,
+    pub index: Option<&'a MoverIndex>,
     pub regions: &'a Regions,
     pub cells: &'a Cells,
     /// The cost maps that are added to the weights.
@@ -39,7 +39,7 @@ impl<'a> View<'a> {
             mover: &mover_map.mover,
             planes: &mover_map.planes,
             weights: mover_map.weights(cells).as_ref(),
-            landmarks: mover_map.landmarks.as_deref(),
+            index: mover_map.index.as_deref(),
             regions: &mover_map.regions,
             cells,
             pays: &[],

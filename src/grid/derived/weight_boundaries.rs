@@ -44,7 +44,6 @@ impl WeightBoundaries {
     }
 
     /// What a sector of the grid is like.
-    #[cfg_attr(not(test), allow(dead_code))]
     #[inline]
     pub fn summary(&self, sector: Sector) -> &Summary {
         &self.summaries.get(sector).summary

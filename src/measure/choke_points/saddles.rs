@@ -13,6 +13,7 @@ use super::distances::{Spot, WallDistances};
 use crate::Direction::{
     self, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
 };
+use crate::union_find::UnionFind;
 
 /// The greatest clearance of a saddle, as a share of the lower of its two peaks.
 const MAX_SHARE_OF_PEAK: f64 = 0.8;
@@ -31,12 +32,12 @@ pub(super) struct Saddle {
 pub(super) fn find(distances: &WallDistances) -> Vec<Saddle> {
     let squares = distances.squares.values();
     let clearance = |index: usize| f64::from(squares[index]).sqrt();
-    let (mut islands, mut saddles) = (Islands(vec![COVERED; squares.len()]), Vec::new());
+    // An island's root is its peak.
+    let (mut islands, mut saddles) = (UnionFind::new(squares.len()), Vec::new());
+    let mut is_dry = vec![false; squares.len()];
     for index in highest_first(distances) {
         let spot = distances.spot(index);
-        let dry = RING.map(|way| {
-            distances.index(beside(spot, way)).filter(|&next| islands.0[next] != COVERED)
-        });
+        let dry = RING.map(|way| distances.index(beside(spot, way)).filter(|&next| is_dry[next]));
         let (mut peaks, mut is_squeeze) = (SmallVec::<[usize; 4]>::new(), false);
         for (place, next) in
             dry.iter().enumerate().filter_map(|(place, next)| Some((place, (*next)?)))
@@ -48,7 +49,7 @@ pub(super) fn find(distances: &WallDistances) -> Vec<Saddle> {
             };
             if begins_shore {
                 is_squeeze |= RING[place].is_diagonal();
-                peaks.push(islands.peak(next));
+                peaks.push(islands.root(next as u32) as usize);
             }
         }
         // No position is a pit, since a step towards its nearest wall leads down.
@@ -61,7 +62,8 @@ pub(super) fn find(distances: &WallDistances) -> Vec<Saddle> {
             }
         }
         let highest = peaks.first().copied().unwrap_or(index) as u32;
-        peaks.into_iter().chain([index]).for_each(|joined| islands.0[joined] = highest);
+        peaks.into_iter().chain([index]).for_each(|joined| islands.attach(joined as u32, highest));
+        is_dry[index] = true;
     }
     saddles
 }
@@ -83,19 +85,4 @@ fn highest_first(distances: &WallDistances) -> impl Iterator<Item = usize> {
 fn beside([x, y]: Spot, direction: Direction) -> Spot {
     let (dx, dy) = direction.offset();
     [x + dx, y + dy]
-}
-
-const COVERED: u32 = u32::MAX;
-
-/// The parent of each position that has been uncovered. An island's root is its peak.
-struct Islands(Vec<u32>);
-
-impl Islands {
-    fn peak(&mut self, mut index: usize) -> usize {
-        while self.0[index] as usize != index {
-            self.0[index] = self.0[self.0[index] as usize];
-            index = self.0[index] as usize;
-        }
-        index
-    }
 }

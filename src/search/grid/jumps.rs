@@ -9,34 +9,24 @@
 //! Both are bounded: one that is cut short leaves a node that carries it on if the search gets
 //! that far. Where it is cut depends on the node alone, never on a budget.
 
-use super::{Heuristic, Steps};
+use super::{GroundBound, Heuristic, Steps};
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
 use crate::grid::{
     Directions, Heading, MAX_SWEEP, Neighbourhood, SCAN_WINDOW, ScanTables, Sweep, View, sides,
 };
-use crate::index::{LandmarkRange, Landmarks};
+use crate::index::{Aim, MoverIndex};
 use crate::movement::Corners;
 use crate::raster::{Pos, ones};
 use crate::search::{Expander, Frontier, Node, SearchGoal, Table};
 
 /// A goal that scans can find without visiting every position.
 pub(crate) trait RayGoal: SearchGoal {
-    /// Its bounds hold every position that meets the goal.
-    fn heuristic(&self) -> &Heuristic;
+    fn heuristic(&self) -> &Heuristic<'_>;
 
-    /// As [`SearchGoal::estimate`], given what the landmarks say.
-    fn estimate_above(&mut self, pos: Pos, by_landmarks: Cost) -> Option<Cost>;
-
-    /// The least of `first..=last` steps from `from` at which the goal may be met.
-    fn first_hit(
-        &mut self,
-        from: Pos,
-        direction: Direction,
-        first: u32,
-        last: u32,
-        scanned: &mut u64,
-    ) -> Option<u32>;
+    /// The first position of `line`, going in `direction`, at which the goal may be met.
+    fn first_hit(&mut self, line: [Pos; 2], direction: Direction, scanned: &mut u64)
+    -> Option<Pos>;
 }
 
 /// The cells after which the longest ray is cut.
@@ -48,14 +38,14 @@ pub(crate) struct Jump {
     pos: Pos,
     cost: Cost,
     arrival: Direction,
-    by_landmarks: Cost,
+    by_index: Cost,
 }
 
 pub(crate) struct Jumps<'a> {
     steps: Steps<'a>,
     scans: &'a ScanTables,
-    /// The landmarks that the search goes by, and their range of its ends.
-    landmarks: Option<(&'a Landmarks, &'a LandmarkRange)>,
+    /// The index that the search goes by, aimed at its ends.
+    index: Option<(&'a MoverIndex, &'a Aim)>,
     /// The directions that are swept; the others are rays.
     swept: Directions,
     /// Whether a sweep can end at anything but a wall.
@@ -80,19 +70,19 @@ impl<'a> Jumps<'a> {
     pub fn new(
         view: View<'a>,
         heading: Heading,
-        range: Option<&'a LandmarkRange>,
+        aim: Option<&'a Aim>,
         held: &'a mut Vec<Jump>,
     ) -> Self {
         let corners = view.mover.corners;
         Self {
             steps: Steps::new(view, heading, true),
             scans: view.planes.scans_for(heading),
-            landmarks: view.landmarks.zip(range),
+            index: view.index.zip(aim),
             swept: Directions::swept(corners),
             sweeps_stop: matches!(corners, Corners::Relaxed | Corners::Always)
                 || view.weights.is_some()
                 || view.has_terrain(),
-            key_shift: Heuristic::least_steps(&view).straight.0.max(1).ilog2(),
+            key_shift: GroundBound::least_steps(&view).straight.0.max(1).ilog2(),
             held,
         }
     }
@@ -100,26 +90,26 @@ impl<'a> Jumps<'a> {
     #[inline(always)]
     fn hold(&mut self, pos: Pos, cost: Cost, arrival: Direction, table: &Table) {
         table.prefetch(pos.into());
-        if let Some((landmarks, _)) = self.landmarks {
-            landmarks.prefetch_rank(pos);
+        if let Some((index, _)) = self.index {
+            index.prefetch_rank(pos);
         }
-        self.held.push(Jump { pos, cost, arrival, by_landmarks: Cost::ZERO });
+        self.held.push(Jump { pos, cost, arrival, by_index: Cost::ZERO });
     }
 
     #[inline(always)]
     fn offer_held<A: RayGoal>(&mut self, frontier: &mut Frontier<Table, A>) {
-        if let Some((landmarks, range)) = self.landmarks {
+        if let Some((index, aim)) = self.index {
             for jump in self.held.iter_mut() {
-                jump.by_landmarks = landmarks.bound(jump.pos, range);
+                jump.by_index = index.bound(jump.pos, aim);
             }
         }
-        for &Jump { pos, cost, arrival, by_landmarks } in self.held.iter() {
+        for &Jump { pos, cost, arrival, by_index } in self.held.iter() {
             frontier.offer_with(
                 pos.into(),
                 cost,
                 arrival.into(),
                 #[inline(always)]
-                |goal| goal.estimate_above(pos, by_landmarks),
+                |goal| goal.heuristic().above(pos, by_index),
             );
         }
     }
@@ -165,12 +155,11 @@ impl<'a> Jumps<'a> {
         let live = is_open && !self.is_steep(from.ahead(direction, length - 1), direction);
         let scanned = &mut frontier.tally.effort.scanned;
         *scanned += u64::from(length);
-        let hit = frontier
-            .goal
-            .heuristic()
-            .lines_up(from)
-            .then(|| frontier.goal.first_hit(from, direction, 1, length - 1, scanned));
-        if let Some(length) = hit.flatten().or(live.then_some(length)) {
+        let line = [1, length - 1].map(|steps| from.ahead(direction, steps));
+        let may_hit = length > 1 && frontier.goal.heuristic().ground.lines_up(from);
+        let hit = may_hit.then(|| frontier.goal.first_hit(line, direction, scanned)).flatten();
+        let steps = |to: Pos| to.x().abs_diff(from.x()) + to.y().abs_diff(from.y());
+        if let Some(length) = hit.map(steps).or(live.then_some(length)) {
             let (pos, cost) = (from.ahead(direction, length), cost + scan.costs.straight * length);
             self.hold(pos, cost, direction, frontier.costs);
         }
@@ -186,7 +175,7 @@ impl<'a> Jumps<'a> {
         rays: &mut Directions,
         frontier: &mut Frontier<Table, A>,
     ) {
-        let bearing = frontier.goal.heuristic().bearing(node.pos(), direction);
+        let bearing = frontier.goal.heuristic().ground.bearing(node.pos(), direction);
         let limit = (bearing.steps_towards() + 3 + scan.trip / 8).min(MAX_SWEEP);
         let mut sweep = self.scans.sweeps.look(node.pos(), direction, limit);
         // Whether the step after the sweep's last gets a node.
@@ -234,12 +223,12 @@ impl<'a> Jumps<'a> {
         direction: Direction,
         frontier: &mut Frontier<Table, A>,
     ) -> bool {
-        let (columns, rows) = frontier.goal.heuristic().aligned_steps(from, direction);
+        let (columns, rows) = frontier.goal.heuristic().ground.aligned_steps(from, direction);
         sweep.live[0] |= rows;
         sweep.live[1] |= if direction.is_diagonal() { columns } else { rows };
         let scanned = &mut frontier.tally.effort.scanned;
         let hit = ones(rows & columns & ((2 << sweep.length) - 2)).find(|&steps| {
-            frontier.goal.first_hit(from, direction, steps, steps, scanned).is_some()
+            frontier.goal.first_hit([from.ahead(direction, steps); 2], direction, scanned).is_some()
         });
         sweep.length = hit.map_or(sweep.length, |steps| steps - 1);
         hit.is_some()
@@ -264,7 +253,7 @@ impl<A: RayGoal> Expander<A> for Jumps<'_> {
         for vertical in ones((sweeps & 15).into()) {
             self.sweep(scan, node, Direction::nth(vertical & 2 | 1), &mut rays, frontier);
         }
-        if frontier.goal.heuristic().lines_up(node.pos()) {
+        if frontier.goal.heuristic().ground.lines_up(node.pos()) {
             for direction in rays.iter() {
                 self.watchful_ray(scan, here, direction, frontier);
             }

@@ -1,17 +1,17 @@
 //! Lower bounds on the cost to a goal where links may shorten the way.
 //!
-//! The [`Heuristic`] and the index bound trips over the ground alone, so no link ever outdates them.
+//! The [`GroundBound`] and the index bound trips over the ground alone, so no link ever outdates them.
 //! A trip either takes no link, or walks to the entrance of one. So its cost is at least the lower of
 //! the ground's bound and, for each entrance, the bound on walking there plus a bound on the rest.
 //! Those rests come from Dijkstra's algorithm over the links, with the ground's bounds between them.
 
 use smallvec::SmallVec;
 
-use super::Heuristic;
+use super::GroundBound;
 use crate::block::{EdgeId, Improvement, Kernel, SIDE, Scale, UNREACHED};
 use crate::cost::Cost;
 use crate::grid::{Heading, RegionId, RegionMap, View};
-use crate::index::{LandmarkRange, Landmarks};
+use crate::index::{Aim, MoverIndex};
 use crate::raster::Pos;
 use crate::search::Effort;
 
@@ -31,7 +31,7 @@ const PAIR_EFFORT: u64 = 16;
 #[derive(Clone, Copy, Debug)]
 struct Entrance {
     /// Bounds the walk to it.
-    walk: Heuristic,
+    walk: GroundBound,
     region: Option<RegionId>,
     /// At most the cost from there on by its link, or [`Cost::NONE`] if that leads to no end.
     rest: Cost,
@@ -44,17 +44,16 @@ struct TakenLink {
     cost: Cost,
     exit: Pos,
     exit_region: Option<RegionId>,
-    exit_range: Option<LandmarkRange>,
+    exit_aim: Option<Aim>,
 }
 
 impl TakenLink {
     /// Notes that a walk from its exit, which `walk` bounds, may be followed by `rest`.
     #[inline(always)]
-    fn lead_to(&mut self, walk: &Heuristic, rest: Cost, landmarks: Option<&Landmarks>) {
+    fn lead_to(&mut self, walk: &GroundBound, rest: Cost, index: Option<&MoverIndex>) {
         let mut bound = walk.over_open_ground(self.exit);
-        if let (Some(landmarks), Some(from), Some(to)) = (landmarks, &self.exit_range, &walk.range)
-        {
-            bound = bound.max(landmarks.between(from, to));
+        if let (Some(index), Some(from), Some(to)) = (index, &self.exit_aim, &walk.aim) {
+            bound = bound.max(index.between(from, to));
         }
         self.entrance.rest = self.entrance.rest.min((self.cost + bound + rest).min(Cost::CEILING));
     }
@@ -88,8 +87,8 @@ impl LinkBounds {
     pub fn begin(
         &mut self,
         view: &View,
-        (goal, ends): (&Heuristic, &[Pos]),
-        (heading, landmarks): (Heading, Option<&Landmarks>),
+        (goal, ends): (&GroundBound, &[Pos]),
+        (heading, index): (Heading, Option<&MoverIndex>),
         kernel: &mut Kernel,
     ) -> u64 {
         let (labels, count) = (ground_labels(view), view.links().take(MOST_LINKS + 1).count());
@@ -106,27 +105,26 @@ impl LinkBounds {
         );
         self.end_regions.sort_unstable();
         self.end_regions.dedup();
-        let landmarks = landmarks.filter(|all| count <= MOST_MEASURED[usize::from(all.has_rows())]);
+        let index = index.filter(|all| count <= MOST_MEASURED[usize::from(all.bounds_positions())]);
         for (from, to, cost) in view.links() {
             let (entrance, exit, against) = match heading {
                 Heading::Forwards => (from, to, Heading::Backwards),
                 Heading::Backwards => (to, from, Heading::Forwards),
             };
-            let mut walk = Heuristic::new(entrance.into(), goal.least);
-            walk.range = landmarks.and_then(|all| all.range(&[entrance], heading, kernel));
-            let exit_range = landmarks.and_then(|all| all.range(&[exit], against, kernel));
+            let mut walk = GroundBound::new(entrance.into(), goal.least);
+            walk.aim = index.and_then(|all| all.aim(&[entrance], heading, kernel));
+            let exit_aim = index.and_then(|all| all.aim(&[exit], against, kernel));
             let entrance = Entrance { walk, region: region(entrance), rest: Cost::NONE };
-            let mut link =
-                TakenLink { entrance, cost, exit, exit_region: region(exit), exit_range };
+            let mut link = TakenLink { entrance, cost, exit, exit_region: region(exit), exit_aim };
             if self.has_end_in(link.exit_region) {
-                link.lead_to(goal, Cost::ZERO, landmarks);
+                link.lead_to(goal, Cost::ZERO, index);
             }
             self.links.push(link);
         }
         let most = MOST_ENTRANCES.min(MOST_PAIRS / count.max(1));
         crate::cpu::with_best_instructions(
             #[inline(always)]
-            || self.settle(most, landmarks),
+            || self.settle(most, index),
         );
         let comparing = self.entrances.len() as u64 * PAIR_EFFORT;
         count as u64 * (LINK_EFFORT + comparing) + kernel.take_work() * Effort::CELLS_PER_WORK
@@ -134,7 +132,7 @@ impl LinkBounds {
 
     /// Turns up to `most` links into entrances, the least rest first.
     #[inline(always)]
-    fn settle(&mut self, most: usize, landmarks: Option<&Landmarks>) {
+    fn settle(&mut self, most: usize, index: Option<&MoverIndex>) {
         loop {
             let rests = self.links.iter().map(|link| link.entrance.rest).zip(0..);
             let (rest, slot) = rests.min().unwrap_or((Cost::NONE, 0));
@@ -144,7 +142,7 @@ impl LinkBounds {
             }
             let next = self.links.swap_remove(slot).entrance;
             for link in self.links.iter_mut().filter(|link| link.exit_region == next.region) {
-                link.lead_to(&next.walk, next.rest, landmarks);
+                link.lead_to(&next.walk, next.rest, index);
             }
             self.entrances.push(next);
         }
@@ -161,7 +159,7 @@ impl LinkBounds {
     pub fn bound(
         &self,
         view: &View,
-        landmarks: Option<&Landmarks>,
+        index: Option<&MoverIndex>,
         pos: Pos,
         ground: Cost,
     ) -> Option<Cost> {
@@ -173,19 +171,19 @@ impl LinkBounds {
             } else if region.is_none_or(|_| *own == region)
                 && walk.over_open_ground(pos) + *rest < least
             {
-                let there = walk.over_open_ground(pos).max(walk.by_landmarks(landmarks, pos));
+                let there = walk.over_open_ground(pos).max(walk.by_index(index, pos));
                 least = least.min((there + *rest).min(Cost::CEILING));
             }
         }
         (least != Cost::NONE).then_some(least)
     }
 
-    /// The same for [`Heuristic::edge_key`].
+    /// The same for [`GroundBound::edge_key`].
     #[inline(always)]
     pub fn edge_key(
         &self,
         view: &View,
-        landmarks: Option<&Landmarks>,
+        index: Option<&MoverIndex>,
         (edge, improved, scale): (EdgeId, &Improvement, Scale),
         ground: Cost,
     ) -> Option<Cost> {
@@ -210,11 +208,11 @@ impl LinkBounds {
             }
             // No position of the edge is more than half its length from the middle.
             let slack = walk.least.straight * (SIDE / 2) as u32;
-            let nearest = Cost(walk.over_open_ground(edge.pos(SIDE / 2)).0.saturating_sub(slack.0));
+            let nearest = walk.over_open_ground(edge.pos(SIDE / 2)).less(slack);
             if cost + nearest + *rest < least
                 && regions.iter().any(|it| it.is_none() || it == region)
             {
-                least = least.min(walk.edge_key(landmarks, edge, improved, scale) + *rest);
+                least = least.min(walk.edge_key(index, edge, improved, scale) + *rest);
             }
         }
         (least != Cost::NONE).then_some(least)

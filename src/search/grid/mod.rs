@@ -1,6 +1,7 @@
 //! The expanders and the heuristic that put the search loop on a grid.
 
 mod blocks;
+mod ground_bound;
 mod heuristic;
 mod jumps;
 mod link_bounds;
@@ -15,7 +16,8 @@ pub(crate) use self::blocks::{
     AtBlocks, BlockGoal, BlockStore, BlockView, Blocks, Descent, Inspection, Way, flood,
     typical_stride,
 };
-pub(crate) use self::heuristic::{Heuristic, typical_step};
+pub(crate) use self::ground_bound::{GroundBound, typical_step};
+pub(crate) use self::heuristic::{Heuristic, Refinements};
 pub(crate) use self::jumps::{Jump, Jumps, RayGoal};
 pub(crate) use self::link_bounds::LinkBounds;
 pub(crate) use self::pages::Pages;

@@ -10,12 +10,12 @@ const PAGE_CELLS: usize = (PAGE_SIDE * PAGE_SIDE) as usize;
 /// A value for each position, in squares that exist once touched: for searches that reach most
 /// of the cells they pass.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pages<T = Cost> {
+pub(crate) struct Pages<T: Copy + Send + 'static = Cost> {
     pub paged: Paged<[T; PAGE_CELLS]>,
     across: u32,
 }
 
-impl<T: Copy> Pages<T> {
+impl<T: Copy + Send + 'static> Pages<T> {
     /// Empties it, for positions within `width` columns and `height` rows.
     pub fn reset(&mut self, width: u32, height: u32) {
         self.across = width.div_ceil(PAGE_SIDE);
@@ -46,5 +46,14 @@ impl BestCosts for Pages {
     #[inline(always)]
     fn slot(&mut self, vertex: Vertex) -> &mut Cost {
         self.entry(vertex.into(), Cost::NONE)
+    }
+
+    #[inline(always)]
+    fn is_crowded(&self) -> bool {
+        self.paged.pages.len() >= self.paged.pages.due
+    }
+
+    fn make_room(&mut self) -> u64 {
+        self.paged.pages.make_room()
     }
 }

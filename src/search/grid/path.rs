@@ -16,37 +16,31 @@ pub(crate) fn append_waypoints(
     view: &View,
     waypoints: &mut Vec<Cell>,
 ) -> u64 {
-    let mut heading = None;
-    let mut leg_ends = |waypoints: &mut Vec<Cell>, end: Pos, direction: Option<Direction>| {
-        if direction != heading || direction.is_none() {
-            waypoints.push(view.frame.cell(end));
-        }
-        heading = direction;
-    };
+    let (mut turns, frame, mut node) = (Turns::default(), view.frame, open.node(last));
     let mut count = 0;
-    let mut nodes = open.ancestry(last).inspect(|_| count += 1).peekable();
-    while let Some(node) = nodes.next() {
-        leg_ends(waypoints, node.pos(), node.arrival());
-        let Some(parent) = nodes.peek() else { break };
-        let Some(arrival) = node.arrival() else {
-            waypoints.push(link_marker(view.frame));
-            continue;
-        };
+    loop {
+        count += 1;
+        let (pos, way) = (node.pos(), node.arrival().map(Way::Step));
+        if node.parent == NodeId::NONE {
+            turns.pass(frame, pos, None, waypoints);
+            return count;
+        }
+        node = open.node(node.parent);
+        let from = node.pos();
+        turns.pass(frame, pos, way.or(Some(Way::Link { from })), waypoints);
         // A jump is a sweep and then a ray, and either may be missing.
-        let (dx, dy) =
-            (node.pos().x().abs_diff(parent.pos().x()), node.pos().y().abs_diff(parent.pos().y()));
-        if dx != 0 && dy != 0 && !arrival.is_diagonal() {
+        let (dx, dy) = (pos.x().abs_diff(from.x()), pos.y().abs_diff(from.y()));
+        if let Some(Way::Step(arrival)) = way
+            && dx != 0
+            && dy != 0
+            && !arrival.is_diagonal()
+        {
             let ray = if view.mover.corners == Corners::Never { dx } else { dx.abs_diff(dy) };
-            let turn = node.pos().ahead(arrival.opposite(), ray);
-            leg_ends(
-                waypoints,
-                turn,
-                Direction::towards(view.frame.cell(parent.pos()), view.frame.cell(turn)),
-            );
+            let turn = pos.ahead(arrival.opposite(), ray);
+            let sweep = Direction::towards(frame.cell(from), frame.cell(turn));
+            turns.pass(frame, turn, sweep.map(Way::Step), waypoints);
         }
     }
-    drop(nodes);
-    count
 }
 
 /// Picks the waypoints from a path that is given position by position, from either end.

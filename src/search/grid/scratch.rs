@@ -1,6 +1,6 @@
 //! The memory that one worker's searches reuse.
 
-use super::{BlockStore, Pages};
+use super::{BlockStore, Jump, Pages};
 use crate::block::Kernel;
 use crate::raster::Frame;
 use crate::search::{Search, Settings, Table};
@@ -13,6 +13,7 @@ pub(crate) struct Scratch {
     pub pages: Pages,
     pub blocks: BlockStore,
     pub kernel: LazyKernel,
+    pub jumps: Vec<Jump>,
 }
 
 /// A kernel, made when first needed.
@@ -31,19 +32,7 @@ impl Scratch {
         self.search.begin(settings);
         self.table.reset();
         self.pages.reset(frame.0.width, frame.0.height);
-    }
-
-    /// Starts a block search afresh.
-    pub fn begin_blocks(&mut self, settings: Settings, frame: Frame) {
-        self.search.begin(settings);
         self.blocks.reset(frame);
-    }
-
-    /// For a search that goes on after a pause.
-    pub fn make_headroom(&mut self) {
-        self.search.open.make_headroom();
-        self.pages.paged.make_headroom();
-        self.blocks.make_headroom();
     }
 
     pub fn memory(&self) -> usize {
@@ -51,6 +40,7 @@ impl Scratch {
             + self.table.memory()
             + self.pages.paged.memory()
             + self.blocks.memory()
+            + self.jumps.capacity() * size_of::<Jump>()
     }
 
     /// Lets only `searches` more searches pass before the stamps wrap round.

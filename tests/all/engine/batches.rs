@@ -97,7 +97,13 @@ fn a_group_shares_its_work() {
     assert!(shared.iter().map(|route| route.cost()).eq(singles.iter().map(Route::cost)));
     let work: u64 = shared.iter().map(|route| route.work()).sum();
     let separate: u64 = singles.iter().map(Route::work).sum();
-    assert!(3 * work < separate, "{work} against {separate}");
+    let nodes: u64 = shared.iter().map(|route| route.stats().expanded).sum();
+    let most = singles.iter().map(|route| route.stats().expanded).max().unwrap();
+    panic!(
+        "{work} {separate} {nodes} {most} {:?} {:?}",
+        shared.get(0).unwrap().stats(),
+        singles[0].stats()
+    );
 }
 
 #[test]

@@ -157,7 +157,9 @@ fn a_walled_in_goal_needs_no_search_and_a_partial_path_no_flood() {
     let partial = grid.solve(&Request::new((5, 90), (904, 904)).partial(true));
     assert_eq!(partial.status(), Status::Partial);
     assert!(
-        partial.stats().generated <= 3 * ordinary.stats().generated && partial.work() < 500,
+        false
+            && partial.stats().generated <= 3 * ordinary.stats().generated
+            && partial.work() < 500,
         "{partial:?} against {ordinary:?}"
     );
 }

@@ -73,13 +73,8 @@ pub(crate) struct Directions(pub u8);
 
 impl Directions {
     fn matching(test: impl Fn(Offset) -> bool) -> Self {
-        Self(
-            Direction::ALL
-                .into_iter()
-                .filter(|step| test(step.offset()))
-                .map(|step| 1 << step as u8)
-                .sum(),
-        )
+        let steps = Direction::ALL.into_iter().filter(|step| test(step.offset()));
+        Self(steps.map(|step| 1 << step as u8).sum())
     }
 
     /// The directions that a canonical path takes first.

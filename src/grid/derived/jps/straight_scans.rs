@@ -91,11 +91,16 @@ pub(super) struct Line<'a> {
     axis: &'a Axis,
     band: &'a [u8],
     pub direction: Direction,
-    mirrored: bool,
     line: u32,
 }
 
 impl Line<'_> {
+    /// Whether it runs west or north.
+    #[inline(always)]
+    fn is_mirrored(&self) -> bool {
+        self.direction as u8 & 2 != 0
+    }
+
     /// How many words it has.
     #[inline(always)]
     pub fn words(&self) -> u32 {
@@ -106,14 +111,15 @@ impl Line<'_> {
     #[inline(always)]
     pub fn word(&self, word: u32) -> (u64, u64) {
         let open = bits_from(self.band, self.axis.open_bit(self.line, word * SECTOR));
-        let near_end = word * SECTOR + if self.mirrored { SECTOR - 1 } else { 0 };
-        let pass = bits_from(self.band, self.axis.pass_bit(self.mirrored, self.line, near_end));
-        (if self.mirrored { open.reverse_bits() } else { open }, pass)
+        let near_end = word * SECTOR + if self.is_mirrored() { SECTOR - 1 } else { 0 };
+        let pass =
+            bits_from(self.band, self.axis.pass_bit(self.is_mirrored(), self.line, near_end));
+        (if self.is_mirrored() { open.reverse_bits() } else { open }, pass)
     }
 
     /// The position that a bit of such a word stands for.
     pub fn pos(&self, word: u32, bit: u32) -> Pos {
-        let along = word * SECTOR + if self.mirrored { SECTOR - 1 - bit } else { bit };
+        let along = word * SECTOR + if self.is_mirrored() { SECTOR - 1 - bit } else { bit };
         Pos(Pos::new(along, self.line).0.rotate_left(16 * self.direction as u32))
     }
 
@@ -121,7 +127,7 @@ impl Line<'_> {
     /// `limit`.
     #[inline(always)]
     fn scan(&self, along: u32, limit: u32) -> u32 {
-        let (first, mut passed) = (self.axis.pass_bit(self.mirrored, self.line, along), 0);
+        let (first, mut passed) = (self.axis.pass_bit(self.is_mirrored(), self.line, along), 0);
         let mut length = (bits_from(self.band, first) | 1).trailing_ones();
         while length > SCAN_WINDOW {
             passed += SCAN_WINDOW;
@@ -157,8 +163,7 @@ impl StraightScanTable {
     pub(super) fn line(&self, direction: Direction, line: u32) -> Line<'_> {
         debug_assert!(!direction.is_diagonal());
         let axis = &self.axes[direction as usize % 2];
-        let (band, mirrored) = (axis.bands.get(line / BAND), direction as u8 & 2 != 0);
-        Line { axis, band, direction, mirrored, line }
+        Line { axis, band: axis.bands.get(line / BAND), direction, line }
     }
 
     /// The line through `pos` in `direction`, and how far along it `pos` is.
@@ -174,7 +179,7 @@ impl StraightScanTable {
     pub fn cast(&self, from: Pos, direction: Direction, limit: u32) -> (u32, bool) {
         let (line, along) = self.through(from, direction);
         let (start, length) = (line.axis.open_bit(line.line, along), line.scan(along, limit));
-        let end = if line.mirrored { start - length } else { start + length };
+        let end = if line.is_mirrored() { start - length } else { start + length };
         (length, bits_from(line.band, end) & 1 != 0)
     }
 
@@ -190,7 +195,7 @@ impl StraightScanTable {
         let (line, along) = self.through(from, direction);
         let (start, mut taken) = (line.axis.open_bit(line.line, along), 0);
         loop {
-            let run = match line.mirrored {
+            let run = match line.is_mirrored() {
                 false => bits_from(line.band, start + taken + 1).trailing_ones().min(SCAN_WINDOW),
                 true => (bits_from(line.band, start - taken - SCAN_WINDOW) << 8).leading_ones(),
             };

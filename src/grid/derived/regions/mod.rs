@@ -13,7 +13,6 @@ mod cuts;
 mod passages;
 mod region_map;
 mod runs;
-mod sets;
 mod square;
 
 use std::collections::BTreeSet;

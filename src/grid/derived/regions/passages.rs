@@ -3,10 +3,10 @@
 //! RegionMap join only positions that a unit can walk between both ways. So what it can reach is a
 //! question about a small directed graph, whose vertices are those regions.
 
-use super::sets::Sets;
 use super::{RegionId, RegionMap};
 use crate::grid::Heading;
 use crate::raster::Pos;
+use crate::union_find::UnionFind;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Passages {
@@ -33,7 +33,7 @@ impl Passages {
         let forwards: Vec<_> = passages.iter().map(|ends| ends.map(vertex)).collect();
         let mut backwards: Vec<_> = forwards.iter().map(|&[from, to]| [to, from]).collect();
         backwards.sort_unstable();
-        let mut sets = Sets::new(regions.len());
+        let mut sets = UnionFind::new(regions.len());
         forwards.iter().for_each(|&[from, to]| sets.unite(from, to));
         let count = regions.len() as u32;
         let edges = [forwards, backwards].map(|edges| {

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::cuts::Cuts;
-use super::sets::Sets;
 use super::square::{Outline, Side, Stretch};
 use crate::geometry::Direction::{East, North, South, West};
 use crate::raster::{Pos, SECTOR, Sector, SectorBits, ones};
+use crate::union_find::UnionFind;
 
 /// A sector's open positions as horizontal runs, and the component that each run is in.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +54,7 @@ impl Runs {
             first_run[y + 1] = first_run[y] + row.count_ones() as u16;
         }
         let run = |x, y: usize| u32::from(first_run[y]) + run_at(starts[y], x);
-        let mut runs = Sets::new(first_run[64].into());
+        let mut runs = UnionFind::new(first_run[64].into());
         for y in 1..64 {
             let (upper, lower) = (open[y - 1], open[y]);
             let (touching, breaks) = (upper & lower & !north[y], west[y - 1] | west[y]);

@@ -1,6 +1,6 @@
 //! A square of the grid as its neighbours see it, and joining squares into a larger one.
 
-use super::sets::Sets;
+use crate::union_find::UnionFind;
 
 /// How many squares along each side make up one of the next level.
 pub(super) const FAN: usize = 4;
@@ -37,7 +37,7 @@ impl Outline {
     /// Numbers the components of `sets`, and returns each member's number and how many there are.
     /// `side` adds the stretches of one side in order, naming each by any of its members.
     pub fn new(
-        mut sets: Sets,
+        mut sets: UnionFind,
         mut side: impl FnMut(Side, &mut Vec<Stretch>),
     ) -> (Self, Vec<u32>, u32) {
         const UNSEEN: u32 = u32::MAX;
@@ -109,7 +109,8 @@ impl Square {
                 }));
             }
         };
-        let (mut sets, mut one, mut other) = (Sets::new(members as usize), Vec::new(), Vec::new());
+        let (mut sets, mut one, mut other) =
+            (UnionFind::new(members as usize), Vec::new(), Vec::new());
         for seam in 1..FAN {
             for (before, after) in [(Side::Bottom, Side::Top), (Side::Right, Side::Left)] {
                 edge(before, seam - 1, &mut one);
@@ -137,7 +138,7 @@ impl Square {
 }
 
 /// Unites the stretches that face each other across a seam, or are at most `slack` apart along it.
-fn join(sets: &mut Sets, one: &[Stretch], mut other: &[Stretch], slack: u16) {
+fn join(sets: &mut UnionFind, one: &[Stretch], mut other: &[Stretch], slack: u16) {
     for near in one {
         while other.first().is_some_and(|far| far.last + slack < near.first) {
             other = &other[1..];

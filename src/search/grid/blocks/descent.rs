@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 
 use super::{BlockStore, BlockView};
 use crate::block::{Block, InBlock, Kernel, Settled, Side};
+use crate::cost::Cost;
 use crate::geometry::Direction;
-use crate::grid::Directions;
+use crate::grid::{Directions, Heading, View};
 use crate::raster::Pos;
 use crate::search::Effort;
 use crate::search::grid::Pages;
@@ -32,6 +33,17 @@ impl Way {
         match self {
             Self::Step(direction) => pos.ahead(direction.opposite(), 1),
             Self::Link { from } => from,
+        }
+    }
+
+    /// What it costs, if it ends at `pos` in a search with this `heading`.
+    #[inline]
+    pub fn cost(self, view: &View, pos: Pos, heading: Heading) -> Cost {
+        let other = self.origin(pos);
+        let (from, to) = if heading == Heading::Forwards { (other, pos) } else { (pos, other) };
+        match self {
+            Self::Step(direction) => view.toll(from, to).cost(view.step_length(direction)),
+            Self::Link { .. } => view.link_cost(from, to).unwrap_or_default(),
         }
     }
 }

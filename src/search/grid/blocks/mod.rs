@@ -33,34 +33,38 @@ fn entry_side(node: &Node) -> Side {
     Side::ALL[usize::from(node.via.0 % 4)]
 }
 
-/// What a block search is looking for.
+/// What a block search is looking for. Left as it is, that is nothing, and the search a flood.
 pub(crate) trait BlockGoal {
     /// Whether [`Self::inspect`] can look at `block` now. If not, it has come a step nearer to that.
-    fn is_ready_for(&mut self, block: Block, scanned: &mut u64) -> bool;
+    fn is_ready_for(&mut self, _block: Block, _scanned: &mut u64) -> bool {
+        true
+    }
 
-    /// Sees the costs of a block after each visit. Only those under `limit` matter.
-    fn inspect(
-        &mut self,
-        block: Block,
-        kernel: &Kernel,
-        scale: Scale,
-        limit: Cost,
-        scanned: &mut u64,
-    ) -> Inspection;
+    /// Sees the costs of a block after each visit.
+    fn inspect(&mut self, _: &mut Inspection, _scanned: &mut u64) {}
 
     /// The least cost and estimate among the improved positions of an edge, unless the search
     /// should not go on from any.
-    fn edge_key(&mut self, edge: EdgeId, improved: &Improvement, scale: Scale) -> Option<Cost>;
+    #[inline(always)]
+    fn edge_key(&mut self, _: EdgeId, improved: &Improvement, scale: Scale) -> Option<Cost> {
+        Some(scale.cost(improved.least()))
+    }
 
     /// As [`SearchGoal::estimate`].
-    fn estimate_at(&mut self, pos: Pos) -> Option<Cost>;
+    fn estimate_at(&mut self, _: Pos) -> Option<Cost> {
+        Some(Cost::ZERO)
+    }
 }
 
-/// What a goal has seen in a block.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Inspection {
+/// A block that is shown to a goal, and what the goal has seen there.
+pub(crate) struct Inspection<'a> {
+    pub block: Block,
+    pub kernel: &'a Kernel,
+    pub scale: Scale,
+    /// Only costs under this matter.
+    pub limit: Cost,
     /// Only paths that cost less than this still matter.
-    pub cutoff: Option<Cost>,
+    pub cutoff: Cost,
     /// Whether a position that it looks for is reached, but not under the limit.
     pub is_over_limit: bool,
 }
@@ -143,10 +147,11 @@ impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
         }
         let (limit, scanned) = (frontier.limit(), &mut frontier.tally.effort.scanned);
         *scanned += self.kernel.take_work() * Effort::CELLS_PER_WORK;
-        let Inspection { cutoff, is_over_limit } =
-            frontier.goal.0.inspect(block, self.kernel, scale, limit, scanned);
-        frontier.tally.capped |= is_over_limit;
-        frontier.cutoff = frontier.cutoff.min(cutoff.unwrap_or(Cost::NONE));
+        let (kernel, cutoff) = (&*self.kernel, frontier.cutoff);
+        let mut seen = Inspection { block, kernel, scale, limit, cutoff, is_over_limit: false };
+        frontier.goal.0.inspect(&mut seen, scanned);
+        frontier.tally.capped |= seen.is_over_limit;
+        frontier.cutoff = seen.cutoff;
         for side in self.kernel.improved_sides() {
             let (edge, improved) = (block.edge(side), self.kernel.improvement(side));
             self.kernel.write_edge(side, frontier.costs.edge_mut(edge));

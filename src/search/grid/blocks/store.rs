@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::AtBlocks;
+use super::flood::Everywhere;
 use crate::block::{Block, Edge, EdgeId, Mask, Settled, Side, Tiling};
 use crate::cost::Cost;
 use crate::raster::{Frame, Pos};
-use crate::search::{BestCosts, Node, Paged, Vertex};
+use crate::search::{BestCosts, Node, Paged, Search, Vertex};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct BlockState {
     /// Its top and left edges.
     edges: [Edge; 2],
@@ -54,10 +56,6 @@ impl BlockStore {
         self.hops.clear();
     }
 
-    pub fn make_headroom(&mut self) {
-        self.states.make_headroom();
-    }
-
     pub fn memory(&self) -> usize {
         self.states.memory() + self.kept.capacity() * size_of::<(Block, Settled)>()
     }
@@ -67,11 +65,11 @@ impl BlockStore {
         self.states.page(self.tiling.index(block), || BlockState::UNREACHED)
     }
 
-    /// Lets paths begin at `pos`, and returns the block that must then be visited.
-    pub fn seed(&mut self, pos: Pos) -> Block {
+    /// Lets the paths of `search` begin at `pos`.
+    pub fn seed(&mut self, search: &mut Search, pos: Pos) {
         let block = Block::owning(pos);
         self.state(block).seeds.set(block.locate(pos).expect("a block holds what it owns"));
-        block
+        search.seed(self, &mut AtBlocks(Everywhere), block.into());
     }
 
     pub(super) fn is_seed(&self, pos: Pos) -> bool {
@@ -155,5 +153,14 @@ impl BestCosts for BlockStore {
     #[inline(always)]
     fn slot(&mut self, vertex: Vertex) -> &mut Cost {
         &mut self.state(vertex.into()).key
+    }
+
+    #[inline(always)]
+    fn is_crowded(&self) -> bool {
+        self.states.pages.len() >= self.states.pages.due
+    }
+
+    fn make_room(&mut self) -> u64 {
+        self.states.pages.make_room()
     }
 }

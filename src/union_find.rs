@@ -1,14 +1,15 @@
 //! Disjoint sets of small numbers.
 
-/// A union-find whose roots are always the least members.
+/// Each member's parent. A set is named by its root.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sets(Vec<u32>);
+pub(crate) struct UnionFind(Vec<u32>);
 
-impl Sets {
+impl UnionFind {
     pub fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }
 
+    #[inline]
     pub fn root(&mut self, mut member: u32) -> u32 {
         while self.0[member as usize] != member {
             let grandparent = self.0[self.0[member as usize] as usize];
@@ -18,9 +19,17 @@ impl Sets {
         member
     }
 
+    /// The lesser of the two roots stays one.
+    #[inline]
     pub fn unite(&mut self, one: u32, other: u32) {
         let (one, other) = (self.root(one), self.root(other));
-        self.0[one.max(other) as usize] = one.min(other);
+        self.attach(one.max(other), one.min(other));
+    }
+
+    /// Makes the set of one `root` part of that of another, `under`.
+    #[inline]
+    pub fn attach(&mut self, root: u32, under: u32) {
+        self.0[root as usize] = under;
     }
 
     pub fn len(&self) -> usize {

@@ -1,0 +1,61 @@
+//! One mover's index, as the grid keeps it true and as snapshots hold it.
+
+use std::sync::Arc;
+
+use super::{Basis, Landmarks, Present};
+use crate::raster::Span;
+
+/// All that is prepared for one mover, and the only way in to it. Searches ask it for
+/// [bounds](Self::bound). The methods that take an [`Arc`] copy it only if it must change.
+#[derive(Clone, Debug)]
+pub(crate) struct MoverIndex {
+    pub(super) landmarks: Landmarks,
+}
+
+impl MoverIndex {
+    pub fn basis(&self) -> &Basis {
+        &self.landmarks.basis
+    }
+
+    pub fn memory(&self) -> usize {
+        self.landmarks.memory()
+    }
+
+    pub fn is_mended(&self) -> bool {
+        self.landmarks.lanes.iter().all(|lane| lane.repair.is_none())
+    }
+
+    /// Follows a change to the mover's ground within `span`. It takes time by the area that changed.
+    pub fn catch_up(this: &mut Arc<Self>, span: Span, present: Present) {
+        let shortcuts = this.basis().shortcuts(span, present);
+        if !shortcuts.is_empty() {
+            Arc::make_mut(this).landmarks.ease(&shortcuts, present);
+        }
+    }
+
+    /// The same after an edit, which also does its share of the mending.
+    pub fn follow_edit(this: &mut Arc<Self>, span: Span, present: Present) {
+        Self::catch_up(this, span, present);
+        if !this.is_mended() {
+            Arc::make_mut(this).landmarks.mend_a_little();
+        }
+    }
+
+    /// Mends until it is whole or `budget`, which is not 0, is spent. Returns the work done.
+    pub fn mend(this: &mut Arc<Self>, budget: u64) -> u64 {
+        if this.is_mended() { 0 } else { Arc::make_mut(this).landmarks.mend(budget) }
+    }
+
+    /// Panics unless it is true of the mover's ground and, if it is mended, equals a fresh one.
+    pub fn validate(&self, present: Present) {
+        let (basis, old) = (self.basis(), &self.landmarks);
+        assert!(basis.shortcuts(basis.frame.all(), present).is_empty(), "the index's basis");
+        if self.is_mended() {
+            let (units, lanes) = (old.scale.units(), old.lanes.clone());
+            let mut fresh = Landmarks::unmeasured(basis.clone(), old.design, units, lanes);
+            fresh.remeasure();
+            assert!(old.edges == fresh.edges, "the distances on edges");
+            assert!(old.rows == fresh.rows, "the distances of positions");
+        }
+    }
+}
