@@ -14,10 +14,10 @@ use gridswarm::{
 
 use crate::random::Random;
 
-const PINNED: (u32, u64) = (2, 3_118_951_136_649_250_767);
+const PINNED: (u32, u64) = (3, 3_118_951_136_649_250_767);
 
 /// Of what is made from answers: smooth paths, routes on graphs and the positions of agents.
-const PINNED_MOVEMENT: (u32, u64) = (2, 16_506_445_465_720_276_082);
+const PINNED_MOVEMENT: (u32, u64) = (3, 16_506_445_465_720_276_082);
 
 const BOUNDS: Rect = Rect::new(-70, -20, 200, 150);
 

@@ -86,24 +86,23 @@ fn a_group_shares_its_work() {
     let mut random = Random::new(3);
     let mut scene = Scene::new(crate::reference::World::open(Rect::new(0, 0, 200, 120)));
     (0..150).for_each(|_| scene.fill_solid(random.rect(Rect::new(20, 0, 160, 120), 6), true));
+    // A wall to go round, so that searching and not tracing is most of the work.
+    scene.fill_solid(Rect::new(185, 4, 2, 116), true);
     let unit = scene.add(Unit { corners: Corners::Relaxed, ..Unit::default() });
     let starts: Vec<_> = Rect::new(2, 50, 6, 6).cells().collect();
     let group = Request::group(starts.clone(), (197, 70)).mover(scene.mover(unit));
     let mut solver = Solver::new();
-    let shared = solver.solve(&scene.grid, &[group]);
+    let shared = solver.solve(&scene.grid, std::slice::from_ref(&group));
     let alone =
         |&start: &Cell| scene.grid.solve(&Request::new(start, (197, 70)).mover(scene.mover(unit)));
     let singles: Vec<_> = starts.iter().map(alone).collect();
     assert!(shared.iter().map(|route| route.cost()).eq(singles.iter().map(Route::cost)));
     let work: u64 = shared.iter().map(|route| route.work()).sum();
-    let separate: u64 = singles.iter().map(Route::work).sum();
-    let nodes: u64 = shared.iter().map(|route| route.stats().expanded).sum();
-    let most = singles.iter().map(|route| route.stats().expanded).max().unwrap();
-    panic!(
-        "{work} {separate} {nodes} {most} {:?} {:?}",
-        shared.get(0).unwrap().stats(),
-        singles[0].stats()
-    );
+    let dearest = singles.iter().map(Route::work).max().unwrap();
+    assert!(work < 3 * dearest, "{work} against {dearest}");
+    // A limit on work stops the sharing, which that bound must catch by far.
+    let unshared = solver.solve(&scene.grid, &[group.max_work(u64::MAX)]);
+    assert!(unshared.iter().map(|route| route.work()).sum::<u64>() > 10 * 3 * dearest);
 }
 
 #[test]

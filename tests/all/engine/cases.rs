@@ -156,12 +156,10 @@ fn a_walled_in_goal_needs_no_search_and_a_partial_path_no_flood() {
     let ordinary = grid.solve(&Request::new((5, 90), (910, 904)).method(Method::Jump));
     let partial = grid.solve(&Request::new((5, 90), (904, 904)).partial(true));
     assert_eq!(partial.status(), Status::Partial);
-    assert!(
-        false
-            && partial.stats().generated <= 3 * ordinary.stats().generated
-            && partial.work() < 500,
-        "{partial:?} against {ordinary:?}"
-    );
+    assert!(partial.work() <= 5 * ordinary.work(), "{partial:?} against {ordinary:?}");
+    // An area makes it flood, which that bound must catch by far.
+    let flood = grid.solve(&Request::new((5, 90), (904, 904)).partial(true).area(grid.bounds()));
+    assert!(flood.cost() == partial.cost() && flood.work() > 10 * 5 * ordinary.work());
 }
 
 #[test]
