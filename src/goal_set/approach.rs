@@ -10,7 +10,7 @@ const SQUARE: u32 = 16;
 
 /// The least shortfall so far, and a bound on that of each square that was looked at. Most
 /// positions are ruled out by their square, with no look at the target.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Approach {
     least: Shortfall,
     squares: Paged<Shortfall>,

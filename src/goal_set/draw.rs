@@ -32,7 +32,7 @@ enum Pass {
 }
 
 /// A sector that is being drawn.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Drawing {
     pub sector: Option<Sector>,
     pass: Pass,

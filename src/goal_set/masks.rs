@@ -17,7 +17,7 @@ struct Mask {
 }
 
 /// The sectors of one goal set worked out so far. Working one out adds its effort to `scanned`.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Masks {
     sectors: Paged<Mask>,
     drawing: Drawing,

@@ -23,7 +23,7 @@ pub(crate) enum Sought {
 }
 
 /// A survey in progress. Every call for one survey must be given the same goal set and region.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Survey {
     sought: Sought,
     wanted: usize,

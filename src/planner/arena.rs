@@ -10,7 +10,7 @@ use crate::search::Effort;
 use crate::search::grid::{Descent, LinkBounds, Scratch};
 
 /// A worker's memory. It follows the area searched, and the next request reuses it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Arena {
     pub scratch: Scratch,
     pub(super) masks: Masks,

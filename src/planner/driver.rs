@@ -48,7 +48,7 @@ pub(super) enum Stage {
 
 /// A request in progress. Every call for one request must be given the same view, request and
 /// answers; how the work is sliced then makes no difference to the result.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Driver {
     pub arena: Arena,
     pub(super) stage: Stage,

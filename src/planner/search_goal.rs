@@ -39,7 +39,7 @@ pub(super) struct PathEnd {
     rank: (u64, u64),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Findings {
     /// One for each start of a group, or just one.
     pub ends: Vec<Option<PathEnd>>,

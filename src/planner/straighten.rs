@@ -30,7 +30,7 @@ type Shortcut = ([(Direction, u32); 2], Cost);
 
 /// A path that is being straightened. It can stop after any step that it reads, and any shortcut
 /// that it tries.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Straightening {
     /// The path as it was found.
     waypoints: Vec<Cell>,

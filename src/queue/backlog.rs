@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::round::SHORT_WORK;
 use super::submission::{Pending, Tier};
@@ -18,19 +19,20 @@ pub(super) struct Rank {
     pub is_group: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Backlog {
     pub options: QueueOptions,
     pub requests: BTreeMap<Ticket, Pending>,
     tiers: [BTreeSet<Rank>; 2],
-    pub searches: BTreeMap<Rank, Box<Suspended>>,
-    pub spares: Spares,
+    /// Clones of the queue share a search until one of them works on it.
+    pub searches: BTreeMap<Rank, Arc<Suspended>>,
+    pub spares: Arc<Spares>,
 }
 
 impl Backlog {
     pub fn new(options: QueueOptions) -> Self {
         let (requests, tiers, searches) = Default::default();
-        Self { options, requests, tiers, searches, spares: Spares::new(&options) }
+        Self { options, requests, tiers, searches, spares: Arc::new(Spares::new(&options)) }
     }
 
     pub fn rank(&self, ticket: Ticket, pending: &Pending) -> Rank {
@@ -86,7 +88,7 @@ impl Backlog {
 
     pub fn drop_search(&mut self, rank: Rank) {
         if let Some(search) = self.searches.remove(&rank) {
-            self.spares.keep(*search);
+            self.spares.keep(search);
         }
     }
 
@@ -104,7 +106,7 @@ impl Backlog {
 
     /// Tells the suspended searches of the edits since the last tick.
     pub fn note_edits(&mut self, grids: &dyn Grids) {
-        let pins = self.searches.values_mut().filter_map(|search| search.attempt.pin_mut());
+        let pins = self.searches.values_mut().filter_map(|it| Arc::make_mut(it).attempt.pin_mut());
         pins.for_each(|pin| pin.note_edits(grids));
     }
 

@@ -10,7 +10,7 @@ use crate::raster::{Frame, Sector, Span};
 use crate::route::Route;
 
 /// Routes that are right for one grid at one revision. A route is named by its index in the group.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Checked {
     pub bounds: Rect,
     pub revision: Revision,
@@ -21,7 +21,7 @@ pub(super) struct Checked {
 }
 
 /// Waypoints of one route, between which it goes by steps.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Section {
     member: usize,
     waypoints: Range<usize>,

@@ -30,7 +30,7 @@ pub(super) enum Verdict {
 
 /// The check of a request's routes. That of a large group takes several ticks, and a path that an
 /// edit has come near meanwhile is checked again.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct DeliveryCheck {
     /// The indices of the routes that are yet to be checked.
     unchecked: Vec<usize>,

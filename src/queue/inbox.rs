@@ -9,7 +9,7 @@ use super::Ticket;
 use super::submission::{Incoming, Submission};
 use crate::error::Error;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Inbox {
     pub slots: u32,
     pub taken: usize,

@@ -59,11 +59,28 @@ pub struct RequestQueue {
     inbox: Arc<Mutex<Inbox>>,
     backlog: Backlog,
     /// Each with the number of its delivery.
-    finished: BTreeMap<Ticket, (u64, Finished)>,
+    finished: BTreeMap<Ticket, (u64, Arc<Finished>)>,
     deliveries: u64,
     work: u64,
     /// Carried from one tick's [account](round::Account) to the next.
     short_lead: i64,
+}
+
+/// A clone has exactly the same future, suspended searches included, so a game can roll back to it.
+/// The two share requests, results and searches, and a search is copied when either works on it.
+/// A [`Submitter`] sends only to the queue that made it, also after that is overwritten by
+/// [`clone_from`](Clone::clone_from).
+impl Clone for RequestQueue {
+    fn clone(&self) -> Self {
+        let inbox = Arc::new(Mutex::new(self.inbox.lock().clone()));
+        Self { inbox, backlog: self.backlog.clone(), finished: self.finished.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let clone = source.clone();
+        std::mem::swap(&mut *self.inbox.lock(), &mut *clone.inbox.lock());
+        *self = Self { inbox: Arc::clone(&self.inbox), ..clone };
+    }
 }
 
 impl Default for RequestQueue {
@@ -128,7 +145,7 @@ impl RequestQueue {
     pub fn take(&mut self, ticket: Ticket) -> Option<Finished> {
         let (_, result) = self.finished.remove(&ticket)?;
         self.free(1);
-        Some(result)
+        Some(Arc::unwrap_or_clone(result))
     }
 
     /// Takes every result that is ready, in the order of delivery, and frees their slots.
@@ -136,7 +153,7 @@ impl RequestQueue {
         let mut results: Vec<_> = std::mem::take(&mut self.finished).into_values().collect();
         results.sort_unstable_by_key(|&(number, _)| number);
         self.free(results.len());
-        results.into_iter().map(|(_, result)| result)
+        results.into_iter().map(|(_, result)| Arc::unwrap_or_clone(result))
     }
 
     /// Withdraws a pending request, frees its slot and returns its result, which is
@@ -227,7 +244,7 @@ impl RequestQueue {
     fn deliver(&mut self, result: Finished) {
         debug_assert!(!self.backlog.requests.contains_key(&result.ticket), "it is still pending");
         self.deliveries += 1;
-        self.finished.insert(result.ticket, (self.deliveries, result));
+        self.finished.insert(result.ticket, (self.deliveries, Arc::new(result)));
     }
 
     fn free(&self, slots: usize) {

@@ -1,6 +1,8 @@
 //! One worker's turn at one request: searching, collecting the routes and checking them, any of
 //! which can stop when the allowance is spent.
 
+use std::sync::Arc;
+
 use super::delivery::{DeliveryCheck, Verdict};
 use super::submission::Pending;
 use super::suspended::{PinnedView, Spares, Suspended};
@@ -24,7 +26,7 @@ const WAYPOINTS_PER_WORK: u64 = 4;
 /// How a slice leaves its request.
 #[derive(Debug)]
 pub(super) enum SliceEnd {
-    Suspended(Box<Suspended>),
+    Suspended(Arc<Suspended>),
     Answered(Vec<Route>),
     /// Its path broke for the first time.
     Broken,
@@ -52,7 +54,7 @@ impl<'a> Job<'a> {
 }
 
 /// How far one try at answering a request has come.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Attempt {
     /// The tick of its first slice.
     pub began: u64,
@@ -67,7 +69,7 @@ pub(super) struct Attempt {
     rules: Vec<RuleKind>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Task {
     /// The next part of the group, or the lone start, is yet to be begun.
     Beginning,
@@ -107,7 +109,7 @@ impl Inputs<'_> {
     pub fn slice(
         &self,
         pending: &Pending,
-        suspended: Option<Box<Suspended>>,
+        suspended: Option<Arc<Suspended>>,
         allowance: u64,
         worker: &mut Worker,
         spares: &Spares,
@@ -117,13 +119,13 @@ impl Inputs<'_> {
         let rules = rule_kinds(&job.request);
         if let Some(mut suspended) = suspended {
             if suspended.attempt.rules == rules {
-                let Suspended { attempt, worker, .. } = &mut *suspended;
-                let (end, work) = attempt.advance(&job, worker, allowance);
+                let Suspended { attempt, worker, .. } = Arc::make_mut(&mut suspended);
+                let (end, work) = attempt.advance(&job, Arc::make_mut(worker), allowance);
                 let Some(end) = end else { return (SliceEnd::Suspended(suspended), work) };
-                spares.keep(*suspended);
+                spares.keep(suspended);
                 return (end, work);
             }
-            spares.keep(*suspended);
+            spares.keep(suspended);
         }
         let mut attempt = Attempt {
             began: self.now,
@@ -137,7 +139,7 @@ impl Inputs<'_> {
         let (end, work) = attempt.advance(&job, worker, allowance);
         let suspend = || {
             let worker = spares.exchange(worker);
-            SliceEnd::Suspended(Box::new(Suspended { attempt, worker, turn: 0 }))
+            SliceEnd::Suspended(Arc::new(Suspended { attempt, worker, turn: 0 }))
         };
         (end.unwrap_or_else(suspend), work)
     }

@@ -81,7 +81,7 @@ impl RequestQueue {
             short_lead: self.short_lead,
             issued: Cow::Borrowed(&inbox.issued),
             pending: pending.map(|(ticket, pending)| (ticket, Cow::Borrowed(pending))).collect(),
-            finished: finished.into_iter().map(|(_, result)| Cow::Borrowed(result)).collect(),
+            finished: finished.into_iter().map(|(_, result)| Cow::Borrowed(&**result)).collect(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A request on its way into a queue.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::stored_request::StoredRequest;
@@ -69,7 +71,7 @@ impl<'a> Submission<'a> {
 
     pub(super) fn accept(self) -> Result<Incoming, Error> {
         let Self { request, priority, key, tag, grid, replace } = self;
-        let (request, tier) = (Box::new(StoredRequest::new(&request)?), Tier::Short);
+        let (request, tier) = (Arc::new(StoredRequest::new(&request)?), Tier::Short);
         let pending = Pending {
             request,
             priority,
@@ -90,7 +92,7 @@ impl<'a> From<Request<'a>> for Submission<'a> {
 }
 
 /// A submission that is plain data.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Incoming {
     pub key: u64,
     pub replace: bool,
@@ -101,8 +103,7 @@ pub(super) struct Incoming {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pending {
-    /// Boxed, because a tree moves its entries about.
-    pub request: Box<StoredRequest>,
+    pub request: Arc<StoredRequest>,
     pub priority: Priority,
     pub tag: u64,
     pub grid: u32,

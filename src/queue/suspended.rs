@@ -1,6 +1,7 @@
 //! Requests that ran out of allowance, and the memory that they hold.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crossbeam::queue::ArrayQueue;
 
@@ -23,10 +24,11 @@ const WAYPOINT_BYTES: u64 = 8;
 const CELL_BYTES: [u64; 2] = [2, 6];
 
 /// A request's attempt between two slices, with the scratch that it searches in.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Suspended {
     pub attempt: Attempt,
-    pub worker: Box<Worker>,
+    /// The bulk of it, which is copied only for a slice, and so on a worker's thread.
+    pub worker: Arc<Worker>,
     /// When it was last worked on, as the queue's total work.
     pub turn: u64,
 }
@@ -54,7 +56,7 @@ impl Suspended {
 
 /// A mover's view as it was when a search began. It shares its planes with the grid, and holds
 /// alone only the pieces that edits have replaced since.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct PinnedView {
     pinned: Pinned,
     /// The number of the grid, and the mover.
@@ -111,7 +113,7 @@ impl PinnedView {
 /// Scratch for the workers whose own has left with a suspended search.
 #[derive(Debug)]
 pub(super) struct Spares {
-    workers: ArrayQueue<Box<Worker>>,
+    workers: ArrayQueue<Arc<Worker>>,
     most_bytes: u64,
 }
 
@@ -125,17 +127,19 @@ impl Spares {
     }
 
     /// Takes `worker`'s scratch, and leaves a spare in its place.
-    pub fn exchange(&self, worker: &mut Worker) -> Box<Worker> {
+    pub fn exchange(&self, worker: &mut Worker) -> Arc<Worker> {
         let mut taken = self.workers.pop().unwrap_or_default();
-        std::mem::swap(worker, &mut taken);
+        std::mem::swap(worker, Arc::make_mut(&mut taken));
         taken
     }
 
-    /// Keeps the scratch of a search that is over, unless it is large.
-    pub fn keep(&self, Suspended { mut worker, .. }: Suspended) {
+    /// Keeps the scratch of a search that is over, unless it is large or a clone still has it.
+    pub fn keep(&self, search: Arc<Suspended>) {
+        let Some(Suspended { worker: mut shared, .. }) = Arc::into_inner(search) else { return };
+        let Some(worker) = Arc::get_mut(&mut shared) else { return };
         let answers = size_of_val(worker.answers.waypoints.as_slice());
         if (worker.memory() + answers) as u64 <= self.most_bytes {
-            self.workers.force_push(worker);
+            self.workers.force_push(shared);
         } else {
             worker.release_scratch();
         }

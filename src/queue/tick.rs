@@ -1,5 +1,7 @@
 //! Spending a budget.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 
 use super::backlog::Rank;
@@ -14,7 +16,7 @@ use crate::solver::Solver;
 
 /// What a worker takes for one member of a round, and what it leaves.
 struct Handover {
-    search: Option<Box<Suspended>>,
+    search: Option<Arc<Suspended>>,
     end: Option<(SliceEnd, u64)>,
 }
 
@@ -131,7 +133,7 @@ impl RequestQueue {
             let Some(wrong) = round_budget.get_mut().review() else { break };
             for (end, _) in handovers[wrong..].iter().map_while(|it| it.lock().end.take()) {
                 if let SliceEnd::Suspended(search) = end {
-                    backlog.spares.keep(*search);
+                    backlog.spares.keep(search);
                 }
             }
         }
@@ -151,7 +153,7 @@ impl RequestQueue {
                 if search.work() >= SHORT_WORK && self.backlog.pending(rank).tier == Tier::Short {
                     self.backlog.amend(ticket, |pending| pending.tier = Tier::Long);
                 }
-                search.turn = self.work;
+                Arc::make_mut(&mut search).turn = self.work;
                 self.backlog.searches.insert(rank, search);
             }
             SliceEnd::Broken => self.backlog.amend(ticket, |pending| pending.searched_again = true),

@@ -45,7 +45,7 @@ struct Entry {
 /// A small table doubles at once. A large one doubles in steps between two expansions, so that the
 /// search can pause. Those steps are taken, and counted, as if the table had begun small: what an
 /// earlier search has left must not change the count of work.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
     entries: Vec<Entry>,
     /// An entry is in use when it bears this stamp, which is never 0.

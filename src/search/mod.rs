@@ -126,7 +126,7 @@ pub(crate) struct Tally {
 }
 
 /// A search's state and memory, which the next search reuses.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Search {
     pub open: Open,
     pub tally: Tally,

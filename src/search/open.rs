@@ -54,7 +54,7 @@ const BUCKETS: usize = 4096;
 /// A bucket is a stack, so ties go to the newest node, and keys within one bucket may come out of
 /// order. A search makes up for that by expanding a vertex again when its cost falls, and by
 /// going on until [`Self::floor`] passes its best result.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Open {
     pub(super) nodes: List<Node, 1024>,
     /// The first of the nodes that may be used again.

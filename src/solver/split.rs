@@ -16,7 +16,7 @@ pub(super) const MOST_STARTS: usize = 1 << 14;
 type Members = SmallVec<[usize; 1]>;
 
 /// The starts of a request that are yet to be searched for.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct GroupSplit {
     /// Those of one list were on one grid when last looked at.
     waiting: Vec<Members>,
@@ -25,7 +25,7 @@ pub(crate) struct GroupSplit {
 }
 
 /// Starts that lie on one grid, and so can share a search.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct GroupPart {
     pub members: Members,
     starts: Starts,

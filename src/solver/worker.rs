@@ -17,7 +17,7 @@ const OVERSIZED_BYTES_PER_WORK: u64 = 1024;
 const OVERSIZED_REQUESTS: u32 = 32;
 
 /// What one worker keeps from request to request.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Worker {
     pub driver: Driver,
     pub answers: Answers,

@@ -59,7 +59,7 @@ impl TakenLink {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct LinkBounds {
     /// By their rests, least first.
     entrances: Vec<Entrance>,

@@ -6,7 +6,7 @@ use crate::raster::Frame;
 use crate::search::{Search, Settings, Table};
 
 /// A search, and each store of costs that an expander may want.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     pub search: Search,
     pub table: Table,
@@ -19,6 +19,13 @@ pub(crate) struct Scratch {
 /// A kernel, made when first needed.
 #[derive(Debug, Default)]
 pub(crate) struct LazyKernel(Option<Box<Kernel>>);
+
+/// A kernel holds nothing that a paused search needs, so a clone makes its own.
+impl Clone for LazyKernel {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
 
 impl LazyKernel {
     pub fn get(&mut self) -> &mut Kernel {

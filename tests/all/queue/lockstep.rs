@@ -103,6 +103,41 @@ fn a_peer_that_rejoins_has_the_same_next_thousand_ticks() {
 }
 
 #[test]
+fn a_peer_that_rolls_back_six_ticks_on_every_tick_stays_in_step() {
+    let (mut steady, mut rolling) = (server(1), server(3));
+    let (mut expected, mut history, mut suspended) = (Vec::new(), Vec::new(), 0);
+    for tick in 0..60_usize {
+        expected.push(play(&mut steady, 3, 2500));
+        suspended += usize::from(steady.queue.stats().suspended > 0);
+        history.push((rolling.grid.clone(), rolling.queue.clone()));
+        // A wrong guess at the orders, which leaves no trace.
+        play(&mut rolling, 5, 4000);
+        let first = tick.saturating_sub(6);
+        rolling.grid = history[first].0.clone();
+        rolling.queue.clone_from(&history[first].1);
+        for again in first..=tick {
+            history[again] = (rolling.grid.clone(), rolling.queue.clone());
+            assert!(play(&mut rolling, 3, 2500) == expected[again], "tick {again} of {tick}");
+        }
+    }
+    assert!(suspended > 50, "{suspended}");
+}
+
+#[test]
+fn a_clone_has_what_was_sent_before_it_and_an_inbox_of_its_own() {
+    let mut queue = RequestQueue::new();
+    let submitter = queue.submitter();
+    submitter.submit(short()).unwrap();
+    let clone = queue.clone();
+    let second = submitter.submit(short()).unwrap();
+    assert_eq!([&queue, &clone].map(|it| it.stats().pending), [2, 1]);
+    queue.clone_from(&clone);
+    assert_eq!(queue.digest(), clone.digest());
+    assert_eq!(submitter.submit(short()), Ok(second));
+    assert_eq!([&queue, &clone].map(|it| it.stats().pending), [2, 1]);
+}
+
+#[test]
 fn distinct_keys_make_the_order_of_threads_irrelevant() {
     let order = |key: u64| keyed(Request::new((key as i32 % 40, 0), (9, 30)), key / 2);
     let (mut serial, mut threaded) = (server(1), server(1));

@@ -49,7 +49,7 @@ impl Way {
 }
 
 /// A walk back to where a search began, which can stop after any step.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Descent {
     at: Pos,
     /// The last way taken, and the block that held it.

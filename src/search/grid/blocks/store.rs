@@ -40,7 +40,7 @@ pub(crate) struct Hop {
     pub units: u64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct BlockStore {
     tiling: Tiling,
     states: Paged<BlockState>,
