@@ -1,8 +1,8 @@
 //! Criterion benches of plain requests on each map, beside the `pathfinding` crate, and of a whole
 //! flow field and preparing.
 //!
-//! With `-- --profile-time SECONDS`, each writes `profile/flamegraph.svg` in its folder under
-//! `target/criterion`.
+//! With `--features flamegraph -- --profile-time SECONDS`, each writes `profile/flamegraph.svg` in
+//! its folder under `target/criterion`.
 
 mod common;
 
@@ -43,7 +43,7 @@ fn bench(criterion: &mut Criterion) {
     }
 }
 
-#[cfg(unix)]
+#[cfg(all(unix, feature = "flamegraph"))]
 mod flame {
     use std::fs::{self, File};
     use std::path::Path;
@@ -71,7 +71,7 @@ fn main() {
         .sample_size(10)
         .warm_up_time(Duration::from_secs(1))
         .measurement_time(Duration::from_secs(2));
-    #[cfg(unix)]
+    #[cfg(all(unix, feature = "flamegraph"))]
     let criterion = criterion.with_profiler(flame::Graphs::default());
     let mut criterion = criterion.configure_from_args();
     bench(&mut criterion);
