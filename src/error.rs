@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Cell, Point, Rect};
 use crate::ids::{AgentId, PointId};
-use crate::limits::SNAPSHOT_VERSION;
+use crate::limits::{MAX_LAYERS, SNAPSHOT_VERSION};
 use crate::status::Status;
+use crate::text::excerpt;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -22,15 +23,7 @@ pub enum Error {
     /// Some cells of the rectangle would have no coordinates.
     #[error("the rectangle {0} reaches past the largest coordinate")]
     PastLastCoordinate(Rect),
-    /// A slice does not hold one tile for each cell.
-    #[error("{given} tiles were given for {cells} cells")]
-    TileCount {
-        /// The length of the slice.
-        given: usize,
-        /// The cells of the grid.
-        cells: u64,
-    },
-    /// A slice does not hold one value for each cell.
+    /// A slice does not hold one tile or value for each cell.
     #[error("{given} values were given for {cells} cells")]
     ValueCount {
         /// The length of the slice.
@@ -47,12 +40,10 @@ pub enum Error {
     /// The cell is outside the grid.
     #[error("the cell {0} is outside the grid")]
     OutOfBounds(Cell),
-    /// A weight or layer cost is NaN, negative or above [`MAX_WEIGHT`](crate::MAX_WEIGHT).
-    #[error("the weight {0} is not a number from 0 to {max}", max = crate::MAX_WEIGHT)]
+    /// A weight, layer cost or value of a cost map is NaN, negative or above
+    /// [`MAX_WEIGHT`](crate::MAX_WEIGHT).
+    #[error("the weight or cost {0} is not a number from 0 to {max}", max = crate::MAX_WEIGHT)]
     Weight(f32),
-    /// A value of a cost map is NaN, negative or above [`MAX_WEIGHT`](crate::MAX_WEIGHT).
-    #[error("the cost {0} is not a number from 0 to {max}", max = crate::MAX_WEIGHT)]
-    Cost(f32),
     /// A height is NaN or beyond [`MAX_HEIGHT`](crate::MAX_HEIGHT).
     #[error("the height {0} is not a number within ±{max}", max = crate::MAX_HEIGHT)]
     Height(f32),
@@ -103,23 +94,16 @@ pub enum Error {
     /// A unit has no width or no height.
     #[error("a unit is at least 1×1 cells")]
     EmptyUnit,
-    /// The grid already has [`MAX_MOVERS`](crate::MAX_MOVERS) movers.
-    #[error("a grid has at most {} different movers", crate::MAX_MOVERS)]
-    TooManyMovers,
-    /// The grid already has [`MAX_LAYERS`](crate::MAX_LAYERS) layers.
-    #[error("a grid has at most {} layers", crate::MAX_LAYERS)]
-    TooManyLayers,
-    /// The grid already has [`MAX_COST_MAPS`](crate::MAX_COST_MAPS) cost maps.
-    #[error("a grid has at most {} cost maps", crate::MAX_COST_MAPS)]
-    TooManyCostMaps,
-    /// The grid would have more than [`MAX_LINKS`](crate::MAX_LINKS) links.
-    #[error("a grid has at most {} links, and one both ways counts twice", crate::MAX_LINKS)]
-    TooManyLinks,
-    /// The grid already has [`MAX_LINK_KINDS`](crate::MAX_LINK_KINDS) kinds of link.
-    #[error("a grid has at most {} kinds of link", crate::MAX_LINK_KINDS)]
-    TooManyLinkKinds,
-    /// The index was built for another grid, or before an edit that it cannot survive.
-    #[error("the index does not fit: it is another grid's, or cells have opened or become cheaper")]
+    /// The grid would have too many movers, layers, cost maps, links or kinds of link.
+    #[error("a grid has at most {most} {what}")]
+    TooMany {
+        /// What there would be too many of.
+        what: &'static str,
+        /// The limit.
+        most: usize,
+    },
+    /// The index was built for a grid of other bounds, or for a mover that this grid lacks.
+    #[error("the index does not fit: it was built for a grid with other bounds or other movers")]
     IndexOutdated,
     /// The geometry of an [`AStarGrid2D`](crate::AStarGrid2D) has changed since its last update.
     #[error("the region, cell size, offset or cell shape has changed: call `update` first")]
@@ -188,6 +172,8 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) const TOO_MANY_LAYERS: Self = Self::TooMany { what: "layers", most: MAX_LAYERS };
+
     pub(crate) fn unknown(what: &'static str, given: &str, expected: &str) -> Self {
         Self::UnknownName { what, given: excerpt(given), expected: expected.to_owned() }
     }
@@ -195,13 +181,6 @@ impl Error {
     pub(crate) fn value(key: &'static str, expected: &'static str, given: &str) -> Self {
         Self::Value { key, expected, given: excerpt(given) }
     }
-}
-
-/// The start of a caller's text, short enough for a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    let mut letters = text.chars();
-    let start: String = letters.by_ref().take(60).collect();
-    if letters.next().is_some() { start + "…" } else { start }
 }
 
 /// Why a request makes no sense.

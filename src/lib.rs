@@ -50,6 +50,7 @@ mod layout;
 mod limits;
 mod movement;
 mod planner;
+mod portions;
 mod queue;
 mod raster;
 mod request;
@@ -58,12 +59,15 @@ mod search;
 mod snapshot;
 mod solver;
 mod status;
+mod text;
 mod union_find;
 
 #[cfg(feature = "analysis")]
 pub mod analysis;
 pub mod chunks;
 pub mod formats;
+#[doc(hidden)]
+pub mod front_end;
 pub mod measure;
 pub mod vocabulary;
 

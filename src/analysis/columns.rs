@@ -3,7 +3,7 @@
 //! Each kind is built from an `Option`, and has the same names with null values for `None`. So a
 //! header and the blanks of a row come from one definition.
 
-use super::run::{Answer, Detail, Group, mean};
+use super::run::{Detail, Group, Sample, mean};
 use super::survey::Survey;
 use super::{Record, Run};
 use crate::Status;
@@ -79,7 +79,7 @@ fn group(group: Option<&Group>) -> Record {
     })
 }
 
-pub fn query(row: Option<(&Answer, Option<&Detail>)>) -> Record {
+pub fn query(row: Option<(&Sample, Option<&Detail>)>) -> Record {
     let (answer, detail) = (row.map(|row| row.0), row.and_then(|row| row.1));
     let (query, stats) = detail.map(|detail| (detail.query, detail.stats)).unzip();
     Record::default()

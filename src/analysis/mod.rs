@@ -20,25 +20,25 @@ mod columns;
 mod dataset;
 mod preparing;
 mod record;
-mod replay;
-mod run;
+pub(crate) mod replay;
+pub(crate) mod run;
 mod runner;
 mod settings;
 mod survey;
-mod tally;
+pub(crate) mod tally;
 
 use std::path::Path;
 
 use crate::formats::{FormatError, load_map};
 use crate::{ALGORITHM_VERSION, Grid};
+use replay::Replay;
+use run::Run;
 use survey::Survey;
+use tally::Tally;
 
 pub use dataset::{Dataset, Entry};
 pub use record::{Record, Value};
-pub use replay::Replay;
-pub use run::Run;
 pub use settings::{Analysis, Grain};
-pub use tally::{Difference, Tally};
 
 impl Analysis {
     /// The names of the columns that every row has, in order.
@@ -53,12 +53,25 @@ impl Analysis {
 
     /// Measures an entry's map, runs its scenario, and gives its rows.
     pub fn rows(&self, entry: &Entry) -> Result<Vec<Record>, FormatError> {
+        self.rows_with_progress(entry, &mut |_| {})
+    }
+}
+
+/// The steps of [`Analysis::rows`], for the front ends.
+#[doc(hidden)]
+impl Analysis {
+    /// `progress` hears how many more answers were given.
+    pub fn rows_with_progress(
+        &self,
+        entry: &Entry,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<Vec<Record>, FormatError> {
         let survey = |path: &Path| self.survey(path, &load_map(path, &self.map_options)?);
         let map = entry.map.as_deref().map(survey).transpose()?;
         if entry.scenario.is_none() {
             return Ok(self.rows_of(map.as_ref(), None).collect());
         }
-        let runs = self.runs(entry, |_| {})?;
+        let runs = self.runs(entry, progress)?;
         Ok(runs.iter().flat_map(|run| self.rows_of(map.as_ref(), Some(run))).collect())
     }
 
@@ -70,8 +83,7 @@ impl Analysis {
         Ok(columns::map(Some(&survey), &self.sizes))
     }
 
-    /// The rows for a map's [survey](Self::survey) and one of its [runs](Self::runs), for callers
-    /// that take those steps themselves.
+    /// The rows for a map's [survey](Self::survey) and one of its [runs](Self::runs).
     pub fn rows_of<'a>(
         &self,
         map: Option<&Record>,

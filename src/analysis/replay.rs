@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 use super::Tally;
 use super::preparing::PrepareRule;
 use crate::formats::{Patch, Query};
-use crate::{Error, Grid, IndexOptions, Request, Routes, Solver};
+use crate::portions::Portions;
+use crate::{Edit, Error, Grid, IndexOptions, Request, Routes, Solver};
 
-/// How long a portion should take, for someone who watches.
-const PORTION_TIME: Duration = Duration::from_millis(200);
 /// The untimed searches that each thread gets when warming up.
 const WARM_UP_REQUESTS: usize = 16;
 
@@ -21,8 +20,7 @@ pub struct Replay {
     grid: Grid,
     automatic_index: Option<IndexOptions>,
     rule: PrepareRule,
-    /// How many requests each thread solves at a time, if batches are cut up.
-    portion: Option<usize>,
+    portions: Portions,
     is_cold: bool,
     tally: Tally,
 }
@@ -38,7 +36,7 @@ impl Replay {
             grid,
             automatic_index: None,
             rule,
-            portion: None,
+            portions: Portions::WHOLE,
             is_cold: false,
             tally: Tally::default(),
         }
@@ -57,7 +55,10 @@ impl Replay {
 
     /// Whether a batch's routes come in portions, a few a second, and not all at its end.
     pub fn in_portions(self, is_wanted: bool) -> Self {
-        Self { portion: is_wanted.then_some(64), ..self }
+        Self {
+            portions: if is_wanted { Portions::starting_at(64) } else { Portions::WHOLE },
+            ..self
+        }
     }
 
     /// Solves a few requests of the first batch untimed, so that no method is charged for starting
@@ -72,17 +73,18 @@ impl Replay {
     }
 
     /// Counts and times an edit.
-    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Grid) -> T) -> T {
+    pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         self.tally.edits += 1;
-        timed(&mut self.tally.edit_time, || edit(&mut self.grid))
+        timed(&mut self.tally.edit_time, || self.grid.apply(edit))
     }
 
-    /// Applies a scenario's patch.
+    /// The same for a scenario's patch.
     pub fn patch(&mut self, patch: &Patch) -> Result<(), Error> {
         if self.automatic_index.is_some() {
             self.rule.before_patch(patch, &self.grid);
         }
-        self.edit(|grid| patch.apply(grid))
+        self.tally.edits += 1;
+        timed(&mut self.tally.edit_time, || patch.apply(&mut self.grid))
     }
 
     /// Builds an index on the solver's threads.
@@ -123,25 +125,17 @@ impl Replay {
             solver.solve(&self.grid, &requests.iter().step_by(stride).cloned().collect::<Vec<_>>());
         }
 
-        let (work_before, threads, mut done) = (self.tally.work, solver.threads(), 0);
-        while done < count {
-            let size = self.portion.map_or(count, |portion| portion * threads);
-            let portion = done..count.min(done + size);
+        let work_before = self.tally.work;
+        self.portions.each(count, solver.threads(), |portion| {
             let began = Instant::now();
             let routes = solver.solve(&self.grid, &requests[portion.clone()]);
-            let took = began.elapsed();
-            self.tally.solve_time += took;
+            self.tally.solve_time += began.elapsed();
             for (place, index) in portion.clone().enumerate() {
                 let routes = routes.of_request(place);
                 routes.for_each(|route| self.tally.count(&route, row(index), &self.grid));
             }
-            if let Some(each) = self.portion.as_mut().filter(|_| portion.len() == size) {
-                *each = if took < PORTION_TIME { *each * 2 } else { *each / 2 }.max(8);
-            }
-            done = portion.end;
-            listener(&self.grid, portion, routes)?;
-        }
-
+            listener(&self.grid, portion, routes)
+        })?;
         self.rule.solved(count as u64, self.tally.work - work_before);
         Ok(())
     }

@@ -15,7 +15,7 @@ pub struct Run {
     pub(super) tally: Tally,
     /// What the workers' arenas grew to.
     pub(super) search_bytes: usize,
-    pub(super) answers: Vec<Answer>,
+    pub(super) answers: Vec<Sample>,
     /// One for each answer if rows are queries, and otherwise none.
     pub(super) details: Vec<Detail>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Setup {
 
 /// What is kept of every answer.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Answer {
+pub(super) struct Sample {
     pub bucket: u32,
     pub cost: Option<f64>,
     /// The cost that an exact method finds.
@@ -59,7 +59,7 @@ pub(super) struct Group {
 const PERCENTILES: [usize; 4] = [50, 90, 99, 100];
 
 impl Group {
-    pub fn of(answers: &[Answer]) -> Self {
+    pub fn of(answers: &[Sample]) -> Self {
         let mut nanos: Vec<_> = answers.iter().map(|answer| answer.nanos).collect();
         nanos.sort_unstable();
         let time = |percent: usize| nanos[(nanos.len() * percent).div_ceil(100) - 1];

@@ -5,17 +5,18 @@
 
 use std::path::Path;
 
-use super::run::{Answer, Detail, Setup};
+use super::run::{Detail, Sample, Setup};
 use super::{Analysis, Entry, Grain, Replay, Run};
 use crate::formats::{FormatError, Query, Scenario, ScenarioStep};
 use crate::{Grid, IndexOptions, Method, Mover, MoverId, Request, Solver};
 
+#[doc(hidden)]
 impl Analysis {
     /// Runs an entry's scenario, if it has one. `progress` hears how many more answers were given.
     pub fn runs(
         &self,
         entry: &Entry,
-        mut progress: impl FnMut(u64),
+        progress: &mut dyn FnMut(u64),
     ) -> Result<Vec<Run>, FormatError> {
         let Some(path) = &entry.scenario else { return Ok(Vec::new()) };
         self.validate()?;
@@ -24,7 +25,7 @@ impl Analysis {
             entry.map.as_ref().map_or_else(|| scenario.grid(), |map| scenario.grid_from(map))?;
         let queries = count_queries(scenario)?;
         let mut pass = |setup| {
-            let pass = Pass::begin(self, path, grid.clone(), setup, &mut progress);
+            let pass = Pass::begin(self, path, grid.clone(), setup, progress);
             pass.and_then(|pass| pass.play(queries)).map_err(|error| error.in_file(path))
         };
 
@@ -153,7 +154,7 @@ impl<'a> Pass<'a> {
             for (&(line, query), route) in batch[portion].iter().zip(routes) {
                 let (cost, work, stats) = (route.cost(), route.work(), route.stats());
                 let (bucket, nanos) = (query.bucket(), stats.nanos);
-                self.run.answers.push(Answer { bucket, cost, cheapest: None, work, nanos });
+                self.run.answers.push(Sample { bucket, cost, cheapest: None, work, nanos });
                 if self.analysis.grain == Grain::Query {
                     self.run.details.push(Detail { line, query, status: route.status(), stats });
                 }

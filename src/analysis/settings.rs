@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::formats::MapOptions;
 use crate::{Corners, Error, Grid, Method, Mover, Request, Solver};
 
-/// What to measure on maps and scenarios. A scenario gets one [`Run`](super::Run) for each corner
+/// What to measure on maps and scenarios. A scenario gets one run for each corner
 /// rule, method and choice of preparing.
 #[derive(Clone, Debug)]
 #[must_use]

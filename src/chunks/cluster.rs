@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::tiling::Tiling;
 use super::{ChunkCoord, ChunkError};
 use crate::geometry::Rect;
-use crate::grid::{Cells, Grid, Revision};
+use crate::grid::{Cells, Grid, Link, Revision};
 use crate::limits::MAX_SIDE;
 use crate::raster::SECTOR;
 
@@ -106,6 +106,13 @@ impl Cluster {
         let mut cluster = Self { grid, chunks: BTreeSet::new(), built_for: shape.hull };
         cluster.show(shape.chunks, tiling);
         cluster
+    }
+
+    /// Gives its grid a link of the world, if both ends are within its bounds.
+    pub fn take_link(&mut self, link: Link) {
+        if [link.from, link.to].iter().all(|&end| self.grid.bounds().contains(end)) {
+            self.grid.add_link(link).expect("the world took it");
+        }
     }
 
     /// Whether its grid can go on as that of `shape`.

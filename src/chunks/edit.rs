@@ -1,22 +1,67 @@
 //! Changing a world's loaded cells.
 
+use super::world::ClusterId;
 use super::{ChunkCoord, ChunkError, ChunkWorld};
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
-use crate::grid::{CostMapId, Grid, LayerId};
+use crate::grid::{CostMapId, Grid, LayerId, Link};
+use crate::limits::MAX_LINKS;
+use crate::vocabulary::Edit;
 
 /// Edits, as on a [`Grid`]. A rectangle is clipped to the loaded chunks, while a single cell
 /// outside them is an error.
 impl ChunkWorld {
+    /// Makes any edit. A link's ends must be loaded, in chunks that are connected. The world keeps
+    /// the link, and it can be taken whenever they are so.
+    pub fn apply(&mut self, edit: &Edit) -> Result<(), ChunkError> {
+        match *edit {
+            Edit::Link { from, to, cost, one_way, ref kind } => {
+                let cluster = self.cluster_of(from)?;
+                if cluster != self.cluster_of(to)? {
+                    return Err(ChunkError::NotConnected(from, to));
+                } else if 2 * self.links.len() >= MAX_LINKS {
+                    return Err(Error::TooMany { what: "links", most: MAX_LINKS / 2 }.into());
+                }
+                // It is tried here first, so that a refusal leaves no kind on the other grids.
+                self.clusters.get_mut(&cluster).expect("it was just found").grid.apply(edit)?;
+                let kind =
+                    self.add(|grid| grid.add_link_kind(kind.as_deref().unwrap_or("link")))?;
+                let link = Link::new(from, to, cost).one_way(one_way).kind(kind);
+                self.clusters.values_mut().for_each(|cluster| cluster.take_link(link));
+                self.links.push(link);
+            }
+            Edit::Unlink(one, other) => {
+                let ends = [(one, other), (other, one)];
+                self.links.retain(|link| !ends.contains(&(link.from, link.to)));
+                // A grid that lacks an end refuses, and has no such link.
+                self.clusters.values_mut().for_each(|cluster| _ = cluster.grid.apply(edit));
+            }
+            _ => {
+                if matches!(edit, Edit::Mark { .. } | Edit::Paint { .. }) {
+                    // Every grid gains the name, also those that the rectangle misses.
+                    self.add(|grid| grid.apply_within(edit, Rect::default()))?;
+                }
+                let rect = edit.rect().unwrap_or_default();
+                self.each_part(rect, &|grid, part| grid.apply_within(edit, part))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Every link that was added and not removed. No chunk holds them, so a game saves them itself.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
     /// Makes one cell solid or open. It keeps its weight.
     pub fn set_solid(&mut self, cell: impl Into<Cell>, solid: bool) -> Result<(), ChunkError> {
-        self.fill_solid(self.loaded(cell.into())?, solid);
+        self.fill_solid(self.inside(cell.into())?, solid);
         Ok(())
     }
 
     /// Sets one cell's weight.
     pub fn set_weight(&mut self, cell: impl Into<Cell>, weight: f32) -> Result<(), ChunkError> {
-        self.fill_weight(self.loaded(cell.into())?, weight)
+        self.fill_weight(self.inside(cell.into())?, weight)
     }
 
     /// Puts one cell in a layer, or takes it out.
@@ -26,17 +71,33 @@ impl ChunkWorld {
         cell: impl Into<Cell>,
         marked: bool,
     ) -> Result<(), ChunkError> {
-        self.fill_layer(layer, self.loaded(cell.into())?, marked)
+        self.fill_layer(layer, self.inside(cell.into())?, marked)
+    }
+
+    /// Sets one cell's height.
+    pub fn set_height(&mut self, cell: impl Into<Cell>, height: f32) -> Result<(), ChunkError> {
+        self.fill_height(self.inside(cell.into())?, height)
+    }
+
+    /// Sets one cell's value in a cost map.
+    pub fn set_cost(
+        &mut self,
+        map: CostMapId,
+        cell: impl Into<Cell>,
+        value: f32,
+    ) -> Result<(), ChunkError> {
+        self.fill_cost(map, self.inside(cell.into())?, value)
     }
 
     /// Makes a rectangle solid or open. Its cells keep their weights.
     pub fn fill_solid(&mut self, rect: Rect, solid: bool) {
-        self.each_part(rect, |grid, part| grid.fill_solid(part, solid));
+        let edit = if solid { Edit::Block(rect) } else { Edit::Open(rect) };
+        self.apply(&edit).expect("no grid refuses these");
     }
 
     /// Sets the weight of a rectangle, solid cells included.
     pub fn fill_weight(&mut self, rect: Rect, weight: f32) -> Result<(), ChunkError> {
-        self.try_each_part(rect, |grid, part| grid.fill_weight(part, weight))
+        self.apply(&Edit::Weigh { rect, weight })
     }
 
     /// Puts a rectangle in a layer, or takes it out.
@@ -46,50 +107,49 @@ impl ChunkWorld {
         rect: Rect,
         marked: bool,
     ) -> Result<(), ChunkError> {
-        self.try_each_part(rect, |grid, part| grid.fill_layer(layer, part, marked))
+        self.each_part(rect, &|grid, part| grid.fill_layer(layer, part, marked))
     }
 
     /// Sets the height of a rectangle, solid cells included.
     pub fn fill_height(&mut self, rect: Rect, height: f32) -> Result<(), ChunkError> {
-        self.try_each_part(rect, |grid, part| grid.fill_height(part, height))
+        self.apply(&Edit::Level { rect, height })
     }
 
     /// Sets the value of a rectangle in a cost map.
     pub fn fill_cost(&mut self, map: CostMapId, rect: Rect, value: f32) -> Result<(), ChunkError> {
-        self.try_each_part(rect, |grid, part| grid.fill_cost(map, part, value))
+        self.each_part(rect, &|grid, part| grid.fill_cost(map, part, value))
     }
 
-    fn loaded(&self, cell: Cell) -> Result<Rect, ChunkError> {
-        self.cluster_at(cell).map(|_| cell.into()).ok_or(ChunkError::NotLoaded(cell))
+    fn inside(&self, cell: Cell) -> Result<Rect, ChunkError> {
+        self.cluster_of(cell).map(|_| cell.into())
     }
 
-    /// The template has no cells to change, but refuses whatever any grid would.
-    fn try_each_part(
-        &mut self,
-        rect: Rect,
-        edit: impl Fn(&mut Grid, Rect) -> Result<(), Error>,
-    ) -> Result<(), ChunkError> {
-        edit(&mut self.template, rect)?;
-        self.each_part(rect, |grid, part| edit(grid, part).expect("the template took it"));
-        Ok(())
+    fn cluster_of(&self, cell: Cell) -> Result<ClusterId, ChunkError> {
+        self.cluster_at(cell).ok_or(ChunkError::NotLoaded(cell))
     }
 
     /// Calls `edit` for the part of `rect` in each loaded chunk.
-    fn each_part(&mut self, rect: Rect, edit: impl Fn(&mut Grid, Rect)) {
+    fn each_part(
+        &mut self,
+        rect: Rect,
+        edit: &dyn Fn(&mut Grid, Rect) -> Result<(), Error>,
+    ) -> Result<(), ChunkError> {
+        // The template has no cells to change, but refuses whatever any grid would.
+        edit(&mut self.template, rect)?;
         if rect.is_empty() {
-            return;
+            return Ok(());
         }
         let last = |end: i64| i32::try_from(end - 1).unwrap_or(i32::MAX);
         let corners = [rect.origin(), Cell::new(last(rect.right()), last(rect.bottom()))];
         let [low, high]: [ChunkCoord; 2] = corners.map(|corner| self.tiling.chunk(corner));
-        for (&chunk, place) in self.places.range_mut(low..=high) {
+        for (&chunk, held) in self.loaded.range_mut(low..=high) {
             let part = rect.intersection(self.tiling.rect(chunk));
-            if let Some(cluster) =
-                self.clusters.get_mut(&place.cluster).filter(|_| !part.is_empty())
+            if let Some(cluster) = self.clusters.get_mut(&held.cluster).filter(|_| !part.is_empty())
             {
-                edit(&mut cluster.grid, part);
-                place.edited = true;
+                edit(&mut cluster.grid, part)?;
+                held.edited = true;
             }
         }
+        Ok(())
     }
 }

@@ -59,6 +59,9 @@ pub enum ChunkError {
     /// The cell is in a chunk that is not loaded.
     #[error("the cell {0} is in a chunk that is not loaded")]
     NotLoaded(Cell),
+    /// The ends of a new link are in loaded chunks that no loaded chunks join.
+    #[error("the cells {0} and {1} cannot be linked: no loaded chunks join theirs")]
+    NotConnected(Cell, Cell),
     /// A source replaced this chunk by one of another place or size, or with unknown layers.
     #[error("the source gave another place's or another world's cells for the chunk {0}")]
     ForeignChunk(ChunkCoord),

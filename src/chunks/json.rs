@@ -1,83 +1,46 @@
 //! A definition's JSON, which is a stored format.
 
-use serde::{Deserialize, Serialize};
-
 use super::{ChunkError, ChunkGridDefinition};
-
-#[derive(Serialize, Deserialize)]
-struct Payload {
-    cell: [f64; 3],
-    #[serde(default)]
-    planar: bool,
-    #[serde(default)]
-    ring: Whole,
-    #[serde(default)]
-    retire: f64,
-    #[serde(default)]
-    anchor: [Whole; 3],
-    #[serde(default, skip_serializing_if = "is_off")]
-    lead: f64,
-    #[serde(default, skip_serializing_if = "is_off")]
-    reach: f64,
-}
-
-/// An integer, which some writers spell `3.0`.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-#[serde(try_from = "f64")]
-struct Whole(i32);
-
-impl TryFrom<f64> for Whole {
-    type Error = String;
-
-    fn try_from(number: f64) -> Result<Self, String> {
-        let whole = Some(number as i32).filter(|&whole| f64::from(whole) == number);
-        whole.map(Self).ok_or_else(|| format!("{number:?} is not a whole number of 32 bits"))
-    }
-}
-
-fn is_off(amount: &f64) -> bool {
-    *amount <= 0.0
-}
+use crate::error::Error;
+use crate::text::decoded;
+use crate::vocabulary::{JsonLine, JsonObject};
 
 impl ChunkGridDefinition {
     /// Its JSON. Every number of a [valid](Self::validate) definition reads back exactly.
     pub fn to_json(&self) -> String {
-        let payload = Payload {
-            cell: self.cell_size,
-            planar: self.planar,
-            ring: Whole(self.ring),
-            retire: self.retire_seconds,
-            anchor: self.anchor.axes().map(Whole),
-            lead: self.lead_seconds,
-            reach: self.reach,
-        };
-        serde_json::to_string(&payload).expect("plain data always serializes")
+        let if_on = |amount: f64| (amount > 0.0).then_some(amount);
+        JsonLine::new("cell", &self.cell_size)
+            .with("planar", &self.planar)
+            .with("ring", &self.ring)
+            .with("retire", &self.retire_seconds)
+            .with("anchor", &self.anchor)
+            .with_some("lead", if_on(self.lead_seconds))
+            .with_some("reach", if_on(self.reach))
+            .to_string()
     }
 
     /// Reads an object with a positive `cell`. A missing `planar` is false, a missing number is 0
     /// and unknown keys are ignored. The rest is left to [`validate`](Self::validate).
     pub fn from_json(json: &str) -> Result<Self, ChunkError> {
-        let json = json.trim_start_matches('\u{feff}');
-        // Serde would take an array for the fields in their order.
-        if !json.trim_start().starts_with('{') {
-            return Err(ChunkError::Payload("the text is not a JSON object".to_owned()));
-        }
-        let payload: Payload =
-            serde_json::from_str(json).map_err(|error| ChunkError::Payload(error.to_string()))?;
+        let json = std::io::read_to_string(decoded(json.as_bytes())).unwrap_or_default();
+        Self::from_keys(&json).map_err(|error| ChunkError::Payload(error.to_string()))
+    }
+
+    fn from_keys(json: &str) -> Result<Self, Error> {
+        const SIZE: &str = "three positive numbers";
+        let mut object = JsonObject::parse(json)?;
         let definition = Self {
-            cell_size: payload.cell,
-            planar: payload.planar,
-            ring: payload.ring.0,
-            retire_seconds: payload.retire,
-            anchor: payload.anchor.map(|Whole(at)| at).into(),
-            lead_seconds: payload.lead,
-            reach: payload.reach,
+            cell_size: object
+                .take("cell", SIZE)?
+                .ok_or_else(|| Error::value("cell", SIZE, "missing"))?,
+            planar: object.take("planar", "true or false")?.unwrap_or(false),
+            ring: object.take("ring", "a whole number of 32 bits")?.unwrap_or(0),
+            retire_seconds: object.take("retire", "a number")?.unwrap_or(0.0),
+            anchor: object.take("anchor", "three whole numbers of 32 bits")?.unwrap_or_default(),
+            lead_seconds: object.take("lead", "a number")?.unwrap_or(0.0),
+            reach: object.take("reach", "a number")?.unwrap_or(0.0),
         };
-        match definition.check_cell_size() {
-            Ok(()) => Ok(definition),
-            Err(_) => {
-                Err(ChunkError::Payload(format!("`cell` {:?} is not positive", payload.cell)))
-            }
-        }
+        let refuse = |_| Error::value("cell", SIZE, &format!("{:?}", definition.cell_size));
+        definition.check_cell_size().map_err(refuse).map(|()| definition)
     }
 }

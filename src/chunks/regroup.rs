@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cluster::{Arrivals, Cluster, Shape};
-use super::world::{ClusterId, Place};
+use super::world::{ClusterId, LoadedChunk};
 use super::{Chunk, ChunkCoord, ChunkError, ChunkSource, ChunkWorld, LeaseChanges, Pawn};
 use crate::geometry::Rect;
 use crate::grid::{Cells, MoverMap, Revision};
@@ -33,7 +33,7 @@ impl ChunkWorld {
         let near =
             loaded.iter().flat_map(|chunk| chunk.neighbours()).chain(retired.iter().copied());
         let affected: BTreeSet<_> =
-            near.filter_map(|chunk| Some(self.places.get(&chunk)?.cluster)).collect();
+            near.filter_map(|chunk| Some(self.loaded.get(&chunk)?.cluster)).collect();
         let staying = (affected.iter().flat_map(|cluster| &self.clusters[cluster].chunks))
             .filter(|chunk| retired.binary_search(chunk).is_err());
         let shapes = Shape::divide(staying.chain(loaded).copied().collect(), self.tiling)?;
@@ -48,7 +48,7 @@ impl ChunkWorld {
         // Nothing can fail from here on.
         self.leases = leases;
         for chunk in retired {
-            self.places.remove(chunk);
+            self.loaded.remove(chunk);
         }
         if !loaded.is_empty() || !retired.is_empty() {
             self.regroup(affected, shapes, origins, arrivals);
@@ -58,7 +58,7 @@ impl ChunkWorld {
 
     /// Hands `source` every loaded chunk and keeps them all loaded, as before shutting down.
     pub fn store_all(&self, source: &mut (impl ChunkSource + ?Sized)) -> Result<(), ChunkError> {
-        self.places.keys().try_for_each(|&chunk| self.store(chunk, source))
+        self.loaded.keys().try_for_each(|&chunk| self.store(chunk, source))
     }
 
     fn load(
@@ -83,7 +83,7 @@ impl ChunkWorld {
         coord: ChunkCoord,
         source: &mut (impl ChunkSource + ?Sized),
     ) -> Result<(), ChunkError> {
-        let chunk = Chunk { coord, cells: self.copy(coord), edited: self.places[&coord].edited };
+        let chunk = Chunk { coord, cells: self.copy(coord), edited: self.loaded[&coord].edited };
         source.store(&chunk).map_err(|source| ChunkError::Source { chunk: coord, source })
     }
 
@@ -93,7 +93,7 @@ impl ChunkWorld {
 
     /// The cells of a loaded chunk.
     fn copy(&self, chunk: ChunkCoord) -> Cells {
-        let (mut cells, cluster) = (self.blank(chunk), self.places[&chunk].cluster);
+        let (mut cells, cluster) = (self.blank(chunk), self.loaded[&chunk].cluster);
         cells.copy_from(self.clusters[&cluster].grid.cells(), self.tiling.rect(chunk));
         cells
     }
@@ -119,11 +119,11 @@ impl ChunkWorld {
     ) {
         for (shape, origin) in shapes.iter().zip(&origins) {
             let stays =
-                |place: &Place| matches!(origin, Origin::Kept(kept) if *kept == place.cluster);
+                |held: &LoadedChunk| matches!(origin, Origin::Kept(kept) if *kept == held.cluster);
             let moving = shape
                 .chunks
                 .iter()
-                .filter(|chunk| self.places.get(chunk).is_some_and(|place| !stays(place)));
+                .filter(|chunk| self.loaded.get(chunk).is_some_and(|held| !stays(held)));
             arrivals.extend(moving.map(|&chunk| (chunk, self.copy(chunk))));
         }
         let mut old: BTreeMap<_, _> =
@@ -138,19 +138,20 @@ impl ChunkWorld {
                     cluster.reshape(shape, &arrivals, self.tiling, self.revision);
                     cluster
                 }
-                Origin::Built(earlier) => Cluster::build(
-                    shape,
-                    earlier,
-                    &arrivals,
-                    &self.template,
-                    self.tiling,
-                    self.revision,
-                ),
+                Origin::Built(earlier) => {
+                    let Self { template, tiling, revision, .. } = self;
+                    let mut cluster =
+                        Cluster::build(shape, earlier, &arrivals, template, *tiling, *revision);
+                    self.links.iter().for_each(|&link| cluster.take_link(link));
+                    cluster
+                }
             };
             let id = ClusterId(*cluster.chunks.first().expect("a shape has a chunk"));
             for &chunk in &cluster.chunks {
-                self.places.entry(chunk).or_insert(Place { cluster: id, edited: false }).cluster =
-                    id;
+                self.loaded
+                    .entry(chunk)
+                    .or_insert(LoadedChunk { cluster: id, edited: false })
+                    .cluster = id;
             }
             self.clusters.insert(id, cluster);
         }
@@ -159,8 +160,8 @@ impl ChunkWorld {
     /// Claims the grid that holds most of a shape's chunks, if it suits.
     fn origin(&self, shape: &Shape, unclaimed: &mut BTreeSet<ClusterId>) -> Origin {
         let mut shares = BTreeMap::<_, usize>::new();
-        for place in shape.chunks.iter().filter_map(|chunk| self.places.get(chunk)) {
-            *shares.entry(place.cluster).or_default() += 1;
+        for held in shape.chunks.iter().filter_map(|chunk| self.loaded.get(chunk)) {
+            *shares.entry(held.cluster).or_default() += 1;
         }
         let Some((id, _)) = shares.into_iter().max_by_key(|&(_, share)| share) else {
             return Origin::Built(None);

@@ -6,9 +6,10 @@ use std::fmt;
 use super::cluster::Cluster;
 use super::tiling::Tiling;
 use super::{ChunkCoord, ChunkError, ChunkGridDefinition, LeaseAllocator, LeaseOptions};
+use crate::budget::Budget;
 use crate::error::Error;
 use crate::geometry::Cell;
-use crate::grid::{CostMapId, Grid, LayerId, Mover, MoverId, Revision, Tile};
+use crate::grid::{CostMapId, Grid, LayerId, Link, Mover, MoverId, Revision, Tile};
 use crate::layout::Layout;
 
 /// An endless grid, of which the leased chunks are loaded.
@@ -36,8 +37,10 @@ pub struct ChunkWorld {
     layout: Layout,
     /// A grid of no cells, with the layers and movers of every cluster's in the same order.
     pub(super) template: Grid,
-    pub(super) places: BTreeMap<ChunkCoord, Place>,
+    pub(super) loaded: BTreeMap<ChunkCoord, LoadedChunk>,
     pub(super) clusters: BTreeMap<ClusterId, Cluster>,
+    /// Each grid has those whose ends are within its bounds. Where one is not loaded, it is solid.
+    pub(super) links: Vec<Link>,
     /// No chunk has left a grid at a later revision, so one that enters any grid after it makes
     /// that grid newer than every route across the chunk.
     pub(super) revision: Revision,
@@ -49,7 +52,7 @@ pub(super) struct ClusterId(pub ChunkCoord);
 
 /// What is known of a loaded chunk.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct LoadedChunk {
     pub cluster: ClusterId,
     pub edited: bool,
 }
@@ -74,8 +77,9 @@ impl ChunkWorld {
             tiling,
             layout: Layout::new((x / f64::from(columns), z / f64::from(rows)))?,
             template,
-            places: BTreeMap::new(),
+            loaded: BTreeMap::new(),
             clusters: BTreeMap::new(),
+            links: Vec::new(),
             revision: Revision::default(),
         })
     }
@@ -127,9 +131,21 @@ impl ChunkWorld {
         self.add(|grid| grid.add_mover(mover.clone()))
     }
 
-    /// [Prepares](Grid::prepare) every grid. Loading a chunk switches its grid's index off.
+    /// [Prepares](Grid::prepare) every grid. Loading a chunk leaves its grid's index to be
+    /// [mended](Self::mend_index), and a grid that is built anew has none.
     pub fn prepare(&mut self) {
         self.clusters.values_mut().for_each(|cluster| cluster.grid.prepare());
+    }
+
+    /// [Mends](Grid::mend_index) every grid's index with an equal share of `budget`, and says whether
+    /// all are whole.
+    pub fn mend_index(&mut self, budget: Budget) -> bool {
+        let grids = self.clusters.values_mut().map(|cluster| &mut cluster.grid);
+        let worn: Vec<_> =
+            grids.filter_map(|grid| (!grid.mend_index(Budget::work(0))).then_some(grid)).collect();
+        let share = Budget::work(budget.0.div_ceil(worn.len().max(1) as u64));
+        let share = if budget == Budget::UNLIMITED { budget } else { share };
+        worn.into_iter().fold(true, |are_whole, grid| grid.mend_index(share) & are_whole)
     }
 
     /// The bytes that its grids take.
@@ -138,11 +154,14 @@ impl ChunkWorld {
     }
 
     pub(super) fn cluster_at(&self, cell: Cell) -> Option<ClusterId> {
-        self.places.get(&self.tiling.chunk(cell)).map(|place| place.cluster)
+        self.loaded.get(&self.tiling.chunk(cell)).map(|held| held.cluster)
     }
 
     /// Every grid takes what the template takes, and gives it the same id.
-    fn add<Id>(&mut self, add: impl Fn(&mut Grid) -> Result<Id, Error>) -> Result<Id, ChunkError> {
+    pub(super) fn add<Id>(
+        &mut self,
+        add: impl Fn(&mut Grid) -> Result<Id, Error>,
+    ) -> Result<Id, ChunkError> {
         let id = add(&mut self.template)?;
         self.clusters.values_mut().try_for_each(|cluster| add(&mut cluster.grid).map(drop))?;
         Ok(id)
@@ -151,7 +170,7 @@ impl ChunkWorld {
 
 impl fmt::Debug for ChunkWorld {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("ChunkWorld").field("chunks", &self.places.len()))
+        (f.debug_struct("ChunkWorld").field("chunks", &self.loaded.len()))
             .field("clusters", &self.clusters.len())
             .finish_non_exhaustive()
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use gridswarm::analysis::{Difference, Tally};
+use gridswarm::front_end::{Difference, Tally};
 use serde_json::{Map, Value, json};
 
 use super::text::{counted, printable};

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+pub use gridswarm::front_end::excerpt;
+
 /// `text` with control characters spelled out, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(char::is_control) {
@@ -18,14 +20,6 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
         format!("'{text}").into()
     } else {
         text.into()
-    }
-}
-
-/// The start of `text`, short enough for a message.
-pub fn excerpt(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
     }
 }
 

@@ -64,7 +64,7 @@ impl TripArgs {
         let mut file = RequestFile::open(&self.input, map_args)?;
         let loaded = self.terrain.lay(file.grid(self.map.as_deref())?, map_args)?;
         let mut grid = loaded.clone();
-        file.for_each(&Arc::new(options.clone()), |step| match step.action {
+        file.for_each(&Arc::new(options.clone()), &mut |step| match step.action {
             Action::Edit(edit) => at_line(grid.apply(&edit), &self.input, step.line),
             Action::Patch(patch) => at_line(patch.apply(&mut grid), &self.input, step.line),
             _ => Ok(()),

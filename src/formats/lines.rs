@@ -1,19 +1,18 @@
 //! A text file, one non-blank line at a time or whole.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
-
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::MapOptions;
 use super::error::{FormatError, FormatErrorKind, malformed};
+use crate::text::{Decoded, decoded};
 
 /// Far more than the widest map row, so that only a file of another kind reaches it.
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
 pub(super) struct Lines<R> {
-    reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    reader: Decoded<R>,
     file: Option<PathBuf>,
     number: u64,
     text: String,
@@ -24,10 +23,6 @@ impl Lines<File> {
     pub fn open(path: &Path, options: &MapOptions) -> Result<Self, FormatError> {
         Ok(Self::new(options.open(path)?, Some(path)))
     }
-}
-
-fn decoded<R: Read>(reader: R) -> DecodeReaderBytes<R, Vec<u8>> {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
 /// The whole text of a file, which is refused if it is longer than `max_mib`.
@@ -48,7 +43,7 @@ pub(super) fn read_text(
 impl<R: Read> Lines<R> {
     pub fn new(reader: R, file: Option<&Path>) -> Self {
         Self {
-            reader: BufReader::with_capacity(1 << 16, decoded(reader)),
+            reader: decoded(reader),
             file: file.map(Path::to_owned),
             number: 0,
             text: String::new(),

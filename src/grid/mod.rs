@@ -101,7 +101,7 @@ impl Grid {
     /// A grid over `bounds` whose cells are `tiles`, row by row.
     pub fn from_slice(bounds: Rect, tiles: &[Tile]) -> Result<Self, Error> {
         if tiles.len() as u64 != bounds.area() {
-            return Err(Error::TileCount { given: tiles.len(), cells: bounds.area() });
+            return Err(Error::ValueCount { given: tiles.len(), cells: bounds.area() });
         }
         let mut tiles = tiles.iter().copied();
         Self::from_fn(bounds, |_| tiles.next().unwrap_or(Tile::OPEN))
@@ -140,7 +140,7 @@ impl Grid {
             return Ok(id);
         }
         if self.cells.layers.len() == MAX_LAYERS {
-            return Err(Error::TooManyLayers);
+            return Err(Error::TOO_MANY_LAYERS);
         }
         let layer = Layer::new(self.cells.layers.len(), name, self.cells.frame);
         Ok(self.cells.layers.push_mut(layer).id)
@@ -174,7 +174,7 @@ impl Grid {
             return Err(Invalid::ForeignLinkKind.into());
         }
         if self.mover_maps.len() == MAX_MOVERS {
-            return Err(Error::TooManyMovers);
+            return Err(Error::TooMany { what: "different movers", most: MAX_MOVERS });
         }
         ensure_memory(MoverMap::estimate(&mover, self.cells.frame))?;
         let id = MoverId::new(self.mover_maps.len(), &mover);
@@ -184,6 +184,7 @@ impl Grid {
 
     /// Drops every mover but the default one, with its memory and its part of the index. Their ids
     /// are then as those of another grid.
+    #[doc(hidden)]
     pub fn forget_movers(&mut self) {
         self.mover_maps.truncate(1);
     }

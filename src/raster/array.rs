@@ -25,7 +25,7 @@ impl<T: Copy> Raster<T> {
     /// A raster over `bounds`, which must have one cell for each of `values`.
     pub fn new(bounds: Rect, values: Vec<T>) -> Result<Self, Error> {
         if values.len() as u64 != bounds.area() {
-            return Err(Error::TileCount { given: values.len(), cells: bounds.area() });
+            return Err(Error::ValueCount { given: values.len(), cells: bounds.area() });
         }
         if bounds.right().max(bounds.bottom()) > i64::from(i32::MAX) + 1 {
             return Err(Error::PastLastCoordinate(bounds));

@@ -1,7 +1,8 @@
 //! The description of one option, from which front ends make flags, keywords and help.
 
 use super::options::{KEYS, Options};
-use crate::error::{Error, excerpt};
+use crate::error::Error;
+use crate::text::excerpt;
 
 /// What an option is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -27,11 +27,11 @@ mod names;
 mod object;
 mod options;
 mod target;
-mod value;
+pub(crate) mod value;
 
 pub use edit::Edit;
 pub use key::{Form, Key, Scope};
-pub use names::{cost_map, layer, link_kind};
+pub use names::{cost_map, layer};
 pub use object::JsonObject;
 pub(crate) use object::{JsonLine, deserialize_line, serialize_line};
 pub use options::Options;

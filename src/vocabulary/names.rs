@@ -14,7 +14,7 @@ pub fn cost_map(grid: &Grid, name: &str) -> Result<CostMapId, Error> {
 }
 
 /// The same for a kind of link.
-pub fn link_kind(grid: &Grid, name: &str) -> Result<LinkKindId, Error> {
+pub(super) fn link_kind(grid: &Grid, name: &str) -> Result<LinkKindId, Error> {
     grid.link_kind(name).ok_or_else(|| unknown("link kind", name, grid.link_kinds()))
 }
 

@@ -11,7 +11,8 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use super::value::from_json;
-use crate::error::{Error, excerpt};
+use crate::error::Error;
+use crate::text::excerpt;
 
 /// A JSON object, such as a line of a request file, with the keys that are not yet taken.
 #[derive(Debug)]
@@ -28,7 +29,7 @@ impl<'a> JsonObject<'a> {
         object.map_err(|error| {
             // The parser's line number counts from the start of this text, and not of its file.
             let message = error.to_string().replace(" at line 1 column ", " at column ");
-            Error::Unusable(format!("{message}; each line must be one JSON object"))
+            Error::Unusable(format!("{message}; this must be one JSON object"))
         })
     }
 

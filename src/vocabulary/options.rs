@@ -82,7 +82,7 @@ options! {
     /// A layer whose solid cells do not block sight
     Goal see_through: Names = Names::new(), Repeated "LAYER";
 
-    /// A layer whose solid cells can be opened without switching the index off
+    /// A layer whose solid cells can be opened with no mending of the index
     Index removable: Names = Names::new(), Repeated "LAYER";
     /// The most memory that the index may take
     Index max_index_bytes: Option<u64> = None, Single "BYTES";
@@ -190,6 +190,7 @@ impl Options {
     }
 
     /// The cost maps that they pay, and the factor of each.
+    #[doc(hidden)]
     pub fn paid(&self, grid: &Grid) -> Result<Vec<(CostMapId, f32)>, Error> {
         self.pays.iter().map(|(name, &factor)| Ok((cost_map(grid, name)?, factor))).collect()
     }

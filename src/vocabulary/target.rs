@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::names::layer;
 use super::value::{Value, from_json};
-use crate::error::{Error, excerpt};
+use crate::error::Error;
+use crate::text::excerpt;
 use crate::{Cell, Goal, Grid, Rect};
 
 /// What a goal aims at. [`Options::goal`](super::Options::goal) says how near the unit must come.

@@ -90,13 +90,8 @@ impl Value for bool {
         from_json(json)
     }
 
-    /// In the spellings of spreadsheets and data frames too.
     fn from_texts(texts: &[&str]) -> Option<Self> {
-        match only(texts)?.to_ascii_lowercase().as_str() {
-            "true" | "yes" | "1" | "1.0" => Some(true),
-            "false" | "no" | "0" | "0.0" => Some(false),
-            _ => None,
-        }
+        boolean(only(texts)?)
     }
 
     fn to_json(&self) -> Json {
@@ -120,12 +115,24 @@ impl Value for u64 {
     }
 }
 
-/// Data frames write whole numbers as `3.0` or `3e+06`, but `1.000` may mean a thousand.
-fn whole<T: TryFrom<u64>>(text: &str) -> Option<T> {
+/// A whole number. Data frames write `3.0` or `3e+06`, but `1.000` may mean a thousand.
+pub fn whole<T: TryFrom<i128>>(text: &str) -> Option<T> {
     let text = text.trim();
-    let is_float = text.ends_with(".0") || text.contains(['e', 'E']);
-    let number: u64 = if is_float { from_json(text)? } else { text.parse().ok()? };
-    number.try_into().ok()
+    let as_float = || {
+        let is_float = text.ends_with(".0") || text.contains(['e', 'E']);
+        let number = text.parse().ok().filter(|number: &f64| is_float && number.fract() == 0.0)?;
+        Some(i128::from(number as i64))
+    };
+    text.parse().ok().or_else(as_float)?.try_into().ok()
+}
+
+/// True or false, in the spellings of spreadsheets and data frames too.
+pub fn boolean(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" => Some(true),
+        "false" | "no" => Some(false),
+        number => whole::<u8>(number).filter(|&number| number < 2).map(|number| number == 1),
+    }
 }
 
 /// A number from `LEAST`, which is 0 or 1, up.
@@ -194,7 +201,7 @@ impl Value for Rect {
     fn from_texts(texts: &[&str]) -> Option<Self> {
         let numbers: Vec<_> = unbracketed(only(texts)?).split(',').map(str::trim).collect();
         let [x, y, width, height] = numbers[..] else { return None };
-        Some(Self::new(x.parse().ok()?, y.parse().ok()?, whole(width)?, whole(height)?))
+        Some(Self::new(whole(x)?, whole(y)?, whole(width)?, whole(height)?))
     }
 
     fn to_json(&self) -> Json {
@@ -217,7 +224,7 @@ impl Value for Vec<Cell> {
     /// Numbers pair up across the texts, as a CSV field is cut at every comma.
     fn from_texts(texts: &[&str]) -> Option<Self> {
         let numbers = texts.iter().flat_map(|text| text.split(','));
-        let numbers = numbers.map(|text| unbracketed(text.trim()).trim().parse().ok());
+        let numbers = numbers.map(|text| whole(unbracketed(text.trim())));
         let numbers: Vec<i32> = numbers.collect::<Option<_>>()?;
         let (pairs, []) = numbers.as_chunks() else { return None };
         Some(pairs.iter().map(|&[x, y]| Cell::new(x, y)).collect())

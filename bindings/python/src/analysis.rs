@@ -5,7 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 
 use gridswarm::analysis::{self, Entry, Grain, Record, Value};
-use gridswarm::formats::{MapOptions, load_map};
 use pyo3::prelude::*;
 
 use crate::error::{Failure, Result};
@@ -13,10 +12,7 @@ use crate::files::MapReader;
 use crate::threads::{Signals, with_team};
 
 #[pyclass(frozen, module = "gridswarm._native")]
-pub struct Analysis {
-    analysis: analysis::Analysis,
-    map_options: MapOptions,
-}
+pub struct Analysis(analysis::Analysis);
 
 /// The attributes of Python's `Settings`.
 #[derive(FromPyObject)]
@@ -70,15 +66,15 @@ impl Analysis {
             .grain(grain)
             .flags(settings.flags);
         analysis.validate()?;
-        Ok(Self { analysis, map_options: reader.options.clone() })
+        Ok(Self(analysis))
     }
 
     fn columns(&self, py: Python) -> Result<Vec<String>> {
-        with_team(py, 1, |team| Ok(self.analysis.clone().pool(team.pool.clone()).columns()))
+        with_team(py, 1, |team| Ok(self.0.clone().pool(team.pool.clone()).columns()))
     }
 
     fn find(&self, py: Python, paths: Vec<PathBuf>) -> Found {
-        let dataset = py.detach(|| self.analysis.find(paths));
+        let dataset = py.detach(|| self.0.find(paths));
         let name = |path: Option<&Path>| path.map(|path| path.as_os_str().to_owned());
         let entries = dataset.entries.iter();
         (
@@ -98,12 +94,8 @@ impl Analysis {
     ) -> Result<Vec<Vec<Field>>> {
         let entry = Entry::new(scenario, map);
         let records = with_team(py, threads, |team| {
-            let analysis = self.analysis.clone().pool(team.pool.clone());
-            let survey = |path: &Path| analysis.survey(path, &load_map(path, &self.map_options)?);
-            let map = entry.map.as_deref().map(survey).transpose()?;
-            let runs = until_signal(|progress| Ok(analysis.runs(&entry, progress)?))?;
-            let runs = runs.iter().map(Some).chain(entry.scenario.is_none().then_some(None));
-            Ok(runs.flat_map(|run| analysis.rows_of(map.as_ref(), run)).collect::<Vec<_>>())
+            let analysis = self.0.clone().pool(team.pool.clone());
+            until_signal(|progress| Ok(analysis.rows_with_progress(&entry, progress)?))
         })?;
         Ok(records.iter().map(fields).collect())
     }

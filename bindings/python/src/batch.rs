@@ -1,8 +1,8 @@
 //! Many requests on many threads, in portions between which Ctrl-C is heard.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
+use gridswarm::front_end::Portions;
 use gridswarm::vocabulary::{self, Target};
 use gridswarm::{Cell, Error, Request, RouteRef, Status};
 use numpy::{IntoPyArray, PyArray1};
@@ -13,12 +13,6 @@ use crate::error::{Failure, Result};
 use crate::grid::Grid;
 use crate::options::{Options, TargetArgument};
 use crate::threads::{Signals, with_team};
-
-/// A portion is doubled while it takes less than this, and halved when it takes far more.
-const PORTION_TIME: Duration = Duration::from_millis(50);
-/// The requests a thread in a portion. Fewer would leave threads idle at its end.
-const LEAST_SHARE: usize = 4;
-const MOST_SHARE: usize = 512;
 
 /// Starts and goals: one goal a start, or else a group of all the starts for each goal.
 pub struct Batch<'a> {
@@ -70,27 +64,17 @@ impl<'a> Batch<'a> {
             // Making a request may add a mover, so it needs a grid of its own.
             let mut definitions = gridswarm::Grid::clone(&self.grid);
             let (mut signals, mut requests) = (Signals::new(), Vec::new());
-            let (mut done, mut share) = (0, LEAST_SHARE);
-            while done < self.goals.len() {
-                let began = Instant::now();
-                let end = self.goals.len().min(done + share * team.solver.threads());
+            Portions::starting_at(1).each(self.goals.len(), team.solver.threads(), |portion| {
                 requests.clear();
-                for index in done..end {
+                for index in portion {
                     requests.push(self.request(index, &mut definitions)?);
                 }
                 for route in team.solver.solve(&self.grid, &requests) {
                     route.invalid().map_or(Ok(()), |why| Err(Error::from(why)))?;
                     take(route);
                 }
-                share = match began.elapsed() {
-                    time if time < PORTION_TIME => MOST_SHARE.min(2 * share),
-                    time if time > 4 * PORTION_TIME => LEAST_SHARE.max(share / 2),
-                    _ => share,
-                };
-                done = end;
-                signals.check()?;
-            }
-            Ok(())
+                signals.check()
+            })
         })
     }
 

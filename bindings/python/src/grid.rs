@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use gridswarm::{Budget, Error, Link, MAX_MOVERS, MoverId, Raster, Request, vocabulary};
+use gridswarm::{Budget, Edit, Error, MAX_MOVERS, MoverId, Raster, Request, vocabulary};
 use numpy::PyReadonlyArray2;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -113,21 +113,13 @@ impl Grid {
             .collect()
     }
 
-    fn link(&self, start: Point, end: Point, cost: f64, one_way: bool, kind: &str) -> Result<()> {
-        let link = Link::new(cell(start), cell(end), cost).one_way(one_way);
-        self.edit(|grid| {
-            // On a copy, so that a link that is refused leaves no kind behind.
-            let mut copy = grid.link_kind(kind).is_none().then(|| grid.clone());
-            let edited = copy.as_mut().unwrap_or(grid);
-            let kind = edited.add_link_kind(kind)?;
-            edited.add_link(link.kind(kind))?;
-            copy.into_iter().for_each(|copy| *grid = copy);
-            Ok(())
-        })
+    fn link(&self, start: Point, end: Point, cost: f64, one_way: bool, kind: String) -> Result<()> {
+        let (from, to, kind) = (cell(start), cell(end), Some(kind));
+        Ok(self.edit(|grid| grid.apply(&Edit::Link { from, to, cost, one_way, kind }))?)
     }
 
     fn unlink(&self, start: Point, end: Point) -> Result<()> {
-        Ok(self.edit(|grid| grid.remove_links(cell(start), cell(end)))?)
+        Ok(self.edit(|grid| grid.apply(&Edit::Unlink(cell(start), cell(end))))?)
     }
 
     fn path<'py>(
@@ -159,12 +151,16 @@ impl Grid {
         let (grid, index) = self.with_mover(&options.0, |grid, _| Ok(options.0.index(grid)?))?;
         let index =
             with_team(py, threads, |team| Ok(team.pool.install(|| grid.build_index(&index))?))?;
+        let movers: Vec<_> = grid.movers().map(|(_, mover)| mover.clone()).collect();
         drop(grid);
-        match self.edit(|grid| grid.install_index(index)) {
-            // Another thread's edit switched it off, as it would have a moment later.
-            Err(Error::IndexOutdated) => Ok(()),
-            outcome => Ok(outcome?),
-        }
+        Ok(self.edit(|grid| {
+            // Another thread may have dropped movers meanwhile. In their old order they get their old ids.
+            if !grid.movers().map(|(_, mover)| mover).take(movers.len()).eq(&movers) {
+                grid.forget_movers();
+                movers.into_iter().try_for_each(|mover| grid.add_mover(mover).map(drop))?;
+            }
+            grid.install_index(index)
+        })?)
     }
 
     /// It changes the grid in place, and so keeps the GIL. A finite budget uses no pool.

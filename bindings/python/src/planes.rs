@@ -1,7 +1,7 @@
 //! Reading and editing what a grid holds for each cell, as arrays of floats.
 
 use gridswarm::vocabulary::{cost_map, layer};
-use gridswarm::{Cell, Rect, Tile};
+use gridswarm::{Cell, Edit, Rect, Tile};
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
@@ -76,10 +76,16 @@ pub fn write_plane(
         if !rect.is_empty() && rect.intersection(grid.bounds()) != rect {
             return Err(Failure::value("the patch reaches outside the grid"));
         }
-        match plane {
-            Plane::Layer if create => _ = grid.add_layer(name)?,
-            Plane::CostMap if create => _ = grid.add_cost_map(name)?,
-            _ => {}
+        match patch {
+            [value, rest @ ..]
+                if !value.is_nan()
+                    && rest.iter().all(|other| other == value)
+                    && let Some(edit) = filling(plane, name, create, rect, *value) =>
+            {
+                return Ok(grid.apply(&edit)?);
+            }
+            _ => filling(plane, name, create, Rect::default(), 0.0)
+                .map_or(Ok(()), |naming| grid.apply(&naming))?,
         }
         let mut new = read(grid, plane, name, rect)?;
         new.iter_mut()
@@ -101,6 +107,20 @@ pub fn write_plane(
             }
         };
         Ok(edited?)
+    })
+}
+
+/// The edit that gives all of `rect` one value, if there is such an edit.
+fn filling(plane: Plane, name: &str, create: bool, rect: Rect, value: f32) -> Option<Edit> {
+    Some(match plane {
+        Plane::Cost => return None,
+        Plane::Weight => Edit::Weigh { rect, weight: value },
+        Plane::Solid if value != 0.0 => Edit::Block(rect),
+        Plane::Solid => Edit::Open(rect),
+        Plane::Layer if create => Edit::Mark { rect, layer: name.into() },
+        Plane::Layer => Edit::Unmark { rect, layer: name.into() },
+        Plane::CostMap => Edit::Paint { rect, cost_map: name.into(), value },
+        Plane::Height => Edit::Level { rect, height: value },
     })
 }
 

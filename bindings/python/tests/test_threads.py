@@ -72,3 +72,20 @@ def test_a_forked_child_uses_the_grid_of_a_parent_with_threads() -> None:
     child.start()
     child.join(120)
     assert child.exitcode == 0
+
+
+def test_preparing_leaves_an_index_while_another_thread_changes_the_movers() -> None:
+    grid, done = gridswarm.Grid(np.ones((600, 600))), threading.Event()
+    grid.path((0, 0), (0, 1), corners="never")
+
+    def sweep() -> None:
+        while not done.is_set() and not grid.is_prepared(size=2):
+            for cost in range(1, 12):
+                grid.path((0, 0), (0, 1), climb_cost=cost)
+
+    with ThreadPoolExecutor(1) as pool:
+        swept = pool.submit(sweep)
+        grid.prepare(size=2, threads=1)
+        done.set()
+        swept.result()
+    assert grid.is_prepared(size=2)

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use gridswarm::analysis::{Dataset, Record, Run, Value};
+use gridswarm::analysis::{Dataset, Record, Value};
 use gridswarm::formats::{FormatError, FormatErrorKind};
+use gridswarm::front_end::Run;
 
 use super::names::ShortNames;
 use crate::cli::explain;

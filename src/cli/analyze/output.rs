@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use gridswarm::analysis::{Analysis, Entry, Grain, Record, Run, Value};
+use gridswarm::analysis::{Analysis, Entry, Grain, Record, Value};
+use gridswarm::front_end::Run;
 use serde::Serialize;
 
 use super::comparison::Comparison;

@@ -1,6 +1,7 @@
 //! Findings as tables for people.
 
-use gridswarm::analysis::{Record, Run};
+use gridswarm::analysis::Record;
+use gridswarm::front_end::Run;
 use indicatif::HumanBytes;
 
 use super::comparison::Comparison;

@@ -18,10 +18,10 @@ static RESERVED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 pub struct OutputFile {
     /// As it was given.
     path: PathBuf,
-    place: Place,
+    outlet: Outlet,
 }
 
-enum Place {
+enum Outlet {
     /// A regular file, or none yet, at this path, which leads through no link.
     File(PathBuf),
     /// A pipe or a device. It is opened only to be written, as a pipe's reader ends on its closing.
@@ -34,8 +34,8 @@ impl OutputFile {
     /// Finds out whether `path` may and can be written, and changes nothing. Call it once the
     /// inputs are open, and before the work begins.
     pub fn reserve(path: &Path) -> Result<Self> {
-        let place = check_is_no_input(path).and_then(|()| Place::of(path));
-        Ok(Self { place: place.with_context(|| cannot_write(path))?, path: path.to_owned() })
+        let outlet = check_is_no_input(path).and_then(|()| Outlet::of(path));
+        Ok(Self { outlet: outlet.with_context(|| cannot_write(path))?, path: path.to_owned() })
     }
 
     /// Refuses it if it has been read since it was reserved. Its last step does so in any case.
@@ -58,20 +58,20 @@ impl OutputFile {
 
     /// Begins a file that is written bit by bit.
     pub fn begin(self) -> Result<Draft> {
-        let opened = match self.place {
-            Place::File(target) => temporary_beside(&target).map(|temporary| {
+        let opened = match self.outlet {
+            Outlet::File(target) => temporary_beside(&target).map(|temporary| {
                 let (file, temporary) = temporary.into_parts();
                 (file, Some((temporary, target)))
             }),
-            Place::Special => open_in_place(&self.path).map(|file| (file, None)),
-            Place::Stream(stream) => stream.as_file().try_clone().map(|file| (file, None)),
+            Outlet::Special => open_in_place(&self.path).map(|file| (file, None)),
+            Outlet::Stream(stream) => stream.as_file().try_clone().map(|file| (file, None)),
         };
         let (file, rename) = opened.with_context(|| cannot_write(&self.path))?;
         Ok(Draft { out: BufWriter::with_capacity(1 << 16, file), path: self.path, rename })
     }
 }
 
-impl Place {
+impl Outlet {
     fn of(path: &Path) -> Result<Self> {
         match fs::metadata(path) {
             Ok(found) if found.is_dir() => bail!("it is a folder"),

@@ -9,7 +9,7 @@ mod pass;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use gridswarm::analysis::{Replay, Tally};
+use gridswarm::front_end::{Replay, Tally};
 use gridswarm::vocabulary::Options;
 use gridswarm::{Cell, Edit, Grid, IndexOptions, Request, RouteRef, Solver};
 
@@ -88,7 +88,7 @@ impl<'f> Job<'f> {
         let mut stand_in = Grid::new(1, 1)?;
         copy_definitions(&grid, &mut stand_in)?;
         let mut linked = grid.clone();
-        file.for_each(&settings.defaults, |step| {
+        file.for_each(&settings.defaults, &mut |step| {
             at_line(contents.check(&step.action, &mut stand_in, &mut linked), &path, step.line)
         })?;
         copy_definitions(&stand_in, &mut grid)?;
@@ -112,7 +112,7 @@ impl<'f> Job<'f> {
         let replay =
             Replay::new(self.grid.clone()).preparing(self.index.clone()).comparing(compare);
         let mut pass = Pass::new(replay, solver, listener);
-        self.file.for_each(&self.settings.defaults, |step| pass.take(step))?;
+        self.file.for_each(&self.settings.defaults, &mut |step| pass.take(step))?;
         pass.finish()
     }
 }

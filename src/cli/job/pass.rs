@@ -1,11 +1,11 @@
 //! One run through a file: requests gather into batches, and edits fall between them.
 
 use anyhow::Result;
-use gridswarm::analysis::{Replay, Tally};
+use gridswarm::front_end::{Replay, Tally};
 use gridswarm::{Request, Solver};
 
 use super::{Answer, Listener};
-use crate::cli::requests::{Action, Ask, Step};
+use crate::cli::requests::{Action, Ask, Instruction};
 
 pub(super) struct Pass<'a> {
     replay: Replay,
@@ -29,7 +29,7 @@ impl<'a> Pass<'a> {
         Self { replay, solver, listener, batch: Batch::default() }
     }
 
-    pub fn take(&mut self, Step { line, action }: Step) -> Result<()> {
+    pub fn take(&mut self, Instruction { line, action }: Instruction) -> Result<()> {
         if !matches!(action, Action::Ask(_)) || self.batch.cells >= Replay::BATCH {
             self.solve_batch()?;
         }
@@ -40,7 +40,7 @@ impl<'a> Pass<'a> {
                 self.batch.asks.push((line, ask));
             }
             Action::Patch(patch) => self.replay.patch(&patch)?,
-            Action::Edit(edit) => self.replay.edit(|grid| grid.apply(&edit))?,
+            Action::Edit(edit) => self.replay.edit(&edit)?,
             Action::Prepare(options) => {
                 let options = options.index(self.replay.grid_mut())?;
                 self.replay.prepare(self.solver, &options)?;

@@ -4,14 +4,12 @@ use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use csv::ByteRecord;
+use anyhow::Result;
 use gridswarm::Cell;
 use gridswarm::vocabulary::{Form, Key, Options, Scope};
 
-use super::{Action, Ask, Id, Step, at_line, overrule};
-use crate::cli::table::{self, Header, Required, field, with_decimal_point};
-use crate::cli::text::excerpt;
+use super::{Action, Ask, Id, Instruction, at_line, overrule};
+use crate::cli::table::{self, Header, Required, Row};
 
 const COORDINATES: Required = ["start_x", "start_y", "goal_x", "goal_y"];
 
@@ -44,37 +42,36 @@ impl Columns {
 }
 
 pub fn read(
-    text: impl BufRead,
+    text: &mut dyn BufRead,
     path: &Path,
     defaults: &Arc<Options>,
-    mut visit: impl FnMut(Step) -> Result<()>,
+    visit: &mut dyn FnMut(Instruction) -> Result<()>,
 ) -> Result<()> {
     table::read(text, path, COORDINATES, Columns::of, |columns, row, line| {
         let ask = at_line(ask(columns, row, defaults.clone()), path, line)?;
-        visit(Step { line, action: Action::Ask(ask) })
+        visit(Instruction { line, action: Action::Ask(ask) })
     })
 }
 
-fn ask(columns: &Columns, row: &ByteRecord, mut options: Arc<Options>) -> Result<Ask> {
-    let number =
-        |column: usize| coordinate(COORDINATES[column], field(row, columns.coordinates[column])?);
+fn ask(columns: &Columns, row: &Row, mut options: Arc<Options>) -> Result<Ask> {
+    let number = |column: usize| row.whole(COORDINATES[column], columns.coordinates[column]);
     let (start, goal) = (Cell::new(number(0)?, number(1)?), Cell::new(number(2)?, number(3)?));
-    let id = columns.id.map(|at| field(row, at)).transpose()?.filter(|id| !id.is_empty());
+    let id = columns.id.map(|at| row.text(at)).transpose()?.filter(|id| !id.is_empty());
 
-    let fields = columns.options.iter().map(|&(at, key)| Ok((key, field(row, at)?)));
+    let fields = columns.options.iter().map(|&(at, key)| Ok((key, row.text(at)?)));
     let mut given = fields.collect::<Result<Vec<_>>>()?;
     // R writes `NA` for an empty field.
     given.retain(|(key, text)| !text.is_empty() && (*text != "NA" || key.form() == Form::Repeated));
     if !given.is_empty() {
         let options = Arc::make_mut(&mut options);
         overrule(options, given.iter().map(|(key, _)| *key))?;
-        given.into_iter().try_for_each(|(key, text)| set(options, key, text))?;
+        given.into_iter().try_for_each(|(key, text)| set(options, key, text, row))?;
     }
     Ok(Ask { id: id.map(|id| Id::Text(id.to_owned())), ..Ask::between(start, goal, options) })
 }
 
 /// A field holds what follows the option's flag. Several items are JSON, or have commas between.
-fn set(options: &mut Options, key: &Key, text: &str) -> Result<()> {
+fn set(options: &mut Options, key: &Key, text: &str, row: &Row) -> Result<()> {
     Ok(match key.form() {
         _ if text == "null" => options.set_json(key.name(), text),
         Form::Repeated if text.starts_with(['[', '{']) => options.set_json(key.name(), text),
@@ -82,24 +79,8 @@ fn set(options: &mut Options, key: &Key, text: &str) -> Result<()> {
             options.set_text(key.name(), &text.split(',').map(str::trim).collect::<Vec<_>>())
         }
         _ => options.set_text(key.name(), &[text]).or_else(|refusal| {
-            let Some(number) = with_decimal_point(text) else { return Err(refusal) };
+            let Some(number) = row.with_decimal_point(text) else { return Err(refusal) };
             options.set_text(key.name(), &[&number]).map_err(|_| refusal)
         }),
     }?)
-}
-
-fn coordinate(name: &str, text: &str) -> Result<i32> {
-    ensure!(!text.is_empty(), "{name} is missing");
-    // Data frames write whole numbers as `3.0` or `3.00e+00`. `1.000` may mean a thousand.
-    let as_float = || {
-        let number = text
-            .parse::<f64>()
-            .ok()
-            .filter(|_| text.ends_with(".0") || text.contains(['e', 'E']))?;
-        Some(number as i32).filter(|&whole| f64::from(whole) == number)
-    };
-    let whole = text.parse().ok().or_else(as_float);
-    whole.with_context(|| {
-        format!("{name} must be a whole number of 32 bits, not {:?}", excerpt(text))
-    })
 }

@@ -2,18 +2,18 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use gridswarm::Grid;
 use gridswarm::formats::{Scenario, ScenarioStep};
+use gridswarm::front_end::decoded;
 use gridswarm::vocabulary::Options;
 
 use super::spool::spool;
-use super::{Action, Ask, Step, csv_rows, json_array, json_lines};
+use super::{Action, Ask, Instruction, csv_rows, json_array, json_lines};
 use crate::cli::files::{note_read, note_standard_input};
 use crate::cli::map_args::MapArgs;
 
@@ -47,7 +47,7 @@ impl RequestFile {
             note_read(path);
             let file = File::open(path).with_context(|| name.display().to_string())?;
             if file.metadata()?.is_file() {
-                let opening = opening(&mut text(&file), name)?;
+                let opening = opening(&mut decoded(&file), name)?;
                 (format_of(name, &opening)?, Box::new(file) as _)
             } else {
                 from_pipe(file, name)?
@@ -76,21 +76,18 @@ impl RequestFile {
     pub fn for_each(
         &mut self,
         defaults: &Arc<Options>,
-        mut visit: impl FnMut(Step) -> Result<()>,
+        visit: &mut dyn FnMut(Instruction) -> Result<()>,
     ) -> Result<()> {
         self.bytes.rewind()?;
+        let (path, text) = (&self.path, &mut self.bytes);
         match self.format {
-            Format::Csv => csv_rows::read(text(&mut self.bytes), &self.path, defaults, visit),
-            Format::JsonLines => {
-                json_lines::read(text(&mut self.bytes), &self.path, defaults, visit)
-            }
-            Format::JsonArray => {
-                json_array::read(text(&mut self.bytes), &self.path, defaults, visit)
-            }
+            Format::Csv => csv_rows::read(&mut decoded(text), path, defaults, visit),
+            Format::JsonLines => json_lines::read(&mut decoded(text), path, defaults, visit),
+            Format::JsonArray => json_array::read(&mut decoded(text), path, defaults, visit),
             Format::Scenario => {
                 let mut scenario = self.scenario()?;
                 while let Some(step) = scenario.next() {
-                    visit(Step { line: scenario.line(), action: action(step?, defaults)? })?;
+                    visit(Instruction { line: scenario.line(), action: action(step?, defaults)? })?;
                 }
                 Ok(())
             }
@@ -115,7 +112,7 @@ fn action(step: ScenarioStep, defaults: &Arc<Options>) -> Result<Action> {
 }
 
 fn from_pipe(pipe: impl Read, path: &Path) -> Result<(Format, Box<dyn Rewindable>)> {
-    let mut text = text(pipe);
+    let mut text = decoded(pipe);
     let opening = opening(&mut text, path)?;
     let format = format_of(path, &opening)?;
     let (ends, limit): (&[u8], _) = match format {
@@ -131,11 +128,6 @@ fn opening(text: &mut impl Read, path: &Path) -> Result<Vec<u8>> {
     let mut opening = Vec::new();
     text.take(4096).read_to_end(&mut opening).with_context(|| path.display().to_string())?;
     Ok(opening)
-}
-
-pub fn text(bytes: impl Read) -> impl BufRead {
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    BufReader::with_capacity(1 << 16, text)
 }
 
 /// The format that the extension names, or else the one that the first word suggests.

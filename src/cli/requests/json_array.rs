@@ -12,34 +12,35 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::json_lines::{MAX_LINE_BYTES, action};
-use super::{Step, at_line};
+use super::{Instruction, at_line};
 
 pub fn read(
-    text: impl BufRead,
+    text: &mut dyn BufRead,
     path: &Path,
     defaults: &Arc<Options>,
-    mut visit: impl FnMut(Step) -> Result<()>,
+    visit: &mut dyn FnMut(Instruction) -> Result<()>,
 ) -> Result<()> {
-    let (place, mut stopped) = (Place::default(), Ok(()));
+    let (seen, mut stopped) = (Seen::default(), Ok(()));
     let element = |json: &str| {
-        place.element_bytes.set(0);
+        seen.element_bytes.set(0);
         // The parser stops on an object's last byte.
-        let line = 1 + place.line_feeds.get().saturating_sub(json.matches('\n').count() as u64);
+        let line = 1 + seen.line_feeds.get().saturating_sub(json.matches('\n').count() as u64);
         // An id comes back as it was written, in a row that must stay one line.
         let action = at_line(action(&json.replace(['\n', '\r'], " "), defaults), path, line);
-        stopped = action.and_then(|it| it.map_or(Ok(()), |action| visit(Step { line, action })));
+        stopped =
+            action.and_then(|it| it.map_or(Ok(()), |action| visit(Instruction { line, action })));
         stopped.is_ok()
     };
-    let mut parser = serde_json::Deserializer::from_reader(Counted { text, place: &place });
+    let mut parser = serde_json::Deserializer::from_reader(Counted { text, seen: &seen });
     let parsed = parser.deserialize_seq(Elements(element)).and_then(|()| parser.end());
     stopped?;
     let parsed = parsed.map_err(|error| anyhow!("{error}; expected one array of objects"));
-    at_line(parsed, path, 1 + place.line_feeds.get())
+    at_line(parsed, path, 1 + seen.line_feeds.get())
 }
 
 /// How far the parser has come.
 #[derive(Default)]
-struct Place {
+struct Seen {
     line_feeds: Cell<u64>,
     element_bytes: Cell<u64>,
 }
@@ -47,12 +48,12 @@ struct Place {
 /// The parser reads a byte at a time, so what has passed through this is what it has seen.
 struct Counted<'a, R> {
     text: R,
-    place: &'a Place,
+    seen: &'a Seen,
 }
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        let Place { line_feeds, element_bytes } = self.place;
+        let Seen { line_feeds, element_bytes } = self.seen;
         if element_bytes.get() >= MAX_LINE_BYTES {
             return Err(io::Error::other("an element is longer than 64 MiB"));
         }

@@ -9,7 +9,7 @@ use gridswarm::Edit;
 use gridswarm::vocabulary::{JsonObject, Key, Options, Scope, Target, from_json};
 use serde_json::value::RawValue;
 
-use super::{Action, Ask, Id, Starts, Step, at_line, overrule};
+use super::{Action, Ask, Id, Instruction, Starts, at_line, overrule};
 use crate::cli::text::excerpt;
 
 /// Room for a goal that lists millions of cells.
@@ -19,20 +19,20 @@ const CELL: &str = "[x, y] in whole numbers of 32 bits";
 const CELLS: &str = "a list of [x, y] in whole numbers of 32 bits";
 
 pub fn read(
-    mut text: impl BufRead,
+    text: &mut dyn BufRead,
     path: &Path,
     defaults: &Arc<Options>,
-    mut visit: impl FnMut(Step) -> Result<()>,
+    visit: &mut dyn FnMut(Instruction) -> Result<()>,
 ) -> Result<()> {
     let mut buffer = String::new();
     for line in 1.. {
         buffer.clear();
-        let read = (&mut text).take(MAX_LINE_BYTES).read_line(&mut buffer);
+        let read = text.take(MAX_LINE_BYTES).read_line(&mut buffer);
         if at_line(read, path, line)? == 0 {
             break;
         }
         if let Some(action) = at_line(action(&buffer, defaults), path, line)? {
-            visit(Step { line, action })?;
+            visit(Instruction { line, action })?;
         }
     }
     Ok(())

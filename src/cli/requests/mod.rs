@@ -17,10 +17,10 @@ use serde_json::value::RawValue;
 
 use super::options::changes_any;
 
-pub use file::{RequestFile, at_line, text};
+pub use file::{RequestFile, at_line};
 
 /// One line of a request file.
-pub struct Step {
+pub struct Instruction {
     pub line: u64,
     pub action: Action,
 }

@@ -5,12 +5,12 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use csv::ByteRecord;
+use gridswarm::front_end::decoded;
 use gridswarm::{AgentId, AgentOptions, Agents, Formation, Grid, MAX_RADIUS, Mover, Point};
 
 use crate::cli::files::note_read;
-use crate::cli::requests::{at_line, text};
-use crate::cli::table::{self, Header, Required, field, with_decimal_point};
+use crate::cli::requests::at_line;
+use crate::cli::table::{self, Header, Required, Row};
 use crate::cli::text::excerpt;
 
 const REQUIRED: Required = ["x", "y", "radius", "speed"];
@@ -57,7 +57,7 @@ impl Units {
             Ok(Columns { required, optional })
         };
         let mut muster = Muster::default();
-        table::read(text(file), path, REQUIRED, columns_of, |columns, row, line| {
+        table::read(&mut decoded(file), path, REQUIRED, columns_of, |columns, row, line| {
             at_line(muster.add(columns, row, line, grid), path, line)
         })?;
         let Muster { mut agents, sides, squads, .. } = muster;
@@ -71,27 +71,21 @@ impl Units {
 }
 
 impl Muster {
-    fn add(
-        &mut self,
-        columns: &Columns,
-        row: &ByteRecord,
-        line: u64,
-        grid: &mut Grid,
-    ) -> Result<()> {
+    fn add(&mut self, columns: &Columns, row: &Row, line: u64, grid: &mut Grid) -> Result<()> {
         ensure!(self.agents.len() < MAX_UNITS, "a file has at most {MAX_UNITS} units");
-        let required = |at: usize| number(REQUIRED[at], field(row, columns.required[at])?);
+        let required = |at: usize| row.number(REQUIRED[at], columns.required[at]);
         let (position, radius) = (Point::new(required(0)?, required(1)?), required(2)?);
         let speed = required(3)?;
-        // R writes `NA` for an empty field.
-        let optional = |at: usize| -> Result<&str> {
-            let text = columns.optional[at].map_or(Ok(""), |at| field(row, at))?;
-            Ok(if text == "NA" { "" } else { text })
+        let optional = |at: usize| row.optional(columns.optional[at]);
+        let goal = match (columns.optional[0], columns.optional[1]) {
+            _ if optional(0)?.is_empty() && optional(1)?.is_empty() => None,
+            (Some(x), Some(y)) => {
+                Some(Point::new(row.number("goal_x", x)?, row.number("goal_y", y)?))
+            }
+            (x, _) => bail!("{} is missing", OPTIONAL[usize::from(x.is_some())]),
         };
-        let goal = match (optional(0)?, optional(1)?) {
-            ("", "") => None,
-            (x, y) => Some(Point::new(number("goal_x", x)?, number("goal_y", y)?)),
-        };
-        let (squad, team, hold) = (optional(2)?, optional(3)?, switch("hold", optional(4)?)?);
+        let (squad, team) = (optional(2)?, optional(3)?);
+        let hold = row.switch("hold", columns.optional[4])?;
 
         check_on_map("the unit", position, grid)?;
         goal.map_or(Ok(()), |goal| check_on_map("the goal", goal, grid))?;
@@ -147,19 +141,4 @@ fn check_on_map(what: &str, point: Point, grid: &Grid) -> Result<()> {
         bounds.y
     );
     Ok(())
-}
-
-fn number(name: &str, text: &str) -> Result<f64> {
-    ensure!(!text.is_empty(), "{name} is missing");
-    let number = text.parse().ok().or_else(|| with_decimal_point(text)?.parse().ok());
-    (number.filter(|number: &f64| number.is_finite()))
-        .with_context(|| format!("{name} must be a number, not {:?}", excerpt(text)))
-}
-
-fn switch(name: &str, text: &str) -> Result<bool> {
-    match text.to_ascii_lowercase().as_str() {
-        "1" | "1.0" | "true" => Ok(true),
-        "" | "0" | "0.0" | "false" => Ok(false),
-        _ => bail!("{name} must be 1 or 0, not {:?}", excerpt(text)),
-    }
 }

@@ -56,7 +56,7 @@ pub struct Header {
 
 impl Header {
     pub(super) fn new(fields: &[&str]) -> Self {
-        let unread = fields.iter().map(|field| excerpt(field).into_owned()).enumerate().collect();
+        let unread = fields.iter().map(|field| excerpt(field)).enumerate().collect();
         Self { names: fields.iter().copied().map(column_name).collect(), read: Vec::new(), unread }
     }
 

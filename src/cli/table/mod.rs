@@ -1,6 +1,7 @@
 //! Reading a CSV file with a header, as people save one.
 
 mod header;
+mod row;
 
 use std::io::{BufRead, Read};
 use std::path::Path;
@@ -10,6 +11,7 @@ use csv::{ByteRecord, Position, ReaderBuilder};
 
 pub use self::header::{Header, Required};
 use self::header::{Layout, expected};
+pub use self::row::Row;
 use super::messages::note;
 use super::requests::at_line;
 use super::text::{counted, excerpt};
@@ -22,14 +24,14 @@ const NUMBERS_IN_A_ROW: usize = 4;
 
 /// Gives the header to `columns_of`, and then each row and its line to `visit`.
 pub fn read<Columns>(
-    mut text: impl BufRead,
+    text: &mut dyn BufRead,
     path: &Path,
     required: Required,
     columns_of: impl Fn(&mut Header) -> Result<Columns>,
-    mut visit: impl FnMut(&Columns, &ByteRecord, u64) -> Result<()>,
+    mut visit: impl FnMut(&Columns, &Row, u64) -> Result<()>,
 ) -> Result<()> {
     let mut opening = Vec::new();
-    (&mut text).take(BUFFER_BYTES as u64).read_to_end(&mut opening)?;
+    text.take(BUFFER_BYTES as u64).read_to_end(&mut opening)?;
     let Layout { separator, offset, lines_above, has_title } = Layout::of(&opening, required);
     if has_title {
         let lines = counted(lines_above, "line");
@@ -76,7 +78,7 @@ pub fn read<Columns>(
             Some((header, columns)) => {
                 note_unread(header, &row, path);
                 at_line(check_width(header, &row), path, line)?;
-                visit(columns, &row, line)?;
+                visit(columns, &Row(&row), line)?;
             }
         }
     }
@@ -132,7 +134,7 @@ fn note_unread(header: &mut Header, row: &ByteRecord, path: &Path) {
 
 fn check_width(header: &Header, row: &ByteRecord) -> Result<()> {
     for at in header.names().len()..row.len() {
-        let value = field(row, at)?;
+        let value = Row(row).text(at)?;
         ensure!(
             value.is_empty(),
             "field {} holds {:?}, but the header names no such column",
@@ -141,18 +143,4 @@ fn check_width(header: &Header, row: &ByteRecord) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// A field without the space round it. One that a short row lacks is empty.
-pub fn field(row: &ByteRecord, at: usize) -> Result<&str> {
-    let text = str::from_utf8(row.get(at).unwrap_or_default());
-    Ok(text
-        .map_err(|_| anyhow!("field {} is not UTF-8 text; save the file as UTF-8", at + 1))?
-        .trim())
-}
-
-/// A number that has a decimal comma, unless that could as well mark thousands.
-pub fn with_decimal_point(text: &str) -> Option<String> {
-    let (whole, decimals) = text.split_once(',').filter(|(_, decimals)| decimals.len() != 3)?;
-    Some(format!("{whole}.{decimals}"))
 }

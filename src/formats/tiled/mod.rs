@@ -49,7 +49,7 @@ pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatErro
         .filter(|&name| seen.insert(name))
         .collect();
     if names.len() > MAX_LAYERS {
-        return Err(Error::TooManyLayers.into());
+        return Err(Error::TOO_MANY_LAYERS.into());
     }
     let (mut grid, mut walls, mut painter) = (Grid::with_bounds(bounds)?, Mask::new(bounds), None);
     for name in names {

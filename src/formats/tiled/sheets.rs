@@ -49,7 +49,7 @@ pub(super) fn of(map: &Map) -> Result<Vec<Sheet<'_>>, FormatError> {
     let mut sheets = Vec::new();
     collect(&map.layers, &[], &mut sheets)?;
     if sheets.iter().filter(|sheet| sheet.has_tiles()).count() > MAX_LAYERS {
-        return Err(Error::TooManyLayers.into());
+        return Err(Error::TOO_MANY_LAYERS.into());
     }
     let mut tile_count = 0;
     let chunks = sheets.iter().map(|sheet| tiles::encoded(map, sheet.layer, &mut tile_count));

@@ -58,7 +58,7 @@ impl Cells {
         }
         let maps = &mut self.terrain.cost_maps;
         if maps.len() == MAX_COST_MAPS {
-            return Err(Error::TooManyCostMaps);
+            return Err(Error::TooMany { what: "cost maps", most: MAX_COST_MAPS });
         }
         let id = CostMapId { index: maps.len() as u16, name: Fingerprint::of(&name) };
         let values = ValuePlane::zeros(self.frame);
@@ -77,7 +77,7 @@ impl Cells {
         rect: Rect,
         values: Values,
     ) -> Result<bool, Error> {
-        const COSTS: Allowed = Allowed { signed: false, most: MAX_WEIGHT, refusal: Error::Cost };
+        const COSTS: Allowed = Allowed { signed: false, most: MAX_WEIGHT, refusal: Error::Weight };
         self.terrain.cost_map(map).ok_or(Invalid::ForeignCostMap)?;
         let plane = &mut self.terrain.cost_maps[usize::from(map.index)].values;
         values.write(&COSTS, plane, self.frame, rect)

@@ -178,7 +178,7 @@ impl Terrain {
             return Ok(id);
         }
         if self.link_kinds.len() + 1 == MAX_LINK_KINDS {
-            return Err(Error::TooManyLinkKinds);
+            return Err(Error::TooMany { what: "kinds of link", most: MAX_LINK_KINDS });
         }
         self.link_kinds.push(name.into());
         Ok(LinkKindId { index: self.link_kinds.len() as u16, name: Fingerprint::of(&name) })
@@ -204,7 +204,10 @@ impl Cells {
         } else if !terrain.has_link_kind(link.kind) {
             return Err(Invalid::ForeignLinkKind.into());
         } else if known.len() + new.count() > MAX_LINKS {
-            return Err(Error::TooManyLinks);
+            return Err(Error::TooMany {
+                what: "links, and one both ways counts twice",
+                most: MAX_LINKS,
+            });
         }
         let mut changed = false;
         for &(from, to) in ways {

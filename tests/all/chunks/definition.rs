@@ -59,16 +59,16 @@ fn whole_numbers_may_have_a_point() {
 #[test]
 fn other_texts_are_no_definition_and_the_error_says_why() {
     let cases = [
-        ("", "not a JSON object"),
-        ("null", "not a JSON object"),
-        ("[[1,1,1]]", "not a JSON object"),
-        ("{}", "missing field `cell`"),
-        (r#"{"cell":[1,1]}"#, "length 2"),
-        (r#"{"cell":[1,0,1]}"#, "not positive"),
-        (r#"{"cell":[1,1,-1]}"#, "not positive"),
-        (r#"{"cell":[1,1,1],"ring":1.5}"#, "1.5 is not a whole number"),
-        (r#"{"cell":[1,1,1],"anchor":[0,3e9,0]}"#, "not a whole number of 32 bits"),
-        (r#"{"cell":[1,1,1]"#, "line 1"),
+        ("", "must be one JSON object"),
+        ("null", "must be one JSON object"),
+        ("[[1,1,1]]", "must be one JSON object"),
+        ("{}", "`cell` must be three positive numbers, not missing"),
+        (r#"{"cell":[1,1]}"#, "three positive numbers, not [1,1]"),
+        (r#"{"cell":[1,0,1]}"#, "positive numbers, not [1.0, 0.0, 1.0]"),
+        (r#"{"cell":[1,1,-1]}"#, "positive numbers, not [1.0, 1.0, -1.0]"),
+        (r#"{"cell":[1,1,1],"ring":1.5}"#, "a whole number of 32 bits, not 1.5"),
+        (r#"{"cell":[1,1,1],"anchor":[0,3e9,0]}"#, "whole numbers of 32 bits, not [0,3e9,0]"),
+        (r#"{"cell":[1,1,1]"#, "at column 15"),
     ];
     for (json, cause) in cases {
         let message = Definition::from_json(json).unwrap_err().to_string();

@@ -1,6 +1,7 @@
 //! Chunked worlds.
 
 mod definition;
+mod edits;
 mod flat;
 mod leases;
 mod world;

@@ -24,7 +24,7 @@ fn open() -> impl ChunkSource {
 }
 
 /// Loads exactly these chunks and the anchor, (0, 0).
-fn hold(world: &mut ChunkWorld, chunks: impl IntoIterator<Item = (i32, i32)>) {
+pub fn hold(world: &mut ChunkWorld, chunks: impl IntoIterator<Item = (i32, i32)>) {
     world.update(0.0, &pawns(chunks), &mut open()).unwrap();
 }
 

@@ -16,8 +16,8 @@ fn a_refused_edit_changes_nothing() {
     let outside = Error::OutOfBounds(Cell::new(8, 0));
     let amount = |what, given| Error::Amount { what, given };
     let refusals = [
-        (grid.fill_cost(threat, pair, -1.0), Error::Cost(-1.0)),
-        (grid.paste_costs(threat, pair, &[1.0, 2e6]), Error::Cost(2e6)),
+        (grid.fill_cost(threat, pair, -1.0), Error::Weight(-1.0)),
+        (grid.paste_costs(threat, pair, &[1.0, 2e6]), Error::Weight(2e6)),
         (grid.paste_costs(threat, pair, &[1.0]), Error::ValueCount { given: 1, cells: 2 }),
         (grid.set_cost(threat, (8, 0), 1.0), outside.clone()),
         (grid.set_cost(fog, (0, 0), 1.0), Invalid::ForeignCostMap.into()),
@@ -68,7 +68,10 @@ fn a_request_that_makes_no_sense_is_invalid() {
 fn the_stated_limits_hold() {
     let mut grid = Grid::new(32, 32).unwrap();
     let maps = (0..).take_while(|name| grid.add_cost_map(&name.to_string()).is_ok()).count();
-    assert_eq!((maps, grid.add_cost_map("more")), (MAX_COST_MAPS, Err(Error::TooManyCostMaps)));
+    assert_eq!(
+        (maps, grid.add_cost_map("more")),
+        (MAX_COST_MAPS, Err(Error::TooMany { what: "cost maps", most: MAX_COST_MAPS }))
+    );
     let kinds: Vec<_> =
         (0..).map_while(|name| grid.add_link_kind(&name.to_string()).ok()).collect();
     assert_eq!(kinds.len() + 1, MAX_LINK_KINDS);

@@ -52,11 +52,11 @@ fn a_refused_edit_creates_nothing() {
     let mut grid = Grid::new(8, 8).unwrap();
     let before = grid.save();
     for (line, cause) in [
-        (r#"{"paint":[0,0,1,1],"cost_map":"new","value":-1}"#, "the cost -1"),
+        (r#"{"paint":[0,0,1,1],"cost_map":"new","value":-1}"#, "cost -1"),
         (r#"{"link":[[0,0],[8,0]],"cost":1,"kind":"new"}"#, "outside the grid"),
         (r#"{"link":[[0,0],[1,0]],"cost":-1,"kind":"new"}"#, "cost of a link"),
         (r#"{"unmark":[0,0,1,1],"layer":"new"}"#, "unknown layer"),
-        (r#"{"weigh":[20,20,1,1],"weight":-1}"#, "the weight -1"),
+        (r#"{"weigh":[20,20,1,1],"weight":-1}"#, "weight or cost -1"),
         (r#"{"weigh":[0,0,1,1]}"#, "`weigh` needs a `weight`"),
         (r#"{"blok":[0,0,1,1]}"#, "unknown key `blok`; an edit has one of block, "),
     ] {

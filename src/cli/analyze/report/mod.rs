@@ -9,7 +9,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use gridswarm::Grid;
-use gridswarm::analysis::{Record, Run};
+use gridswarm::analysis::Record;
+use gridswarm::front_end::Run;
 use html_escape::encode_quoted_attribute as escape;
 
 use super::findings::{Findings, count};

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use gridswarm::analysis::{Record, Run};
+use gridswarm::analysis::Record;
+use gridswarm::front_end::Run;
 
 use crate::cli::analyze::findings::{count, label};
 use crate::cli::analyze::views::{mean_work, nanoseconds, whole};
