@@ -7,6 +7,7 @@
 //! A new field goes on the type that holds it, with a `#[serde(default)]` that means what its lack
 //! meant. Unknown fields are denied, so a lost name fails the tests of the files in `tests/data`.
 
+mod decoder;
 mod grid;
 mod terrain;
 mod v1;
@@ -95,7 +96,7 @@ impl Body<'_> {
 
 /// The value is as yet unchecked, but no list in it is longer than the bytes that hold it.
 pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, SnapshotError> {
-    rmp_serde::from_slice(bytes).map_err(|_| UNDECODABLE)
+    T::deserialize(&mut decoder::Decoder(bytes)).map_err(|_| UNDECODABLE)
 }
 
 /// Takes a body out of its envelope.
