@@ -7,6 +7,30 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 
+/// Displays and parses the variants of an enum as these words, in the order of its `ALL`.
+macro_rules! words {
+    ($kind:ty, $what:literal, [$first:literal $(, $word:literal)*] or $last:literal) => {
+        impl $kind {
+            pub(crate) const CHOICES: &str = concat!($first, $(", ", $word,)* " or ", $last);
+        }
+
+        impl fmt::Display for $kind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad([$first, $($word,)* $last][*self as usize])
+            }
+        }
+
+        impl FromStr for $kind {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self, Error> {
+                let at = [$first, $($word,)* $last].iter().position(|word| text.eq_ignore_ascii_case(word));
+                at.map(|at| Self::ALL[at]).ok_or_else(|| Error::unknown($what, text, Self::CHOICES))
+            }
+        }
+    };
+}
+
 /// When a diagonal step may pass between its two side positions.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -37,36 +61,9 @@ impl Corners {
             Self::Never => false,
         }
     }
-
-    const fn name(self) -> &'static str {
-        ["strict", "relaxed", "always", "never"][self as usize]
-    }
 }
 
-impl fmt::Display for Corners {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Corners {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|rule| text.eq_ignore_ascii_case(rule.name()));
-        found.ok_or_else(|| {
-            Error::unknown(
-                "corner rule",
-                text,
-                match text.to_ascii_lowercase().as_str() {
-                    "true" => "`always` for that (the rules are strict, relaxed, always and never)",
-                    "false" => "`never` for that (the rules are strict, relaxed, always and never)",
-                    _ => "strict, relaxed, always or never",
-                },
-            )
-        })
-    }
-}
+words!(Corners, "corner rule", ["strict", "relaxed", "always"] or "never");
 
 /// How long a move is. A straight step is always 1.
 #[derive(
@@ -105,28 +102,9 @@ impl Metric {
             Self::Chebyshev => 1.0,
         }
     }
-
-    const fn name(self) -> &'static str {
-        ["euclidean", "octile", "manhattan", "chebyshev"][self as usize]
-    }
 }
 
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Metric {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|metric| text.eq_ignore_ascii_case(metric.name()));
-        found.ok_or_else(|| {
-            Error::unknown("metric", text, "euclidean, octile, manhattan or chebyshev")
-        })
-    }
-}
+words!(Metric, "metric", ["euclidean", "octile", "manhattan"] or "chebyshev");
 
 /// Which weight the length of a step is multiplied by.
 #[derive(
@@ -145,26 +123,9 @@ pub enum Charge {
 impl Charge {
     /// Every charge.
     pub const ALL: &[Self] = &[Self::Entered, Self::Mean];
-
-    const fn name(self) -> &'static str {
-        ["entered", "mean"][self as usize]
-    }
 }
 
-impl fmt::Display for Charge {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Charge {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let found = Self::ALL.iter().find(|charge| text.eq_ignore_ascii_case(charge.name()));
-        found.copied().ok_or_else(|| Error::unknown("charge", text, "entered or mean"))
-    }
-}
+words!(Charge, "charge", ["entered"] or "mean");
 
 /// Which way a search runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,11 +15,10 @@ pub struct Portions(usize);
 impl Portions {
     /// One portion for a whole batch.
     pub const WHOLE: Self = Self(usize::MAX);
-
-    /// Portions that begin at `share` requests a thread, and follow the time that they take.
-    pub fn starting_at(share: usize) -> Self {
-        Self(share.max(SHARES.start))
-    }
+    /// Portions that follow the time that they take, from the smallest.
+    pub const SMALL: Self = Self(SHARES.start);
+    /// The same for timed runs, which threads that wait for each other would lengthen.
+    pub const TIMED: Self = Self(64);
 
     /// Has `solve` take the numbers below `count`, a portion at a time.
     pub fn each<E>(

@@ -17,11 +17,16 @@ const WARM_UP_REQUESTS: usize = 16;
 #[derive(Debug)]
 #[must_use]
 pub struct Replay {
-    grid: Grid,
+    /// A change made here, such as a new mover, counts as no edit.
+    pub grid: Grid,
+    /// With these it prepares before the first batch, and after patches again where that pays.
     automatic_index: Option<IndexOptions>,
     rule: PrepareRule,
-    portions: Portions,
-    is_cold: bool,
+    /// How a batch is cut up for someone who watches.
+    pub portions: Portions,
+    /// Whether a few requests are yet to be solved untimed, so that no method is charged for starting
+    /// threads, growing arenas, labelling regions or loading code.
+    pub(super) is_cold: bool,
     tally: Tally,
 }
 
@@ -29,47 +34,11 @@ impl Replay {
     /// The requests after which a long batch is cut, to bound its memory.
     pub const BATCH: usize = 1 << 14;
 
-    /// A pass that starts from `grid`.
-    pub fn new(grid: Grid) -> Self {
-        let rule = PrepareRule::new(grid.bounds());
-        Self {
-            grid,
-            automatic_index: None,
-            rule,
-            portions: Portions::WHOLE,
-            is_cold: false,
-            tally: Tally::default(),
-        }
-    }
-
-    /// With options, it prepares before the first batch, and after patches again where that pays.
-    pub fn preparing(self, options: Option<IndexOptions>) -> Self {
-        Self { automatic_index: options, ..self }
-    }
-
-    /// Whether costs are held against published lengths.
-    pub fn comparing(mut self, compares: bool) -> Self {
-        self.tally.compares = compares;
-        self
-    }
-
-    /// Whether a batch's routes come in portions, a few a second, and not all at its end.
-    pub fn in_portions(self, is_wanted: bool) -> Self {
-        Self {
-            portions: if is_wanted { Portions::starting_at(64) } else { Portions::WHOLE },
-            ..self
-        }
-    }
-
-    /// Solves a few requests of the first batch untimed, so that no method is charged for starting
-    /// threads, growing arenas, labelling regions or loading code.
-    pub(super) fn warming_up(self) -> Self {
-        Self { is_cold: true, ..self }
-    }
-
-    /// The grid, for changes that are no edits, such as a new mover.
-    pub fn grid_mut(&mut self) -> &mut Grid {
-        &mut self.grid
+    /// A pass that starts from `grid`, and `compares` costs with published lengths or not.
+    pub fn new(grid: Grid, automatic_index: Option<IndexOptions>, compares: bool) -> Self {
+        let (rule, tally) =
+            (PrepareRule::new(grid.bounds()), Tally { compares, ..Tally::default() });
+        Self { grid, automatic_index, rule, portions: Portions::WHOLE, is_cold: false, tally }
     }
 
     /// Counts and times an edit.

@@ -8,6 +8,7 @@ use std::path::Path;
 use super::run::{Detail, Sample, Setup};
 use super::{Analysis, Entry, Grain, Replay, Run};
 use crate::formats::{FormatError, Query, Scenario, ScenarioStep};
+use crate::portions::Portions;
 use crate::{Grid, IndexOptions, Method, Mover, MoverId, Request, Solver};
 
 #[doc(hidden)]
@@ -108,13 +109,14 @@ impl<'a> Pass<'a> {
     ) -> Result<Self, FormatError> {
         let mover = grid.add_mover(Mover::new().corners(setup.corners))?;
         let has_published_rules = setup.method.is_exact() && setup.corners == Default::default();
-        let replay = Replay::new(grid).preparing(setup.is_prepared.then(IndexOptions::new));
-        let replay = replay.comparing(analysis.check && has_published_rules).in_portions(true);
+        let index = setup.is_prepared.then(IndexOptions::new);
+        let mut replay = Replay::new(grid, index, analysis.check && has_published_rules);
+        (replay.portions, replay.is_cold) = (Portions::TIMED, true);
         let mut solver = analysis.solver();
         solver.set_timed(true);
         let (tally, answers, details, batch) = Default::default();
         let run = Run { scenario: path.into(), setup, tally, search_bytes: 0, answers, details };
-        Ok(Self { analysis, progress, solver, replay: replay.warming_up(), mover, batch, run })
+        Ok(Self { analysis, progress, solver, replay, mover, batch, run })
     }
 
     fn play(mut self, queries: u64) -> Result<Run, FormatError> {

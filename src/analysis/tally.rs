@@ -1,6 +1,7 @@
 //! What a pass did, in numbers.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
 use crate::formats::Query;
@@ -11,7 +12,6 @@ const EXAMPLES: usize = 5;
 
 /// What a [`Replay`](super::Replay) did.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Tally {
     /// The answers by status.
     pub statuses: BTreeMap<Status, u64>,
@@ -45,7 +45,6 @@ pub struct Tally {
 
 /// A cost that is not the published length.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Difference {
     /// The scenario's line.
     pub line: u64,
@@ -53,6 +52,13 @@ pub struct Difference {
     pub cost: Option<f64>,
     /// The published length, likewise.
     pub published: Option<f64>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let length = |length: Option<f64>| length.map_or("no path".into(), |it| format!("{it:.4}"));
+        write!(f, "found {}, published {}", length(self.cost), length(self.published))
+    }
 }
 
 impl Tally {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use gridswarm::front_end::{Difference, Tally};
+use gridswarm::front_end::Tally;
 use serde_json::{Map, Value, json};
 
 use super::text::{counted, printable};
@@ -102,17 +102,10 @@ impl Summary {
                 format!("{differences} of {compared} costs differ from the published lengths:")
             }
         }];
-        let length =
-            |length: Option<f64>| length.map_or("no path".into(), |length| format!("{length:.4}"));
-        for &Difference { line, cost, published, .. } in &self.tally.first_differences {
-            let path = path.to_string_lossy();
-            lines.push(format!(
-                "  {}:{line}: found {}, published {}",
-                printable(&path),
-                length(cost),
-                length(published)
-            ));
-        }
+        let path = printable(&path.to_string_lossy()).into_owned();
+        lines.extend(
+            self.tally.first_differences.iter().map(|it| format!("  {path}:{}: {it}", it.line)),
+        );
         if differences > 0 {
             lines.push(
                 "the scenario may be for another version of the map, or for another legend; \

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::{Cell, Charge, Corners, Method, Metric, Rect};
@@ -24,15 +25,21 @@ fn integers(value: Json) -> Json {
     }
 }
 
-pub(super) trait Value: Sized {
+pub(super) trait Value: Serialize + DeserializeOwned {
     /// What it looks like, in words that follow "must be".
     const JSON: &'static str;
     const TEXT: &'static str = Self::JSON;
 
-    fn from_json(json: &str) -> Option<Self>;
     /// From one text for each time that its flag is given.
     fn from_texts(texts: &[&str]) -> Option<Self>;
-    fn to_json(&self) -> Json;
+
+    fn from_json(json: &str) -> Option<Self> {
+        from_json(json)
+    }
+
+    fn to_json(&self) -> Json {
+        json!(self)
+    }
 }
 
 fn only<'a>(texts: &[&'a str]) -> Option<&'a str> {
@@ -51,15 +58,11 @@ impl<T: Value> Value for Option<T> {
     fn from_texts(texts: &[&str]) -> Option<Self> {
         T::from_texts(texts).map(Some)
     }
-
-    fn to_json(&self) -> Json {
-        self.as_ref().map_or(Json::Null, T::to_json)
-    }
 }
 
 /// A kind whose values are words, which it parses and displays.
 macro_rules! word {
-    ($kind:ty, $words:literal) => {
+    ($kind:ty, $words:expr) => {
         impl Value for $kind {
             const JSON: &'static str = $words;
 
@@ -78,40 +81,24 @@ macro_rules! word {
     };
 }
 
-word!(Charge, "entered or mean");
-word!(Corners, "strict, relaxed, always or never");
-word!(Metric, "euclidean, octile, manhattan or chebyshev");
+word!(Charge, Charge::CHOICES);
+word!(Corners, Corners::CHOICES);
+word!(Metric, Metric::CHOICES);
 word!(Method, "auto, astar, jump, blocks, dijkstra, best-first or bounded:FACTOR");
 
 impl Value for bool {
     const JSON: &'static str = "true or false";
 
-    fn from_json(json: &str) -> Option<Self> {
-        from_json(json)
-    }
-
     fn from_texts(texts: &[&str]) -> Option<Self> {
         boolean(only(texts)?)
-    }
-
-    fn to_json(&self) -> Json {
-        json!(self)
     }
 }
 
 impl Value for u64 {
     const JSON: &'static str = "a whole number from 0 up";
 
-    fn from_json(json: &str) -> Option<Self> {
-        from_json(json)
-    }
-
     fn from_texts(texts: &[&str]) -> Option<Self> {
         whole(only(texts)?)
-    }
-
-    fn to_json(&self) -> Json {
-        json!(self)
     }
 }
 
@@ -136,7 +123,7 @@ pub fn boolean(text: &str) -> Option<bool> {
 }
 
 /// A number from `LEAST`, which is 0 or 1, up.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct AtLeast<const LEAST: u8>(pub f64);
 
 impl<const LEAST: u8> AtLeast<LEAST> {
@@ -155,14 +142,10 @@ impl<const LEAST: u8> Value for AtLeast<LEAST> {
     fn from_texts(texts: &[&str]) -> Option<Self> {
         Self::new(only(texts)?.parse().ok()?)
     }
-
-    fn to_json(&self) -> Json {
-        json!(self.0)
-    }
 }
 
 /// A unit's width and height.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Size(pub u32, pub u32);
 
 impl Size {
@@ -184,28 +167,16 @@ impl Value for Size {
         let (width, height) = text.split_once([',', 'x', 'X']).unwrap_or((text, text));
         Self::new((whole(width)?, whole(height)?))
     }
-
-    fn to_json(&self) -> Json {
-        json!([self.0, self.1])
-    }
 }
 
 impl Value for Rect {
     const JSON: &'static str = "[x, y, width, height] in whole numbers, with no negative side";
     const TEXT: &'static str = "x, y, width and height, such as 0,0,64,64";
 
-    fn from_json(json: &str) -> Option<Self> {
-        from_json(json)
-    }
-
     fn from_texts(texts: &[&str]) -> Option<Self> {
         let numbers: Vec<_> = unbracketed(only(texts)?).split(',').map(str::trim).collect();
         let [x, y, width, height] = numbers[..] else { return None };
         Some(Self::new(whole(x)?, whole(y)?, whole(width)?, whole(height)?))
-    }
-
-    fn to_json(&self) -> Json {
-        json!(self)
     }
 }
 
@@ -217,10 +188,6 @@ impl Value for Vec<Cell> {
     const JSON: &'static str = "a list of [x, y] in whole numbers of 32 bits";
     const TEXT: &'static str = "a column and a row, such as 12,7";
 
-    fn from_json(json: &str) -> Option<Self> {
-        from_json(json)
-    }
-
     /// Numbers pair up across the texts, as a CSV field is cut at every comma.
     fn from_texts(texts: &[&str]) -> Option<Self> {
         let numbers = texts.iter().flat_map(|text| text.split(','));
@@ -228,10 +195,6 @@ impl Value for Vec<Cell> {
         let numbers: Vec<i32> = numbers.collect::<Option<_>>()?;
         let (pairs, []) = numbers.as_chunks() else { return None };
         Some(pairs.iter().map(|&[x, y]| Cell::new(x, y)).collect())
-    }
-
-    fn to_json(&self) -> Json {
-        json!(self)
     }
 }
 
@@ -246,10 +209,6 @@ impl Value for Vec<String> {
     fn from_texts(texts: &[&str]) -> Option<Self> {
         Some(texts.iter().copied().map(str::to_owned).collect())
     }
-
-    fn to_json(&self) -> Json {
-        json!(self)
-    }
 }
 
 /// A factor for each of some names. The grid checks their range.
@@ -257,19 +216,11 @@ impl Value for BTreeMap<String, f32> {
     const JSON: &'static str = r#"an object such as {"S": 2.5}"#;
     const TEXT: &'static str = "a name and a number, such as S=2.5";
 
-    fn from_json(json: &str) -> Option<Self> {
-        from_json(json)
-    }
-
     fn from_texts(texts: &[&str]) -> Option<Self> {
         let pair = |text: &&str| {
             let (name, factor) = text.rsplit_once('=')?;
             Some((name.trim().to_owned(), factor.trim().parse().ok()?))
         };
         texts.iter().map(pair).collect()
-    }
-
-    fn to_json(&self) -> Json {
-        json!(self)
     }
 }

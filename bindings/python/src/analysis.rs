@@ -14,8 +14,9 @@ use crate::threads::{Signals, with_team};
 #[pyclass(frozen, module = "gridswarm._native")]
 pub struct Analysis(analysis::Analysis);
 
-/// The attributes of Python's `Settings`.
+/// The keywords of `analyze`.
 #[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 struct Settings {
     algorithm: Vec<String>,
     corners: Vec<String>,

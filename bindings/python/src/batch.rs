@@ -63,8 +63,9 @@ impl<'a> Batch<'a> {
         with_team(py, threads, |team| {
             // Making a request may add a mover, so it needs a grid of its own.
             let mut definitions = gridswarm::Grid::clone(&self.grid);
-            let (mut signals, mut requests) = (Signals::new(), Vec::new());
-            Portions::starting_at(1).each(self.goals.len(), team.solver.threads(), |portion| {
+            let (mut signals, mut requests, mut portions) =
+                (Signals::new(), Vec::new(), Portions::SMALL);
+            portions.each(self.goals.len(), team.solver.threads(), |portion| {
                 requests.clear();
                 for index in portion {
                     requests.push(self.request(index, &mut definitions)?);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use gridswarm::analysis::{Dataset, Record, Value};
 use gridswarm::formats::{FormatError, FormatErrorKind};
-use gridswarm::front_end::Run;
+use gridswarm::front_end::{Run, Tally};
 
 use super::names::ShortNames;
 use crate::cli::explain;
@@ -88,16 +88,8 @@ pub fn is_prepared(run: &Record) -> bool {
 
 fn first_difference(run: &Run) -> Option<String> {
     let (tally, first) = (run.tally(), run.tally().first_differences.first()?);
-    let length = |length: Option<f64>| length.map_or("no path".into(), |n| format!("{n:.4}"));
-    let summary = run.summary();
-    Some(format!(
-        "{}:{}: {} found {}, published {}; {} of {} differ",
-        printable(&summary.get("scenario").to_string()),
-        first.line,
-        summary.get("algorithm"),
-        length(first.cost),
-        length(first.published),
-        tally.differences,
-        tally.compared,
-    ))
+    let (summary, Tally { differences, compared, .. }) = (run.summary(), tally);
+    let [file, method] = ["scenario", "algorithm"].map(|name| summary.get(name).to_string());
+    let (file, line) = (printable(&file), first.line);
+    Some(format!("{file}:{line}: {method} {first}; {differences} of {compared} differ"))
 }

@@ -109,8 +109,7 @@ impl<'f> Job<'f> {
     /// Runs the whole file once, from the map as it was loaded.
     pub fn run(&mut self, solver: &mut Solver, listener: &mut dyn Listener) -> Result<Tally> {
         let compare = !self.settings.no_check && match_published_rules(&self.settings.defaults);
-        let replay =
-            Replay::new(self.grid.clone()).preparing(self.index.clone()).comparing(compare);
+        let replay = Replay::new(self.grid.clone(), self.index.clone(), compare);
         let mut pass = Pass::new(replay, solver, listener);
         self.file.for_each(&self.settings.defaults, &mut |step| pass.take(step))?;
         pass.finish()

@@ -1,7 +1,7 @@
 //! One run through a file: requests gather into batches, and edits fall between them.
 
 use anyhow::Result;
-use gridswarm::front_end::{Replay, Tally};
+use gridswarm::front_end::{Portions, Replay, Tally};
 use gridswarm::{Request, Solver};
 
 use super::{Answer, Listener};
@@ -24,8 +24,8 @@ struct Batch {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(replay: Replay, solver: &'a mut Solver, listener: &'a mut dyn Listener) -> Self {
-        let replay = replay.in_portions(listener.is_impatient());
+    pub fn new(mut replay: Replay, solver: &'a mut Solver, listener: &'a mut dyn Listener) -> Self {
+        replay.portions = if listener.is_impatient() { Portions::TIMED } else { Portions::WHOLE };
         Self { replay, solver, listener, batch: Batch::default() }
     }
 
@@ -36,13 +36,13 @@ impl<'a> Pass<'a> {
         match action {
             Action::Ask(ask) => {
                 self.batch.cells += ask.listed_cells();
-                self.batch.requests.push(ask.request(self.replay.grid_mut())?);
+                self.batch.requests.push(ask.request(&mut self.replay.grid)?);
                 self.batch.asks.push((line, ask));
             }
             Action::Patch(patch) => self.replay.patch(&patch)?,
             Action::Edit(edit) => self.replay.edit(&edit)?,
             Action::Prepare(options) => {
-                let options = options.index(self.replay.grid_mut())?;
+                let options = options.index(&self.replay.grid)?;
                 self.replay.prepare(self.solver, &options)?;
             }
         }

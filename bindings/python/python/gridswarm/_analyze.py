@@ -67,7 +67,7 @@ def analyze(
     map_options = cast(MapOptions, {**map_options, **lists})
     words = ", ".join(f"{name}={value!r}" for name, value in {**flags, **map_options}.items())
     threads = as_threads(1 if client is not None and threads is None else threads)
-    job = _Job(Settings(**cast(Any, flags), flags=words), map_options, threads, os.getcwd())
+    job = _Job(flags | {"flags": words}, map_options, threads, os.getcwd())
 
     analysis = _native.Analysis(job.settings, reader(map_options))
     entries, problems = analysis.find(as_list(paths))
@@ -93,23 +93,8 @@ def _some(value: Any, name: str) -> list[Any]:
 
 
 @dataclass(frozen=True)
-class Settings:
-    algorithm: list[str]
-    corners: list[str]
-    sizes: list[int]
-    prepare: list[bool]
-    no_check: bool
-    buckets: bool
-    stats: bool
-    repeat: int
-    sample: int | None
-    all_formats: bool
-    flags: str
-
-
-@dataclass(frozen=True)
 class _Job:
-    settings: Settings
+    settings: dict[str, Any]
     map_options: MapOptions
     threads: int
     folder: str

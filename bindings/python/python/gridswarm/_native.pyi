@@ -5,7 +5,6 @@ from typing import ClassVar, Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from gridswarm._analyze import Settings
 from gridswarm._arguments import Point, Shape, Target
 from gridswarm._crowd import Clock, Unit
 
@@ -145,7 +144,7 @@ def encode_png(pixels: NDArray[np.uint8]) -> bytes: ...
 
 @final
 class Analysis:
-    def __new__(cls, settings: Settings, reader: MapReader) -> Self: ...
+    def __new__(cls, settings: dict[str, object], reader: MapReader) -> Self: ...
     def columns(self) -> list[str]: ...
     def find(
         self, paths: Sequence[_Path]
