@@ -1,4 +1,5 @@
-//! What the queue adds to plain batches, and how even its ticks are under overload.
+//! What the queue adds to plain batches, how even its ticks are under overload, what threads gain,
+//! and what digests and clones cost.
 //!
 //! `cargo bench --bench queue` runs on every map that `common::cases` finds, prepared.
 
@@ -6,9 +7,9 @@ mod common;
 
 use std::hint::black_box;
 
-use gridswarm::{Budget, Grid, Rect, Request, RequestQueue, Solver, Submission};
+use gridswarm::{Budget, Grid, Method, Rect, Request, RequestQueue, Solver, Submission};
 
-use self::common::{Case, cases, fastest_ticks, seconds};
+use self::common::{Case, cases, fastest, fastest_ticks, seconds};
 
 const REQUESTS_A_TICK: usize = 500;
 const EDITS_A_TICK: usize = 5;
@@ -161,6 +162,102 @@ fn evenness(game: &Game, threads: usize, budget: u64) {
     );
 }
 
+/// Prints what two threads make of one game, against two games at once that share no state.
+fn two_threads(game: &Game, demand: u64) {
+    const TICKS: usize = 8;
+    for (name, budget) in
+        [("no limit", Budget::UNLIMITED), ("9/10 of the demand", Budget::work(demand * 9 / 10))]
+    {
+        let [mut one, mut two, mut left, mut right] = [1, 2, 1, 1].map(|threads| {
+            let (mut solver, mut queue) = (solver(threads), RequestQueue::new());
+            move || _ = game.by_queue(&mut solver, &mut queue, TICKS, budget)
+        });
+        let mut apart = || {
+            std::thread::scope(|scope| {
+                scope.spawn(&mut left);
+                right();
+            })
+        };
+        let [one, two, apart] = fastest(4 * ROUNDS, [&mut one, &mut two, &mut apart]);
+        println!(
+            "  {name}: two threads are {:.2} times as fast as one, and {:.2} of two games at once",
+            one / two,
+            apart / 2.0 / two,
+        );
+    }
+}
+
+/// Prints at most what share of a batch and of a tick only the calling thread can do.
+fn serial_shares(game: &Game) {
+    let report = |name: &str, share: f64| {
+        let (percent, speed) = (100.0 * share, 1.0 / (share + (1.0 - share) / 16.0));
+        println!(
+            "  serial share of {name}: {percent:.1}%, so 16 cores are {speed:.1} times as fast as one"
+        );
+    };
+    let (mut solver, mut queue) = (solver(1), RequestQueue::new());
+    solver.set_timed(true);
+    let outside_searches = (0..8 * ROUNDS).map(|_| {
+        let mut inside = 0;
+        let whole = seconds(|| {
+            inside =
+                solver.solve(&game.grid, &game.requests).iter().map(|it| it.stats().nanos).sum();
+        });
+        1.0 - inside as f64 / 1e9 / whole
+    });
+    report("a batch", outside_searches.fold(1.0, f64::min));
+
+    // A game whose units are all at their goals has the same edits and tickets, and no search.
+    let stay = |request: &Request| Request::new(request.starts()[0], request.starts()[0]);
+    let requests = game.requests.iter().map(stay).collect();
+    let idle = Game { grid: game.grid.clone(), requests, sites: game.sites.clone() };
+    let [whole, serial] = [game, &idle].map(|game| {
+        let play = |_| game.by_queue(&mut solver, &mut queue, 8, Budget::UNLIMITED).ticks;
+        fastest_ticks((0..4 * ROUNDS).map(play)).iter().sum::<f64>()
+    });
+    report("a tick, with its edits and submissions", serial / whole);
+}
+
+/// Prints what a game that checks for a desync and can roll back adds to a tick under overload.
+fn lockstep(game: &Game, budget: u64) {
+    const TICKS: usize = 64;
+    let mut solver = solver(1);
+    let rounds = [(); ROUNDS].map(|()| {
+        let (mut grid, mut queue) = (game.grid.clone(), RequestQueue::new());
+        let mut kept = (grid.clone(), queue.clone());
+        let mut times = [const { Vec::new() }; 4];
+        for tick in 0..TICKS {
+            times[0].push(seconds(|| {
+                game.edit(&mut grid, tick);
+                for (unit, request) in (0..).zip(&game.requests) {
+                    let method = if unit % 100 == 0 { Method::Dijkstra } else { Method::Auto };
+                    let submission = Submission::new(request.clone().method(method));
+                    let key = (tick % 8 * REQUESTS_A_TICK) as u64 + unit;
+                    queue.submit(submission.key(key).replace(true)).expect("a free slot");
+                }
+                queue.tick(&mut solver, &grid, &(), Budget::work(budget));
+                queue.drain().count()
+            }));
+            times[1].push(seconds(|| grid.digest()));
+            times[2].push(seconds(|| queue.digest()));
+            times[3].push(seconds(|| kept = (grid.clone(), queue.clone())));
+        }
+        black_box(kept);
+        (times, queue.stats())
+    });
+    let [tick, grid, queue, clones] = [0, 1, 2, 3].map(|part| {
+        let mut ticks = fastest_ticks(rounds.iter().map(|round| round.0[part].clone()));
+        ticks.sort_by(f64::total_cmp);
+        ticks[TICKS / 2] * 1e6
+    });
+    let stats = rounds[0].1;
+    println!(
+        "  with {} pending and {} suspended: a tick {tick:.0} µs, the grid's digest {grid:.1}, \
+         the queue's {queue:.0}, a clone of both {clones:.0}",
+        stats.pending, stats.suspended,
+    );
+}
+
 fn solver(threads: usize) -> Solver {
     Solver::with_threads(threads).expect("threads")
 }
@@ -174,6 +271,11 @@ fn main() {
         for &threads in &thread_counts {
             let demand = overhead(&game, threads);
             evenness(&game, threads, demand / 4);
+            match threads {
+                1 => lockstep(&game, demand / 4),
+                _ => two_threads(&game, demand),
+            }
         }
+        serial_shares(&game);
     }
 }

@@ -8,7 +8,8 @@ use gridswarm::chunks::{
     ChunkError, ChunkGridDefinition, ChunkWorld, GeneratedChunks, LeaseOptions, Pawn,
 };
 use gridswarm::{
-    AStarGrid2D, Cell, Error, Goal, Grid, Method, Mover, Rect, Request, Rule, Solver, Tile,
+    AStarGrid2D, Cell, Error, FlowRequest, Goal, Grid, IndexOptions, Method, Mover, Rect, Request,
+    Rule, Solver, Tile,
 };
 use parking_lot::Mutex;
 
@@ -171,4 +172,33 @@ fn snapshots_chunked_worlds_and_godot_grids_refuse_what_there_is_no_memory_for()
     assert!(matches!(loaded, Err(ChunkError::Grid(Error::OutOfMemory { .. }))));
     assert!(matches!(updated, Err(Error::OutOfMemory { .. })));
     assert_eq!(world.grids().len(), 0);
+}
+
+#[test]
+fn under_a_cap_a_digest_is_taken_and_an_index_or_a_whole_field_is_refused() {
+    let _turn = TURN.lock();
+    let mut grid = Grid::new(3072, 3072).unwrap();
+    grid.fill_weight(Rect::new(0, 0, 3072, 1024), 2.0).unwrap();
+    for wall in [Rect::new(0, 40, 41, 1), Rect::new(40, 0, 1, 41)] {
+        grid.fill_solid(wall, true);
+    }
+    let field = |request: FlowRequest| grid.flow_field(&request).map(drop);
+    // Threads and labels are made at their first use.
+    Grid::new(64, 64).unwrap().prepare();
+    field(FlowRequest::towards((0, 0)).max_cost(1.0)).unwrap();
+    CEILING.store(HELD.load(Relaxed) + 20_000, Relaxed);
+    let digest = grid.digest();
+    CEILING.store(HELD.load(Relaxed) + (16 << 20), Relaxed);
+    let refusals = [
+        grid.build_index(&IndexOptions::new()).map(drop),
+        field(FlowRequest::towards((999, 999))),
+        field(FlowRequest::towards(Goal::rect(grid.bounds()))),
+    ];
+    let small =
+        [FlowRequest::towards((0, 0)), FlowRequest::towards((999, 999)).max_cost(99.0)].map(field);
+    CEILING.store(usize::MAX, Relaxed);
+    for refusal in refusals {
+        assert!(matches!(refusal, Err(Error::OutOfMemory { .. })), "{refusal:?}");
+    }
+    assert_eq!((small, grid.digest()), ([Ok(()), Ok(())], digest));
 }

@@ -87,6 +87,30 @@ pub const CASES: &[(&str, Make)] = &[
         let requests = land.trips(100).into_iter().map(|trip| trip.mover(climber));
         Case { edit, ..Case::new(grid, requests) }
     }),
+    ("rough heights, edited each tick", |land| {
+        let mut grid = land.grid.clone();
+        let height = |Cell { x, y }| ((x * 7919 + y * 104_729 + x * y) % 301) as f32 / 100.0;
+        let heights = Vec::from_iter(grid.bounds().cells().map(height));
+        grid.paste_heights(grid.bounds(), &heights).expect("heights");
+        let goat = grid.add_mover(Mover::new().max_climb(1.0).max_drop(2.0)).expect("a mover");
+        let edit =
+            |grid: &mut Grid, tick: usize| grid.fill_solid(Rect::new(9, 9, 4, 4), tick % 2 == 1);
+        Case { edit, ..Case::new(grid, land.trips(30).into_iter().map(|trip| trip.mover(goat))) }
+    }),
+    ("2,000 scattered links", |land| {
+        let mut grid = land.grid.clone();
+        for (from, to) in land.places(12, 2000).zip(land.places(13, 2000)) {
+            grid.add_link(Link::new(from, to, 500.0)).expect("a link");
+        }
+        Case::new(grid, land.trips(30))
+    }),
+    ("60,000 links at one cell", |land| {
+        let (mut grid, hub) = (land.grid.clone(), land.free(Cell::new(9, 9)));
+        for exit in land.places(12, 60_000).filter(|&exit| exit != hub) {
+            grid.add_link(Link::new(hub, exit, 500.0)).expect("a link");
+        }
+        Case::new(grid, land.places(13, 5).map(|goal| Request::new(hub, land.free(goal))))
+    }),
     ("a growing table, beside small searches", |land| {
         let (mut grid, side) = (land.grid.clone(), land.side);
         grid.fill_solid(Rect::new(side - 100, 40, 1, side as u32), true);

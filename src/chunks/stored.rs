@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Chunk, ChunkCoord, GeneratedChunks, SourceError};
 use crate::error::Error;
-use crate::grid::{Grid, Revision};
-use crate::snapshot::{self, Kind, StoredGrid, ensure};
+use crate::snapshot::{self, Kind, Purpose, StoredGrid, ensure};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,33 +15,23 @@ struct StoredChunk<'a> {
     cells: StoredGrid<'a>,
 }
 
-impl StoredChunk<'_> {
+impl<'a> StoredChunk<'a> {
+    fn of(chunk: &'a Chunk, purpose: Purpose) -> Self {
+        let cells = StoredGrid::of_cells(&chunk.cells, purpose);
+        Self { coord: chunk.coord, edited: chunk.edited, cells }
+    }
+
     fn restore(&self) -> Result<Chunk, Error> {
         let cells = self.cells.restore()?.cells().clone();
         Ok(Chunk { coord: self.coord, cells, edited: self.edited })
     }
 }
 
-/// What `read` makes of the stored forms of `chunks`.
-fn with_stored<'a, T>(
-    chunks: impl IntoIterator<Item = &'a Chunk>,
-    read: impl FnOnce(&[StoredChunk]) -> T,
-) -> T {
-    let as_grid = |chunk: &'a Chunk| (chunk, Grid::from_cells(chunk.cells.clone(), Revision(0)));
-    let grids: Vec<_> = chunks.into_iter().map(as_grid).collect();
-    let stored = grids.iter().map(|(chunk, grid)| StoredChunk {
-        coord: chunk.coord,
-        edited: chunk.edited,
-        cells: StoredGrid::of(grid),
-    });
-    read(&stored.collect::<Vec<_>>())
-}
-
 /// Saving, for a [source](super::ChunkSource) that keeps chunks in files or a database.
 impl Chunk {
     /// The chunk as bytes that any machine, and any later release, can [`restore`](Self::restore).
     pub fn save(&self) -> Vec<u8> {
-        with_stored([self], |stored| snapshot::seal(Kind::Chunk, &stored[0]))
+        snapshot::seal(Kind::Chunk, &StoredChunk::of(self, Purpose::Snapshot))
     }
 
     /// The chunk that was saved. A world takes it if it has added the same layers and cost
@@ -53,7 +42,7 @@ impl Chunk {
 
     /// A hash of all that [`save`](Self::save) stores, for peers to compare.
     pub fn digest(&self) -> u64 {
-        with_stored([self], |stored| snapshot::digest(&stored[0]))
+        snapshot::digest(&StoredChunk::of(self, Purpose::Digest))
     }
 }
 
@@ -63,7 +52,8 @@ impl<F: FnMut(&mut Chunk) -> Result<(), SourceError>> GeneratedChunks<F> {
     /// The edited chunks as bytes that any machine, and any later release, can
     /// [`restore`](Self::restore).
     pub fn save(&self) -> Vec<u8> {
-        with_stored(self.edited(), |stored| snapshot::seal(Kind::EditedChunks, &stored))
+        let stored = self.edited().map(|chunk| StoredChunk::of(chunk, Purpose::Snapshot));
+        snapshot::seal(Kind::EditedChunks, &stored.collect::<Vec<_>>())
     }
 
     /// A source with the edited chunks that were saved, which has `generate` make all others.
@@ -79,6 +69,6 @@ impl<F: FnMut(&mut Chunk) -> Result<(), SourceError>> GeneratedChunks<F> {
 
     /// A hash of all that [`save`](Self::save) stores, for peers to compare.
     pub fn digest(&self) -> u64 {
-        with_stored(self.edited(), |stored| snapshot::digest(&stored))
+        snapshot::digest(&self.edited().map(Chunk::digest).collect::<Vec<_>>())
     }
 }

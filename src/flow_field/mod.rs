@@ -96,8 +96,10 @@ impl FlowField {
             BlockView::new(view, request, Pos::default(), heading),
             block_cap(request.options.max_cost),
         );
-        let (sources, mut bounds) = sources(&view, &request.goal);
-        flood(search, &ground, &sources, cap);
+        let (sources, mut bounds) = sources(&view, &request.goal)?;
+        let flooded =
+            flood(search, &ground, &sources, cap).and_then(|()| search.blocks.ensure_room(0));
+        flooded.inspect_err(|_| *search = Scratch::default())?;
         let ways = Ways::new(&ground, &mut search.blocks, &sources, cap);
         // A link that cannot be taken now may be once its other end is opened.
         for (from, to, _) in view.cells.terrain.links.all(view.mover) {
@@ -200,7 +202,7 @@ impl fmt::Debug for FlowField {
 
 /// Every position where the mover can stand and meet `goal`, and a span that would hold them
 /// whatever was solid.
-fn sources(view: &View, goal: &Goal) -> (Vec<Pos>, Span) {
+fn sources(view: &View, goal: &Goal) -> Result<(Vec<Pos>, Span), Error> {
     let (goal_set, mut outline, mut sources) =
         (GoalSet::of(goal, view), Outline::default(), Vec::new());
     if goal.is_predicate() || goal_set.is_empty() {
@@ -210,6 +212,10 @@ fn sources(view: &View, goal: &Goal) -> (Vec<Pos>, Span) {
     }
     for sector in outline.bounds.sectors() {
         let mut bits = *view.planes.stand.sector(sector);
+        let bytes = 2 * size_of_val(sources.as_slice()) as u64;
+        sources
+            .try_reserve(sector.span().area() as usize)
+            .map_err(|_| Error::OutOfMemory { bytes })?;
         if goal.is_predicate() {
             sources.extend(
                 sector
@@ -221,5 +227,5 @@ fn sources(view: &View, goal: &Goal) -> (Vec<Pos>, Span) {
             sources.extend(sector.positions(&bits));
         }
     }
-    (sources, outline.bounds)
+    Ok((sources, outline.bounds))
 }

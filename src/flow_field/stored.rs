@@ -12,7 +12,7 @@ use crate::geometry::{Cell, Direction, Rect};
 use crate::grid::{LayerId, MoverId, Payment, Revision, open_cells};
 use crate::raster::{Frame, Pos, Span};
 use crate::search::grid::Way;
-use crate::snapshot::{self, Kind, ensure};
+use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
 
 /// The steps towards the source that have a number. Those of [`Run::steps`] beyond them are none.
 const STEPS: [Direction; 8] = {
@@ -103,8 +103,9 @@ impl Stored {
     fn restore(self) -> Result<FlowField, SnapshotError> {
         let Self { bounds, runs, links, watched, mover, layer, paid, sight, revision } = self;
         ensure(open_cells(bounds).is_ok(), "no grid has its bounds")?;
+        ensure(revision.0 <= MAX_COUNT, "the revision is too large")?;
         ensure(watched.iter().all(|edge| edge.unsigned_abs() < 1 << 40), "an edge is too far out")?;
-        let is_sound = |&(_, factor): &Payment| factor >= 0.0 && factor.is_finite();
+        let is_sound = |&(_, factor): &Payment| (0.0..=crate::MAX_WEIGHT).contains(&factor);
         ensure(paid.iter().all(is_sound), "a factor makes no sense")?;
         let frame = Frame(bounds);
         let inside =

@@ -27,34 +27,31 @@ pub(crate) struct Reachable<'a> {
     /// For each heading, where the passages lead from those regions.
     beyond: [OnceCell<Spread>; 2],
     has_links: bool,
+    /// Whether it takes every region to be within reach, because there are too many passages. A
+    /// search then finds out, as it does where a request's rules close a way.
+    pub is_guess: bool,
 }
 
 impl<'a> Reachable<'a> {
     /// `None` if the mover can neither stand at `from` nor step off it.
     pub fn new(view: &View<'a>, from: Pos) -> Option<Self> {
-        let (all, labels) = (view.frame.all(), view.region_map());
-        let (passages, beyond, has_links) = (view.passages(), Default::default(), view.has_links());
-        if let Some(region) = labels.region(from) {
-            return Some(Self {
-                from,
-                all,
-                labels,
-                regions: [region; _],
-                passages,
-                beyond,
-                has_links,
-            });
-        }
-        let mut around =
-            view.legal_moves(from).iter().filter_map(|step| labels.region(from.ahead(step, 1)));
-        let mut regions = [around.next()?; _];
-        regions[1..].iter_mut().zip(around).for_each(|(slot, region)| *slot = region);
-        Some(Self { from, all, labels, regions, passages, beyond, has_links })
+        let (all, labels, has_links) = (view.frame.all(), view.region_map(), view.has_links());
+        let regions = labels.region(from).map(|region| [region; _]).or_else(|| {
+            let mut around =
+                view.legal_moves(from).iter().filter_map(|step| labels.region(from.ahead(step, 1)));
+            let mut regions = [around.next()?; _];
+            regions[1..].iter_mut().zip(around).for_each(|(slot, region)| *slot = region);
+            Some(regions)
+        })?;
+        let (is_guess, beyond) = (view.has_too_many_passages(), Default::default());
+        let passages = if is_guess { None } else { view.passages() };
+        Some(Self { from, all, labels, regions, passages, beyond, has_links, is_guess })
     }
 
     /// Whether the start leads to `region` or, backwards, that leads to the start.
     fn leads(&self, region: RegionId, heading: Heading) -> bool {
         self.regions.contains(&region)
+            || self.is_guess
             || self.passages.is_some_and(|passages| {
                 let spread = || passages.spread(&self.regions, heading);
                 passages.includes(self.beyond[heading as usize].get_or_init(spread), region)
@@ -70,6 +67,12 @@ impl<'a> Reachable<'a> {
 
     pub fn contains(&self, pos: Pos) -> bool {
         self.labels.region(pos).is_some_and(|region| self.leads(region, Heading::Forwards))
+    }
+
+    /// The same without guessing.
+    pub fn surely_contains(&self, pos: Pos) -> bool {
+        let is_own = |region| self.regions.contains(&region);
+        if self.is_guess { self.labels.region(pos).is_some_and(is_own) } else { self.contains(pos) }
     }
 
     /// Whether any position of `span`, which is inside the grid, is reachable.
@@ -117,11 +120,9 @@ impl<'a> Reachable<'a> {
         sectors.positions().any(|at| {
             *scanned += LOOK_EFFORT;
             let sector = Sector { x: at.x(), y: at.y() };
-            match self.passages {
-                Some(_) => {
-                    self.labels.regions_in(sector).any(|it| self.leads(it, Heading::Forwards))
-                }
-                None => self.labels.touches(sector, &self.regions),
+            match self.is_guess || self.passages.is_some() {
+                true => self.labels.regions_in(sector).any(|it| self.leads(it, Heading::Forwards)),
+                false => self.labels.touches(sector, &self.regions),
             }
         })
     }

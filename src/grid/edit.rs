@@ -122,6 +122,7 @@ impl Grid {
         touched: impl Fn(&Mover) -> Touched,
     ) {
         Arc::make_mut(&mut self.changes).record(revision, span);
+        self.ground_revision = revision;
         for mover_map in &mut self.mover_maps {
             mover_map.refresh(&self.cells, span, touched(&mover_map.mover), revision);
         }

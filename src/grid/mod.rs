@@ -76,6 +76,8 @@ pub struct Grid {
     cells: Cells,
     mover_maps: Vec<MoverMap>,
     changes: Arc<Changes>,
+    /// The last edit to anything but a cost map.
+    pub(crate) ground_revision: Revision,
     /// Only the grids of a chunked world have one.
     loaded: Option<Arc<LoadedArea>>,
 }
@@ -118,6 +120,7 @@ impl Grid {
         let mover_maps = vec![MoverMap::new(MoverId::DEFAULT, Mover::new(), &cells, revision)];
         Self {
             changes: Arc::new(Changes::new(cells.frame, revision)),
+            ground_revision: revision,
             cells,
             mover_maps,
             loaded: None,

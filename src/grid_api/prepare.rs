@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use crate::budget::Budget;
 use crate::error::{Error, Invalid};
 use crate::grid::{Grid, LayerId, Mover, MoverId, MoverMap};
-use crate::index::{Design, MoverIndex};
+use crate::index::{Basis, Design, MoverIndex};
+use crate::raster::ensure_memory;
 
 /// What an [`Index`] is to survive, and how large it may be.
 #[derive(Clone, Debug, Default)]
@@ -63,21 +64,40 @@ pub struct Index {
     movers: Vec<(MoverId, Arc<MoverIndex>)>,
 }
 
+/// One mover's part of an index that is yet to be built.
+struct Plan<'a> {
+    mover_map: &'a MoverMap,
+    basis: Basis,
+    design: Design,
+    /// About the most that building it takes.
+    bytes: u64,
+}
+
+fn measure(plans: Vec<Plan>) -> Index {
+    let movers = plans.into_par_iter().map(|Plan { mover_map, basis, design, .. }| {
+        (mover_map.id, Arc::new(mover_map.build_index(basis, design)))
+    });
+    Index { movers: movers.collect() }
+}
+
 /// The prepared index. It is built on the current rayon pool: see [`Solver::install`](crate::Solver::install).
 impl Grid {
     /// Builds an index with the default options and puts it to use.
     pub fn prepare(&mut self) {
-        let index = self.measure(&IndexOptions::new());
+        let index = measure(self.plan_index(&IndexOptions::new()));
         self.adopt(index);
     }
 
     /// Builds an index for every mover that wants one. To keep a server ticking, call this on a
-    /// clone on another thread.
+    /// clone on another thread. Unlike [`prepare`](Self::prepare), it is refused if there is no
+    /// memory for it.
     pub fn build_index(&self, options: &IndexOptions) -> Result<Index, Error> {
         if options.removable.iter().any(|&layer| self.cells().layer(layer).is_none()) {
             return Err(Invalid::ForeignLayer.into());
         }
-        Ok(self.measure(options))
+        let plans = self.plan_index(options);
+        ensure_memory(plans.iter().map(|plan| plan.bytes).sum())?;
+        Ok(measure(plans))
     }
 
     /// Puts `index` to use in place of any other. Edits made since it was built are left for
@@ -137,7 +157,7 @@ impl Grid {
         parts.map(|part| part.memory()).sum()
     }
 
-    fn measure(&self, options: &IndexOptions) -> Index {
+    fn plan_index(&self, options: &IndexOptions) -> Vec<Plan<'_>> {
         let frame = self.cells().frame;
         let wanting: Vec<_> =
             self.mover_maps().iter().filter(|mover_map| mover_map.mover.indexed).collect();
@@ -151,10 +171,10 @@ impl Grid {
                 .or_else(|| self.cells().weights.clone())
                 .filter(|weights| !weights.is_untouched());
             let basis = mover_map.basis_of(frame, stand, weights);
-            let design = Design::within(bytes, mover_map.index_kind(&basis), &basis)?;
-            Some((mover_map.id, Arc::new(mover_map.build_index(basis, design))))
+            let (design, bytes) = Design::within(bytes, mover_map.index_kind(&basis), &basis)?;
+            Some(Plan { mover_map, basis, design, bytes })
         });
-        Index { movers: movers.collect() }
+        movers.collect()
     }
 
     fn adopt(&mut self, index: Index) {

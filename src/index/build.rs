@@ -65,16 +65,19 @@ impl Design {
         if self.kind == Kind::OneWayEdges { 2 } else { 1 }
     }
 
-    /// As many lanes of `kind` as fit in `bytes`, if any do.
-    pub fn within(bytes: usize, kind: Kind, basis: &Basis) -> Option<Self> {
+    /// As many lanes of `kind` as fit in `bytes`, if any do, and about the most that building takes.
+    pub fn within(bytes: usize, kind: Kind, basis: &Basis) -> Option<(Self, u64)> {
         let tiling = Tiling::new(basis.frame);
         let is_open = |&block: &Block| !Mask::of_plane(block, &basis.stand).is_empty();
         let blocks = tiling.blocks().filter(is_open).count();
         let (rows, row_lane) = if kind == Kind::Positions { Rows::size(basis) } else { (0, 0) };
         let fixed = basis.memory() + Pieces::<()>::table_memory(tiling.len()) + rows;
-        let lanes =
-            bytes.saturating_sub(fixed) / (blocks * EdgeDistances::LANE_BYTES + row_lane).max(1);
-        (lanes > 0).then(|| Self::new(kind, lanes))
+        let lane = (blocks * EdgeDistances::LANE_BYTES + row_lane).max(1);
+        let design =
+            Self::new(kind, Some(bytes.saturating_sub(fixed) / lane).filter(|&it| it > 0)?);
+        let square = if design.has_rows() { size_of::<[Quanta; SIDE]>() } else { 0 };
+        let column = tiling.len() as u64 * (size_of::<[Line; 2]>() + square) as u64;
+        Some((design, fixed as u64 + design.lanes() as u64 * (lane as u64 + column)))
     }
 
     pub fn lanes(self) -> usize {

@@ -44,14 +44,18 @@ fn all_edges(tiling: Tiling) -> impl Iterator<Item = EdgeId> {
 }
 
 impl StoredLandmarks {
-    pub fn of(MoverIndex { landmarks: index }: &MoverIndex) -> Self {
+    /// A digest goes without the `edges` of repairs: their calls show how far those have come.
+    pub fn of(MoverIndex { landmarks: index }: &MoverIndex, with_edges: bool) -> Self {
         let tiling = Tiling::new(index.basis.frame);
         let lanes = index.lanes.iter().enumerate().map(|(number, lane)| StoredLane {
             landmarks: lane.landmarks.iter().map(|pos| (pos.x() as u16, pos.y() as u16)).collect(),
             repair: lane.repair.as_ref().map(|repair| StoredRepair {
                 calls: repair.flood.calls(),
                 visits: repair.visits,
-                edges: all_edges(tiling).map(|edge| index.edges.get(number, edge)).collect(),
+                edges: all_edges(tiling)
+                    .take_while(|_| with_edges)
+                    .map(|edge| index.edges.get(number, edge))
+                    .collect(),
             }),
         });
         Self { design: index.design, units: index.scale.units(), lanes: lanes.collect() }

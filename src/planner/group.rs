@@ -6,7 +6,8 @@ use super::search_goal::Purpose;
 use super::surveys::SurveyPhase;
 use super::tracing::Tracing;
 use crate::geometry::Cell;
-use crate::goal_set::{GoalSet, Reachable};
+use crate::goal_set::{GoalSet, Pocket, Reachable};
+use crate::grid::Heading;
 use crate::raster::Pos;
 use crate::request::StepRules;
 use crate::route::{Outcome, Stats};
@@ -27,7 +28,9 @@ impl Driver {
             return false;
         }
         let goal_set = GoalSet::of(&request.goal, &view);
-        let shares = view.can_stand(leader) && !goal_set.is_empty() && !has_own_rules(job, leader);
+        let shares = view.can_stand(leader)
+            && !goal_set.is_empty()
+            && !goes_alone(job, leader, self.arena.scanned());
         if shares {
             self.arena.outline.trace(&goal_set);
             self.survey_goal(job, leader, true, MOST_SEEDS);
@@ -74,7 +77,8 @@ impl Driver {
                 return;
             }
             *self.arena.scanned() += ENLISTING_EFFORT;
-            let shares = |pos| reachable.is_mutual(pos) && !has_own_rules(job, pos);
+            let shares =
+                |pos| reachable.is_mutual(pos) && !goes_alone(job, pos, self.arena.scanned());
             if view.frame.pos(start).is_some_and(shares) {
                 self.enlisted.push(slot);
                 self.arena.members.push(start);
@@ -155,9 +159,12 @@ impl Driver {
     }
 }
 
-/// Whether a unit at `start` stands on cells that it need not avoid, and that others must.
-fn has_own_rules(job: &Job, start: Pos) -> bool {
-    job.request.avoids_any() && StepRules::new(job.view, job.request, start).starts_on_avoided()
+/// Whether a unit at `start` stands on cells that it need not avoid, and that others must. Or whether
+/// it is shut in a pocket that the regions do not show, so that a search for it might flood the map.
+fn goes_alone(Job { view, request, .. }: &Job, start: Pos, scanned: &mut u64) -> bool {
+    (request.avoids_any() && StepRules::new(*view, request, start).starts_on_avoided())
+        || (view.has_too_many_passages()
+            && Pocket::find(view, start, Heading::Forwards, scanned).is_some())
 }
 
 /// Takes one of `parts` even shares out of `total`, such that their work adds up.

@@ -10,7 +10,7 @@ use crate::error::Invalid;
 use crate::goal_set::GoalSet;
 use crate::grid::Heading;
 use crate::raster::Pos;
-use crate::search::grid::{GroundBound, Heuristic, Refinements};
+use crate::search::grid::{GroundBound, Heuristic, Refinements, Scratch};
 use crate::search::{Effort, Halt, Ranking};
 
 /// What a search needs besides its arena in order to go on.
@@ -57,7 +57,7 @@ impl Driver {
             effort += kernel.get().take_work() * Effort::CELLS_PER_WORK;
         }
         if by_links {
-            effort += arena.link_bounds.begin(view, (ground, ends), (heading, index), kernel.get());
+            arena.link_bounds.begin(view, ends);
         }
         *arena.scanned() += effort;
         arena.findings.reset(if purpose == Purpose::Starts { arena.members.len() } else { 1 });
@@ -72,6 +72,14 @@ impl Driver {
     pub(super) fn search(&mut self, job: &Job, pause_at: u64) -> Result<Halt, Invalid> {
         let (Job { view, request, .. }, phase) = (job, &self.phase);
         let arena = &mut self.arena;
+        if phase.by_links {
+            let Scratch { search, kernel, .. } = &mut arena.scratch;
+            let (by, until) =
+                ((phase.heading(), phase.plan.index(view)), (&mut search.tally.effort, pause_at));
+            if !arena.link_bounds.set_up((view, &phase.ground), by, kernel.get(), until) {
+                return Ok(Halt::Paused);
+            }
+        }
         let Arena { scratch, masks, approach, outline, findings, verdicts, members, .. } = arena;
         let (purpose, has_failed) = (phase.purpose, Default::default());
         // A guess is about the goal, and says nothing of the positions nearest to it.

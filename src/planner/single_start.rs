@@ -10,7 +10,8 @@ use super::tracing::Tracing;
 use crate::cost::Cost;
 use crate::error::Invalid;
 use crate::geometry::{Cell, Direction};
-use crate::goal_set::{GoalSet, Reachable};
+use crate::goal_set::{GoalSet, Pocket, Reachable};
+use crate::grid::Heading;
 use crate::index::DirectionalBounds;
 use crate::raster::Pos;
 use crate::request::Method;
@@ -77,6 +78,16 @@ impl Driver {
             (Some(reachable), Some(goal)) => {
                 if !reachable.contains(goal) || StepRules::new(view, request, start).avoids(goal) {
                     return self.give_up_goal(job, start);
+                } else if reachable.is_guess
+                    && view.can_stand(start)
+                    && Pocket::find(&view, goal, Heading::Backwards, self.arena.scanned())
+                        .is_some_and(|pocket| !pocket.contains(start))
+                {
+                    // The regions would take the goal itself for the nearest position.
+                    return match request.options.partial {
+                        true => self.flood(job, start),
+                        false => self.give_up_goal(job, start),
+                    };
                 }
                 self.arena.ends.push(goal);
                 self.set_out(job, start);
@@ -97,7 +108,7 @@ impl Driver {
     /// Whether an earlier start of the group has shown that `start` cannot reach the goal either.
     fn is_shut_out(&self, job: &Job, start: Pos) -> bool {
         let mut regions = self.shut_out.iter().filter_map(|&from| Reachable::new(&job.view, from));
-        regions.any(|region| region.contains(start))
+        regions.any(|region| region.surely_contains(start))
     }
 
     /// Answers a start that cannot reach the goal, or begins on its partial path.

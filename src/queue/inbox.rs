@@ -1,6 +1,6 @@
 //! Slots and tickets, which every thread that submits shares.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Weak;
 
 use parking_lot::Mutex;
@@ -31,6 +31,14 @@ impl Inbox {
         let issued = self.issued.entry(key).or_default();
         (self.taken, *issued) = (self.taken + 1, *issued + 1);
         Ok(Ticket { key, tick: self.tick, serial: *issued - 1 })
+    }
+
+    /// A test of whether no incoming request replaces the one with a ticket.
+    pub fn survivors(&self) -> impl Fn(Ticket) -> bool + use<> {
+        let replacing = self.incoming.iter().filter(|(_, new)| new.replace);
+        let mut last = HashMap::new();
+        last.extend(replacing.map(|&(ticket, _)| (ticket.key, ticket)));
+        move |ticket| last.get(&ticket.key).is_none_or(|&last| last <= ticket)
     }
 
     /// Whether `ticket` has been given out.

@@ -9,6 +9,7 @@ mod report;
 mod round;
 mod round_budget;
 mod settings;
+mod shared;
 mod slice;
 mod stored;
 mod stored_request;
@@ -28,6 +29,7 @@ use self::inbox::Inbox;
 pub use self::inbox::Submitter;
 pub use self::report::{Finished, Progress, QueueStats, TickReport, Ticket};
 pub use self::settings::QueueOptions;
+use self::shared::Shared;
 pub(crate) use self::stored_request::StoredRequest;
 use self::submission::{Incoming, Pending};
 pub use self::submission::{Priority, Submission};
@@ -59,7 +61,7 @@ pub struct RequestQueue {
     inbox: Arc<Mutex<Inbox>>,
     backlog: Backlog,
     /// Each with the number of its delivery.
-    finished: BTreeMap<Ticket, (u64, Arc<Finished>)>,
+    finished: BTreeMap<Ticket, (u64, Shared<Finished>)>,
     deliveries: u64,
     work: u64,
     /// Carried from one tick's [account](round::Account) to the next.
@@ -145,7 +147,7 @@ impl RequestQueue {
     pub fn take(&mut self, ticket: Ticket) -> Option<Finished> {
         let (_, result) = self.finished.remove(&ticket)?;
         self.free(1);
-        Some(Arc::unwrap_or_clone(result))
+        Some(result.into_inner())
     }
 
     /// Takes every result that is ready, in the order of delivery, and frees their slots.
@@ -153,7 +155,7 @@ impl RequestQueue {
         let mut results: Vec<_> = std::mem::take(&mut self.finished).into_values().collect();
         results.sort_unstable_by_key(|&(number, _)| number);
         self.free(results.len());
-        results.into_iter().map(|(_, result)| Arc::unwrap_or_clone(result))
+        results.into_iter().map(|(_, result)| result.into_inner())
     }
 
     /// Withdraws a pending request, frees its slot and returns its result, which is
@@ -186,13 +188,15 @@ impl RequestQueue {
     /// Its depth, waiting time and work. This takes time in proportion to the depth.
     pub fn stats(&self) -> QueueStats {
         let inbox = self.inbox.lock();
-        let pending = self.all_pending(&inbox);
+        let waits = self.all_pending(&inbox).map(|(ticket, _)| inbox.tick - ticket.tick);
+        let (pending, longest_wait) =
+            waits.fold((0, 0), |(count, most), it| (count + 1, it.max(most)));
         QueueStats {
             ticks: inbox.tick,
             work: self.work,
-            pending: pending.len(),
+            pending,
             finished: self.finished.len(),
-            longest_wait: pending.keys().map(|ticket| inbox.tick - ticket.tick).max().unwrap_or(0),
+            longest_wait,
             suspended: self.backlog.searches.len(),
             suspended_bytes: self.backlog.suspended_bytes(),
         }
@@ -202,18 +206,12 @@ impl RequestQueue {
         !(self.backlog.requests.is_empty() && self.inbox.lock().incoming.is_empty())
     }
 
-    /// The backlog as it will be once the incoming requests are admitted.
-    fn all_pending<'a>(&'a self, inbox: &'a Inbox) -> BTreeMap<Ticket, &'a Pending> {
-        let admitted = self.backlog.requests.iter();
-        let mut all: BTreeMap<_, _> =
-            admitted.map(|(&ticket, pending)| (ticket, pending)).collect();
-        for (ticket, new) in &inbox.incoming {
-            if new.replace {
-                all.extract_if(Ticket::all_with(ticket.key), |_, _| true).for_each(drop);
-            }
-            all.insert(*ticket, &new.pending);
-        }
-        all
+    /// The backlog as it will be once the incoming requests are admitted, in no stated order.
+    fn all_pending<'a>(&'a self, inbox: &'a Inbox) -> impl Iterator<Item = (Ticket, &'a Pending)> {
+        let admitted = self.backlog.requests.iter().map(|(&ticket, pending)| (ticket, pending));
+        let incoming = inbox.incoming.iter().map(|(ticket, new)| (*ticket, &new.pending));
+        let stays = inbox.survivors();
+        admitted.chain(incoming).filter(move |&(ticket, _)| stays(ticket))
     }
 
     fn admit_incoming(&mut self) {
@@ -244,7 +242,7 @@ impl RequestQueue {
     fn deliver(&mut self, result: Finished) {
         debug_assert!(!self.backlog.requests.contains_key(&result.ticket), "it is still pending");
         self.deliveries += 1;
-        self.finished.insert(result.ticket, (self.deliveries, Arc::new(result)));
+        self.finished.insert(result.ticket, (self.deliveries, Shared::new(result)));
     }
 
     fn free(&self, slots: usize) {

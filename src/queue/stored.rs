@@ -6,9 +6,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::inbox::Inbox;
+use super::shared::Shared;
 use super::submission::Pending;
 use super::{Finished, QueueOptions, RequestQueue, Ticket};
+use crate::cost::Cost;
 use crate::error::{Error, SnapshotError};
+use crate::limits::MAX_SIDE;
+use crate::route::{Leg, Outcome, Route};
 use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
 
 #[derive(Serialize, Deserialize)]
@@ -19,9 +23,9 @@ struct Stored<'a> {
     work: u64,
     short_lead: i64,
     issued: Cow<'a, BTreeMap<u64, u64>>,
-    pending: Vec<(Ticket, Cow<'a, Pending>)>,
+    pending: Vec<(Ticket, Pending)>,
     /// In the order of their delivery.
-    finished: Vec<Cow<'a, Finished>>,
+    finished: Vec<Shared<Finished>>,
 }
 
 /// Saving, for a player who rejoins.
@@ -56,45 +60,76 @@ impl RequestQueue {
     }
 
     /// A hash of all that [`save`](Self::save) stores and of how far each suspended search has
-    /// come, for peers to compare.
+    /// come, for peers to compare. It is cheap enough for every tick: each request and result is
+    /// read only the first time.
     pub fn digest(&self) -> u64 {
-        let (inbox, searches) = (self.inbox.lock(), self.backlog.searches.iter());
-        let stored = self.stored(&inbox);
-        let searches: Vec<_> = searches
-            .filter(|(rank, _)| {
-                stored.pending.binary_search_by_key(&rank.ticket, |at| at.0).is_ok()
-            })
-            .map(|(rank, search)| (rank.ticket, search.summary()))
-            .collect();
-        snapshot::digest(&(stored, searches))
+        let inbox = self.inbox.lock();
+        let stays = inbox.survivors();
+        // Tickets are distinct, so sums will do, and they need no order.
+        let pending = self.all_pending(&inbox).map(|(ticket, pending)| pending.digest(ticket));
+        let searches = (self.backlog.searches.iter().filter(|(rank, _)| stays(rank.ticket)))
+            .map(|(rank, search)| snapshot::digest(&(rank.ticket, search.summary())));
+        let requests = pending.chain(searches).fold(0, u64::wrapping_add);
+        let results = (self.results().into_iter())
+            .fold(0, |so_far, result| snapshot::digest_of_words([so_far, result.digest()]));
+        let counts = (inbox.tick, self.work, self.short_lead, &inbox.issued);
+        snapshot::digest(&(self.backlog.options, counts, requests, results))
     }
 
-    /// The state as it will be once the incoming requests are admitted, which may happen at any time.
-    fn stored<'a>(&'a self, inbox: &'a Inbox) -> Stored<'a> {
+    /// Those not yet taken, in the order of their delivery.
+    fn results(&self) -> Vec<&Shared<Finished>> {
         let mut finished: Vec<_> = self.finished.values().collect();
         finished.sort_unstable_by_key(|(number, _)| number);
-        let pending = self.all_pending(inbox).into_iter();
+        finished.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// The state as it will be once the incoming requests are admitted, which may be at any time.
+    fn stored<'a>(&self, inbox: &'a Inbox) -> Stored<'a> {
+        let pending = self.all_pending(inbox).map(|(ticket, pending)| (ticket, pending.clone()));
         Stored {
             options: self.backlog.options,
             ticks: inbox.tick,
             work: self.work,
             short_lead: self.short_lead,
             issued: Cow::Borrowed(&inbox.issued),
-            pending: pending.map(|(ticket, pending)| (ticket, Cow::Borrowed(pending))).collect(),
-            finished: finished.into_iter().map(|(_, result)| Cow::Borrowed(&**result)).collect(),
+            pending: BTreeMap::from_iter(pending).into_iter().collect(),
+            finished: self.results().into_iter().cloned().collect(),
         }
     }
+}
+
+impl Pending {
+    fn digest(&self, Ticket { key, tick, serial }: Ticket) -> u64 {
+        let Self { ref request, priority, tag, grid, tier, searched_again, outgrew_memory } = *self;
+        let numbers = u64::from(priority.0.cast_unsigned()) << 32 | u64::from(grid);
+        let flags = (tier as u64) << 2 | u64::from(searched_again) << 1 | u64::from(outgrew_memory);
+        snapshot::digest_of_words([key, tick, serial, request.digest(), tag, numbers, flags])
+    }
+}
+
+/// Whether a search could have given `route`.
+fn is_sound(route: &Route) -> bool {
+    let Outcome { cost, revision, stats, hops, .. } = route.outcome;
+    let counts = [revision.0, stats.expanded, stats.generated, stats.scanned, stats.nanos];
+    let (waypoints, hop_cells) =
+        (route.waypoints(), route.waypoints.len() - route.waypoints().len());
+    let is_leg = |Leg { from, to, is_link }| {
+        let (across, down) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
+        across.max(down) < MAX_SIDE && (is_link || across == down || across.min(down) == 0)
+    };
+    counts.iter().all(|&count| count <= MAX_COUNT)
+        && cost.is_none_or(|cost| cost <= Cost::CEILING)
+        && cost.is_some() != waypoints.is_empty()
+        && hop_cells == hops as usize
+        && route.legs().filter(|leg| leg.is_link).count() == hop_cells
+        && route.legs().all(is_leg)
 }
 
 impl Stored<'_> {
     fn restore(self) -> Result<RequestQueue, SnapshotError> {
         let Self { options, ticks, work, short_lead, issued, pending, finished } = self;
-        let stats = finished.iter().flat_map(|result| &result.routes).map(|route| route.stats());
-        let mut counts = (stats.flat_map(|stats| [stats.expanded, stats.generated, stats.scanned]))
-            .chain([ticks, work])
-            .chain(issued.values().copied());
-        ensure(counts.all(|count| count <= MAX_COUNT), "a count is too large")?;
-        drop(counts);
+        let most = issued.values().fold(ticks.max(work), |most, &count| most.max(count));
+        ensure(most <= MAX_COUNT, "a count is too large")?;
         let (slots, taken) = (options.slots, pending.len() + finished.len());
         ensure(taken <= slots as usize, "there are more requests than slots")?;
         let inbox =
@@ -103,7 +138,7 @@ impl Stored<'_> {
         ensure(pending.is_sorted_by(|one, next| one.0 < next.0), "two requests have one ticket")?;
         for (ticket, pending) in pending {
             ensure(inbox.has_issued(ticket), "a ticket was never issued")?;
-            queue.backlog.insert(ticket, pending.into_owned());
+            queue.backlog.insert(ticket, pending);
         }
         for result in finished {
             let ticket = result.ticket;
@@ -111,7 +146,9 @@ impl Stored<'_> {
             let known = queue.backlog.requests.contains_key(&ticket)
                 || queue.finished.contains_key(&ticket);
             ensure(!known, "two requests have one ticket")?;
-            queue.deliver(result.into_owned());
+            ensure(result.tick <= ticks, "a result is yet to be delivered")?;
+            ensure(result.routes.iter().all(is_sound), "a route makes no sense")?;
+            queue.deliver(result.into_inner());
         }
         *queue.inbox.lock() = inbox;
         Ok(queue)

@@ -1,9 +1,8 @@
 //! A request on its way into a queue.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
+use super::shared::Shared;
 use super::stored_request::StoredRequest;
 use crate::error::Error;
 use crate::request::Request;
@@ -71,7 +70,7 @@ impl<'a> Submission<'a> {
 
     pub(super) fn accept(self) -> Result<Incoming, Error> {
         let Self { request, priority, key, tag, grid, replace } = self;
-        let (request, tier) = (Arc::new(StoredRequest::new(&request)?), Tier::Short);
+        let (request, tier) = (Shared::new(StoredRequest::new(&request)?), Tier::Short);
         let pending = Pending {
             request,
             priority,
@@ -103,7 +102,7 @@ pub(super) struct Incoming {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pending {
-    pub request: Arc<StoredRequest>,
+    pub request: Shared<StoredRequest>,
     pub priority: Priority,
     pub tag: u64,
     pub grid: u32,

@@ -2,6 +2,7 @@
 
 mod array;
 mod bands;
+mod digests;
 mod frame;
 mod pieces;
 mod plane;

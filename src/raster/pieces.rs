@@ -15,23 +15,33 @@ use std::sync::Arc;
 
 use crate::error::Error;
 
-const GROUP: usize = 64;
+pub(super) const GROUP: usize = 64;
 
-type Group<T> = [Arc<T>; GROUP];
+/// What is worked out from the pieces of a group, and kept with it.
+pub(crate) trait Notes: Clone + Default {
+    /// The piece in `slot` is about to change.
+    fn forget(&mut self, slot: usize);
+}
+
+impl Notes for () {
+    fn forget(&mut self, _: usize) {}
+}
+
+type Group<T, N> = ([Arc<T>; GROUP], N);
 
 /// A fixed number of pieces. Those that were never written are one shared blank.
-pub(crate) struct Pieces<T: ?Sized> {
-    groups: Arc<[Arc<Group<T>>]>,
+pub(crate) struct Pieces<T: ?Sized, N = ()> {
+    groups: Arc<[Arc<Group<T, N>>]>,
     blank: Arc<T>,
     len: usize,
     /// How many are not the blank.
     written: usize,
 }
 
-impl<T: ?Sized> Pieces<T> {
+impl<T: ?Sized, N: Notes> Pieces<T, N> {
     pub fn new(len: usize, blank: impl Into<Arc<T>>) -> Self {
         let blank = blank.into();
-        let group = Arc::new(std::array::from_fn(|_| Arc::clone(&blank)));
+        let group = Arc::new((std::array::from_fn(|_| Arc::clone(&blank)), N::default()));
         let groups = std::iter::repeat_n(group, len.div_ceil(GROUP)).collect();
         Self { groups, blank, len, written: 0 }
     }
@@ -51,7 +61,11 @@ impl<T: ?Sized> Pieces<T> {
     #[inline(always)]
     pub fn shared(&self, index: usize) -> &Arc<T> {
         debug_assert!(index < self.len);
-        &self.groups[index / GROUP][index % GROUP]
+        &self.groups[index / GROUP].0[index % GROUP]
+    }
+
+    pub(super) fn groups(&self) -> impl Iterator<Item = &Group<T, N>> {
+        self.groups.iter().map(|group| &**group)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
@@ -96,7 +110,7 @@ impl<T: ?Sized> Pieces<T> {
     pub fn memory(&self) -> usize {
         let groups = self.groups.len();
         groups * size_of::<usize>()
-            + groups.min(self.written + 1) * size_of::<Group<T>>()
+            + groups.min(self.written + 1) * size_of::<Group<T, N>>()
             + self.written * size_of_val(&*self.blank)
     }
 
@@ -106,11 +120,13 @@ impl<T: ?Sized> Pieces<T> {
     }
 
     fn slot(&mut self, index: usize) -> &mut Arc<T> {
-        &mut Arc::make_mut(&mut Arc::make_mut(&mut self.groups)[index / GROUP])[index % GROUP]
+        let (pieces, notes) = Arc::make_mut(&mut Arc::make_mut(&mut self.groups)[index / GROUP]);
+        notes.forget(index % GROUP);
+        &mut pieces[index % GROUP]
     }
 }
 
-impl<T: Clone> Pieces<T> {
+impl<T: Clone, N: Notes> Pieces<T, N> {
     /// A piece to write to. It costs three atomic operations even when nothing is shared, so a
     /// loop fetches it once.
     pub fn get_mut(&mut self, index: usize) -> &mut T {
@@ -127,20 +143,20 @@ impl<T: Clone> Pieces<[T]> {
     }
 }
 
-impl<T: ?Sized> Clone for Pieces<T> {
+impl<T: ?Sized, N> Clone for Pieces<T, N> {
     fn clone(&self) -> Self {
         Self { groups: Arc::clone(&self.groups), blank: Arc::clone(&self.blank), ..*self }
     }
 }
 
-impl<T: ?Sized + PartialEq> PartialEq for Pieces<T> {
+impl<T: ?Sized + PartialEq, N: Notes> PartialEq for Pieces<T, N> {
     fn eq(&self, other: &Self) -> bool {
         let equal = |index| self.shares(other, index) || self.get(index) == other.get(index);
         self.len == other.len && (self.shares_all(other) || (0..self.len).all(equal))
     }
 }
 
-impl<T: ?Sized> fmt::Debug for Pieces<T> {
+impl<T: ?Sized, N> fmt::Debug for Pieces<T, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Pieces({} of {} written)", self.written, self.len)
     }

@@ -3,13 +3,15 @@
 use std::sync::{Arc, LazyLock};
 
 use bitvec::prelude::{BitSlice, Lsb0};
+use twox_hash::XxHash3_64;
 
+use super::digests::Digests;
 use super::{Frame, Pieces, Pos, SECTOR, Sector, SectorBits, Span, bit_range};
 
 /// A bit for each cell, copied by the sector. Bits past the grid's edge are always clear.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BitPlane {
-    sectors: Pieces<SectorBits>,
+    sectors: Pieces<SectorBits, Digests>,
     across: u32,
     height: u32,
 }
@@ -27,33 +29,9 @@ impl BitPlane {
         Self { sectors, across: frame.sectors_across(), height: frame.0.height }
     }
 
-    /// The plane that has these [bytes](Self::to_bytes), if one over `frame` can.
-    pub fn from_bytes(frame: Frame, bytes: &[u8]) -> Option<Self> {
-        let (across, height) = (frame.sectors_across(), frame.0.height);
-        if bytes.len() as u64 != u64::from(across) * u64::from(height) * 8 {
-            return None;
-        }
-        let (words, _) = bytes.as_chunks();
-        let word = |column, y| u64::from_le_bytes(words[(y * across + column) as usize]);
-        let used = frame.0.width % SECTOR;
-        (used == 0 || (0..height).all(|y| word(across - 1, y) >> used == 0)).then(|| {
-            let mut plane = Self::new(frame);
-            plane.write(frame.all(), word);
-            plane
-        })
-    }
-
-    /// Its words in little-endian order, row by row, as snapshots store them.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let across = self.across as usize;
-        let mut words = vec![[0; 8]; across * self.height as usize];
-        for (index, bits) in self.sectors.iter().enumerate() {
-            let column = &mut words[index / across * across * SECTOR as usize + index % across..];
-            for (word, row) in column.iter_mut().step_by(across).zip(bits) {
-                *word = row.to_le_bytes();
-            }
-        }
-        words.into_flattened()
+    /// A hash of its bits, for which only the sectors written since the last one are read.
+    pub fn digest(&self) -> u64 {
+        self.sectors.digest(|bits| XxHash3_64::oneshot(bits.map(u64::to_le_bytes).as_flattened()))
     }
 
     pub fn memory(&self) -> usize {

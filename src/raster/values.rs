@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
+use twox_hash::XxHash3_64;
+
+use super::digests::Digests;
 use super::{Frame, Pieces, Pos, SECTOR, Sector, Span};
 use crate::geometry::{Direction, Rect};
 
@@ -15,7 +18,7 @@ pub(crate) type SectorValues = [f32; SIDE * SIDE];
 /// all had at first. No value is NaN or −0, so equal values have equal bits.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ValuePlane {
-    sectors: Pieces<SectorValues>,
+    sectors: Pieces<SectorValues, Digests>,
     frame: Frame,
     across: u32,
 }
@@ -36,6 +39,15 @@ impl ValuePlane {
     fn new(frame: Frame, blank: &Arc<SectorValues>) -> Self {
         let sectors = Pieces::new(frame.sector_count(), Arc::clone(blank));
         Self { sectors, frame, across: frame.sectors_across() }
+    }
+
+    /// A hash of its values, for which only the sectors written since the last one are read.
+    pub fn digest(&self) -> u64 {
+        self.sectors.digest(|values| {
+            let mut bytes = [[0; 4]; SIDE * SIDE];
+            bytes.iter_mut().zip(values).for_each(|(word, value)| *word = value.to_le_bytes());
+            XxHash3_64::oneshot(bytes.as_flattened())
+        })
     }
 
     pub fn memory(&self) -> usize {
@@ -87,13 +99,14 @@ impl ValuePlane {
         self.sectors.shares(&other.sectors, self.index(sector))
     }
 
+    /// Whether every value of a sector is what it was at first.
+    pub fn is_as_at_first(&self, sector: Sector) -> bool {
+        self.is_blank(sector) || self.sector(sector) == self.sectors.blank()
+    }
+
     /// Whether every value is what it was at first.
     pub fn is_untouched(&self) -> bool {
-        let blank = self.sectors.blank();
-        self.frame
-            .all()
-            .sectors()
-            .all(|sector| self.is_blank(sector) || self.sector(sector) == blank)
+        self.frame.all().sectors().all(|sector| self.is_as_at_first(sector))
     }
 
     /// The values of the `columns` of row `y`, in one slice for each sector.
@@ -103,12 +116,6 @@ impl ValuePlane {
             let first_pos = Pos::new(first, y);
             &self.sector(first_pos.sector())[first_pos.in_sector()..][..(end - first) as usize]
         })
-    }
-
-    /// Every value of the grid, row by row, in slices.
-    pub fn rows(&self) -> impl Iterator<Item = &[f32]> {
-        let all = self.frame.all();
-        all.rows().flat_map(move |y| self.row(y, all.columns()))
     }
 
     /// Sets `span`, which is inside the grid, from `values`, which are its own row by row. Says

@@ -10,7 +10,7 @@ use crate::raster::{Pos, SECTOR, Span, ones};
 /// Judges steps as a mover and a request's rules do together.
 #[derive(Clone, Copy)]
 pub(crate) struct StepRules<'a> {
-    view: View<'a>,
+    pub view: View<'a>,
     request: &'a Request<'a>,
     /// The cells that the unit covers at its start, which it does not avoid.
     own: Span,
@@ -71,12 +71,6 @@ impl<'a> StepRules<'a> {
             }
         }
         self.view.moves_among(pos, around, Heading::Forwards)
-    }
-
-    /// The far end and the cost of each link from `pos`. No callback sees a link.
-    pub fn links(&self, pos: Pos) -> impl Iterator<Item = (Pos, Cost)> {
-        let links = self.view.links_at(pos, Heading::Forwards);
-        links.filter(move |&(far, _)| !self.avoids(pos) && !self.avoids(far))
     }
 
     /// What a step costs, or `None` if it is not allowed. `moves` are those of `from`.

@@ -173,7 +173,8 @@ impl<W: AsRef<[Cell]>> Route<W> {
     }
 
     /// Whether, in a chunked world, a route that did not meet its goal began in an unloaded chunk
-    /// or in a region next to one. If not, loading more chunks opens no new way.
+    /// or in a region next to one. If not, loading more chunks opens no new way. Among thousands of
+    /// drops it may say so of a region that is not.
     pub fn touches_unloaded(&self) -> bool {
         self.outcome.touches_unloaded
     }

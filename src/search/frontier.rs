@@ -34,6 +34,17 @@ impl Ranking {
     }
 }
 
+/// Successors of a node that are yet to be offered. They may be so many that the search must be able
+/// to pause among them, but all are offered before another node is expanded.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sequel {
+    pub parent: NodeId,
+    /// Where they are from, at what cost, and the first of them, all in the expander's terms.
+    pub from: Vertex,
+    pub cost: Cost,
+    pub first: Vertex,
+}
+
 /// The parts of a running search that an expander works with.
 pub(crate) struct Frontier<'a, C, A> {
     pub costs: &'a mut C,
@@ -44,6 +55,8 @@ pub(crate) struct Frontier<'a, C, A> {
     pub parent: NodeId,
     /// Nodes with this key or more no longer matter.
     pub cutoff: Cost,
+    /// The work at which the loop looks up: at once, while it has more to do than expand nodes.
+    pub(super) look_up_at: u64,
     settings: &'a Settings,
 }
 
@@ -56,7 +69,16 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
         settings: &'a Settings,
         tally: &'a mut Tally,
     ) -> Self {
-        Self { costs, open, goal, tally, parent: NodeId::NONE, cutoff: Cost::NONE, settings }
+        Self {
+            costs,
+            open,
+            goal,
+            tally,
+            parent: NodeId::NONE,
+            cutoff: Cost::NONE,
+            look_up_at: 0,
+            settings,
+        }
     }
 
     /// For an expander that offers a `key` as the cost. An estimate that is no bound must not put a
@@ -77,12 +99,19 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
     /// put many ways to one vertex in a bucket, and an inflated estimate finds dear ways first.
     #[inline(always)]
     pub(super) fn curb_repeats(&mut self) {
-        self.tally.curbed = true;
+        (self.tally.curbed, self.look_up_at) = (true, 0);
         self.open.make_exact(match self.settings.ranking {
             Ranking::Inflated(factor) => Some(factor.recip()),
             Ranking::Steered(_) => Some(0.0),
             Ranking::Cheapest | Ranking::Nearest => None,
         });
+    }
+
+    /// Leaves a [`Sequel`] of the node being expanded for [`Expander::resume`](super::Expander::resume).
+    #[inline(always)]
+    pub fn put_off(&mut self, from: Vertex, cost: Cost, first: Vertex) {
+        self.open.sequels.push(Sequel { parent: self.parent, from, cost, first });
+        self.look_up_at = 0;
     }
 
     /// Opens a way to `vertex` unless one as cheap is known.

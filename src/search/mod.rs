@@ -14,7 +14,7 @@ mod paged;
 
 pub(crate) use self::allocation::discard;
 pub(crate) use self::costs::{BestCosts, Table};
-pub(crate) use self::frontier::{Frontier, Ranking};
+pub(crate) use self::frontier::{Frontier, Ranking, Sequel};
 pub(crate) use self::open::{Node, NodeId, Open, Vertex, Via};
 pub(crate) use self::paged::Paged;
 use crate::cost::Cost;
@@ -46,6 +46,9 @@ pub(crate) trait Expander<A> {
 
     /// Offers `frontier` each successor of `node`.
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Self::Costs, A>);
+
+    /// Offers some of the successors that it has [put off](Frontier::put_off).
+    fn resume(&mut self, _: Sequel, _: &mut Frontier<Self::Costs, A>) {}
 }
 
 /// How a search is run.
@@ -184,12 +187,10 @@ impl Search {
         let mut frontier = Frontier::new(costs, &mut self.open, goal, &settings, &mut tally);
         frontier.cutoff = self.cutoff;
         let stop_at = pause_at.min(settings.max_work);
-        // The work at which the loop looks up: at once, while the open list needs reordering.
-        let mut look_up_at = 0;
         let mut most_nodes = settings.max_nodes.min(frontier.open.nodes.due as u64);
         let halt = loop {
             let work = frontier.tally.effort.work();
-            if work >= look_up_at {
+            if work >= frontier.look_up_at {
                 if work >= settings.max_work {
                     break Halt::Over(Limit::Work);
                 } else if work >= stop_at {
@@ -198,8 +199,14 @@ impl Search {
                     frontier.open.reorder();
                     frontier.tally.effort.scanned += Effort::CELLS_PER_WORK;
                     continue;
+                } else if frontier.open.sequels.is_empty() {
+                    frontier.look_up_at = stop_at;
+                } else if frontier.open.len() as u64 <= most_nodes && !frontier.costs.is_crowded() {
+                    let sequel = frontier.open.sequels.pop().expect("there is one");
+                    frontier.parent = sequel.parent;
+                    expander.resume(sequel, &mut frontier);
+                    continue;
                 }
-                look_up_at = stop_at;
             }
             if frontier.open.len() as u64 > most_nodes {
                 if frontier.open.len() as u64 > settings.max_nodes {
@@ -253,7 +260,6 @@ impl Search {
             let Tally { expansions, vertices, curbed, .. } = *frontier.tally;
             if expansions > vertices + vertices / 2 && !curbed {
                 frontier.curb_repeats();
-                look_up_at = 0;
             }
             frontier.parent = id;
             expander.expand(&node, &mut frontier);

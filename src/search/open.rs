@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Sequel;
 use super::allocation::List;
 use crate::cost::Cost;
 
@@ -76,6 +77,7 @@ pub(crate) struct Open {
     /// Open nodes whose keys are yet to be scaled, and by what.
     unscaled: Vec<(Reverse<Cost>, NodeId)>,
     factor: Option<f64>,
+    pub(super) sequels: Vec<Sequel>,
 }
 
 impl Default for Open {
@@ -93,6 +95,7 @@ impl Default for Open {
             heap_bucket: u64::MAX,
             unscaled: Vec::new(),
             factor: None,
+            sequels: Vec::new(),
         }
     }
 }
@@ -103,6 +106,7 @@ impl Open {
         self.nodes.clear();
         self.free = NodeId::NONE;
         self.heap.clear();
+        self.sequels.clear();
         self.unscaled = Vec::new();
         (self.filled, self.filled_words) = ([0; _], 0);
         (self.bucket, self.heap_bucket) = (0, u64::MAX);

@@ -2,16 +2,17 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+use super::plane::{Packer, StoredPlane};
 use super::terrain::StoredTerrain;
-use super::{Kind, MAX_COUNT, ensure};
+use super::{Kind, MAX_COUNT, Purpose, ensure};
 use crate::error::{Error, SnapshotError};
 use crate::geometry::Rect;
 use crate::grid::{Cells, Grid, Layer, LoadedArea, Mover, Revision, Weights, open_cells};
 use crate::index::{Design, LANES, StoredLandmarks};
 use crate::limits::{MAX_LAYERS, MAX_MOVERS, MAX_WEIGHT};
-use crate::raster::{BitPlane, Frame, ValuePlane, ensure_memory};
+use crate::raster::{Frame, ValuePlane, ensure_memory};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,15 +20,19 @@ pub(crate) struct Stored<'a> {
     bounds: Rect,
     revision: Revision,
     #[serde(borrow)]
-    solid: Bytes<'a>,
+    solid: StoredPlane<'a>,
     /// The distinct planes of weights, which the cells and the indexes mostly share.
-    weight_planes: Vec<Bytes<'a>>,
+    weight_planes: Vec<StoredPlane<'a>>,
     weights: Option<PlaneNumber>,
-    layers: Vec<(&'a str, Bytes<'a>)>,
+    layers: Vec<(&'a str, StoredPlane<'a>)>,
     movers: Vec<(Cow<'a, Mover>, Option<Basis<'a>>)>,
     /// For a grid of a chunked world, the loaded cells and their rim.
-    loaded: Option<(Bytes<'a>, Vec<Rect>)>,
+    loaded: Option<(StoredPlane<'a>, Vec<Rect>)>,
     terrain: StoredTerrain<'a>,
+    /// The last edit to anything but a cost map, then to each layer and each cost map. Without
+    /// any, all are `revision`.
+    #[serde(default)]
+    last_edits: Vec<Revision>,
 }
 
 /// A place in [`Stored::weight_planes`].
@@ -39,65 +44,28 @@ struct PlaneNumber(u8);
 #[serde(deny_unknown_fields)]
 struct Basis<'a> {
     #[serde(borrow)]
-    stand: Bytes<'a>,
+    stand: StoredPlane<'a>,
     weights: Option<PlaneNumber>,
     lanes: u8,
     /// Format 1 has none, and they are chosen anew.
     landmarks: Option<StoredLandmarks>,
-    steep: Option<[Bytes<'a>; 8]>,
+    steep: Option<[StoredPlane<'a>; 8]>,
 }
 
-/// A plane, written and read in one piece.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct Bytes<'a>(#[serde(borrow, serialize_with = "whole")] Cow<'a, [u8]>);
-
-fn whole<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bytes(bytes)
+fn weights(stored: &StoredPlane, frame: Frame, most: f32) -> Result<ValuePlane, SnapshotError> {
+    let mut plane = ValuePlane::ones(frame);
+    stored.values(frame, "a weight is out of range or not a number", &mut |span, weights| {
+        plane.copy_from(span, weights);
+        weights.iter().all(|&weight| weight <= most && weight.is_sign_positive())
+    })?;
+    Ok(plane)
 }
-
-impl<'a> Bytes<'a> {
-    fn of_bits(plane: &BitPlane) -> Self {
-        Self(plane.to_bytes().into())
-    }
-
-    pub fn of_weights(frame: Frame, weights: &ValuePlane) -> Self {
-        let mut words = Vec::with_capacity(frame.cell_count());
-        weights
-            .rows()
-            .for_each(|part| words.extend(part.iter().map(|weight| weight.to_le_bytes())));
-        Self(words.into_flattened().into())
-    }
-
-    fn bits(&self, frame: Frame) -> Result<BitPlane, SnapshotError> {
-        BitPlane::from_bytes(frame, &self.0).ok_or(MISFIT)
-    }
-
-    /// Its numbers, as yet unchecked.
-    pub fn values(&self, frame: Frame) -> Result<Vec<f32>, SnapshotError> {
-        let (words, []) = self.0.as_chunks() else { return Err(MISFIT) };
-        if words.len() != frame.cell_count() {
-            return Err(MISFIT);
-        }
-        Ok(words.iter().map(|&word| f32::from_le_bytes(word)).collect())
-    }
-
-    fn weights(&self, frame: Frame) -> Result<ValuePlane, SnapshotError> {
-        let weights = self.values(frame)?;
-        let sound = |weight: &f32| weight.is_finite() && weight.is_sign_positive();
-        ensure(weights.iter().all(sound), "a weight is negative or not a number")?;
-        let mut plane = ValuePlane::ones(frame);
-        plane.copy_from(frame.all(), &weights);
-        Ok(plane)
-    }
-}
-
-const MISFIT: SnapshotError = SnapshotError::Malformed("a plane does not fit the grid");
 
 /// Saving, for a player who rejoins.
 impl Grid {
     /// The grid as bytes that any machine, and any later release, can [`restore`](Self::restore).
     pub fn save(&self) -> Vec<u8> {
-        super::seal(Kind::Grid, &Stored::of(self))
+        super::seal(Kind::Grid, &Stored::of(self, Purpose::Snapshot))
     }
 
     /// The grid that was saved: it has the same ids and revision, and gives the same answers. An
@@ -107,38 +75,60 @@ impl Grid {
         let mut opened = super::open(Kind::Grid, bytes)?;
         let stored = opened.decode::<Stored>()?;
         // Each mover derives some 20 bits a cell, and each stored plane is copied twice.
-        let (plane, movers) = (stored.solid.0.len() as u64, stored.movers.len().min(MAX_MOVERS));
+        let (plane, movers) = (
+            stored.solid.ensure_all_bits(Frame(stored.bounds))?,
+            stored.movers.len().min(MAX_MOVERS),
+        );
         ensure_memory(2 * bytes.len() as u64 + 24 * plane * movers as u64)?;
         stored.restore()
     }
 
-    /// A hash of all that [`save`](Self::save) stores, for peers to compare. It reads each plane
-    /// once.
+    /// A hash of all that [`save`](Self::save) stores, for peers to compare. It is cheap enough
+    /// for every tick: it reads only the sectors that were edited since the last one.
     pub fn digest(&self) -> u64 {
-        super::digest(&Stored::of(self))
+        super::digest(&(Stored::of(self, Purpose::Digest), self.cells().terrain.links.digest()))
     }
 }
 
 impl<'a> Stored<'a> {
-    pub fn of(grid: &'a Grid) -> Self {
-        let (cells, mut weight_planes) = (grid.cells(), Vec::<Bytes>::new());
-        let mut number = |weights: &'a Weights| {
-            let plane = Bytes::of_weights(cells.frame, weights.as_ref()?);
-            let same = |other: &Bytes| *other == plane;
-            let place = weight_planes.iter().position(same).unwrap_or_else(|| {
-                weight_planes.push(plane);
-                weight_planes.len() - 1
+    /// Cells alone, as a grid that was made of them and never edited.
+    pub fn of_cells(cells: &'a Cells, purpose: Purpose) -> Self {
+        let (packer, layers) = (Packer { frame: cells.frame, purpose }, cells.layers.iter());
+        Self {
+            bounds: cells.frame.0,
+            revision: Revision::default(),
+            solid: packer.all_bits(&cells.solid),
+            weight_planes: cells.weights.iter().map(|weights| packer.values(weights)).collect(),
+            weights: cells.weights.as_ref().map(|_| PlaneNumber(0)),
+            layers: layers.map(|layer| (&*layer.name, packer.bits(layer.cells.plane()))).collect(),
+            movers: vec![(Cow::Owned(Mover::new()), None)],
+            loaded: None,
+            terrain: StoredTerrain::of(cells, packer),
+            last_edits: Vec::new(),
+        }
+    }
+
+    fn of(grid: &'a Grid, purpose: Purpose) -> Self {
+        let (cells, mut stored) = (grid.cells(), Self::of_cells(grid.cells(), purpose));
+        let (packer, planes) = (Packer { frame: cells.frame, purpose }, &mut stored.weight_planes);
+        let mut number = |weights: &Weights| {
+            let plane = packer.values(weights.as_ref()?);
+            let index = planes.iter().position(|other| *other == plane).unwrap_or_else(|| {
+                planes.push(plane);
+                planes.len() - 1
             });
-            Some(PlaneNumber(place as u8))
+            Some(PlaneNumber(index as u8))
         };
-        let weights = number(&cells.weights);
         let movers = grid.mover_maps().iter().map(|mover_map| {
             let basis = mover_map.index.as_ref().map(|index| {
                 let (stand, weights) =
-                    (Bytes::of_bits(&index.basis().stand), number(&index.basis().weights));
-                let steep =
-                    index.basis().steep.as_ref().map(|all| all.each_ref().map(Bytes::of_bits));
-                let landmarks = StoredLandmarks::of(index);
+                    (packer.bits(&index.basis().stand), number(&index.basis().weights));
+                let steep = index
+                    .basis()
+                    .steep
+                    .as_ref()
+                    .map(|all| all.each_ref().map(|it| packer.bits(it)));
+                let landmarks = StoredLandmarks::of(index, purpose == Purpose::Snapshot);
                 Basis {
                     stand,
                     weights,
@@ -149,55 +139,68 @@ impl<'a> Stored<'a> {
             });
             (Cow::Borrowed(&*mover_map.mover), basis)
         });
-        let layers = cells.layers.iter();
+        let movers = movers.collect();
+        let loaded = grid.loaded_area().map(|loaded| {
+            let rim = loaded.rim.iter().map(|&span| cells.frame.rect(span));
+            (packer.bits(&loaded.loaded), rim.collect())
+        });
+        let last_edits = std::iter::once(grid.ground_revision)
+            .chain(cells.layers.iter().map(|layer| layer.revision))
+            .chain(cells.terrain.cost_maps.iter().map(|map| map.revision))
+            .map(|edit| edit.min(grid.revision()));
         Self {
-            bounds: grid.bounds(),
             revision: grid.revision(),
-            solid: Bytes::of_bits(&cells.solid),
-            weights,
-            layers: layers
-                .map(|layer| (&*layer.name, Bytes::of_bits(layer.cells.plane())))
-                .collect(),
-            movers: movers.collect(),
-            weight_planes,
-            terrain: StoredTerrain::of(grid),
-            loaded: grid.loaded_area().map(|loaded| {
-                let rim = loaded.rim.iter().map(|&span| cells.frame.rect(span));
-                (Bytes::of_bits(&loaded.loaded), rim.collect())
-            }),
+            movers,
+            loaded,
+            last_edits: last_edits.collect(),
+            ..stored
         }
     }
 
     pub fn restore(&self) -> Result<Grid, Error> {
         let frame = Frame(self.bounds);
         ensure(self.revision.0 <= MAX_COUNT, "the revision is too large")?;
+        ensure(
+            self.last_edits.iter().all(|&edit| edit <= self.revision),
+            "an edit is yet to come",
+        )?;
         ensure(self.layers.len() <= MAX_LAYERS, "there are too many layers")?;
         ensure((1..=MAX_MOVERS).contains(&self.movers.len()), "the count of movers is wrong")?;
+        ensure(self.weight_planes.len() <= 1 + MAX_MOVERS, "there are too many planes of weights")?;
         // Nothing of the size that is claimed is allocated before bytes are seen to fill it.
-        let solid = self.solid.bits(frame)?;
+        self.solid.ensure_all_bits(frame)?;
         let open = open_cells(self.bounds)
             .map_err(|_| SnapshotError::Malformed("no grid has its bounds"))?;
-        let planes = self.weight_planes.iter().map(|plane| plane.weights(frame));
+        // Only an index's weights are multiplied by a mover's costs.
+        let is_own = |index| self.weights.is_some_and(|own| usize::from(own.0) == index);
+        let planes = self.weight_planes.iter().enumerate().map(|(index, plane)| {
+            weights(plane, frame, if is_own(index) { MAX_WEIGHT } else { f32::MAX })
+        });
         let planes = planes.collect::<Result<Vec<_>, _>>()?;
         let plane = |number: Option<PlaneNumber>| {
             let found = number.map(|number| planes.get(usize::from(number.0)).cloned());
             let missing = SnapshotError::Malformed("a plane of weights is missing");
             found.map(|plane| plane.ok_or(missing)).transpose()
         };
-        let weights = plane(self.weights)?;
-        let in_range =
-            weights.iter().flat_map(ValuePlane::rows).flatten().all(|&one| one <= MAX_WEIGHT);
-        ensure(in_range, "a weight is too large")?;
-        let mut cells = Cells { solid, weights, ..open };
+        let mut cells =
+            Cells { solid: self.solid.bits(frame)?, weights: plane(self.weights)?, ..open };
         for (index, (name, bits)) in self.layers.iter().enumerate() {
             let taken = cells.layers.iter().any(|layer| *layer.name == **name);
             ensure(!taken, "two layers have one name")?;
-            let (bits, layer) = (bits.bits(frame)?, Layer::new(index, name, frame));
-            let layer = cells.layers.push_mut(Layer { revision: self.revision, ..layer });
-            layer.edit(frame.all(), |plane| plane.write(frame.all(), |x, y| bits.word(x, y)));
+            let bits = bits.bits(frame)?;
+            cells.layers.push_mut(Layer::new(index, name, frame)).edit(frame.all(), |plane| {
+                *plane = bits;
+                true
+            });
         }
-        self.terrain.restore(&mut cells, self.revision)?;
+        self.terrain.restore(&mut cells)?;
+        let mut last_edits = self.last_edits.iter().copied();
+        let mut last_edit = || last_edits.next().unwrap_or(self.revision);
+        let ground_revision = last_edit();
+        cells.layers.iter_mut().for_each(|layer| layer.revision = last_edit());
+        cells.terrain.cost_maps.iter_mut().for_each(|map| map.revision = last_edit());
         let mut grid = Grid::try_from_cells(cells, self.revision)?;
+        grid.ground_revision = ground_revision;
         for (index, (mover, basis)) in self.movers.iter().enumerate() {
             let id = match grid.add_mover(Mover::clone(mover)) {
                 Err(error @ Error::OutOfMemory { .. }) => return Err(error),

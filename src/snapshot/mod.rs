@@ -9,12 +9,12 @@
 
 mod decoder;
 mod grid;
+mod plane;
 mod terrain;
 mod v1;
 pub(crate) mod v2;
 
 use std::borrow::Cow;
-use std::hash::Hasher;
 
 use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,14 @@ pub(crate) enum Kind {
     Chunk = 4,
     EditedChunks = 5,
     FlowField = 6,
+}
+
+/// What a stored form is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Snapshot,
+    /// Hashes that edits keep up stand for all that is large.
+    Digest,
 }
 
 impl Kind {
@@ -134,28 +142,56 @@ pub(crate) fn ensure(sound: bool, fault: &'static str) -> Result<(), SnapshotErr
     if sound { Ok(()) } else { Err(SnapshotError::Malformed(fault)) }
 }
 
-/// A hash of the values in the stored form of `state`. Peers whose algorithms differ are bound to drift apart,
-/// so their digests differ from the start.
+/// A hash of the values in the stored form of `state`. Peers whose algorithms differ are bound to
+/// drift apart, so their digests differ from the start.
 pub(crate) fn digest(state: &impl Serialize) -> u64 {
-    let hashing = Hashing(XxHash3_64::with_seed(crate::ALGORITHM_VERSION.into()));
+    let hashing = Hashing { so_far: crate::ALGORITHM_VERSION.into(), block: [0; _], length: 0 };
     postcard::serialize_with_flavor(state, hashing).expect("plain data always serializes")
 }
 
-struct Hashing(XxHash3_64);
+/// A quicker hash of a few numbers, as a part of a [`digest`].
+#[inline]
+pub(crate) fn digest_of_words<const N: usize>(words: [u64; N]) -> u64 {
+    XxHash3_64::oneshot(words.map(u64::to_le_bytes).as_flattened())
+}
+
+/// Values come a few bytes at a time, so they are gathered in blocks. Each seeds the next one's hash.
+struct Hashing {
+    so_far: u64,
+    block: [u8; 240],
+    length: usize,
+}
+
+impl Hashing {
+    #[inline(never)]
+    fn absorb(&mut self, more: &[u8]) {
+        let block = &self.block[..std::mem::take(&mut self.length)];
+        self.so_far = [block, more].into_iter().fold(self.so_far, XxHash3_64::oneshot_with_seed);
+    }
+}
 
 impl Flavor for Hashing {
     type Output = u64;
 
+    #[inline]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        self.0.write(bytes);
+        match self.block.get_mut(self.length..self.length + bytes.len()) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.length += bytes.len();
+            }
+            None => self.absorb(bytes),
+        }
         Ok(())
     }
 
+    #[inline]
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
         self.try_extend(&[byte])
     }
 
-    fn finalize(self) -> postcard::Result<u64> {
-        Ok(self.0.finish())
+    fn finalize(mut self) -> postcard::Result<u64> {
+        self.absorb(&[]);
+        Ok(self.so_far)
     }
 }

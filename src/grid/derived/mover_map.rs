@@ -104,7 +104,7 @@ impl MoverMap {
             return;
         }
         for end in span.positions().take_while(|_| touched.links) {
-            let touches = |heading| cells.terrain.links.at(mover, end, heading).next().is_some();
+            let touches = |heading| cells.terrain.links.touches(mover, end, heading);
             let is_end = touches(Heading::Forwards) || touches(Heading::Backwards);
             planes.link_end_count += usize::from(is_end);
             planes.link_end_count -= usize::from(planes.link_ends.get(end));

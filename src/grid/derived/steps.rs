@@ -114,12 +114,30 @@ impl<'a> View<'a> {
         self.toll(from, from.ahead(direction, 1)).cost(self.step_length(direction))
     }
 
-    /// The far end and the cost of each link that the mover can take from `pos` or, backwards, to it.
-    pub fn links_at(&self, pos: Pos, heading: Heading) -> impl Iterator<Item = (Pos, Cost)> + 'a {
-        let (planes, links, mover) = (self.planes, &self.cells.terrain.links, self.mover);
-        let is_end = self.has_links() && planes.link_ends.get(pos) && planes.stand.get(pos);
-        let links = is_end.then(|| links.at(mover, pos, heading)).into_iter().flatten();
-        links.filter(|&(far, _)| planes.stand.get(far))
+    /// Shows `visit` the near and the far end and the cost of some links that the mover can take:
+    /// a page of them, in order from those with the `first` ends on, whose near ends are no later
+    /// than `last`. Returns where the next page begins, and how many links it looked at.
+    #[inline(never)]
+    pub fn read_links(
+        &self,
+        (first, last): ([Pos; 2], Pos),
+        heading: Heading,
+        visit: &mut dyn FnMut([Pos; 2], Cost),
+    ) -> (Option<[Pos; 2]>, u64) {
+        const PAGE: u64 = 128;
+        let (mut looked_at, mut previous) = (0, first);
+        for (ends, kind, cost) in self.cells.terrain.links.onwards(first, heading) {
+            if ends[0] > last {
+                break;
+            } else if looked_at >= PAGE && ends != previous {
+                return (Some(ends), looked_at);
+            } else if !self.mover.skips.contains(&kind) && ends.iter().all(|&it| self.can_stand(it))
+            {
+                visit(ends, Cost::round(cost));
+            }
+            (looked_at, previous) = (looked_at + 1, ends);
+        }
+        (None, looked_at)
     }
 
     /// Both ends and the cost of every link that the mover can take, one way at a time.
@@ -130,7 +148,9 @@ impl<'a> View<'a> {
 
     /// What the cheapest link from one position to another costs, if the mover can take any.
     pub fn link_cost(&self, from: Pos, to: Pos) -> Option<Cost> {
-        let links = self.links_at(from, Heading::Forwards);
-        links.filter_map(|(far, cost)| (far == to).then_some(cost)).min()
+        let links = self.cells.terrain.links.between(from, to);
+        let taken = links.filter(|(kind, _)| !self.mover.skips.contains(kind));
+        let least = taken.map(|(_, cost)| Cost::round(cost)).min();
+        least.filter(|_| self.can_stand(from) && self.can_stand(to))
     }
 }

@@ -59,6 +59,14 @@ impl<'a> View<'a> {
             .then(|| self.regions.passages(self.planes, links()))
     }
 
+    /// Whether there are so many links and drops that searches do without the passages. Building
+    /// those after an edit, and following them for a request, cannot pause.
+    pub fn has_too_many_passages(&self) -> bool {
+        const MOST: usize = 8192;
+        let links = if self.has_links() { self.cells.terrain.links.count() } else { 0 };
+        links + self.region_map().exit_count > MOST
+    }
+
     pub fn layer(&self, id: LayerId) -> Result<&'a LayerCells, Invalid> {
         let layer = self.cells.layers.iter().find(|layer| layer.id == id);
         layer.map(|layer| &*layer.cells).ok_or(Invalid::ForeignLayer)
@@ -108,8 +116,11 @@ impl Grid {
         layers: impl IntoIterator<Item = LayerId>,
     ) -> Result<Pinned, Invalid> {
         let mover_map = self.mover_map(mover)?;
-        self.view(mover)?.passages();
-        mover_map.regions.get(&mover_map.planes);
+        // What the search will ask for is brought up to date first, so that the two share it.
+        let view = self.view(mover)?;
+        if !view.has_too_many_passages() {
+            view.passages();
+        }
         let Cells { frame, solid, weights, terrain, .. } = &self.cells;
         let (solid, weights, terrain) = (solid.clone(), weights.clone(), terrain.clone());
         let layers = layers.into_iter().filter_map(|id| self.cells.layer(id).cloned()).collect();

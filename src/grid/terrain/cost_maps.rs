@@ -8,7 +8,7 @@ use super::{Allowed, Terrain, Values};
 use crate::error::{Error, Invalid};
 use crate::geometry::{Cell, Rect};
 use crate::grid::fingerprint::Fingerprint;
-use crate::grid::{Cells, Grid, Revision, Touched};
+use crate::grid::{Cells, Grid, Revision};
 use crate::limits::{MAX_COST_MAPS, MAX_WEIGHT};
 use crate::raster::{Frame, ValuePlane};
 
@@ -129,11 +129,28 @@ impl Grid {
         self.write_costs(map, rect, Values::Each(values))
     }
 
+    /// The last edit that a request could notice if it pays only `maps`: one to those, or to anything
+    /// but a cost map. If an answer's revision is no earlier, asking again finds nothing cheaper.
+    /// Unlike [`changes_since`](Self::changes_since), this is the same on a restored grid.
+    ///
+    /// ```
+    /// let mut grid = gridswarm::Grid::new(9, 9)?;
+    /// let (threat, before) = (grid.add_cost_map("threat")?, grid.revision());
+    /// grid.set_cost(threat, (4, 4), 2.0)?;
+    /// assert!(grid.revision_paying([]) <= before && grid.revision_paying([threat]) > before);
+    /// # Ok::<(), gridswarm::Error>(())
+    /// ```
+    pub fn revision_paying(&self, maps: impl IntoIterator<Item = CostMapId>) -> Revision {
+        let maps = maps.into_iter().filter_map(|map| self.cells.terrain.cost_map(map));
+        maps.map(|map| map.revision).fold(self.ground_revision, Revision::max)
+    }
+
     fn write_costs(&mut self, map: CostMapId, rect: Rect, values: Values) -> Result<(), Error> {
         self.cells.write_costs(map, rect, values)?;
         if let Some(span) = self.clipped(rect) {
-            self.commit(span, |_| Touched::default());
-            self.cells.terrain.cost_maps[usize::from(map.index)].revision = self.revision();
+            let revision = Revision(self.revision().0 + 1);
+            Arc::make_mut(&mut self.changes).record(revision, span);
+            self.cells.terrain.cost_maps[usize::from(map.index)].revision = revision;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_64;
 
 use super::Terrain;
 use crate::cost::Cost;
@@ -74,20 +75,28 @@ struct Tables {
     ways: [Ways; 2],
     /// The same by the bits of their costs, which order as the costs do.
     by_cost: BTreeSet<(u64, Pos, Pos, LinkKindId)>,
+    /// The sum of a hash of each way, which the order of adding has no say in.
+    digest: u64,
 }
 
 impl Tables {
     /// Sets the cost of one way, or removes it.
     fn set(&mut self, from: Pos, to: Pos, kind: LinkKindId, cost: Option<f64>) {
         let [forwards, backwards] = &mut self.ways;
+        let hash = |cost: f64| {
+            let words = [from.0.into(), to.0.into(), kind.index.into(), cost.to_bits()];
+            XxHash3_64::oneshot(words.map(u64::to_le_bytes).as_flattened())
+        };
         if let Some(old) = forwards.remove(&(from, to, kind)) {
             backwards.remove(&(to, from, kind));
             self.by_cost.remove(&(old.to_bits(), from, to, kind));
+            self.digest = self.digest.wrapping_sub(hash(old));
         }
         if let Some(cost) = cost {
             forwards.insert((from, to, kind), cost);
             backwards.insert((to, from, kind), cost);
             self.by_cost.insert((cost.to_bits(), from, to, kind));
+            self.digest = self.digest.wrapping_add(hash(cost));
         }
     }
 }
@@ -112,26 +121,41 @@ impl Links {
         self.0.as_ref()?.by_cost.range(first..).next().map(|way| f64::from_bits(way.0))
     }
 
+    /// How many there are, of any kind, counting each way.
+    pub fn count(&self) -> usize {
+        self.ways(Heading::Forwards).len()
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.0.as_ref().map_or(0, |tables| tables.digest)
+    }
+
     pub fn memory(&self) -> usize {
         // Three B-trees, whose nodes are partly full.
         5 * self.ways(Heading::Forwards).len() * size_of::<(Pos, Pos, LinkKindId, f64)>()
     }
 
-    /// The far end, the kind and the cost of each link that leaves `pos` or, backwards, leads to it.
-    fn touching(&self, pos: Pos, heading: Heading) -> impl Iterator<Item = (Pos, LinkKindId, f64)> {
-        let ways = self.ways(heading).range((pos, Pos(0), LinkKindId::DEFAULT)..);
-        ways.take_while(move |(key, _)| key.0 == pos).map(|(key, &cost)| (key.1, key.2, cost))
+    /// The near and the far end, the kind and the cost of each way, in order from those with the
+    /// `first` ends on. Backwards, the near end is the one that it leads to.
+    pub fn onwards(
+        &self,
+        first: [Pos; 2],
+        heading: Heading,
+    ) -> impl Iterator<Item = ([Pos; 2], LinkKindId, f64)> {
+        let ways = self.ways(heading).range((first[0], first[1], LinkKindId::DEFAULT)..);
+        ways.map(|(&(near, far, kind), &cost)| ([near, far], kind, cost))
     }
 
-    /// The same for the kinds that `mover` takes, wherever it can stand.
-    pub fn at(
-        &self,
-        mover: &Mover,
-        pos: Pos,
-        heading: Heading,
-    ) -> impl Iterator<Item = (Pos, Cost)> {
-        let taken = self.touching(pos, heading).filter(|link| !mover.skips.contains(&link.1));
-        taken.map(|(far, _, cost)| (far, Cost::round(cost)))
+    /// The kind and the cost of each way from one position to another.
+    pub fn between(&self, from: Pos, to: Pos) -> impl Iterator<Item = (LinkKindId, f64)> {
+        let ways = self.onwards([from, to], Heading::Forwards);
+        ways.map_while(move |(ends, kind, cost)| (ends == [from, to]).then_some((kind, cost)))
+    }
+
+    /// Whether a link of a kind that `mover` takes leaves `pos` or, backwards, leads to it.
+    pub fn touches(&self, mover: &Mover, pos: Pos, heading: Heading) -> bool {
+        let mut ways = self.onwards([pos, Pos(0)], heading).take_while(|way| way.0[0] == pos);
+        ways.any(|(_, kind, _)| !mover.skips.contains(&kind))
     }
 
     /// Both ends and the cost of each way that `mover` takes, wherever it can stand.
@@ -153,8 +177,7 @@ impl Links {
 
     /// Says whether there were any.
     fn remove(&mut self, from: Pos, to: Pos) -> bool {
-        let between = self.touching(from, Heading::Forwards).filter(|link| link.0 == to);
-        let kinds: Vec<_> = between.map(|link| link.1).collect();
+        let kinds: Vec<_> = self.between(from, to).map(|(kind, _)| kind).collect();
         kinds.iter().for_each(|&kind| self.tables().set(from, to, kind, None));
         !kinds.is_empty()
     }
@@ -189,6 +212,16 @@ impl Cells {
     fn link_ends(&self, ends: [Cell; 2]) -> Result<[Pos; 2], Error> {
         let [one, other] = ends.map(|end| self.frame.pos(end).ok_or(Error::OutOfBounds(end)));
         Ok([one?, other?])
+    }
+
+    /// See [`Grid::links`].
+    pub fn links(&self) -> impl Iterator<Item = Link> {
+        let (frame, ways) = (self.frame, self.terrain.links.ways(Heading::Forwards));
+        ways.iter().filter_map(move |(&(from, to, kind), &cost)| {
+            let one_way = ways.get(&(to, from, kind)) != Some(&cost);
+            let link = Link { from: frame.cell(from), to: frame.cell(to), cost, one_way, kind };
+            (one_way || from < to).then_some(link)
+        })
     }
 
     /// Returns its ends, and whether that changed anything.
@@ -258,12 +291,7 @@ impl Grid {
     /// The links that count, row by row: of each kind, the cheapest from one cell to another. Two
     /// that mirror each other are given as one that leads both ways.
     pub fn links(&self) -> impl Iterator<Item = Link> {
-        let (frame, ways) = (self.cells.frame, self.cells.terrain.links.ways(Heading::Forwards));
-        ways.iter().filter_map(move |(&(from, to, kind), &cost)| {
-            let one_way = ways.get(&(to, from, kind)) != Some(&cost);
-            let link = Link { from: frame.cell(from), to: frame.cell(to), cost, one_way, kind };
-            (one_way || from < to).then_some(link)
-        })
+        self.cells.links()
     }
 
     fn commit_link(&mut self, ends: [Pos; 2], concerns: impl Fn(&Mover) -> bool) {

@@ -18,7 +18,7 @@ use crate::grid::{
 use crate::index::{Aim, MoverIndex};
 use crate::movement::Corners;
 use crate::raster::{Pos, ones};
-use crate::search::{Expander, Frontier, Node, SearchGoal, Table};
+use crate::search::{Expander, Frontier, Node, SearchGoal, Sequel, Table};
 
 /// A goal that scans can find without visiting every position.
 pub(crate) trait RayGoal: SearchGoal {
@@ -237,6 +237,11 @@ impl<'a> Jumps<'a> {
 
 impl<A: RayGoal> Expander<A> for Jumps<'_> {
     type Costs = Table;
+
+    #[inline(always)]
+    fn resume(&mut self, sequel: Sequel, frontier: &mut Frontier<Table, A>) {
+        self.steps.take_links(sequel, frontier);
+    }
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Table, A>) {

@@ -8,6 +8,7 @@
 use smallvec::SmallVec;
 
 use super::GroundBound;
+use super::links::READING_EFFORT;
 use crate::block::{EdgeId, Improvement, Kernel, SIDE, Scale, UNREACHED};
 use crate::cost::Cost;
 use crate::grid::{Heading, RegionId, RegionMap, View};
@@ -17,8 +18,8 @@ use crate::search::Effort;
 
 /// The entrances nearest to the goal that have a bound of their own. All others share one.
 const MOST_ENTRANCES: usize = 64;
-/// These bound the setting up, which cannot pause: the pairs of links that are compared, the links
-/// that are looked at, and those whose landmark distances are read, without rows and with them.
+/// These bound the setting up, which every search pays for: the pairs of links that are compared, the
+/// links that are taken up, and those whose landmark distances are read, without rows and with them.
 const MOST_PAIRS: usize = 16_384;
 const MOST_LINKS: usize = 4096;
 const MOST_MEASURED: [usize; 2] = [64, 512];
@@ -67,7 +68,21 @@ pub(crate) struct LinkBounds {
     floor: Cost,
     /// The regions of the ends, or none if they are not known.
     end_regions: Vec<RegionId>,
+    /// The entrance, the exit and the cost of each link that the search can take.
+    listed: Vec<([Pos; 2], Cost)>,
     links: Vec<TakenLink>,
+    setup: Setup,
+}
+
+/// How far the setting up has come.
+#[derive(Clone, Copy, Debug, Default)]
+enum Setup {
+    /// The links from those with these ends on are yet to be listed.
+    Listing([Pos; 2]),
+    TakingUp,
+    Settling,
+    #[default]
+    Done,
 }
 
 /// Where the ground joins nothing but what the labels do, they tell which walks there are. That is
@@ -79,73 +94,108 @@ fn ground_labels<'a>(view: &View<'a>) -> Option<&'a RegionMap> {
 impl LinkBounds {
     pub fn memory(&self) -> usize {
         self.links.capacity() * size_of::<TakenLink>()
+            + self.listed.capacity() * size_of::<([Pos; 2], Cost)>()
             + self.entrances.capacity() * size_of::<Entrance>()
     }
 
-    /// Sets up for a search with this `heading` towards `goal`, whose `ends` are listed if they are
-    /// known. Returns the effort in cells scanned.
-    pub fn begin(
-        &mut self,
-        view: &View,
-        (goal, ends): (&GroundBound, &[Pos]),
-        (heading, index): (Heading, Option<&MoverIndex>),
-        kernel: &mut Kernel,
-    ) -> u64 {
-        let (labels, count) = (ground_labels(view), view.links().take(MOST_LINKS + 1).count());
-        let region = |pos| labels?.region(pos);
+    /// Begins setting up for a search whose `ends` are listed if they are known.
+    pub fn begin(&mut self, view: &View, ends: &[Pos]) {
+        (self.floor, self.setup) = (Cost::ZERO, Setup::Listing([Pos(0); 2]));
         self.entrances.clear();
-        self.end_regions.clear();
+        self.listed.clear();
         self.links.clear();
-        self.floor = Cost::ZERO;
-        if count > MOST_LINKS {
-            return count as u64 * PAIR_EFFORT;
+        self.end_regions.clear();
+        if let Some(labels) = ground_labels(view).filter(|_| ends.len() <= MOST_ENDS) {
+            self.end_regions.extend(ends.iter().filter_map(|&end| labels.region(end)));
+            self.end_regions.sort_unstable();
+            self.end_regions.dedup();
         }
-        self.end_regions.extend(
-            ends.iter().take_while(|_| ends.len() <= MOST_ENDS).filter_map(|&end| region(end)),
-        );
-        self.end_regions.sort_unstable();
-        self.end_regions.dedup();
-        let index = index.filter(|all| count <= MOST_MEASURED[usize::from(all.bounds_positions())]);
-        for (from, to, cost) in view.links() {
-            let (entrance, exit, against) = match heading {
-                Heading::Forwards => (from, to, Heading::Backwards),
-                Heading::Backwards => (to, from, Heading::Forwards),
-            };
-            let mut walk = GroundBound::new(entrance.into(), goal.least);
-            walk.aim = index.and_then(|all| all.aim(&[entrance], heading, kernel));
-            let exit_aim = index.and_then(|all| all.aim(&[exit], against, kernel));
-            let entrance = Entrance { walk, region: region(entrance), rest: Cost::NONE };
-            let mut link = TakenLink { entrance, cost, exit, exit_region: region(exit), exit_aim };
-            if self.has_end_in(link.exit_region) {
-                link.lead_to(goal, Cost::ZERO, index);
-            }
-            self.links.push(link);
-        }
-        let most = MOST_ENTRANCES.min(MOST_PAIRS / count.max(1));
-        crate::cpu::with_best_instructions(
-            #[inline(always)]
-            || self.settle(most, index),
-        );
-        let comparing = self.entrances.len() as u64 * PAIR_EFFORT;
-        count as u64 * (LINK_EFFORT + comparing) + kernel.take_work() * Effort::CELLS_PER_WORK
     }
 
-    /// Turns up to `most` links into entrances, the least rest first.
-    #[inline(always)]
-    fn settle(&mut self, most: usize, index: Option<&MoverIndex>) {
+    /// Goes on setting up for a search with this `heading` towards `goal`, until that is done, which
+    /// it then reports, or `effort` reaches `pause_at`.
+    pub fn set_up(
+        &mut self,
+        (view, goal): (&View, &GroundBound),
+        (heading, index): (Heading, Option<&MoverIndex>),
+        kernel: &mut Kernel,
+        (effort, pause_at): (&mut Effort, u64),
+    ) -> bool {
         loop {
-            let rests = self.links.iter().map(|link| link.entrance.rest).zip(0..);
-            let (rest, slot) = rests.min().unwrap_or((Cost::NONE, 0));
-            self.floor = rest;
-            if rest == Cost::NONE || self.entrances.len() == most {
-                return;
-            }
-            let next = self.links.swap_remove(slot).entrance;
-            for link in self.links.iter_mut().filter(|link| link.exit_region == next.region) {
-                link.lead_to(&next.walk, next.rest, index);
-            }
-            self.entrances.push(next);
+            let count = self.listed.len();
+            let index =
+                index.filter(|it| count <= MOST_MEASURED[usize::from(it.bounds_positions())]);
+            effort.scanned += match self.setup {
+                Setup::Done => return true,
+                _ if effort.work() >= pause_at => return false,
+                Setup::Listing(first) => self.list(view, first, heading),
+                Setup::TakingUp if self.links.len() < count => {
+                    self.take_up(view, goal, (heading, index), kernel);
+                    LINK_EFFORT + kernel.take_work() * Effort::CELLS_PER_WORK
+                }
+                Setup::TakingUp | Setup::Settling => {
+                    let most = MOST_ENTRANCES.min(MOST_PAIRS / count.max(1));
+                    self.setup = crate::cpu::with_best_instructions(
+                        #[inline(always)]
+                        || self.settle_next(most, index),
+                    );
+                    count as u64 * PAIR_EFFORT
+                }
+            };
         }
+    }
+
+    /// Lists one more page of links, and returns the effort.
+    fn list(&mut self, view: &View, first: [Pos; 2], heading: Heading) -> u64 {
+        let list = &mut |ends, cost| self.listed.push((ends, cost));
+        let (next, looked_at) = view.read_links((first, Pos(u32::MAX)), heading, list);
+        self.setup = match next {
+            _ if self.listed.len() > MOST_LINKS => Setup::Done,
+            Some(next) => Setup::Listing(next),
+            None => Setup::TakingUp,
+        };
+        looked_at * READING_EFFORT
+    }
+
+    /// Takes up the next link that is listed.
+    fn take_up(
+        &mut self,
+        view: &View,
+        goal: &GroundBound,
+        (heading, index): (Heading, Option<&MoverIndex>),
+        kernel: &mut Kernel,
+    ) {
+        let (([entrance, exit], cost), labels) =
+            (self.listed[self.links.len()], ground_labels(view));
+        let region = |pos| labels?.region(pos);
+        let against =
+            if heading == Heading::Forwards { Heading::Backwards } else { Heading::Forwards };
+        let mut walk = GroundBound::new(entrance.into(), goal.least);
+        walk.aim = index.and_then(|all| all.aim(&[entrance], heading, kernel));
+        let exit_aim = index.and_then(|all| all.aim(&[exit], against, kernel));
+        let entrance = Entrance { walk, region: region(entrance), rest: Cost::NONE };
+        let mut link = TakenLink { entrance, cost, exit, exit_region: region(exit), exit_aim };
+        if self.has_end_in(link.exit_region) {
+            link.lead_to(goal, Cost::ZERO, index);
+        }
+        self.links.push(link);
+    }
+
+    /// Turns the link with the least rest into an entrance, unless there are `most`.
+    #[inline(always)]
+    fn settle_next(&mut self, most: usize, index: Option<&MoverIndex>) -> Setup {
+        let rests = self.links.iter().map(|link| link.entrance.rest).zip(0..);
+        let (rest, slot) = rests.min().unwrap_or((Cost::NONE, 0));
+        self.floor = rest;
+        if rest == Cost::NONE || self.entrances.len() == most {
+            return Setup::Done;
+        }
+        let next = self.links.swap_remove(slot).entrance;
+        for link in self.links.iter_mut().filter(|link| link.exit_region == next.region) {
+            link.lead_to(&next.walk, next.rest, index);
+        }
+        self.entrances.push(next);
+        Setup::Settling
     }
 
     /// Whether an end may lie in `region`, which is `None` if it is not known.

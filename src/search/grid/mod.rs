@@ -5,6 +5,7 @@ mod ground_bound;
 mod heuristic;
 mod jumps;
 mod link_bounds;
+mod links;
 mod pages;
 mod path;
 mod ruled;

@@ -1,10 +1,11 @@
 //! Steps under a request's own rules.
 
-use super::Pages;
+use super::{Pages, links};
 use crate::error::Invalid;
 use crate::geometry::Direction;
+use crate::grid::Heading;
 use crate::request::StepRules;
-use crate::search::{Expander, Frontier, Node, SearchGoal, Via};
+use crate::search::{Expander, Frontier, Node, SearchGoal, Sequel, Via};
 
 pub(crate) struct RuledSteps<'a> {
     pub rules: StepRules<'a>,
@@ -29,8 +30,15 @@ impl<A: SearchGoal> Expander<A> for RuledSteps<'_> {
                 Err(fault) => *self.fault = Some(fault),
             }
         }
-        for (far, cost) in self.rules.links(node.pos()) {
-            frontier.offer(far, node.cost + cost, Via::LINK);
+        links::put_off(&self.rules.view, (node.pos(), node.cost), frontier);
+    }
+
+    /// No callback sees a link.
+    fn resume(&mut self, sequel: Sequel, frontier: &mut Frontier<Pages, A>) {
+        for (far, cost) in links::next_page(&self.rules.view, Heading::Forwards, sequel, frontier) {
+            if !self.rules.avoids(sequel.from.into()) && !self.rules.avoids(far) {
+                frontier.offer(far, sequel.cost + cost, Via::LINK);
+            }
         }
     }
 }

@@ -1,13 +1,12 @@
 //! Successors one step away, pruned to the canonical ordering of Sturtevant and Rabin, "Canonical
 //! Orderings on Grids" (2016). Our change: on uneven ground only neighbours of equal weight prune.
 
-use super::Pages;
-use super::terrain;
+use super::{Pages, links, terrain};
 use crate::cost::{Cost, StepCosts};
 use crate::geometry::Direction;
 use crate::grid::{Directions, Heading, JUMPABLE, Moves, Neighbourhood, View};
 use crate::raster::ValuePlane;
-use crate::search::{BestCosts, Expander, Frontier, Node, SearchGoal};
+use crate::search::{BestCosts, Expander, Frontier, Node, SearchGoal, Sequel, Via};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Steps<'a> {
@@ -60,6 +59,7 @@ impl<'a> Steps<'a> {
             others
                 .into_iter()
                 .for_each(|(pos, cost, via)| frontier.offer(pos, node.cost + cost, via));
+            links::put_off(&self.view, (node.pos(), node.cost), frontier);
             return (level, StepCosts::new(self.view.weight(node.pos()), self.diagonal_length));
         }
         if let Some(weights) = self.view.weights {
@@ -72,6 +72,17 @@ impl<'a> Steps<'a> {
             }
         }
         (self.moves.canonical(arrival, free), self.priced.1)
+    }
+
+    #[inline(always)]
+    pub(super) fn take_links<C: BestCosts, A: SearchGoal>(
+        &self,
+        sequel: Sequel,
+        frontier: &mut Frontier<C, A>,
+    ) {
+        for (far, cost) in links::next_page(&self.view, self.heading, sequel, frontier) {
+            frontier.offer(far, sequel.cost + cost, Via::LINK);
+        }
     }
 
     #[inline(always)]
@@ -113,6 +124,11 @@ impl<'a> Steps<'a> {
 
 impl<A: SearchGoal> Expander<A> for Steps<'_> {
     type Costs = Pages;
+
+    #[inline(always)]
+    fn resume(&mut self, sequel: Sequel, frontier: &mut Frontier<Pages, A>) {
+        self.take_links(sequel, frontier);
+    }
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Pages, A>) {

@@ -12,7 +12,7 @@ use crate::search::Via;
 /// A unit with more cells is not compared with its neighbouring positions cell by cell.
 const MOST_COMPARED: u64 = 16;
 
-/// Where a step or a link leads, what it costs, and which it is.
+/// Where a step leads, what it costs, and which it is.
 pub(super) type Offers = SmallVec<[(Pos, Cost, Via); 8]>;
 
 /// Whether `pos` needs more than the rules of even ground.
@@ -26,7 +26,7 @@ pub(super) fn has_a_say(view: &View, pos: Pos) -> bool {
 }
 
 /// Returns the directions that lead over ground of one weight and that a canonical path may take
-/// after `arrival`, and all other successors.
+/// after `arrival`, and all other steps.
 #[inline(never)]
 pub(super) fn split(
     view: &View,
@@ -69,7 +69,6 @@ pub(super) fn split(
         };
         others.push((next, cost, direction.into()));
     }
-    others.extend(view.links_at(pos, heading).map(|(far, cost)| (far, cost, Via::LINK)));
     (Directions(wanted.0 & level.0), others)
 }
 

@@ -33,10 +33,16 @@ pub(super) struct Chunk<'a> {
 
 /// A bit or a little-endian `f32` for each cell, row by row.
 #[derive(Serialize, Deserialize)]
-struct Plane<'a>(#[serde(serialize_with = "whole")] &'a [u8]);
+struct Plane<'a>(#[serde(serialize_with = "with_no_sector_left_out")] &'a [u8]);
 
-fn whole<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bytes(bytes)
+fn with_no_sector_left_out<S: Serializer>(rows: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    struct Bytes<'a>(&'a [u8]);
+    impl Serialize for Bytes<'_> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.serialize_bytes(self.0)
+        }
+    }
+    (Bytes(&[]), Bytes(rows)).serialize(serializer)
 }
 
 #[derive(Default, Serialize, Deserialize)]

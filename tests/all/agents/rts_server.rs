@@ -7,7 +7,7 @@ use game::{Game, Histogram, rocky_plain};
 use gridswarm::{ALGORITHM_VERSION, Budget, Solver};
 
 /// Pinned as those in `tests/golden.rs` are.
-const PINNED: (u32, u64) = (3, 10_693_110_696_967_031_031);
+const PINNED: (u32, u64) = (3, 7_513_447_209_215_349_793);
 
 /// Small enough that searches outlive their ticks.
 const BUDGET: Budget = Budget::work(1000);

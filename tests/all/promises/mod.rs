@@ -3,4 +3,5 @@
 mod api;
 mod imports;
 mod kept_files;
+mod numbers;
 mod snapshot;

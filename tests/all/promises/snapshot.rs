@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use gridswarm::{
-    Budget, Corners, Error, Goal, Grid, Method, Metric, Mover, MoverId, Priority, QueueOptions,
-    Rect, Request, RequestQueue, Rule, SNAPSHOT_VERSION, SnapshotError, Solver, Status, Submission,
+    Budget, Cell, Corners, Error, Goal, Grid, Link, Method, Metric, Mover, MoverId, Priority,
+    QueueOptions, Rect, Request, RequestQueue, Rule, SNAPSHOT_VERSION, SnapshotError, Solver,
+    Status, Submission,
 };
 use twox_hash::XxHash3_64;
 
@@ -160,6 +161,108 @@ fn grids_of_one_revision_differ_in_digest_if_they_differ_at_all() {
         digests.insert(grid.digest());
     }
     assert_eq!(digests.len(), 12);
+}
+
+/// A restored grid has no hashes from earlier, so it shows any that an edit failed to outdate.
+#[test]
+fn a_digest_follows_the_cells_and_not_the_digests_taken_before() {
+    for mut random in seeds(12) {
+        let mut scene = Scene::sized(&mut random, 135, 70);
+        scene.add_terrain(&mut random);
+        let mut seen = std::collections::BTreeSet::new();
+        for _ in 0..8 {
+            let (clone, before) =
+                (random.chance(0.5).then(|| scene.grid.clone()), scene.grid.digest());
+            scene.edit(&mut random);
+            scene.edit_terrain(&mut random);
+            let (bytes, digest) = (scene.grid.save(), scene.grid.digest());
+            let twin = Grid::restore(&bytes).unwrap();
+            assert!(twin.digest() == digest && twin.save() == bytes);
+            assert!(clone.is_none_or(|clone| clone.digest() == before));
+            seen.insert(digest);
+        }
+        assert!(seen.len() > 5);
+    }
+}
+
+#[test]
+fn one_cell_of_any_plane_anywhere_changes_the_digest() {
+    let mut base = Grid::new(64 * 9, 64 * 8 + 5).unwrap();
+    let (trees, threat) = (base.add_layer("trees").unwrap(), base.add_cost_map("threat").unwrap());
+    let mut digests = std::collections::BTreeSet::from([base.digest()]);
+    type Edit<'a> = &'a dyn Fn(&mut Grid, Cell) -> Result<(), Error>;
+    let edits: [Edit; 7] = [
+        &|grid, cell| grid.set_solid(cell, true),
+        &|grid, cell| grid.set_weight(cell, 2.0),
+        &|grid, cell| grid.set_height(cell, 2.0),
+        &|grid, cell| grid.set_layer(trees, cell, true),
+        &|grid, cell| grid.set_cost(threat, cell, 2.0),
+        &|grid, cell| grid.add_link(Link::new(cell, (9, 9), 1.0)),
+        &|grid, cell| grid.add_link(Link::new(cell, (9, 9), 2.0)),
+    ];
+    // The same cell of two sectors, and of two groups of sectors, and the last one.
+    for cell in [(0, 0), (1, 0), (64, 0), (64, 64 * 7), (64 * 9 - 1, 64 * 8 + 4)].map(Cell::from) {
+        for edit in edits {
+            let mut grid = base.clone();
+            edit(&mut grid, cell).unwrap();
+            assert!(digests.insert(grid.digest()), "{cell}");
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_is_no_larger_than_what_the_grid_holds() {
+    let mut grid = Grid::new(512, 512).unwrap();
+    for number in 0..250 {
+        let name = number.to_string();
+        let (map, layer) = (grid.add_cost_map(&name).unwrap(), grid.add_layer(&name).unwrap());
+        for cell in [(number, 2 * number), (511 - number, 500)] {
+            grid.set_cost(map, cell, 1.5).unwrap();
+            grid.set_layer(layer, cell, true).unwrap();
+        }
+    }
+    let bytes = grid.save();
+    assert!(bytes.len() <= grid.memory() && bytes.len() < 9 << 20, "{} bytes", bytes.len());
+    let twin = Grid::restore(&bytes).unwrap();
+    assert_eq!(twin.cost_at(twin.cost_map("200").unwrap(), (200, 400)), Some(1.5));
+    assert!(
+        twin.in_layer(twin.layer("200").unwrap(), (311, 500)) && twin.memory() <= grid.memory()
+    );
+}
+
+#[test]
+fn a_restored_grid_knows_when_each_cost_map_and_all_else_were_last_edited() {
+    let mut grid = sample_grid();
+    let [threat, noise] = ["threat", "noise"].map(|name| grid.add_cost_map(name).unwrap());
+    let built = grid.revision();
+    grid.set_cost(threat, (0, 0), 1.0).unwrap();
+    let threatened = grid.revision();
+    grid.set_cost(noise, (0, 0), 1.0).unwrap();
+    for grid in [&grid, &Grid::restore(&grid.save()).unwrap()] {
+        let last =
+            [&[][..], &[threat], &[noise, threat]].map(|maps| grid.revision_paying(maps.to_vec()));
+        assert_eq!(last, [built, threatened, grid.revision()]);
+    }
+    grid.remove_links((0, 0), (1, 1)).unwrap();
+    assert_eq!(grid.revision_paying([]), grid.revision());
+}
+
+#[test]
+fn queues_differ_in_digest_if_one_request_or_result_differs_at_all() {
+    let (grid, mut digests) = (sample_grid(), std::collections::BTreeSet::new());
+    let plain = || Submission::new(Request::new((0, -1), (3, -1)));
+    let others = [plain().key(1), plain().tag(1), plain().grid(1), plain().priority(Priority(1))];
+    for submission in others.into_iter().chain([plain(), Request::new((0, -1), (4, -1)).into()]) {
+        let mut queue = RequestQueue::new();
+        queue.submit(submission).unwrap();
+        assert!(digests.insert(queue.digest()));
+        assert_eq!(RequestQueue::restore(&queue.autosave()).unwrap().digest(), queue.digest());
+        queue.tick(&mut Solver::new(), &grid, &(), Budget::UNLIMITED);
+        digests.insert(queue.digest());
+        assert_eq!(RequestQueue::restore(&queue.autosave()).unwrap().digest(), queue.digest());
+    }
+    // A result does not keep its priority.
+    assert_eq!(digests.len(), 11);
 }
 
 fn refusal(bytes: &[u8]) -> SnapshotError {

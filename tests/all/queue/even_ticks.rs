@@ -3,12 +3,12 @@
 use std::sync::{Arc, Barrier};
 
 use gridswarm::{
-    Budget, Cell, Goal, Grid, Method, MoverId, QueueOptions, Rect, Request, RequestQueue, Solver,
-    Status,
+    Budget, Cell, Goal, Grid, Link, Method, Mover, MoverId, QueueOptions, Rect, Request,
+    RequestQueue, Rule, Solver, Status,
 };
 
 use super::{Server, keyed, map_wide, short};
-use crate::reference::seeds;
+use crate::reference::{Random, seeds};
 
 #[test]
 fn a_tick_ends_while_every_thread_of_the_pool_is_held_by_the_host() {
@@ -153,4 +153,84 @@ fn a_group_that_takes_many_ticks_to_hand_over_is_right_on_delivery() {
         }
     }
     assert!(statuses.contains(&Status::Found) && statuses.contains(&Status::Stale));
+}
+
+/// Answers `request` in ticks of 1,000, none of which may overshoot by more than is stated.
+fn within_the_overshoot(grid: &Grid, request: Request<'static>) -> Option<f64> {
+    let mut server = Server { grid: grid.clone(), ..Server::new(RequestQueue::new()) };
+    let ticket = server.submit(request.clone());
+    loop {
+        let work = server.tick(1000);
+        assert!(work <= 1000 + 3000, "a tick of {work} for {request:?}");
+        if let Some(done) = server.queue.take(ticket) {
+            assert_eq!(done.routes(), [grid.solve(&request)]);
+            return done.routes()[0].cost();
+        }
+    }
+}
+
+const METHODS: [Method; 5] =
+    [Method::Auto, Method::AStar, Method::Jump, Method::Blocks, Method::Dijkstra];
+
+#[test]
+fn thousands_of_scattered_links_do_not_make_a_tick_overshoot() {
+    for count in [60, 250, 2000] {
+        let (mut grid, mut random) = (Grid::new(256, 256).unwrap(), Random::new(count));
+        for _ in 0..count {
+            let [from, to] = [(); 2].map(|()| random.cell(Rect::new(0, 0, 256, 256)));
+            _ = grid.add_link(Link::new(from, to, 30.0));
+        }
+        for _ in 0..2 {
+            let trip = |method| Request::new((0, 0), (255, 250)).method(method);
+            let costs = METHODS.map(|method| within_the_overshoot(&grid, trip(method)).unwrap());
+            assert!(costs.iter().all(|cost| (cost - costs[4]).abs() < 1e-3), "{costs:?}");
+            grid.prepare();
+        }
+    }
+}
+
+#[test]
+fn sixty_thousand_links_at_one_cell_are_taken_over_many_ticks() {
+    let mut grid = Grid::new(256, 256).unwrap();
+    let pits = grid.add_layer("pits").unwrap();
+    grid.set_layer(pits, (200, 0), true).unwrap();
+    // The later a link comes, the cheaper it is, so that no page of them may be lost.
+    for (number, exit) in Rect::new(0, 6, 240, 250).cells().enumerate() {
+        let cost = 4.0 * f64::from(60_000 - number as u32);
+        grid.add_link(Link::new((1, 0), exit, cost).one_way(true)).unwrap();
+    }
+    grid.fill_solid(Rect::new(0, 3, 256, 1), true);
+    let trip = Request::new((0, 0), (241, 255));
+    let ruled = trip.clone().method(Method::AStar).rule(Rule::avoid(pits));
+    for request in METHODS.map(|method| trip.clone().method(method)).into_iter().chain([ruled]) {
+        assert_eq!(within_the_overshoot(&grid, request), Some(1.0 + 4.0 + 2.0));
+    }
+}
+
+#[test]
+fn on_rough_heights_a_goal_in_a_pocket_costs_no_flood_and_a_group_shares_its_search() {
+    let (mut grid, mut random) = (Grid::new(300, 300).unwrap(), Random::new(3));
+    let heights = Vec::from_iter((0..300 * 300).map(|_| 3.0 * random.fraction() as f32));
+    grid.paste_heights(grid.bounds(), &heights).unwrap();
+    let goat = grid.add_mover(Mover::new().max_climb(1.0).max_drop(2.0)).unwrap();
+    let (mut out_of_reach, mut work) = (0, 0);
+    for _ in 0..60 {
+        let [start, goal] = [(); 2].map(|()| random.cell(grid.bounds()));
+        let request = Request::new(start, goal).mover(goat);
+        let cost = within_the_overshoot(&grid, request.clone());
+        assert_eq!(cost.is_some(), grid.connected(goat, start, goal));
+        out_of_reach += u64::from(cost.is_none());
+        work += cost.map_or_else(|| grid.solve(&request).work(), |_| 0);
+    }
+    assert!(out_of_reach > 3 && work < 1000 * out_of_reach, "{work} for {out_of_reach}");
+
+    let squad = Vec::from_iter(Rect::new(10, 10, 6, 6).cells());
+    let is_reached =
+        |&goal: &Cell| squad.iter().filter(|&&at| grid.connected(goat, at, goal)).count() > 18;
+    let goal = Rect::new(200, 200, 9, 9).cells().find(is_reached).unwrap();
+    let alone =
+        squad.iter().map(|&start| grid.solve(&Request::new(start, goal).mover(goat)).work());
+    let (mut solver, group) = (Solver::new(), [Request::group(squad.clone(), goal).mover(goat)]);
+    let together: u64 = solver.solve(&grid, &group).iter().map(|route| route.work()).sum();
+    assert!(3 * together < alone.sum(), "{together}");
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use gridswarm::{
-    Budget, Cell, FlowRequest, Grid, IndexOptions, Method, Move, RequestQueue, Route, Solver,
+    Budget, Cell, FlowRequest, Grid, IndexOptions, Link, Method, Move, RequestQueue, Route, Solver,
     Status,
 };
 
@@ -109,6 +109,44 @@ fn groups_get_each_start_its_own_answer() {
             ModelRequest { start, ..question.clone() }.judge(&scene).check(Method::Auto, &route);
         }
     }
+}
+
+/// With thousands of links or drops, searches do without the regions' passages. The links that are
+/// added here join cells where the unit cannot stand, so the model need not know of them.
+#[test]
+fn answers_are_exact_where_there_are_too_many_passages_to_follow() {
+    let (mut solver, mut tried) = (Solver::with_threads(1).unwrap(), 0);
+    for mut random in seeds(20) {
+        let (mut scene, unit) = scene(&mut random);
+        let is_shut = |&cell: &Cell| !scene.grid.can_stand(scene.mover(unit), cell);
+        let shut: Vec<_> = scene.world.cells().filter(is_shut).take(12).collect();
+        if shut.len() < 12 {
+            continue;
+        }
+        for name in 0..64 {
+            let kind = scene.grid.add_link_kind(&format!("unused {name}")).unwrap();
+            for (&from, &to) in (0..12).flat_map(|at| std::iter::repeat(&shut[at]).zip(&shut[..at]))
+            {
+                scene.grid.add_link(Link::new(from, to, 1.0).kind(kind)).unwrap();
+            }
+        }
+        for round in 0..6 {
+            let question = question(&mut random, &scene, unit);
+            question.check(&scene);
+            let starts: Vec<_> = (0..5).map(|_| scene.place(&mut random, unit)).collect();
+            let routes = solver.solve(&scene.grid, &[question.group(&scene, &starts)]);
+            for (route, &start) in routes.iter().zip(&starts) {
+                ModelRequest { start, ..question.clone() }
+                    .judge(&scene)
+                    .check(Method::Auto, &route);
+            }
+            if round == 2 {
+                scene.grid.prepare();
+            }
+        }
+        tried += 1;
+    }
+    assert!(tried > 6, "{tried}");
 }
 
 #[test]

@@ -49,14 +49,21 @@ pub(crate) struct RegionMap {
     sectors: Level<Runs>,
     /// Ever larger squares, of which the last covers the grid.
     levels: Vec<Level<Square>>,
+    /// How many [exits](Self::exits) there are.
+    pub exit_count: usize,
 }
 
 impl RegionMap {
     pub(super) fn new(frame: Frame, corners: Corners, planes: &Planes) -> Self {
         let diagonal = corners == Corners::Always && planes.cliffs.is_none();
         let (mut across, mut down) = (frame.sectors_across(), frame.sectors_down());
-        let mut labels =
-            Self { corners, diagonal, sectors: Level::new(across, down), levels: Vec::new() };
+        let mut labels = Self {
+            corners,
+            diagonal,
+            sectors: Level::new(across, down),
+            levels: Vec::new(),
+            exit_count: 0,
+        };
         while across > 1 || down > 1 {
             (across, down) = (across.div_ceil(FAN as u32), down.div_ceil(FAN as u32));
             labels.levels.push(Level::new(across, down));
@@ -133,6 +140,7 @@ impl RegionMap {
                 let new = Runs::new(sector, *open, self.diagonal, cuts);
                 renamed = renamed || !new.names_as(old, planes.link_ends.sector(sector));
                 outdated.extend((new.outline != old.outline).then(|| parent(sector).0));
+                self.exit_count = self.exit_count + new.exits().len() - old.exits().len();
                 self.sectors.squares.set(self.sectors.index(sector), new);
             }
         }

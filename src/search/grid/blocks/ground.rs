@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::BlockStore;
 use crate::block::{Block, Charge, Cliffs, Kernel, Mask, Pricing, Scale, Seeds, Side, Slopes};
-use crate::cost::Cost;
 use crate::grid::{Heading, View};
 use crate::movement;
 use crate::raster::{Pos, Span};
@@ -78,15 +77,10 @@ impl<'a> BlockView<'a> {
         Mask::of_plane(block, &self.view.planes.link_ends)
     }
 
-    /// The far end and the cost of each link that the search can take from `pos`.
-    pub(super) fn links(&self, pos: Pos) -> impl Iterator<Item = (Pos, Cost)> {
-        let is_allowed = |end| {
-            self.area.is_none_or(|area| area.contains(end))
-                && !self.avoiding.is_some_and(|rules| rules.avoids(end))
-        };
-        self.view
-            .links_at(pos, self.heading)
-            .filter(move |&(far, _)| is_allowed(pos) && is_allowed(far))
+    /// Whether the request lets it take a link that ends at `pos`.
+    pub(super) fn allows(&self, pos: Pos) -> bool {
+        self.area.is_none_or(|area| area.contains(pos))
+            && !self.avoiding.is_some_and(|rules| rules.avoids(pos))
     }
 
     /// Has `kernel` find the costs in `block` from all that `store` knows.

@@ -14,12 +14,13 @@ pub(crate) use self::flood::flood;
 pub(crate) use self::ground::BlockView;
 pub(crate) use self::store::BlockStore;
 use self::store::Hop;
+use super::links;
 use crate::block::{Block, EdgeId, Improvement, Kernel, Mask, STRIDE, Scale, Side};
 use crate::cost::Cost;
 use crate::grid::View;
 use crate::raster::Pos;
 use crate::search::{
-    BestCosts, Effort, Expander, Frontier, Node, NodeId, SearchGoal, Vertex, Via, Visit,
+    BestCosts, Effort, Expander, Frontier, Node, NodeId, SearchGoal, Sequel, Vertex, Via, Visit,
 };
 
 /// The cost that buckets of blocks are sized by.
@@ -106,29 +107,18 @@ pub(crate) struct Blocks<'a, 'b> {
 }
 
 impl Blocks<'_, '_> {
-    /// Takes the links whose near ends `block` owns.
+    /// Puts off the links whose near ends `block` owns. Their sequels' costs are in units.
     #[inline(never)]
-    fn take_links<G: BlockGoal>(
+    fn find_links<G: BlockGoal>(
         &mut self,
         block: Block,
         frontier: &mut Frontier<BlockStore, AtBlocks<G>>,
     ) {
-        let scale = self.ground.scale();
         for local in self.ground.link_ends(block).and(Mask::OWNED).ones() {
-            let (from, Some(units)) = (block.pos(local.0, local.1), self.kernel.costs().get(local))
-            else {
-                continue;
-            };
-            for (far, price) in self.ground.links(from) {
-                frontier.tally.effort.scanned += 2 * Effort::CELLS_PER_WORK;
-                let units = (units + scale.round(price)).min(Cost::CEILING.0);
-                if frontier.costs.offer_hop(far, Hop { from, units })
-                    && let Some(estimate) = frontier.goal.0.estimate_at(far)
-                {
-                    let key =
-                        frontier.key_within_cap(scale.cost(units) + estimate, || scale.cost(units));
-                    frontier.offer(Block::owning(far), key, Via::NONE);
-                }
+            let from = block.pos(local.0, local.1);
+            if let Some(units) = self.kernel.costs().get(local).filter(|_| self.ground.allows(from))
+            {
+                links::put_off(&self.ground.view, (from, Cost(units)), frontier);
             }
         }
     }
@@ -136,6 +126,23 @@ impl Blocks<'_, '_> {
 
 impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
     type Costs = BlockStore;
+
+    #[inline(never)]
+    fn resume(&mut self, sequel: Sequel, frontier: &mut Frontier<BlockStore, AtBlocks<G>>) {
+        let (ground, from, scale) = (self.ground, sequel.from.into(), self.ground.scale());
+        for (far, price) in links::next_page(&ground.view, ground.heading, sequel, frontier) {
+            frontier.tally.effort.scanned += 2 * Effort::CELLS_PER_WORK;
+            let units = (sequel.cost.0 + scale.round(price)).min(Cost::CEILING.0);
+            if ground.allows(far)
+                && frontier.costs.offer_hop(far, Hop { from, units })
+                && let Some(estimate) = frontier.goal.0.estimate_at(far)
+            {
+                let key =
+                    frontier.key_within_cap(scale.cost(units) + estimate, || scale.cost(units));
+                frontier.offer(Block::owning(far), key, Via::NONE);
+            }
+        }
+    }
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<BlockStore, AtBlocks<G>>) {
@@ -166,7 +173,7 @@ impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
             }
         }
         if self.ground.has_links() {
-            self.take_links(block, frontier);
+            self.find_links(block, frontier);
         }
     }
 }

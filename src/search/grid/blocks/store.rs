@@ -6,7 +6,8 @@ use super::AtBlocks;
 use super::flood::Everywhere;
 use crate::block::{Block, Edge, EdgeId, Mask, Settled, Side, Tiling};
 use crate::cost::Cost;
-use crate::raster::{Frame, Pos};
+use crate::error::Error;
+use crate::raster::{Frame, Pos, ensure_memory};
 use crate::search::{BestCosts, Node, Paged, Search, Vertex};
 
 #[derive(Clone, Debug)]
@@ -132,9 +133,17 @@ impl BlockStore {
         self.states.count()
     }
 
-    /// Makes room for keeping so many blocks.
+    /// Makes room for keeping so many blocks, if it can. They may never be needed.
     pub fn reserve(&mut self, blocks: usize) {
-        self.kept.reserve(blocks);
+        _ = self.kept.try_reserve(blocks);
+    }
+
+    /// Refuses if there is no memory for coming to so many `more` blocks and keeping them.
+    pub fn ensure_room(&self, more: usize) -> Result<(), Error> {
+        let most = (self.count() + more).min(self.tiling.len());
+        // A list that grows may double.
+        let kept = if most > self.kept.capacity() { size_of::<(Block, Settled)>() } else { 0 };
+        ensure_memory(2 * most as u64 * (size_of::<BlockState>() + kept) as u64)
     }
 
     /// Ends the search, and hands over the blocks that were kept and the hops.
