@@ -1,7 +1,7 @@
-//! A headless RTS server to start a game from. Two teams under fog of war march squads round each
-//! other's threats, over cliffs, through gates and a portal, while workers fell trees and roads and
-//! buildings go up. Every search goes through one queue with a budget for each tick, and halfway
-//! through, a player rejoins.
+//! A headless RTS server to start a game from. Two teams fight under fog of war, over cliffs and
+//! through gates and a portal, while workers fell trees, roads and buildings go up, and new bands
+//! replace the fallen. Every search goes through one queue with a budget for each tick, and
+//! halfway through, a player rejoins.
 //!
 //! ```text
 //! cargo run --release --example rts_server -- --units 2000 --ticks 5000
@@ -16,8 +16,8 @@ use std::time::Instant;
 
 use clap::Parser;
 use game::{Game, Histogram};
+use gridswarm::Solver;
 use gridswarm::formats::{MapOptions, load_map};
-use gridswarm::{Budget, Solver};
 
 /// Simulates an RTS server, and prints one JSON line about its ticks.
 #[derive(Parser)]
@@ -53,29 +53,31 @@ fn main() -> anyhow::Result<()> {
         None => game::rocky_plain(256, flags.seed)?,
     };
     anyhow::ensure!(!map.bounds().is_empty(), "the map has no cells");
-    let mut game = solver.install(|| Game::new(map, flags.units, flags.seed))?;
+    let mut game =
+        solver.install(|| Game::new(map, flags.units, flags.budget.get(), flags.seed))?;
 
     let mut micros = Histogram::default();
     for tick in 0..flags.ticks {
         if tick == flags.ticks / 2 {
-            let saved = game.save();
+            let saved = game.save()?;
             if flags.as_guest {
                 game = solver.install(|| Game::restore(&saved))?;
             }
         }
         let began = Instant::now();
-        game.tick(&mut solver, Budget::work(flags.budget.get()))?;
+        game.tick(&mut solver)?;
         micros.add(began.elapsed().as_micros() as u64);
     }
     let record = &game.state.record;
     let report = serde_json::json!({
-        "requests": game.agents.searches(),
+        "requests": game.simulation.agents().searches(),
         "tick_p50_us": micros.percentile(50),
         "tick_p99_us": micros.percentile(99),
         "tick_max_us": micros.percentile(100),
         "wait_p99_ticks": record.waits.percentile(99),
         "trees_felled": record.trees_felled,
         "links_taken": record.links_taken,
+        "deaths": record.deaths,
         "digest": format!("{:016x}", game.digest()),
     });
     println!("{report}");

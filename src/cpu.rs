@@ -96,15 +96,6 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     prefetch_at(items.as_ptr().wrapping_add(index).cast());
 }
 
-/// The same for all of one `item`.
-#[inline(always)]
-pub(crate) fn prefetch_whole<T>(item: &T) {
-    const CACHE_LINE: usize = 64;
-    let first = std::ptr::from_ref(item).cast::<u8>();
-    (0..=size_of::<T>() / CACHE_LINE)
-        .for_each(|line| prefetch_at(first.wrapping_add(line * CACHE_LINE)));
-}
-
 #[inline(always)]
 fn prefetch_at(_address: *const u8) {
     #[cfg(all(target_arch = "x86_64", feature = "simd"))]

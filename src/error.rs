@@ -71,6 +71,9 @@ pub enum Error {
     /// There is no agent with this id: it was removed, or is one of other agents.
     #[error("there is no agent {0}")]
     UnknownAgent(AgentId),
+    /// A simulation has no grid with this number.
+    #[error("there is no grid {0}")]
+    UnknownGrid(u32),
     /// A speed, distance or time is NaN, infinite or negative.
     #[error("the {what} {given} is not a finite number from 0 up")]
     Amount {

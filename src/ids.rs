@@ -8,6 +8,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AgentId(pub(crate) u64);
 
+impl From<u64> for AgentId {
+    fn from(number: u64) -> Self {
+        Self(number)
+    }
+}
+
 impl From<AgentId> for u64 {
     fn from(id: AgentId) -> Self {
         id.0

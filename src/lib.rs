@@ -22,6 +22,7 @@
 //! | Take options by name | [`vocabulary`] |
 //! | Answer many at once | [`Solver`], [`Request::group`], [`FlowField`], [`Grid::prepare`] |
 //! | Spread them over ticks | [`RequestQueue`] |
+//! | Run a whole game by commands | [`Simulation`], [`Command`] |
 //! | Move units | [`Agents`], [`Formation`], [`Layout`] |
 //! | Measure a map | [`measure`], [`Raster`] |
 //! | Measure folders of maps and scenarios | `analysis`, a feature |
@@ -56,6 +57,7 @@ mod raster;
 mod request;
 mod route;
 mod search;
+mod simulation;
 mod snapshot;
 mod solver;
 mod status;
@@ -72,8 +74,8 @@ pub mod measure;
 pub mod vocabulary;
 
 pub use agent::{
-    Agent, AgentEvent, AgentOptions, AgentState, Agents, Destination, Formation, Planner,
-    Surroundings,
+    Agent, AgentEvent, AgentOptions, AgentState, Agents, Destination, Engagement, Formation, Order,
+    Planner, Surroundings,
 };
 pub use astar_grid::{AStarGrid2D, DiagonalMode, PointData};
 pub use error::{Error, Invalid, SnapshotError};
@@ -98,6 +100,9 @@ pub use queue::{
 pub use raster::Raster;
 pub use request::{Goal, Method, Request, Rule, Step};
 pub use route::{Move, Route, RouteRef, Routes, RoutesIter, SmoothPath, Stats};
+pub use simulation::{
+    Aim, Command, Dispatch, Playback, Recruit, ScriptLine, Simulation, UnitRecord,
+};
 pub use solver::Solver;
 pub use status::{Limit, Status};
 pub use vocabulary::Edit;
@@ -113,6 +118,10 @@ mod manual {
     mod readme {}
     #[doc = include_str!("../docs/agents.md")]
     mod agents {}
+    #[doc = include_str!("../docs/battles.md")]
+    mod battles {}
+    #[doc = include_str!("../docs/first-battle.md")]
+    mod first_battle {}
     #[doc = include_str!("../docs/chunks.md")]
     mod chunks {}
     #[doc = include_str!("../docs/crowds.md")]

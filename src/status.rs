@@ -31,6 +31,8 @@ pub enum Status {
     Stale,
     /// Other agents' bodies kept an agent from its goal. No request ends so.
     Blocked,
+    /// The agent that an order chased, or fled from, was removed. No request ends so.
+    QuarryGone,
 }
 
 impl Status {
@@ -46,6 +48,7 @@ impl Status {
         Self::Cancelled,
         Self::Stale,
         Self::Blocked,
+        Self::QuarryGone,
     ];
 
     /// Its name in `snake_case`.
@@ -61,6 +64,7 @@ impl Status {
             Self::Cancelled => "cancelled",
             Self::Stale => "stale",
             Self::Blocked => "blocked",
+            Self::QuarryGone => "quarry_gone",
         }
     }
 }

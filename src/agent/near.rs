@@ -1,41 +1,102 @@
 //! Finding agents by where they are.
 
-use super::Agents;
-use crate::crowd::{Bins, Disc, Vector};
+use super::roster::Roster;
+use crate::crowd::{Bins, Circle, Slot, Vector};
 use crate::geometry::Point;
-use crate::ids::AgentId;
 
 /// The side of a bin, in cells.
-const BIN_CELLS: f64 = 4.0;
+const BIN_WIDTH: f64 = 3.0;
 
-/// Where the agents stood when it was made.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Whereabouts {
-    ids: Vec<AgentId>,
-    bins: Bins,
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Locus {
+    pub centre: Vector,
+    pub radius: f64,
+    pub slot: Slot,
+    pub team: u32,
 }
 
-impl Agents {
-    /// The agents whose body, or whose position if they have none, is at most `distance` from
-    /// `point`, nearest first. The first call after agents have moved sorts them into bins, and
-    /// later calls take time only for those nearby.
-    pub fn near(&self, point: impl Into<Point>, distance: f64) -> Vec<AgentId> {
-        let Whereabouts { ids, bins } = self.whereabouts.get_or_init(|| {
-            let discs = self.all.values().map(|agent| {
-                Disc::new(Vector::new(agent.position.x, agent.position.y), agent.options.radius)
-            });
-            let mut bins = Bins::default();
-            bins.fill(BIN_CELLS * self.layout.widest_cell(), &discs.collect::<Vec<_>>());
-            Whereabouts { ids: self.all.keys().copied().collect(), bins }
-        });
-        let (Point { x, y }, mut found) = (point.into(), Vec::new());
-        let point = Vector::new(x, y);
+impl Circle for Locus {
+    fn centre(&self) -> Vector {
+        self.centre
+    }
+
+    fn radius(&self) -> f64 {
+        self.radius
+    }
+}
+
+/// Where the agents stood when it was made, in cells.
+#[derive(Debug, Default)]
+pub(super) struct Whereabouts(Bins<Locus>);
+
+impl Whereabouts {
+    pub fn new(roster: &Roster) -> Self {
+        let locus = |slot: Slot| {
+            let (centre, radius) = (roster.bodies.position[slot], roster.bodies.build[slot].radius);
+            Locus { centre, radius, slot, team: roster.bodies.build[slot].team }
+        };
+        let mut bins = Bins::default();
+        bins.fill(BIN_WIDTH, &roster.slots().map(locus).collect::<Vec<_>>());
+        Self(bins)
+    }
+
+    /// Visits the agents that are at most `distance` from a point of the world, with that distance.
+    pub fn visit_in_world(
+        &self,
+        roster: &Roster,
+        (point, distance): (Point, f64),
+        mut visit: impl FnMut(Slot, f64),
+    ) {
+        let (layout, centre) = (&roster.layout, roster.layout.in_cells(point));
+        let reach = distance / layout.narrowest_cell() * (1.0 + 1e-9) + 1e-6;
         if distance >= 0.0 {
-            bins.visit_near(point, distance, |disc| {
-                found.push((disc.centre.distance(point) - disc.radius, ids[disc.index as usize]));
+            self.0.visit_near(centre, reach, |&Locus { slot, .. }| {
+                let agent = &roster.agents[slot];
+                let gap = agent.position.distance(point) - agent.options.radius;
+                if gap <= distance {
+                    visit(slot, gap);
+                }
             });
         }
-        found.sort_unstable_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
-        found.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// Visits the enemies of `slot` whose edge is within `reach` of its own, with the gap, in cells.
+    #[inline]
+    pub fn visit_enemies(
+        &self,
+        (roster, slot): (&Roster, Slot),
+        reach: f64,
+        mut visit: impl FnMut(Slot, f64),
+    ) {
+        let (bodies, build) = (&roster.bodies, &roster.bodies.build[slot]);
+        let position = bodies.position[slot];
+        self.0.visit_bins(position, reach + build.radius, |loci| {
+            for other in loci.iter().filter(|other| other.team != build.team) {
+                let gap = other.centre.distance(position) - other.radius - build.radius;
+                if gap <= reach && !bodies.are_allies(build.team, other.team) {
+                    visit(other.slot, gap);
+                }
+            }
+        });
+    }
+
+    /// Visits the bodies that `slot` collides with and whose edge is within `reach` of `point`.
+    #[inline]
+    pub fn visit_bodies(
+        &self,
+        (roster, slot): (&Roster, Slot),
+        point: Vector,
+        reach: f64,
+        mut visit: impl FnMut(&Locus),
+    ) {
+        let builds = &roster.bodies.build;
+        self.0.visit_near(point, reach, |other| {
+            if other.slot != slot
+                && other.radius > 0.0
+                && builds[other.slot].group == builds[slot].group
+            {
+                visit(other);
+            }
+        });
     }
 }

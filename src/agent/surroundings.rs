@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::Agent;
+use super::options::AgentOptions;
 use crate::flow_field::FlowField;
+use crate::geometry::Cell;
 use crate::graph::Graph;
 use crate::grid::Grid;
 use crate::queue::{Context, Grids};
@@ -55,8 +56,8 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The grid that an agent is on.
-    pub(super) fn grid_of(&self, agent: &Agent) -> Option<&'a Grid> {
-        self.grids?.grid_for(agent.options.grid, agent.cell)
+    pub(super) fn grid_at(&self, options: &AgentOptions, cell: Cell) -> Option<&'a Grid> {
+        self.grids?.grid_for(options.grid, cell)
     }
 
     /// The grid that has this number, unless that stands for a world of several.

@@ -1,16 +1,20 @@
 //! One agent: its settings, where it is and what it is doing.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
 
-use super::AgentOptions;
-use super::bodies::BodyState;
-use super::on_field::OnField;
-use super::on_graph::OnGraph;
-use super::on_grid::{OnGrid, Stage};
+use super::ground::Ground;
+use super::options::AgentOptions;
+use super::order::{Objective, Order, Phase, Task};
+use super::route::{OnField, OnGraph, Target, Trip, Way};
+use super::surroundings::Surroundings;
+use crate::crowd::Vector;
 use crate::geometry::{Cell, Point};
-use crate::grid::MoverId;
-use crate::ids::PointId;
-use crate::queue::Ticket;
+use crate::grid::{Grid, MoverId};
+use crate::ids::{AgentId, PointId};
+use crate::layout::Layout;
+use crate::queue::{Context, Ticket};
+use crate::request::{self, Goal};
 use crate::status::Status;
 
 /// What an agent is doing.
@@ -19,74 +23,118 @@ use crate::status::Status;
 pub enum AgentState {
     /// It has no target.
     Idle,
-    /// It stands still until it has a path, until its flow field is brought up to date, or, on a
-    /// [persistent](crate::Destination::persist) order, until it can go on.
+    /// It stands still until it has a path, until its flow field is brought up to date, until a
+    /// place comes free, or, on a [persistent](crate::Destination::persist) order, until it can go on.
     Waiting,
     /// It is on its way.
     Moving,
+    /// It stands within range of the [enemy](Agent::enemy) that it is after.
+    Engaged,
     /// It has reached its target.
     Arrived,
     /// It has given up, with the status that stopped it.
     Failed(Status),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[allow(clippy::large_enum_variant, reason = "every step reads a trip, so it lies in the agent")]
-pub(super) enum Activity {
-    Idle,
-    Arrived,
-    Failed(Status),
-    Grid(OnGrid),
-    Graph(OnGraph),
-    Field(OnField),
+impl AgentState {
+    /// Whether it has an order that has yet to end.
+    pub fn is_under_way(self) -> bool {
+        matches!(self, Self::Waiting | Self::Moving | Self::Engaged)
+    }
 }
 
-impl Activity {
-    pub fn ticket(&self) -> Option<Ticket> {
-        if let Self::Grid(trip) = self { trip.ticket() } else { None }
-    }
-
-    pub fn on_grid(&self) -> Option<&OnGrid> {
-        if let Self::Grid(trip) = self { Some(trip) } else { None }
-    }
-
-    pub fn on_grid_mut(&mut self) -> Option<&mut OnGrid> {
-        if let Self::Grid(trip) = self { Some(trip) } else { None }
-    }
-
-    /// Whether it is an order that has yet to end.
-    pub fn is_trip(&self) -> bool {
-        matches!(self, Self::Grid(_) | Self::Graph(_) | Self::Field(_))
-    }
-
-    /// Keeps the target and forgets the way there. Returns the ticket that it waited for.
-    pub fn restart(&mut self, now: u64) -> Option<Ticket> {
-        match self {
-            Self::Grid(trip) => return trip.enter(Stage::Due(now)),
-            Self::Graph(trip) => *trip = OnGraph::new(trip.goal),
-            Self::Field(trip) => *trip = OnField::new(trip.number),
-            Self::Idle | Self::Arrived | Self::Failed(_) => {}
-        }
-        None
+impl fmt::Display for AgentState {
+    /// Its name in lower case, without any status.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Idle => "idle",
+            Self::Waiting => "waiting",
+            Self::Moving => "moving",
+            Self::Engaged => "engaged",
+            Self::Arrived => "arrived",
+            Self::Failed(_) => "failed",
+        })
     }
 }
 
 /// One of the [`Agents`](crate::Agents).
 #[derive(Clone, Debug)]
+#[repr(C)] // What every step reads and writes comes first.
 pub struct Agent {
-    pub(super) options: AgentOptions,
     pub(super) position: Point,
     pub(super) velocity: Point,
+    /// A direction in the world.
+    pub(super) heading: Vector,
     pub(super) cell: Cell,
-    pub(super) activity: Activity,
-    pub(super) claim: Option<Cell>,
-    pub(super) body: BodyState,
+    pub(super) options: AgentOptions,
+    pub(super) trip: Trip,
+    pub(super) task: Task,
 }
 
 impl Agent {
     pub(super) fn new(position: Point, cell: Cell, options: AgentOptions) -> Self {
-        let (velocity, body) = (Point::ZERO, BodyState::default());
-        Self { options, position, velocity, cell, activity: Activity::Idle, claim: None, body }
+        let (trip, task) = Default::default();
+        Self {
+            position,
+            velocity: Point::ZERO,
+            heading: Vector::new(1.0, 0.0),
+            cell,
+            options,
+            trip,
+            task,
+        }
+    }
+
+    /// Points its trip at what its task is now for. Returns a ticket that it no longer waits for.
+    #[must_use]
+    pub(super) fn resume(&mut self, layout: &Layout, now: u64) -> Option<Ticket> {
+        let objective =
+            self.task.waypoint().map_or(self.task.in_hand()?.objective, Objective::Point);
+        let (objective, trip) =
+            (self.task.chase().map_or(objective, Objective::Chase), &mut self.trip);
+        let place = self.task.place.map(|place| place.centre + place.offset);
+        trip.detour = None;
+        match (objective, place) {
+            (Objective::Chase(_) | Objective::Flee(_), _) => self.task.tracking = None,
+            (Objective::Point(point), _) if place.is_none_or(|at| at == layout.in_cells(point)) => {
+                trip.retarget(Target::Point(point), now);
+            }
+            (_, Some(place)) => trip.retarget(Target::Point(layout.in_world(place)), now),
+            (Objective::Field(number), _) => return trip.take_up(Way::Field(OnField::new(number))),
+            (Objective::Graph(goal), _) => {
+                return trip.take_up(Way::Graph(OnGraph::new(goal).into()));
+            }
+            (Objective::Point(_) | Objective::Goal, _) => trip.retarget(Target::Goal, now),
+        }
+        None
+    }
+
+    pub(super) fn grid_in<'a>(&self, surroundings: &Surroundings<'a>) -> Option<&'a Grid> {
+        surroundings.grid_at(&self.options, self.cell)
+    }
+
+    /// Its ground, with what its requests pay and go round.
+    pub(super) fn ground<'a>(&'a self, surroundings: &Surroundings<'a>) -> Ground<'a> {
+        let ground = Ground::of(&self.options, self.cell, surroundings);
+        let avoided = self.trip.detour.as_ref().map_or(&[][..], |detour| &detour.cells);
+        let is_ruled = !surroundings.context.rules(self.options.tag).is_empty();
+        self.task.in_hand().map_or(ground, |order| ground.under(&order.request, avoided, is_ruled))
+    }
+
+    /// The goal of its order, cut down to the target that it has claimed.
+    pub(super) fn goal<'a>(&self, context: &'a dyn Context) -> Option<Goal<'a>> {
+        let goal = self.task.order.as_ref()?.request.goal(context, self.options.tag);
+        let Some(claim) = self.task.claim else { return Some(goal) };
+        Some(match goal.target {
+            request::Target::Predicate { test, next_to } => {
+                let test = Arc::new(move |cell| cell == claim && test(cell));
+                Goal { target: request::Target::Predicate { test, next_to }, ..goal }
+            }
+            _ => {
+                let max = Some(goal.band().1).filter(|max| max.is_finite());
+                Goal { target: request::Target::Cell(claim), max, ..goal }
+            }
+        })
     }
 
     /// Where it is: the middle of its body, if it has one.
@@ -99,6 +147,27 @@ impl Agent {
         self.velocity
     }
 
+    /// The way that it faces, in degrees from +x towards +y, from 0 up to 360: that of its last move
+    /// of its own, or towards the enemy that it has engaged. A vehicle turns only as it drives.
+    pub fn heading(&self) -> f64 {
+        self.heading.angle() * 360.0
+    }
+
+    /// Its order, unless that has ended.
+    pub fn order(&self) -> Option<&Order> {
+        self.task.in_hand()
+    }
+
+    /// The orders that are queued [after](crate::Destination::after) that, the next first.
+    pub fn queued_orders(&self) -> impl ExactSizeIterator<Item = &Order> {
+        self.task.later.iter().map(|order| &**order)
+    }
+
+    /// The enemy that it is after, on an order to [engage](crate::Destination::engage).
+    pub fn enemy(&self) -> Option<AgentId> {
+        self.task.foe
+    }
+
     /// The cell that its next path starts from: the one it is in, unless it is cutting the corner
     /// of one that it cannot stand on. For a body of several cells, it is the top-left one.
     pub fn cell(&self) -> Cell {
@@ -107,34 +176,29 @@ impl Agent {
 
     /// What it is doing.
     pub fn state(&self) -> AgentState {
-        let moving = match &self.activity {
-            Activity::Idle => return AgentState::Idle,
-            Activity::Arrived => return AgentState::Arrived,
-            Activity::Failed(status) => return AgentState::Failed(*status),
-            Activity::Grid(trip) => {
-                trip.trail().is_some_and(|trail| !trail.used_up)
-                    || matches!(trip.stage, Stage::WalkingOut(_))
-            }
-            Activity::Graph(trip) => !trip.ahead().is_empty(),
-            Activity::Field(trip) => trip.is_moving(),
-        };
-        if moving { AgentState::Moving } else { AgentState::Waiting }
+        match self.task.phase {
+            Phase::Idle => AgentState::Idle,
+            Phase::Arrived => AgentState::Arrived,
+            Phase::Engaged => AgentState::Engaged,
+            Phase::Failed(status) => AgentState::Failed(status),
+            _ if self.trip.is_moving() => AgentState::Moving,
+            _ => AgentState::Waiting,
+        }
     }
 
     /// What is left of its path on a grid: the last cell it passed, each turn and the end.
     pub fn waypoints(&self) -> &[Cell] {
-        let Activity::Grid(trip) = &self.activity else { return &[] };
-        trip.trail().map_or(&[], |trail| trail.rest())
+        self.trip.trail().map_or(&[], |trail| trail.rest())
     }
 
     /// The points that it has yet to pass on a graph.
     pub fn graph_points(&self) -> &[PointId] {
-        if let Activity::Graph(trip) = &self.activity { trip.ahead() } else { &[] }
+        if let Way::Graph(way) = &self.trip.way { way.ahead() } else { &[] }
     }
 
     /// The target cell that it has [claimed](crate::Destination::claim).
     pub fn claim(&self) -> Option<Cell> {
-        self.claim
+        self.task.claim
     }
 
     /// Its settings, to change and [set](crate::Agents::set_options) again.

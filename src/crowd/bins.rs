@@ -4,81 +4,42 @@
 
 use super::{Vector, floor};
 
-/// What a search for neighbours reads of each, in one cache line.
+/// What bins can hold.
+pub(crate) trait Circle: Copy + Default {
+    fn centre(&self) -> Vector;
+    fn radius(&self) -> f64;
+}
+
+/// Squares of one width, in rows and columns that wrap round.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Disc {
-    pub centre: Vector,
-    pub radius: f64,
-    pub stride: f64,
-    /// Its direction while it makes progress, and otherwise zero.
-    pub flow: Vector,
-    /// Its place among those that were given.
-    pub index: u32,
-    pub team: u32,
-    pub group: u32,
-    pub walks: bool,
-    pub holds: bool,
-}
-
-impl Disc {
-    /// One that is only to be found.
-    pub fn new(centre: Vector, radius: f64) -> Self {
-        Self { centre, radius, ..Self::default() }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Bins {
-    /// The bins along each axis, a power of two.
+pub(crate) struct Torus {
+    /// The squares along each axis, a power of two.
     side: usize,
-    bins_a_unit: f64,
-    /// Where each bin's discs begin, row by row, and then where the last one's end.
-    starts: Vec<u32>,
-    discs: Vec<Disc>,
-    largest_radius: f64,
-    pub longest_stride: f64,
+    squares_a_cell: f64,
 }
 
-impl Bins {
-    /// Sorts `discs` into bins that are `width` wide.
-    pub fn fill(&mut self, width: f64, discs: &[Disc]) {
-        self.side = (2 * discs.len()).isqrt().next_power_of_two();
-        (self.bins_a_unit, self.largest_radius, self.longest_stride) = (1.0 / width, 0.0, 0.0);
-        self.starts.clear();
-        self.starts.resize(self.side * self.side + 2, 0);
-        self.discs.resize(discs.len(), Disc::default());
-        for &Disc { centre, radius, stride, .. } in discs {
-            let bin = self.bin_of(centre);
-            self.starts[bin + 2] += 1;
-            self.largest_radius = self.largest_radius.max(radius);
-            self.longest_stride = self.longest_stride.max(stride);
-        }
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
-        // Each bin's start is one place late, and filling the bin moves it on to the next one's.
-        for (index, &disc) in (0..).zip(discs) {
-            let bin = self.bin_of(disc.centre);
-            self.discs[self.starts[bin + 1] as usize] = Disc { index, ..disc };
-            self.starts[bin + 1] += 1;
-        }
+impl Torus {
+    /// With a few squares for each of `count` things.
+    pub fn new(width: f64, count: usize) -> Self {
+        Self { side: (2 * count).isqrt().next_power_of_two(), squares_a_cell: 1.0 / width }
     }
 
-    /// Visits each disc whose edge is at most `reach` from `point`.
-    pub fn visit_near(&self, point: Vector, reach: f64, mut visit: impl FnMut(&Disc)) {
-        let is_near = |disc: &&Disc| disc.centre.distance(point) <= reach + disc.radius;
-        self.visit_bins(point, reach, |discs| discs.iter().filter(is_near).for_each(&mut visit));
+    pub fn len(&self) -> usize {
+        self.side * self.side
     }
 
-    /// Visits runs of discs, among which are all those.
+    #[inline]
+    pub fn square_of(&self, point: Vector) -> usize {
+        let along = |value: f64| self.wrap(floor(value * self.squares_a_cell));
+        along(point.y) * self.side + along(point.x)
+    }
+
+    /// Visits runs of squares that cover all within `reach` of `point`, each once.
     #[inline(always)]
-    pub fn visit_bins<'a>(&'a self, point: Vector, reach: f64, mut visit: impl FnMut(&'a [Disc])) {
-        let farthest = reach + self.largest_radius;
+    pub fn visit(&self, point: Vector, reach: f64, mut visit: impl FnMut(std::ops::Range<usize>)) {
         let span = |middle: f64| {
-            let first = floor((middle - farthest) * self.bins_a_unit);
-            let more = floor((middle + farthest) * self.bins_a_unit).abs_diff(first);
+            let first = floor((middle - reach) * self.squares_a_cell);
+            let more = floor((middle + reach) * self.squares_a_cell).abs_diff(first);
             (self.wrap(first), more.min(self.side as u64 - 1) as usize + 1)
         };
         let ((left, columns), (top, rows)) = (span(point.x), span(point.y));
@@ -87,21 +48,68 @@ impl Bins {
         for &(first, count) in &parts[..1 + usize::from(unwrapped < columns)] {
             for row in top..top + rows {
                 let first = (row & (self.side - 1)) * self.side + first;
-                visit(
-                    &self.discs[self.starts[first] as usize..self.starts[first + count] as usize],
-                );
+                visit(first..first + count);
             }
         }
     }
 
     #[inline]
-    fn wrap(&self, bin: i64) -> usize {
-        (bin & (self.side as i64 - 1)) as usize
+    fn wrap(&self, square: i64) -> usize {
+        (square & (self.side as i64 - 1)) as usize
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bins<T> {
+    torus: Torus,
+    /// Where each bin's discs begin, row by row, and then where the last one's end.
+    starts: Vec<u32>,
+    discs: Vec<T>,
+    largest_radius: f64,
+}
+
+impl<T: Circle> Bins<T> {
+    /// Sorts `discs` into bins that are `width` wide.
+    pub fn fill(&mut self, width: f64, discs: &[T]) {
+        let torus = Torus::new(width, discs.len());
+        (self.torus, self.largest_radius) = (torus, 0.0);
+        self.starts.clear();
+        self.starts.resize(torus.len() + 2, 0);
+        self.discs.resize(discs.len(), T::default());
+        for disc in discs {
+            self.starts[torus.square_of(disc.centre()) + 2] += 1;
+            self.largest_radius = self.largest_radius.max(disc.radius());
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        // Each bin's start is one place late, and filling the bin moves it on to the next one's.
+        for disc in discs {
+            let start = &mut self.starts[torus.square_of(disc.centre()) + 1];
+            self.discs[*start as usize] = *disc;
+            *start += 1;
+        }
     }
 
+    /// Visits each disc whose edge is at most `reach` from `point`.
     #[inline]
-    fn bin_of(&self, point: Vector) -> usize {
-        let along = |value: f64| self.wrap(floor(value * self.bins_a_unit));
-        along(point.y) * self.side + along(point.x)
+    pub fn visit_near(&self, point: Vector, reach: f64, mut visit: impl FnMut(&T)) {
+        let is_near = |disc: &&T| {
+            let most = reach + disc.radius();
+            (disc.centre() - point).length_squared() <= most * most
+        };
+        self.visit_bins(point, reach, |discs| discs.iter().filter(is_near).for_each(&mut visit));
+    }
+
+    /// Visits runs of discs, among which are all those.
+    #[inline(always)]
+    pub fn visit_bins<'a>(&'a self, point: Vector, reach: f64, mut visit: impl FnMut(&'a [T])) {
+        if !self.discs.is_empty() {
+            self.torus.visit(point, reach + self.largest_radius, |bins| {
+                visit(&self.discs[self.starts[bins.start] as usize..self.starts[bins.end] as usize])
+            });
+        }
     }
 }

@@ -2,94 +2,97 @@
 //!
 //! The sets are a physics engine's islands, found by union-find.
 
-use super::RUN;
+use super::{RUN, Slot};
 
-const ALONE: u32 = u32::MAX;
+/// Where a body's move is worked out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Seat {
+    /// It does not move in this step.
+    #[default]
+    Absent,
+    /// It can touch no other.
+    Alone,
+    Member {
+        job: u32,
+        index: u32,
+    },
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Partition {
-    /// For each body, one of its island with a lower index, or itself.
-    parents: Vec<u32>,
-    /// For the first body of each island, how many it has, and later its job.
+    /// Those that move, in order.
+    movers: Vec<Slot>,
+    /// For each of them, one of its island in a lower slot, or itself.
+    parents: Vec<Slot>,
+    /// For the first body of each island, how many it has, or 0 if it touches nothing.
     sizes: Vec<u32>,
-    /// For each body, its job and its place in that.
-    places: Vec<(u32, u32)>,
-    jobs: Vec<Vec<u32>>,
+    pub seats: Vec<Seat>,
+    jobs: Vec<Vec<Slot>>,
     job_count: usize,
 }
 
 impl Partition {
-    /// Divides `count` bodies. One without `contacts` is in no job.
-    pub fn divide<Contacts: Iterator<Item = u32>>(
+    /// Divides the `movers` among `rows` slots, in a time that follows their number alone.
+    pub fn divide<Contacts: ExactSizeIterator<Item = Slot>>(
         &mut self,
-        count: usize,
-        contacts: impl Fn(u32) -> Contacts,
+        (rows, movers_now): (usize, impl Iterator<Item = Slot>),
+        contacts: impl Fn(Slot) -> Contacts,
     ) {
-        let Self { parents, sizes, places, jobs, job_count } = self;
-        parents.clear();
-        parents.extend(0..count as u32);
-        for index in 0..count as u32 {
-            let mut own = root(parents, index);
-            for other in contacts(index) {
+        let Self { movers, parents, sizes, seats, jobs, job_count } = self;
+        movers.drain(..).for_each(|slot| seats[slot] = Seat::Absent);
+        movers.extend(movers_now);
+        seats.resize(rows, Seat::Absent);
+        parents.resize(rows, Slot(0));
+        sizes.resize(rows, 0);
+        for &slot in &*movers {
+            (seats[slot], parents[slot], sizes[slot]) = (Seat::Alone, slot, 0);
+        }
+        for &slot in &*movers {
+            let mut own = root(parents, slot);
+            for other in contacts(slot).filter(|&other| matches!(seats[other], Seat::Alone)) {
                 let other = root(parents, other);
-                parents[own.max(other) as usize] = own.min(other);
+                parents[own.max(other)] = own.min(other);
                 own = own.min(other);
             }
         }
-        sizes.clear();
-        sizes.resize(count, 0);
-        for index in 0..count {
-            parents[index] = parents[parents[index] as usize];
-            sizes[parents[index] as usize] += 1;
+        for &slot in &*movers {
+            parents[slot] = parents[parents[slot]];
+            sizes[parents[slot]] += u32::from(parents[slot] != slot || contacts(slot).len() > 0);
         }
 
         jobs.iter_mut().for_each(Vec::clear);
-        places.clear();
         *job_count = 0;
         let mut room = 0_usize;
-        for (index, &first) in (0..).zip(&*parents) {
-            let size = sizes[first as usize] as usize;
-            let job = match first == index {
-                true if size == 1 => {
-                    places.push((ALONE, 0));
-                    continue;
-                }
-                true => {
+        for &slot in &*movers {
+            let job = match seats[parents[slot]] {
+                Seat::Member { job, .. } => job,
+                _ if sizes[slot] == 0 => continue,
+                _ => {
                     if room == 0 {
                         (room, *job_count) = (RUN, *job_count + 1);
                         jobs.resize_with(jobs.len().max(*job_count), Vec::new);
                     }
-                    room = room.saturating_sub(size);
+                    room = room.saturating_sub(sizes[slot] as usize);
                     *job_count as u32 - 1
                 }
-                false => places[first as usize].0,
             };
-            places.push((job, jobs[job as usize].len() as u32));
-            jobs[job as usize].push(index);
+            seats[slot] = Seat::Member { job, index: jobs[job as usize].len() as u32 };
+            jobs[job as usize].push(slot);
         }
     }
 
-    pub fn job_count(&self) -> usize {
-        self.job_count
-    }
-
-    pub fn members(&self, job: usize) -> &[u32] {
-        &self.jobs[job]
-    }
-
-    /// A body's job and its place in that, unless it can touch no other.
-    #[inline]
-    pub fn place(&self, index: u32) -> Option<(usize, usize)> {
-        let (job, place) = self.places[index as usize];
-        (job != ALONE).then_some((job as usize, place as usize))
+    pub fn jobs(&self) -> &[Vec<Slot>] {
+        &self.jobs[..self.job_count]
     }
 }
 
 #[inline]
-fn root(parents: &mut [u32], mut index: u32) -> u32 {
-    while parents[index as usize] != index {
-        parents[index as usize] = parents[parents[index as usize] as usize];
-        index = parents[index as usize];
+fn root(parents: &mut [Slot], Slot(mut at): Slot) -> Slot {
+    while let Slot(parent) = parents[at as usize]
+        && parent != at
+    {
+        parents[at as usize] = parents[parent as usize];
+        at = parents[parent as usize].0;
     }
-    index
+    Slot(at)
 }

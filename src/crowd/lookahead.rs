@@ -18,7 +18,7 @@ const WIDEST_LANE: f64 = 4.0;
 const THINNEST: f64 = 0.15;
 
 /// Walls, and what it costs to walk between them.
-pub(crate) trait Ground: Walls {
+pub(crate) trait Priced: Walls {
     /// Whether every line that is clear of walls costs just its length.
     fn is_plain(&self) -> bool;
 
@@ -63,31 +63,29 @@ impl Lookahead {
         Self { marks: vec![mark], aim: mark }
     }
 
-    /// One leg, which stands for no path of cells.
+    /// One leg, which stands for no path of cells. It counts as so many steps that no part of it
+    /// passes for a single one, which [`Self::is_open`] would leave unchecked.
     pub fn straight(from: Vector, to: Vector) -> Self {
         let start = Mark { point: from, steps: 0.0, remaining: from.distance(to) };
-        let end = Mark { point: to, steps: 2.0, remaining: 0.0 };
+        let end = Mark { point: to, steps: 1e6, remaining: 0.0 };
         Self { marks: vec![start, end], aim: end }
     }
 
     /// Whether it has a mark, and all its points could be on one grid.
     pub fn is_sound(&self) -> bool {
-        let is_near =
-            |mark: &Mark| mark.point.distance(self.aim.point) < 1e5 && mark.remaining.is_finite();
-        !self.marks.is_empty() && self.marks.iter().chain([&self.aim]).all(is_near)
-    }
-
-    /// How far a body at `position` has still to go.
-    #[inline]
-    pub fn remaining(&self, position: Vector) -> f64 {
-        self.aim.remaining + position.distance(self.aim.point)
+        let is_near = |mark: &Mark| {
+            mark.point.distance(self.aim.point) < 1e5
+                && [mark.steps, mark.remaining].iter().all(|length| (0.0..1e10).contains(length))
+        };
+        (self.aim.point.is_sound() && !self.marks.is_empty())
+            && self.marks.iter().chain([&self.aim]).all(is_near)
     }
 
     /// Chooses the aim, and says whether any of the path is in sight. `points_after` gives the
     /// points of the path that follow a number of steps.
     pub fn look<Points: Iterator<Item = Vector>>(
         &mut self,
-        ground: &impl Ground,
+        ground: &impl Priced,
         position: Vector,
         radius: f64,
         points_after: impl Fn(usize) -> Points,
@@ -128,7 +126,7 @@ impl Lookahead {
     }
 
     /// Whether the legs just ahead are still clear. An edit can cut one and miss the path of cells.
-    pub fn is_open(&self, ground: &impl Ground) -> bool {
+    pub fn is_open(&self, ground: &impl Priced) -> bool {
         let (end, leg) = self.ahead(AIMS[1]);
         let ends = self.marks[1..=leg].iter().chain([&end]);
         self.marks.iter().zip(ends).enumerate().all(|(index, (from, to))| {
@@ -176,7 +174,7 @@ impl Lookahead {
     /// to `mark`, which lies on `leg`.
     fn is_no_dearer(
         &self,
-        ground: &impl Ground,
+        ground: &impl Priced,
         position: Vector,
         point: Vector,
         mark: Mark,
@@ -194,7 +192,7 @@ impl Lookahead {
 
 /// The next corner: as far along `points` as a straight line from `from` goes at no extra cost.
 fn pull(
-    ground: &impl Ground,
+    ground: &impl Priced,
     from: Mark,
     radius: f64,
     mut points: impl Iterator<Item = Vector>,

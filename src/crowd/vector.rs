@@ -4,6 +4,8 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Cell;
+
 /// A place or a move. Cell (0, 0) runs from 0 to 1 along both axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Vector {
@@ -86,8 +88,41 @@ impl Vector {
         self + (other - self) * share
     }
 
-    pub fn is_finite(self) -> bool {
-        self.x.is_finite() && self.y.is_finite()
+    /// The cell that it lies in.
+    #[inline]
+    pub fn cell(self) -> Cell {
+        let whole = |value: f64| floor(value).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        Cell::new(whole(self.x), whole(self.y))
+    }
+
+    /// Whether it could be a place on some grid, or a move between two.
+    pub fn is_sound(self) -> bool {
+        self.x.abs() < 1e10 && self.y.abs() < 1e10
+    }
+
+    /// The whole turns from +x to this direction, from 0 up to 1, by exactly rounded arithmetic too.
+    pub fn angle(self) -> f64 {
+        let (across, down) = (self.x.abs(), self.y.abs());
+        let slope = if across > down { down / across } else { across / down };
+        let halved = (0..3).fold(slope, |slope, _| slope / (1.0 + (1.0 + slope * slope).sqrt()));
+        let terms = [13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0].into_iter();
+        let series = terms.fold(0.0, |sum, odd| 1.0 / odd - sum * halved * halved);
+        let in_octant = 8.0 * halved * series / std::f64::consts::TAU;
+        let in_quadrant = if across > down { in_octant } else { 0.25 - in_octant };
+        let in_half = if self.x < 0.0 { 0.5 - in_quadrant } else { in_quadrant };
+        if self.y < 0.0 { (1.0 - in_half) % 1.0 } else { in_half }
+    }
+
+    /// The direction at this many whole turns from +x towards +y. The platform's sine and cosine
+    /// may round as they like, so this sums their series for a sixteenth of the angle.
+    pub fn at_angle(turns: f64) -> Self {
+        let angle = (turns - floor(turns + 0.5) as f64) * (std::f64::consts::TAU / 16.0);
+        let series = |divisors: [f64; 5]| {
+            divisors.into_iter().fold(1.0, |sum, divisor| 1.0 - sum * angle * angle / divisor)
+        };
+        let cosine = series([90.0, 56.0, 30.0, 12.0, 2.0]);
+        let small = Self::new(cosine, angle * series([110.0, 72.0, 42.0, 20.0, 6.0]));
+        (0..4).fold(small, |part, _| part.turned(part)).unit()
     }
 }
 

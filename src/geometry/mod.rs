@@ -112,6 +112,14 @@ impl Rect {
         x >= self.x && y >= self.y && i64::from(x) < self.right() && i64::from(y) < self.bottom()
     }
 
+    /// The square that reaches this many cells from `centre` each way.
+    pub(crate) fn round(centre: Cell, reach: u32) -> Self {
+        let (x, y) =
+            (centre.x.saturating_sub_unsigned(reach), centre.y.saturating_sub_unsigned(reach));
+        let side = reach.saturating_mul(2).saturating_add(1);
+        Self::new(x, y, side, side)
+    }
+
     /// The cells that lie in both rectangles, which may be none.
     pub fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));

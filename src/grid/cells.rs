@@ -112,9 +112,10 @@ impl Cells {
     /// A cell's weight times `mover`'s costs for the layers on it.
     pub fn weight_for(&self, mover: &Mover, pos: Pos) -> f32 {
         let factors = mover.layer_costs.iter().filter(|&(&id, _)| self.plane(id).get(pos));
-        let product = factors.fold(f64::from(self.weight(pos)), |product, (_, &factor)| {
-            (product * f64::from(factor)).min(f64::MAX)
-        });
+        let product = factors.fold(
+            if mover.flies { 1.0 } else { f64::from(self.weight(pos)) },
+            |product, (_, &factor)| (product * f64::from(factor)).min(f64::MAX),
+        );
         (product as f32).min(f32::MAX)
     }
 
@@ -160,6 +161,7 @@ impl Cells {
         };
         let inside = bit_range(0, self.frame.all().right - i64::from(column * SECTOR));
         let allowed = if mover.confined_to.is_empty() { inside } else { union(&mover.confined_to) };
-        allowed & (!self.solid.word(column, y) | union(&mover.crosses)) & !union(&mover.blocked_by)
+        let solid = if mover.flies { 0 } else { self.solid.word(column, y) };
+        allowed & (!solid | union(&mover.crosses)) & !union(&mover.blocked_by)
     }
 }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod changes;
+mod copy;
 mod derived;
 mod edit;
 mod fingerprint;

@@ -38,6 +38,8 @@ pub struct Mover {
     pub(crate) drop_cost: f32,
     #[serde(default)]
     pub(crate) skips: BTreeSet<LinkKindId>,
+    #[serde(default)]
+    pub(crate) flies: bool,
 }
 
 /// JSON has no keys but strings, so a map by layer is stored as a list.
@@ -81,6 +83,7 @@ impl Mover {
             climb_cost: 0.0,
             drop_cost: 0.0,
             skips: BTreeSet::new(),
+            flies: false,
         }
     }
 
@@ -118,6 +121,14 @@ impl Mover {
     /// it: where water is solid, a boat also [`crosses`](Self::crosses) it.
     pub fn confined_to(mut self, layer: LayerId) -> Self {
         self.confined_to.insert(layer);
+        self
+    }
+
+    /// Whether it flies: solid cells do not stop it, and every cell weighs 1. The layers that it names
+    /// and the cost maps that a request pays still count. Give aircraft with bodies a
+    /// [collision group](crate::AgentOptions::collision_group) of their own too.
+    pub fn flies(mut self, flies: bool) -> Self {
+        self.flies = flies;
         self
     }
 
@@ -192,6 +203,7 @@ impl Mover {
             (charge as u8, max_climb, max_drop, climb_cost, drop_cost, skips.clone())
         };
         match terrain(self) == terrain(&Self::new()) {
+            _ if self.flies => Fingerprint::of(&(original, terrain(self), "flies")),
             true => Fingerprint::of(&original),
             false => Fingerprint::of(&(original, terrain(self))),
         }
@@ -206,6 +218,10 @@ impl Mover {
         ];
         let wrong = amounts.into_iter().find(|(_, given)| !(*given >= 0.0 && given.is_finite()));
         wrong.map_or(Ok(()), |(what, given)| Err(Error::Amount { what, given: given.into() }))
+    }
+
+    pub(crate) fn has_own_weights(&self) -> bool {
+        self.flies || !self.layer_costs.is_empty()
     }
 
     pub(crate) fn has_height_limits(&self) -> bool {

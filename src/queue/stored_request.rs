@@ -118,6 +118,31 @@ impl StoredRequest {
         request
     }
 
+    /// Changes the request that it stands for. `change` must add no closure.
+    pub fn amend(&mut self, change: impl FnOnce(Request<'static>) -> Request<'static>) {
+        *self = Self::new(&change(self.unbound())).expect("plain data can be stored");
+    }
+
+    /// Whether its goal is one position.
+    pub fn is_for_position(&self) -> bool {
+        matches!((&self.target, self.min, self.max), (StoredTarget::Cell(_), None, None))
+    }
+
+    /// Whether an edit can change where its goal is met.
+    pub fn reads_the_grid(&self) -> bool {
+        self.sight || matches!(self.target, StoredTarget::Layer(_))
+    }
+
+    /// Whether that can change at any time.
+    pub fn asks_the_context(&self) -> bool {
+        matches!(self.target, StoredTarget::Context { .. })
+    }
+
+    /// Equal for requests with equal goals.
+    pub fn goal_digest(&self) -> u64 {
+        crate::snapshot::digest(&(&self.target, self.min, self.max, self.sight, &self.see_through))
+    }
+
     /// How many routes it gives.
     pub fn route_count(&self) -> usize {
         if let Starts::Group(starts) = &self.starts { starts.len() } else { 1 }

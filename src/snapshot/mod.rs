@@ -43,6 +43,7 @@ pub(crate) enum Kind {
     Chunk = 4,
     EditedChunks = 5,
     FlowField = 6,
+    Simulation = 7,
 }
 
 /// What a stored form is made for.
@@ -63,9 +64,18 @@ impl Kind {
             (Self::Chunk, "a chunk"),
             (Self::EditedChunks, "edited chunks"),
             (Self::FlowField, "a flow field"),
+            (Self::Simulation, "a simulation"),
         ];
         known.iter().find(|(kind, _)| *kind as u8 == number).map_or("something new", |kind| kind.1)
     }
+}
+
+/// Bytes that are stored in one piece.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Bytes<'a>(#[serde(borrow, serialize_with = "whole")] pub Cow<'a, [u8]>);
+
+fn whole<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 /// Puts `body` in an envelope.
@@ -79,7 +89,7 @@ pub(crate) fn seal(kind: Kind, body: &impl Serialize) -> Vec<u8> {
 }
 
 /// Appends `body` to `bytes` in the present format.
-fn encode(body: &impl Serialize, mut bytes: Vec<u8>) -> Vec<u8> {
+pub(crate) fn encode(body: &impl Serialize, mut bytes: Vec<u8>) -> Vec<u8> {
     rmp_serde::encode::write_named(&mut bytes, body).expect("plain data always serializes");
     bytes
 }

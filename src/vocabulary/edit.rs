@@ -44,6 +44,9 @@ pub enum Edit {
     Unmark { rect: Rect, layer: String },
     /// Sets the value of a rectangle in a cost map, which it creates if need be.
     Paint { rect: Rect, cost_map: String, value: f32 },
+    /// `{"stamp": [12, 9], "radius": 6, "cost_map": "threat", "value": 4}` adds a disc that falls off
+    /// from its centre to a cost map, which it creates if need be. See [`Grid::stamp_cost`].
+    Stamp { centre: Cell, radius: f64, cost_map: String, value: f32 },
     /// Sets the height of a rectangle.
     Level { rect: Rect, height: f32 },
     /// Adds a [`Link`], and its kind if that is new. `None` is the default kind.
@@ -53,13 +56,14 @@ pub enum Edit {
 }
 
 /// The key that says which edit an object is, and the other keys that it takes.
-const VERBS: [(&str, &str); 9] = [
+const VERBS: [(&str, &str); 10] = [
     ("block", "no other key"),
     ("open", "no other key"),
     ("weigh", "a weight"),
     ("mark", "a layer"),
     ("unmark", "a layer"),
     ("paint", "a cost_map and a value"),
+    ("stamp", "a radius, a cost_map and a value"),
     ("level", "a height"),
     ("link", "a cost, one_way and a kind"),
     ("unlink", "no other key"),
@@ -95,6 +99,12 @@ impl Edit {
                 cost_map: object.need(verb, "cost_map", NAME)?,
                 value: object.need(verb, "value", NUMBER)?,
             },
+            "stamp" => Self::Stamp {
+                centre: object.need(verb, verb, "[x, y] in whole numbers")?,
+                radius: object.need(verb, "radius", NUMBER)?,
+                cost_map: object.need(verb, "cost_map", NAME)?,
+                value: object.need(verb, "value", NUMBER)?,
+            },
             "level" => {
                 Self::Level { rect: rect(object)?, height: object.need(verb, "height", NUMBER)? }
             }
@@ -122,6 +132,7 @@ impl Edit {
             | Self::Unmark { rect, .. }
             | Self::Paint { rect, .. }
             | Self::Level { rect, .. } => Some(rect),
+            Self::Stamp { centre, radius, .. } => Some(Rect::round(centre, radius as u32)),
             Self::Link { .. } | Self::Unlink(..) => None,
         }
     }
@@ -150,6 +161,9 @@ impl Grid {
             Edit::Paint { cost_map, value, .. } => {
                 grid.add_cost_map(cost_map).and_then(|map| grid.fill_cost(map, rect, *value))
             }
+            Edit::Stamp { centre, radius, cost_map, value } => grid
+                .add_cost_map(cost_map)
+                .and_then(|map| grid.stamp_within(area, map, (*centre, *radius), *value)),
             Edit::Level { height, .. } => grid.fill_height(rect, *height),
             Edit::Link { from, to, cost, one_way, kind } => {
                 let kind =
@@ -161,9 +175,9 @@ impl Grid {
     }
 }
 
-impl fmt::Display for Edit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = match self {
+impl Edit {
+    pub(crate) fn json_line(&self) -> JsonLine {
+        match self {
             Self::Block(rect) => JsonLine::new("block", rect),
             Self::Open(rect) => JsonLine::new("open", rect),
             Self::Weigh { rect, weight } => JsonLine::new("weigh", rect).with("weight", weight),
@@ -172,14 +186,23 @@ impl fmt::Display for Edit {
             Self::Paint { rect, cost_map, value } => {
                 JsonLine::new("paint", rect).with("cost_map", cost_map).with("value", value)
             }
+            Self::Stamp { centre, radius, cost_map, value } => JsonLine::new("stamp", centre)
+                .with("radius", radius)
+                .with("cost_map", cost_map)
+                .with("value", value),
             Self::Level { rect, height } => JsonLine::new("level", rect).with("height", height),
             Self::Link { from, to, cost, one_way, kind } => JsonLine::new("link", &[from, to])
                 .with("cost", cost)
                 .with_some("one_way", one_way.then_some(true))
                 .with_some("kind", kind.as_ref()),
             Self::Unlink(one, other) => JsonLine::new("unlink", &[one, other]),
-        };
-        line.fmt(f)
+        }
+    }
+}
+
+impl fmt::Display for Edit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.json_line().fmt(f)
     }
 }
 

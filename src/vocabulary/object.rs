@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
+use super::key::{Key, Scope};
 use super::value::from_json;
 use crate::error::Error;
 use crate::text::excerpt;
@@ -74,6 +75,31 @@ impl<'a> JsonObject<'a> {
             .ok_or_else(|| Error::Unusable(format!("`{verb}` needs a `{key}`")))
     }
 
+    /// The keys that are left, which must be options of these scopes, with their values as JSON.
+    /// `others` says which other keys there are.
+    pub fn options(
+        &self,
+        scopes: &[Scope],
+        others: &str,
+    ) -> Result<Vec<(&'static Key, &'a str)>, Error> {
+        let belongs = |key: &&Key| scopes.contains(&key.scope());
+        let mut given = Vec::<(&Key, &str)>::new();
+        for (name, json) in self.rest() {
+            let key = Key::named(name).ok().filter(belongs).ok_or_else(|| {
+                let known: Vec<_> = Key::all().iter().filter(belongs).map(Key::name).collect();
+                Error::UnknownKey {
+                    given: excerpt(name),
+                    known: format!("{others}, {}", known.join(", ")),
+                }
+            })?;
+            if given.iter().any(|(other, _)| other.name() == key.name()) {
+                return Err(Error::Unusable(format!("`{}` is given twice", key.name())));
+            }
+            given.push((key, json));
+        }
+        Ok(given)
+    }
+
     /// Refuses any key that was not taken. `known` says which keys there are.
     pub fn refuse_rest(&self, known: impl fmt::Display) -> Result<(), Error> {
         self.0.first().map_or(Ok(()), |_| Err(self.refusal(known)))
@@ -115,7 +141,10 @@ impl JsonLine {
     }
 
     pub fn with(self, key: &str, value: &impl Serialize) -> Self {
-        let value = serde_json::to_string(value).expect("plain values have a JSON form");
+        self.with_json(key, &serde_json::to_string(value).expect("plain values have a JSON form"))
+    }
+
+    pub fn with_json(self, key: &str, value: &str) -> Self {
         let comma = if self.0.is_empty() { "" } else { "," };
         Self(format!("{}{comma}\"{key}\":{value}", self.0))
     }

@@ -43,6 +43,8 @@ options! {
     Mover drop_cost: AtLeast<0> = AtLeast(0.0), Single "COST";
     /// A kind of link that the unit does not take
     Mover skips: Names = Names::new(), Repeated "KIND";
+    /// The unit flies: solid cells do not stop it, and every cell weighs 1
+    Mover flies: bool = false, Switch;
     /// Whether preparing builds an index for this kind of unit (default true)
     Mover indexed: bool = true, Single "BOOL";
 
@@ -92,7 +94,8 @@ impl Options {
     /// The kind of unit that they describe.
     pub fn mover(&self, grid: &Grid) -> Result<Mover, Error> {
         let mut mover = Mover::new().size(self.size.0, self.size.1).indexed(self.indexed);
-        mover = mover.corners(self.corners).metric(self.metric).charge(self.charge);
+        mover =
+            mover.corners(self.corners).metric(self.metric).charge(self.charge).flies(self.flies);
         for name in &self.blocked_by {
             mover = mover.blocked_by(layer(grid, name)?);
         }

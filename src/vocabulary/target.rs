@@ -2,11 +2,16 @@
 
 use serde::Serialize;
 
+use super::key::{Key, Scope};
 use super::names::layer;
+use super::object::{JsonLine, JsonObject};
 use super::value::{Value, from_json};
 use crate::error::Error;
 use crate::text::excerpt;
 use crate::{Cell, Goal, Grid, Rect};
+
+/// Options of a goal's scope, each with its value as JSON.
+type GoalOptions<'a> = Vec<(&'static Key, &'a str)>;
 
 /// What a goal aims at. [`Options::goal`](super::Options::goal) says how near the unit must come.
 ///
@@ -45,6 +50,33 @@ impl Target {
             }
         };
         target.ok_or_else(|| Error::value(key, expected, json))
+    }
+
+    /// Reads the `goal` of a line: a cell, or an object with a target and options of a goal's scope.
+    pub fn from_goal(json: &str) -> Result<(Self, GoalOptions<'_>), Error> {
+        if !json.starts_with('{') {
+            let refusal =
+                || Error::value("goal", "[x, y] in whole numbers of 32 bits or an object", json);
+            return Ok((from_json(json).map(Self::Cell).ok_or_else(refusal)?, Vec::new()));
+        }
+        let (mut goal, mut targets) = (JsonObject::parse(json)?, Vec::new());
+        for key in Self::KEYS {
+            targets
+                .extend(goal.take_json(key)?.map(|json| Self::from_json(key, json)).transpose()?);
+        }
+        let options = goal.options(&[Scope::Goal], "a goal takes its target")?;
+        let refusal =
+            || Error::Unusable(format!("a goal needs exactly one of {}", Self::KEYS.join(", ")));
+        Ok((targets.pop().filter(|_| targets.is_empty()).ok_or_else(refusal)?, options))
+    }
+
+    pub(crate) fn json_line(&self) -> JsonLine {
+        match self {
+            Self::Cell(cell) => JsonLine::new("cell", cell),
+            Self::Cells(cells) => JsonLine::new("cells", cells),
+            Self::Rect(rect) => JsonLine::new("rect", rect),
+            Self::Layer(name) => JsonLine::new("layer", name),
+        }
     }
 
     pub(super) fn goal(&self, grid: &Grid) -> Result<Goal<'static>, Error> {

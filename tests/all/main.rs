@@ -12,5 +12,6 @@ mod measure;
 mod promises;
 mod queue;
 mod reference;
+mod simulation;
 mod terrain;
 mod world;

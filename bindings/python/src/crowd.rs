@@ -1,120 +1,106 @@
-//! A crowd of discs, run until it comes to rest.
+//! A script, played until its units come to rest.
 
-use std::collections::BTreeMap;
+use std::io::Read;
 
-use gridswarm::{AgentOptions, AgentState, Agents, Formation, Point};
+use gridswarm::front_end::decoded;
+use gridswarm::{AgentState, Playback, ScriptLine, Simulation, UnitRecord};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, table};
-use crate::error::Result;
+use crate::error::{Failure, Result};
 use crate::grid::Grid;
-use crate::options::Options;
 use crate::threads::{Signals, with_team};
 
-/// The fields of Python's `Unit`. A place is a row and a column, whole at a cell's centre.
+/// A grid to begin on, or a snapshot to go on from.
 #[derive(FromPyObject)]
-pub struct Unit<'py> {
-    position: (f64, f64),
-    goal: Option<(f64, f64)>,
-    radius: f64,
-    speed: f64,
-    squad: Option<usize>,
-    team: u32,
-    hold: bool,
-    options: Bound<'py, Options>,
-}
-
-fn in_world((row, column): (f64, f64)) -> Point {
-    Point::new(column + 0.5, row + 0.5)
-}
-
-/// The steps that were kept, and each unit's position and state at each.
-#[derive(Default)]
-struct Frames {
-    steps: Vec<u64>,
-    positions: Vec<f64>,
-    states: Vec<u8>,
-}
-
-impl Frames {
-    fn add(&mut self, step: u64, agents: &Agents) {
-        self.steps.push(step);
-        for (_, agent) in agents.iter() {
-            self.positions.extend([agent.position().y - 0.5, agent.position().x - 0.5]);
-            self.states.push(match agent.state() {
-                AgentState::Waiting => 1,
-                AgentState::Moving => 2,
-                AgentState::Arrived => 3,
-                AgentState::Failed(_) => 4,
-                _ => 0,
-            });
-        }
-    }
+pub enum Start<'py> {
+    Grid(Bound<'py, Grid>),
+    Snapshot(Vec<u8>),
 }
 
 /// The attributes of Python's `Clock`.
 #[derive(FromPyObject)]
 pub struct Clock {
-    seconds_a_step: f64,
     steps: u64,
     every: std::num::NonZeroU64,
-    quiet_steps: u64,
+}
+
+/// The steps that were kept; at each, every unit's row, column, heading and state; each unit's
+/// radius; and the digest and the snapshot at the end.
+type Played<'py> = (Vec<u64>, Array<'py, f64>, Vec<f64>, u64, Vec<u8>);
+
+/// The index in Python's `_STATES`.
+fn code(state: Option<AgentState>) -> f64 {
+    match state {
+        Some(AgentState::Waiting) => 1.0,
+        Some(AgentState::Moving) => 2.0,
+        Some(AgentState::Arrived) => 3.0,
+        Some(AgentState::Failed(_)) => 4.0,
+        Some(AgentState::Engaged) => 5.0,
+        Some(_) => 0.0,
+        None => 6.0,
+    }
+}
+
+const ABSENT: [f64; 4] = [f64::NAN, f64::NAN, f64::NAN, 7.0];
+
+/// A position is a row and a column, whole at a cell's centre.
+fn row(&UnitRecord { position, heading, state, .. }: &UnitRecord) -> [f64; 4] {
+    [position.y - 0.5, position.x - 0.5, heading, code(state)]
 }
 
 #[pyfunction]
 pub fn simulate<'py>(
     py: Python<'py>,
-    grid: &Grid,
-    units: Vec<Unit>,
+    start: Start,
+    script: &[u8],
     clock: Clock,
     threads: usize,
-) -> Result<(Vec<u64>, Array<'py, f64>, Array<'py, u8>)> {
-    let mut grid = gridswarm::Grid::clone(&grid.snapshot());
-    let mut agents = muster(&units, &mut grid)?;
-    let mut frames = Frames::default();
+) -> Result<Played<'py>> {
+    let mut simulation = match start {
+        Start::Grid(grid) => Simulation::new(gridswarm::Grid::clone(&grid.get().snapshot())),
+        Start::Snapshot(bytes) => Simulation::restore(&bytes)?,
+    };
+    let mut text = String::new();
+    decoded(script).read_to_string(&mut text).map_err(Failure::value)?;
+    let (numbers, lines): (Vec<usize>, Vec<_>) =
+        (1..).zip(text.lines()).filter(|line| !line.1.trim().is_empty()).unzip();
+    let at_line = |index: usize, error| Failure::value(format!("line {}: {error}", numbers[index]));
+    let parse = |(index, line): (usize, &str)| {
+        line.parse::<ScriptLine>().map_err(|error| at_line(index, error))
+    };
+    let mut playback = Playback::new(
+        lines.into_iter().enumerate().map(parse).collect::<Result<_>>()?,
+        clock.steps,
+    );
+
+    let (mut steps, mut frames, mut radii) = (Vec::new(), Vec::<Vec<_>>::new(), Vec::new());
     with_team(py, threads, |team| {
-        let (mut signals, mut quiet_steps) = (Signals::new(), 0);
-        for step in 0.. {
-            let is_last = step == clock.steps || quiet_steps == clock.quiet_steps;
-            if is_last || step % clock.every == 0 {
-                frames.add(step, &agents);
+        let mut signals = Signals::new();
+        loop {
+            let goes_on = playback
+                .catch_up(&mut simulation)
+                .map_err(|error| at_line(playback.lines_played(), error))?;
+            let new =
+                playback.units()[radii.len()..].iter().map(|unit| simulation.agents().get(unit.id));
+            radii.extend(new.map(|agent| agent.map_or(0.0, |agent| agent.radius())));
+            if !goes_on || playback.steps() % clock.every == 0 {
+                steps.push(playback.steps());
+                frames.push(playback.units().iter().map(row).collect());
             }
-            if is_last {
-                break;
+            if !goes_on {
+                return Ok(());
             }
-            let before: Vec<_> =
-                agents.iter().map(|(_, agent)| (agent.position(), agent.state())).collect();
-            agents.step(clock.seconds_a_step, &grid, &mut team.solver)?;
-            let is_quiet = agents.iter().zip(before).all(|((_, agent), before)| {
-                (agent.position(), agent.state()) == before
-                    && !matches!(agent.state(), AgentState::Waiting | AgentState::Moving)
-            });
-            quiet_steps = if is_quiet { quiet_steps + 1 } else { 0 };
+            simulation.step(&mut team.solver);
             signals.check()?;
         }
-        Ok(())
     })?;
-    let Frames { steps, positions, states } = frames;
-    let (rows, count) = (steps.len(), units.len());
-    Ok((steps, table(py, (rows, 2 * count), positions), table(py, (rows, count), states)))
-}
-
-fn muster(units: &[Unit], grid: &mut gridswarm::Grid) -> Result<Agents> {
-    let (mut agents, mut squads) = (Agents::default(), BTreeMap::new());
-    for unit in units {
-        let mover = grid.add_mover(unit.options.get().0.mover(grid)?)?;
-        let options = AgentOptions::new(unit.speed).mover(mover).radius(unit.radius);
-        let id = agents.add(in_world(unit.position), options.team(unit.team).hold(unit.hold))?;
-        match (unit.goal.map(in_world), unit.squad) {
-            (Some(goal), Some(squad)) => {
-                squads.entry(squad).or_insert((goal, Vec::new())).1.push(id)
-            }
-            (Some(goal), None) => agents.set_target(id, goal)?,
-            (None, _) => {}
-        }
-    }
-    for (goal, members) in squads.into_values() {
-        agents.send_squad(&members, goal, Formation::blob())?;
-    }
-    Ok(agents)
+    let padded =
+        |frame: Vec<_>| frame.into_iter().chain(std::iter::repeat(ABSENT)).take(radii.len());
+    let values = table(
+        py,
+        (steps.len(), 4 * radii.len()),
+        frames.into_iter().flat_map(padded).flatten().collect(),
+    );
+    Ok((steps, values, radii, simulation.digest(), simulation.save()))
 }

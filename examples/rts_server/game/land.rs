@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use gridswarm::{Cell, Error, Grid, MoverId, Rect};
+use gridswarm::{Cell, Command, Error, Grid, MoverId, Point, Rect, Simulation};
 use serde::{Deserialize, Serialize};
 
-use super::TICKS_A_SECOND;
 use super::dice::Dice;
-use super::fog::Fog;
+
 use super::scenery::Scenery;
+use super::{TEAMS, TICKS_A_SECOND, WORLD};
 
 const TICKS_TO_REGROW: u64 = 30 * TICKS_A_SECOND;
 const TICKS_BETWEEN_BUILDINGS: u64 = 5;
@@ -17,11 +17,13 @@ const CELLS_A_BUILDING: u64 = 1000;
 const TICKS_A_GATE_STAYS: u64 = 10 * TICKS_A_SECOND;
 const ROAD_LENGTH: u32 = 24;
 const ROAD_WEIGHT: f32 = 0.75;
+const SIGHT: f64 = 20.0;
 
 #[derive(Serialize, Deserialize)]
 pub struct Land {
     pub scenery: Scenery,
-    pub fog: Fog,
+    /// The changes that a team has yet to see.
+    fog: Vec<(u32, Rect)>,
     /// Oldest first.
     buildings: VecDeque<Rect>,
     /// Each with the tick that it grows back on, soonest first.
@@ -63,12 +65,11 @@ impl Land {
                 if dice.below(2) == 0 { (ROAD_LENGTH, 2) } else { (2, ROAD_LENGTH) };
             let road = Rect::new(x, y, width, height);
             world.fill_weight(road, ROAD_WEIGHT)?;
-            self.fog.cover(road);
+            self.cover(road);
         }
-        for (turn, &gateway) in (tick..).zip(&self.scenery.gateways) {
+        for (turn, gateway) in (tick..).zip(self.scenery.gateways.clone()) {
             if turn.is_multiple_of(TICKS_A_GATE_STAYS) {
-                world.fill_solid(gateway, !world.is_solid(gateway.origin()));
-                self.fog.cover(gateway);
+                self.fill(world, gateway, !world.is_solid(gateway.origin()));
             }
         }
         Ok(())
@@ -89,6 +90,28 @@ impl Land {
 
     fn fill(&mut self, world: &mut Grid, rect: Rect, solid: bool) {
         world.fill_solid(rect, solid);
-        self.fog.cover(rect);
+        self.cover(rect);
+    }
+
+    fn cover(&mut self, rect: Rect) {
+        self.fog.retain(|&(_, known)| known != rect);
+        self.fog.extend((0..TEAMS).map(|team| (team, rect)));
+    }
+
+    /// Copies into each team's view the changes that its units can see, a quarter of them a tick.
+    pub fn lift_fog(&mut self, game: &mut Simulation) -> Result<(), Error> {
+        let (agents, mut turn) = (game.agents(), game.agents().steps());
+        let is_seen = |&mut (team, rect): &mut (u32, Rect)| {
+            let (middle, mut is_seen) = (Point::new(rect.x.into(), rect.y.into()), false);
+            turn += 1;
+            if turn.is_multiple_of(4) {
+                agents.for_each_near(middle, SIGHT, Some(team), |_, _, _| is_seen = true);
+            }
+            is_seen
+        };
+        for (to, rect) in self.fog.extract_if(.., is_seen).collect::<Vec<_>>() {
+            game.apply(&Command::Copy { rect, from: WORLD, to })?;
+        }
+        Ok(())
     }
 }

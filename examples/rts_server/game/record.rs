@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub struct Record {
     pub trees_felled: u64,
     pub links_taken: u64,
+    pub deaths: u64,
     /// The ticks that each unit waited for each of its paths.
     pub waits: Histogram,
 }

@@ -25,6 +25,10 @@ pub struct Figure {
     pub hue: Option<usize>,
     /// Whether only its rim has its colour.
     pub hollow: bool,
+    /// In degrees.
+    pub heading: f64,
+    /// Where the enemy is that it is engaged with.
+    pub strikes: Option<Point>,
 }
 
 /// Pixels are indices into one palette, and a frame holds only those that have changed.
@@ -90,7 +94,9 @@ impl<W: Write> Animation<W> {
 
     fn show(&mut self, figures: impl Iterator<Item = Figure>, delay: u16) -> Result<()> {
         let mut canvas = self.background.clone();
-        figures.for_each(|figure| self.draw(&figure, &mut canvas));
+        let figures: Vec<_> = figures.collect();
+        figures.iter().for_each(|figure| self.draw_strike(figure, &mut canvas));
+        figures.iter().for_each(|figure| self.draw(figure, &mut canvas));
         let width = self.width;
         let rows = || canvas.chunks(width).zip(self.shown.chunks(width));
         let top = rows().position(|(new, old)| new != old).unwrap_or(0);
@@ -110,21 +116,50 @@ impl<W: Write> Animation<W> {
         Ok(())
     }
 
-    fn draw(&self, figure: &Figure, canvas: &mut [u8]) {
-        let x = (figure.centre.x - f64::from(self.bounds.x)) * self.scale;
-        let y = (figure.centre.y - f64::from(self.bounds.y)) * self.scale;
-        let radius = (figure.radius * self.scale).max(1.0);
+    fn pixel(&self, point: Point) -> Point {
+        (point - Point::new(self.bounds.x.into(), self.bounds.y.into())) * self.scale
+    }
+
+    /// Its fill and its rim.
+    fn shades(&self, figure: &Figure) -> (u8, u8) {
         let hue = figure.hue.map_or(HUES - 1, |hue| hue % (HUES - 1));
-        let (fill, rim) = (self.shades[2 * hue], self.shades[2 * hue + 1]);
+        (self.shades[2 * hue], self.shades[2 * hue + 1])
+    }
+
+    /// A dotted line to its enemy.
+    fn draw_strike(&self, figure: &Figure, canvas: &mut [u8]) {
+        let Some(enemy) = figure.strikes else { return };
+        let (from, to) = (self.pixel(figure.centre), self.pixel(enemy));
+        let dots = (from.distance(to) / 2.0).clamp(1.0, 4096.0) as u32;
+        for dot in 0..dots {
+            let Point { x, y } = from + (to - from) * (f64::from(dot) / f64::from(dots));
+            let pixel = canvas
+                .chunks_mut(self.width)
+                .nth(y as usize)
+                .and_then(|row| row.get_mut(x as usize));
+            pixel.into_iter().for_each(|pixel| *pixel = self.shades(figure).0);
+        }
+    }
+
+    fn draw(&self, figure: &Figure, canvas: &mut [u8]) {
+        let Point { x, y } = self.pixel(figure.centre);
+        let (sine, cosine) = figure.heading.to_radians().sin_cos();
+        let radius = (figure.radius * self.scale).max(1.0);
+        let (fill, rim) = self.shades(figure);
         let span = |middle: f64, end: usize| {
             (middle - radius) as usize..((middle + radius) as usize + 1).min(end)
         };
         for row in span(y, canvas.len() / self.width) {
             for column in span(x, self.width) {
-                let distance = (column as f64 + 0.5 - x).hypot(row as f64 + 0.5 - y);
+                let offset = Point::new(column as f64 + 0.5 - x, row as f64 + 0.5 - y);
+                let (distance, ahead) = (offset.length(), offset.dot(Point::new(cosine, sine)));
+                let is_on_nose = ahead > 0.25 * radius
+                    && offset.dot(Point::new(-sine, cosine)).abs() < 0.2 * radius.max(3.5);
                 canvas[row * self.width + column] = match radius - distance {
                     ..0.0 => continue,
                     ..1.0 if radius > 2.5 => rim,
+                    _ if is_on_nose && radius > 2.5 && figure.strikes.is_none() => rim,
+                    _ if figure.strikes.is_some() && ahead > 0.3 * radius => self.white,
                     _ if figure.hollow && distance < radius / 2.0 => self.white,
                     _ => fill,
                 };

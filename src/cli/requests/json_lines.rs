@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use gridswarm::Edit;
-use gridswarm::vocabulary::{JsonObject, Key, Options, Scope, Target, from_json};
+use gridswarm::vocabulary::{JsonObject, Key, Options, Scope, Target};
 use serde_json::value::RawValue;
 
 use super::{Action, Ask, Id, Instruction, Starts, at_line, overrule};
-use crate::cli::text::excerpt;
 
 /// Room for a goal that lists millions of cells.
 pub const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -49,7 +48,10 @@ pub fn action(line: &str, defaults: &Arc<Options>) -> Result<Option<Action>> {
         Ok(Some(Action::Ask(ask(object, defaults.clone())?)))
     } else if let Some(wanted) = object.take::<bool>("prepare", "true or false")? {
         let mut options = defaults.clone();
-        read_options(object, &mut options, &[Scope::Index], "a `prepare` line takes prepare")?;
+        set_options(
+            &mut options,
+            &object.options(&[Scope::Index], "a `prepare` line takes prepare")?,
+        )?;
         Ok(wanted.then(|| Action::Prepare(Arc::unwrap_or_clone(options).into())))
     } else if let Some(edit) = Edit::from_object(&mut object)? {
         Ok(Some(Action::Edit(edit)))
@@ -68,54 +70,21 @@ fn ask(mut object: JsonObject, mut options: Arc<Options>) -> Result<Ask> {
     let goal = object.take_json("goal")?;
     let id = object.take::<Option<&RawValue>>("id", "JSON")?.flatten();
     let others = "a request takes start or starts, goal, id";
-    read_options(object, &mut options, &[Scope::Mover, Scope::Request], others)?;
+    set_options(&mut options, &object.options(&[Scope::Mover, Scope::Request], others)?)?;
     let starts = match starts {
         (Some(start), None) => Starts::One(start),
         (None, Some(starts)) => Starts::Group(starts),
         _ => bail!("a request needs either `start` or `starts`"),
     };
-    let target = target(goal.context("a request needs a `goal`")?, &mut options)?;
+    let (target, of_goal) = Target::from_goal(goal.context("a request needs a `goal`")?)?;
+    set_options(&mut options, &of_goal)?;
     let id = id.map(|id| {
         serde_json::from_str(id.get()).map_or_else(|_| Id::Json(id.to_owned()), Id::Text)
     });
     Ok(Ask { starts, target, options, id, query: None })
 }
 
-/// Reads a goal, whose other keys go to `options`.
-fn target(goal: &str, options: &mut Arc<Options>) -> Result<Target> {
-    if !goal.starts_with('{') {
-        return (from_json(goal).map(Target::Cell))
-            .with_context(|| format!("`goal` must be {CELL} or an object, not {}", excerpt(goal)));
-    }
-    let (mut goal, mut targets) = (JsonObject::parse(goal)?, Vec::new());
-    for key in Target::KEYS {
-        if let Some(value) = goal.take_json(key)? {
-            targets.push(Target::from_json(key, value)?);
-        }
-    }
-    read_options(goal, options, &[Scope::Goal], "a goal takes its target")?;
-    let only = targets.pop().filter(|_| targets.is_empty());
-    only.with_context(|| format!("a goal needs exactly one of {}", Target::KEYS.join(", ")))
-}
-
-/// Reads the keys that are left, which must be options of these scopes.
-fn read_options(
-    object: JsonObject,
-    options: &mut Arc<Options>,
-    scopes: &[Scope],
-    others: &str,
-) -> Result<()> {
-    let belongs = |key: &&Key| scopes.contains(&key.scope());
-    let mut given = Vec::<(&Key, &str)>::new();
-    for (name, json) in object.rest() {
-        let Some(key) = Key::named(name).ok().filter(belongs) else {
-            let known: Vec<_> = Key::all().iter().filter(belongs).map(Key::name).collect();
-            bail!("unknown key `{}`; {others}, {}", excerpt(name), known.join(", "));
-        };
-        let is_new = given.iter().all(|(other, _)| other.name() != key.name());
-        ensure!(is_new, "`{}` is given twice", key.name());
-        given.push((key, json));
-    }
+fn set_options(options: &mut Arc<Options>, given: &[(&Key, &str)]) -> Result<()> {
     if !given.is_empty() {
         let options = Arc::make_mut(options);
         overrule(options, given.iter().map(|(key, _)| *key))?;

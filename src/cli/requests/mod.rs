@@ -18,6 +18,7 @@ use serde_json::value::RawValue;
 use super::options::changes_any;
 
 pub use file::{RequestFile, at_line};
+pub use json_lines::MAX_LINE_BYTES;
 
 /// One line of a request file.
 pub struct Instruction {

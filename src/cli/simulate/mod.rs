@@ -1,7 +1,9 @@
 //! `gridswarm simulate`: move a crowd of units over a map.
 
+mod script;
 mod units;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -9,40 +11,54 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridswarm::{AgentState, Agents, Grid, Point};
+use gridswarm::{
+    AgentEvent, AgentId, AgentState, Agents, Command, Grid, Playback, Point, ScriptLine,
+    Simulation, UnitRecord,
+};
 
-use self::units::Units;
-use super::files::{OutputFile, has_extension};
+use self::script::Script;
+use super::files::{OutputFile, has_extension, note_read};
 use super::map_args::MapArgs;
 use super::picture::{Animation, Figure, Picture, Terrain, Zoom};
 use super::progress::Progress;
+use super::requests::at_line;
 use super::text::counted;
 use super::{ThreadArgs, tell};
 
-const SECONDS_A_STEP: f64 = 0.05;
-/// A run ends after this many steps in which no unit moved or had an order.
-const QUIET_STEPS: u64 = 40;
 /// The least and the most pixels along the longer side of an animation, unless a scale is given.
 const SIDE: (u32, u32) = (720, 1024);
 
-const EXAMPLES: &str =
-    "UNITS has a row a unit, in cells and cells a second. Only the first four columns are needed:
+const EXAMPLES: &str = r#"UNITS has a row a unit, in cells and cells a second. Only the first four columns are needed:
   x,y,radius,speed,goal_x,goal_y,squad,team,hold
   3.5,4.5,0.4,4,40,12,knights,0,0
 
+Or it is a script, whose lines apply in order:
+  {"add": [3.5, 4.5], "radius": 0.4, "speed": 4, "team": 1}
+  {"send": [0], "to": [40, 12], "engage": {"notice": 8, "range": 0.3}}
+  {"steps": 20}
+  {"block": [20, 8, 3, 3]}
+
 Example:
-  gridswarm simulate units.csv --map arena.map --trace trace.csv -o battle.gif";
+  gridswarm simulate units.csv --map arena.map --trace trace.csv -o battle.gif"#;
 
 /// Move a crowd of units over a map, at 20 steps a second
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct SimulateArgs {
-    /// A CSV file of units
+    /// A CSV file of units, or a script in JSON Lines
     units: PathBuf,
 
     /// The map
+    #[arg(long, value_name = "FILE", required_unless_present = "resume")]
+    map: Option<PathBuf>,
+
+    /// Go on from a simulation that was saved, in place of a map
+    #[arg(long, value_name = "FILE", conflicts_with = "map")]
+    resume: Option<PathBuf>,
+
+    /// Save the simulation to this file as the run ends
     #[arg(long, value_name = "FILE")]
-    map: PathBuf,
+    save: Option<PathBuf>,
 
     /// Stop after this many steps, if the units have not come to rest by then
     #[arg(long, value_name = "N", default_value_t = 72_000)]
@@ -77,57 +93,77 @@ pub struct SimulateArgs {
 
 pub fn run(args: &SimulateArgs) -> Result<ExitCode> {
     let mut solver = args.threads.solver()?;
-    let mut grid = args.map_args.load(&args.map)?;
-    let Units { mut agents, sides } = Units::read(&args.units, &mut grid)?;
-    let background = args.output.as_deref().map(|path| background(path, &grid, args.scale));
+    let mut simulation = match (&args.map, &args.resume) {
+        (Some(map), _) => Simulation::new(args.map_args.load(map)?),
+        (None, snapshot) => restore(snapshot.as_deref().context("give a map with --map")?)?,
+    };
+    let Script { lines, line_numbers, is_table } = Script::read(&args.units)?;
+    let background =
+        args.output.as_deref().map(|path| background(path, &simulation.grids()[0], args.scale));
     let background = background.transpose()?;
     let reserve = |path: &Option<PathBuf>| path.as_deref().map(OutputFile::reserve).transpose();
-    let (trace, summary) = (reserve(&args.trace)?, reserve(&args.summary)?);
+    let (trace, summary, save) =
+        (reserve(&args.trace)?, reserve(&args.summary)?, reserve(&args.save)?);
     let gif = reserve(&args.output)?.map(OutputFile::begin).transpose()?;
     let mut trace = trace.map(OutputFile::begin).transpose()?;
     let animation = gif.zip(background).map(|(out, picture)| Animation::new(out, &picture));
     let mut animation = animation.transpose()?;
+    if let Some(trace) = &mut trace {
+        writeln!(trace, "step,unit,x,y,state{}", if is_table { "" } else { ",heading" })?;
+    }
 
-    let orders = count(&agents, is_under_way);
-    let progress = Progress::new(orders, "orders");
-    let (mut steps, mut quiet_steps, mut step_time) = (0, 0, Duration::ZERO);
-    let mut last_seen = vec![None; agents.len()];
+    let sent = |line: &ScriptLine| match line {
+        ScriptLine::Command(Command::Send(dispatch)) => dispatch.units.len() as u64,
+        _ => 0,
+    };
+    let orders = lines.iter().map(sent).sum();
+    let (progress, mut hues) = (Progress::new(orders, "orders"), Hues::default());
+    let (mut playback, mut step_time, mut ended) =
+        (Playback::new(lines, args.steps), Duration::ZERO, 0);
     loop {
-        let changed = note_changes(&agents, &mut last_seen, steps, trace.as_mut())?;
-        let under_way = count(&agents, is_under_way);
-        progress.set(orders - under_way);
-        quiet_steps = if changed || under_way > 0 { 0 } else { quiet_steps + 1 };
-        if steps == args.steps || quiet_steps == QUIET_STEPS {
+        let goes_on = playback.catch_up(&mut simulation);
+        let line = line_numbers.get(playback.lines_played()).copied().unwrap_or(0);
+        let goes_on = at_line(goes_on, &args.units, line)?;
+        trace.iter_mut().try_for_each(|trace| write_changes(trace, &playback, is_table))?;
+        if !goes_on {
             break;
-        }
-        if let Some(animation) = &mut animation
-            && quiet_steps == 0
-            && steps.is_multiple_of(args.frame_steps)
+        } else if let Some(animation) = &mut animation
+            && playback.changes().len() > 0
+            && playback.steps().is_multiple_of(args.frame_steps)
         {
-            animation.frame(figures(&agents, &sides))?;
+            animation.frame(hues.figures(simulation.agents()))?;
         }
         let began = Instant::now();
-        agents.step(SECONDS_A_STEP, &grid, &mut solver)?;
-        (steps, step_time) = (steps + 1, step_time + began.elapsed());
+        let events = simulation.step(&mut solver);
+        step_time += began.elapsed();
+        let is_ending =
+            |event: &&_| matches!(event, AgentEvent::Arrived(_) | AgentEvent::Failed(..));
+        ended += events.iter().filter(is_ending).count() as u64;
+        progress.set(ended.min(orders));
     }
     drop(progress);
 
-    let arrived = count(&agents, |state| state == AgentState::Arrived);
-    let failed = count(&agents, |state| matches!(state, AgentState::Failed(_)));
+    let (agents, steps) = (simulation.agents(), playback.steps());
+    let count = |test: fn(AgentState) -> bool| {
+        agents.iter().filter(|(_, agent)| test(agent.state())).count()
+    };
+    let arrived = count(|state| state == AgentState::Arrived);
+    let failed = count(|state| matches!(state, AgentState::Failed(_)));
     let report = serde_json::json!({
         "steps": steps,
-        "units": agents.len(),
+        "units": playback.units().len(),
         "orders": orders,
         "arrived": arrived,
         "failed": failed,
         "searches": agents.searches(),
         "threads": solver.threads(),
         "step_seconds": step_time.as_secs_f64(),
-        "digest": format!("{:016x}", agents.digest()),
+        "digest": format!("{:016x}", simulation.digest()),
     });
-    let gif = animation.map(|animation| animation.finish(figures(&agents, &sides))).transpose()?;
+    let gif = animation.map(|animation| animation.finish(hues.figures(agents))).transpose()?;
     let summary = summary.map(|file| file.draft(|out| Ok(writeln!(out, "{report}")?)));
-    for draft in [trace, gif, summary.transpose()?].into_iter().flatten() {
+    let save = save.map(|file| file.draft(|out| Ok(out.write_all(&simulation.save())?)));
+    for draft in [trace, gif, summary.transpose()?, save.transpose()?].into_iter().flatten() {
         draft.finish()?;
     }
     tell(&format!(
@@ -135,9 +171,15 @@ pub fn run(args: &SimulateArgs) -> Result<ExitCode> {
         counted(steps, "step"),
         step_time.as_secs_f64(),
         counted(orders, "order"),
-        orders - arrived - failed,
+        count(AgentState::is_under_way),
     ));
     Ok(ExitCode::SUCCESS)
+}
+
+fn restore(path: &Path) -> Result<Simulation> {
+    note_read(path);
+    let restore = || Ok::<_, anyhow::Error>(Simulation::restore(&std::fs::read(path)?)?);
+    restore().with_context(|| path.display().to_string())
 }
 
 fn background(path: &Path, grid: &Grid, scale: Option<u32>) -> Result<Picture> {
@@ -151,50 +193,47 @@ fn background(path: &Path, grid: &Grid, scale: Option<u32>) -> Result<Picture> {
     Ok(Picture::of(bounds, zoom, |cell| terrain.colour(cell)))
 }
 
-fn is_under_way(state: AgentState) -> bool {
-    matches!(state, AgentState::Waiting | AgentState::Moving)
-}
-
-fn count(agents: &Agents, test: impl Fn(AgentState) -> bool) -> u64 {
-    agents.iter().filter(|(_, agent)| test(agent.state())).count() as u64
-}
-
-/// Traces the units that are not as they were last seen, and says whether there are any.
-fn note_changes(
-    agents: &Agents,
-    last_seen: &mut [Option<(Point, AgentState)>],
-    step: u64,
-    mut trace: Option<&mut impl Write>,
-) -> Result<bool> {
-    if let (0, Some(trace)) = (step, &mut trace) {
-        writeln!(trace, "step,unit,x,y,state")?;
-    }
-    let mut changed = false;
-    for (unit, ((_, agent), seen)) in agents.iter().zip(last_seen).enumerate() {
-        let now = (agent.position(), agent.state());
-        if seen.replace(now) == Some(now) {
-            continue;
+/// A table's trace has no headings. No unit of one turns without moving.
+fn write_changes(trace: &mut impl Write, playback: &Playback, is_table: bool) -> Result<()> {
+    for &UnitRecord { id, position: Point { x, y }, heading, state, .. } in playback.changes() {
+        write!(trace, "{},{id},{x},{y},", playback.steps())?;
+        match state {
+            Some(state) => write!(trace, "{state}")?,
+            None => write!(trace, "removed")?,
         }
-        changed = true;
-        let state = match now.1 {
-            AgentState::Waiting => "waiting",
-            AgentState::Moving => "moving",
-            AgentState::Arrived => "arrived",
-            AgentState::Failed(_) => "failed",
-            _ => "idle",
-        };
-        if let Some(trace) = &mut trace {
-            writeln!(trace, "{step},{unit},{},{},{state}", now.0.x, now.0.y)?;
-        }
+        if is_table { writeln!(trace) } else { writeln!(trace, ",{heading}") }?;
     }
-    Ok(changed)
+    Ok(())
 }
 
-fn figures(agents: &Agents, sides: &[Option<usize>]) -> impl Iterator<Item = Figure> {
-    agents.iter().zip(sides).map(|((_, agent), &hue)| Figure {
-        centre: agent.position(),
-        radius: agent.radius(),
-        hue,
-        hollow: agent.holds() || matches!(agent.state(), AgentState::Failed(_)),
-    })
+/// The colour of each unit: that of its team, or with only one team, that of its first squad.
+#[derive(Default)]
+struct Hues {
+    teams: Vec<u32>,
+    squads: BTreeMap<AgentId, usize>,
+}
+
+impl Hues {
+    fn figures(&mut self, agents: &Agents) -> impl Iterator<Item = Figure> {
+        for (id, agent) in agents.iter() {
+            if !self.teams.contains(&agent.team()) {
+                self.teams.push(agent.team());
+            }
+            if let Some(order) = agent.order() {
+                self.squads.entry(id).or_insert(order.squad().unwrap_or(0) as usize);
+            }
+        }
+        agents.iter().map(|(id, agent)| Figure {
+            centre: agent.position(),
+            radius: agent.radius(),
+            heading: agent.heading(),
+            hue: match self.teams[..] {
+                [_] => self.squads.get(&id).copied(),
+                ref teams => teams.iter().position(|&team| team == agent.team()),
+            },
+            hollow: agent.holds() || matches!(agent.state(), AgentState::Failed(_)),
+            strikes: (agent.enemy().filter(|_| agent.state() == AgentState::Engaged))
+                .and_then(|enemy| Some(agents.get(enemy)?.position())),
+        })
+    }
 }

@@ -1,14 +1,13 @@
-//! The file of units, and the agents that it describes.
+//! A table of units, as the script that adds them and gives their orders.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::io::BufRead;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use gridswarm::front_end::decoded;
-use gridswarm::{AgentId, AgentOptions, Agents, Formation, Grid, MAX_RADIUS, Mover, Point};
+use anyhow::{Result, bail, ensure};
+use gridswarm::{AgentId, AgentOptions, Command, Dispatch, MAX_RADIUS, Point, ScriptLine};
 
-use crate::cli::files::note_read;
+use super::script::Script;
 use crate::cli::requests::at_line;
 use crate::cli::table::{self, Header, Required, Row};
 use crate::cli::text::excerpt;
@@ -17,19 +16,12 @@ const REQUIRED: Required = ["x", "y", "radius", "speed"];
 const OPTIONAL: [&str; 5] = ["goal_x", "goal_y", "squad", "team", "hold"];
 const MAX_UNITS: usize = 1_000_000;
 
-/// The units of a file, in the order of its rows and with their orders given.
-pub struct Units {
-    pub agents: Agents,
-    /// For each unit, a number that it shares with its squad, or else with its team. A unit
-    /// without a goal on the first team has none.
-    pub sides: Vec<Option<usize>>,
-}
-
 struct Columns {
     required: [usize; 4],
     optional: Vec<Option<usize>>,
 }
 
+/// Those who get one order. A unit without a squad is one by itself.
 struct Squad {
     goal: Option<Point>,
     /// Of its first row.
@@ -39,40 +31,38 @@ struct Squad {
 
 #[derive(Default)]
 struct Muster {
-    agents: Agents,
-    sides: Vec<Option<usize>>,
-    side_numbers: BTreeMap<(u32, String), usize>,
-    team_numbers: BTreeMap<String, usize>,
-    squads: BTreeMap<String, Squad>,
+    script: Script,
+    squads: Vec<Squad>,
+    squad_numbers: BTreeMap<String, usize>,
+    team_numbers: BTreeMap<String, u32>,
 }
 
-impl Units {
-    /// Reads the file, and gives `grid` a mover for each size of unit.
-    pub fn read(path: &Path, grid: &mut Grid) -> Result<Self> {
-        note_read(path);
-        let file = File::open(path).with_context(|| path.display().to_string())?;
-        let columns_of = |header: &mut Header| {
-            let required = header.take_required(REQUIRED)?;
-            let optional = OPTIONAL.iter().map(|name| header.take(name)).collect::<Result<_>>()?;
-            Ok(Columns { required, optional })
-        };
-        let mut muster = Muster::default();
-        table::read(&mut decoded(file), path, REQUIRED, columns_of, |columns, row, line| {
-            at_line(muster.add(columns, row, line, grid), path, line)
-        })?;
-        let Muster { mut agents, sides, squads, .. } = muster;
-        let mut squads: Vec<_> = squads.into_values().collect();
-        squads.sort_by_key(|squad| squad.line);
-        for Squad { goal, members, .. } in squads {
-            goal.map_or(Ok(()), |goal| agents.send_squad(&members, goal, Formation::blob()))?;
-        }
-        Ok(Self { agents, sides })
+pub fn read(text: &mut dyn BufRead, path: &Path) -> Result<Script> {
+    let columns_of = |header: &mut Header| {
+        let required = header.take_required(REQUIRED)?;
+        let optional = OPTIONAL.iter().map(|name| header.take(name)).collect::<Result<_>>()?;
+        Ok(Columns { required, optional })
+    };
+    let mut muster = Muster::default();
+    table::read(text, path, REQUIRED, columns_of, |columns, row, line| {
+        at_line(muster.add(columns, row, line), path, line)
+    })?;
+    let mut script = Script { is_table: true, ..muster.script };
+    for Squad { goal, line, members } in muster.squads {
+        goal.into_iter().for_each(|goal| {
+            script.push(
+                ScriptLine::Command(Dispatch::to(members.iter().copied(), goal).into()),
+                line,
+            );
+        });
     }
+    Ok(script)
 }
 
 impl Muster {
-    fn add(&mut self, columns: &Columns, row: &Row, line: u64, grid: &mut Grid) -> Result<()> {
-        ensure!(self.agents.len() < MAX_UNITS, "a file has at most {MAX_UNITS} units");
+    fn add(&mut self, columns: &Columns, row: &Row, line: u64) -> Result<()> {
+        let id = AgentId::from(self.script.lines.len() as u64);
+        ensure!(self.script.lines.len() < MAX_UNITS, "a file has at most {MAX_UNITS} units");
         let required = |at: usize| row.number(REQUIRED[at], columns.required[at]);
         let (position, radius) = (Point::new(required(0)?, required(1)?), required(2)?);
         let speed = required(3)?;
@@ -87,29 +77,30 @@ impl Muster {
         let (squad, team) = (optional(2)?, optional(3)?);
         let hold = row.switch("hold", columns.optional[4])?;
 
-        check_on_map("the unit", position, grid)?;
-        goal.map_or(Ok(()), |goal| check_on_map("the goal", goal, grid))?;
         ensure!(
             (0.0..=MAX_RADIUS).contains(&radius),
             "radius must be from 0 to {MAX_RADIUS}, not {radius}"
         );
         ensure!(speed > 0.0 || goal.is_none(), "a unit with a goal needs a speed above 0");
-
         let team = if team.is_empty() { "0" } else { team.trim_end_matches(".0") };
-        let team = numbered(&mut self.team_numbers, team.to_owned()) as u32;
-        let side = ((2.0 * radius).ceil() as u32).max(1);
-        let mover = grid.add_mover(Mover::new().size(side, side))?;
-        let options = AgentOptions::new(speed).mover(mover).radius(radius).team(team).hold(hold);
-        let id = self.agents.add(position, options)?;
-        let is_bystander = goal.is_none() && team == 0;
-        let key = (team, squad.to_owned());
-        self.sides.push((!is_bystander).then(|| numbered(&mut self.side_numbers, key)));
+        // A name gets a number that no one writes.
+        let named = u32::MAX - self.team_numbers.len() as u32;
+        let team = team
+            .parse()
+            .unwrap_or_else(|_| *self.team_numbers.entry(team.to_owned()).or_insert(named));
+        let options = AgentOptions::new(speed).radius(radius).team(team).hold(hold);
+        self.script.push(ScriptLine::Command(Command::add(position, options)), line);
 
-        if squad.is_empty() {
-            return Ok(goal.map_or(Ok(()), |goal| self.agents.set_target(id, goal))?);
+        let next = self.squads.len();
+        let number = if squad.is_empty() {
+            next
+        } else {
+            *self.squad_numbers.entry(squad.to_owned()).or_insert(next)
+        };
+        if number == next {
+            self.squads.push(Squad { goal, line, members: Vec::new() });
         }
-        let first = Squad { goal, line, members: Vec::new() };
-        let known = self.squads.entry(squad.to_owned()).or_insert(first);
+        let known = &mut self.squads[number];
         ensure!(
             known.goal == goal,
             "the squad {:?} has another goal on line {}",
@@ -119,26 +110,4 @@ impl Muster {
         known.members.push(id);
         Ok(())
     }
-}
-
-/// The number of `key`, counting keys as they come.
-fn numbered<Key: Ord>(numbers: &mut BTreeMap<Key, usize>, key: Key) -> usize {
-    let next = numbers.len();
-    *numbers.entry(key).or_insert(next)
-}
-
-fn check_on_map(what: &str, point: Point, grid: &Grid) -> Result<()> {
-    let (bounds, Point { x, y }) = (grid.bounds(), point);
-    let (right, bottom) = (
-        i64::from(bounds.x) + i64::from(bounds.width),
-        i64::from(bounds.y) + i64::from(bounds.height),
-    );
-    ensure!(
-        (f64::from(bounds.x)..right as f64).contains(&x)
-            && (f64::from(bounds.y)..bottom as f64).contains(&y),
-        "{what} is at {x}, {y}, outside the map, which runs from {}, {} to {right}, {bottom}",
-        bounds.x,
-        bounds.y
-    );
-    Ok(())
 }

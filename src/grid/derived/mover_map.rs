@@ -23,7 +23,7 @@ pub(crate) struct MoverMap {
     pub id: MoverId,
     pub mover: Arc<Mover>,
     pub planes: Arc<Planes>,
-    /// The weights times the mover's layer costs, if it has any.
+    /// The weights times the mover's layer costs, if it has any or flies.
     pub own_weights: Weights,
     pub regions: Regions,
     pub index: Option<Arc<MoverIndex>>,
@@ -61,7 +61,7 @@ impl MoverMap {
     pub fn estimate(mover: &Mover, frame: Frame) -> u64 {
         let cells = frame.sector_count() as u64 * u64::from(SECTOR * SECTOR);
         let for_cliffs = if mover.has_height_limits() { 3 } else { 0 };
-        cells * (for_cliffs + if mover.layer_costs.is_empty() { 3 } else { 7 })
+        cells * (for_cliffs + if mover.has_own_weights() { 7 } else { 3 })
     }
 
     /// Where `mover` can stand on `cells`, and its own weights if it has layer costs.
@@ -69,7 +69,7 @@ impl MoverMap {
         let all = cells.frame.all();
         let mut stand = BitPlane::new(cells.frame);
         cells.derive_stand(mover, all, &mut stand);
-        let own_weights = (!mover.layer_costs.is_empty()).then(|| {
+        let own_weights = mover.has_own_weights().then(|| {
             let mut weights = ValuePlane::ones(cells.frame);
             weights.paste(all, |pos| cells.weight_for(mover, pos));
             weights

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Allowed, Terrain, Values};
 use crate::error::{Error, Invalid};
-use crate::geometry::{Cell, Rect};
+use crate::geometry::{Cell, Point, Rect};
 use crate::grid::fingerprint::Fingerprint;
 use crate::grid::{Cells, Grid, Revision};
-use crate::limits::{MAX_COST_MAPS, MAX_WEIGHT};
+use crate::limits::{MAX_COST_MAPS, MAX_SIDE, MAX_WEIGHT};
 use crate::raster::{Frame, ValuePlane};
 
 /// Names one cost map of a grid and of its clones.
@@ -143,6 +143,40 @@ impl Grid {
     pub fn revision_paying(&self, maps: impl IntoIterator<Item = CostMapId>) -> Revision {
         let maps = maps.into_iter().filter_map(|map| self.cells.terrain.cost_map(map));
         maps.map(|map| map.revision).fold(self.ground_revision, Revision::max)
+    }
+
+    /// Adds a disc, such as a tower's threat: `value` at `centre`, falling off evenly to nothing at
+    /// `radius` cells from it. Sums are kept from 0 to [`MAX_WEIGHT`], so the same stamp with the
+    /// value negated takes it away again, but for rounding.
+    pub fn stamp_cost(
+        &mut self,
+        map: CostMapId,
+        centre: impl Into<Cell>,
+        radius: f64,
+        value: f32,
+    ) -> Result<(), Error> {
+        self.stamp_within(self.bounds(), map, (centre.into(), radius), value)
+    }
+
+    pub(crate) fn stamp_within(
+        &mut self,
+        area: Rect,
+        map: CostMapId,
+        (centre, radius): (Cell, f64),
+        value: f32,
+    ) -> Result<(), Error> {
+        if !(radius > 0.0 && radius <= f64::from(MAX_SIDE)) {
+            return Err(Error::value("radius", "above 0 and at most 16384", &radius.to_string()));
+        }
+        crate::grid::checked_weight(value.abs())?;
+        let rect =
+            Rect::round(centre, radius as u32).intersection(area).intersection(self.bounds());
+        let point = |cell: Cell| Point::new(cell.x.into(), cell.y.into());
+        let stamped = |cell| {
+            let share = (1.0 - point(cell).distance(point(centre)) / radius).max(0.0) as f32;
+            (self.cost_at(map, cell).unwrap_or(0.0) + share * value).clamp(0.0, MAX_WEIGHT)
+        };
+        self.paste_costs(map, rect, &rect.cells().map(stamped).collect::<Vec<_>>())
     }
 
     fn write_costs(&mut self, map: CostMapId, rect: Rect, values: Values) -> Result<(), Error> {

@@ -15,15 +15,15 @@ pub(crate) mod values;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, decode, encode};
+use super::{Kind, UNDECODABLE, decode, encode};
 use crate::error::SnapshotError;
 
-/// The body in format 3 that holds what `body` does.
+/// The body in format 3 that holds what `body` does. Agents have a migration of their own.
 pub(super) fn migrate(kind: Kind, body: &[u8]) -> Result<Vec<u8>, SnapshotError> {
     match kind {
         Kind::Grid => rewrite::<grid::Grid>(body),
         Kind::Queue => rewrite::<queue::Queue>(body),
-        Kind::Agents => rewrite::<agents::Agents>(body),
+        Kind::Agents | Kind::Simulation => Err(UNDECODABLE),
         Kind::Graph => rewrite::<graph::Graph>(body),
         Kind::Chunk => rewrite::<grid::Chunk>(body),
         Kind::EditedChunks => rewrite::<Vec<grid::Chunk>>(body),

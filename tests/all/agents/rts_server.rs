@@ -4,32 +4,35 @@
 mod game;
 
 use game::{Game, Histogram, rocky_plain};
-use gridswarm::{ALGORITHM_VERSION, Budget, Solver};
+use gridswarm::{ALGORITHM_VERSION, Solver};
 
 /// Pinned as those in `tests/golden.rs` are.
-const PINNED: (u32, u64) = (3, 7_513_447_209_215_349_793);
+const PINNED: (u32, u64) = (3, 12_827_909_870_144_171_004);
 
 /// Small enough that searches outlive their ticks.
-const BUDGET: Budget = Budget::work(1000);
+const WORK_A_TICK: u64 = 1000;
 
 /// The digest after a game in which a player rejoins while a search is suspended.
 fn digest(threads: usize, as_guest: bool) -> u64 {
     let mut solver = Solver::with_threads(threads).unwrap();
-    let mut game = solver.install(|| Game::new(rocky_plain(80, 3).unwrap(), 144, 3)).unwrap();
+    let mut game =
+        solver.install(|| Game::new(rocky_plain(80, 3).unwrap(), 200, WORK_A_TICK, 3)).unwrap();
     let mut ticks = 0..420;
     let mid_search = ticks.any(|tick| {
-        game.tick(&mut solver, BUDGET).unwrap();
-        tick > 150 && game.queue.stats().suspended > 0
+        game.tick(&mut solver).unwrap();
+        tick > 150 && game.simulation.queue().stats().suspended > 0
     });
     assert!(mid_search && ticks.len() > 150);
-    let saved = game.save();
+    let saved = game.save().unwrap();
     if as_guest {
         game = Game::restore(&saved).unwrap();
     }
-    ticks.for_each(|_| game.tick(&mut solver, BUDGET).unwrap());
+    ticks.for_each(|_| game.tick(&mut solver).unwrap());
     let record = &game.state.record;
-    let busy = (game.agents.searches(), record.trees_felled, record.waits.percentile(100));
+    let busy =
+        (game.simulation.agents().searches(), record.trees_felled, record.waits.percentile(100));
     assert!(busy.0 > 100 && busy.1 > 10 && busy.2 > 0, "too quiet to prove anything: {busy:?}");
+    assert!(record.deaths > 5, "only {} fell", record.deaths);
     game.digest()
 }
 

@@ -81,3 +81,44 @@ fn a_bad_row_is_named_by_file_line_and_cause() {
     simulate("x,y,speed\n", "").1.assert_refused(&["u.csv:1", "the column radius is missing"]);
     simulate(UNITS, "-o a.png").1.assert_refused(&["name it .gif"]);
 }
+
+/// The same units and orders as `UNITS`.
+const SCRIPT: &str = r#"{"add": [1.5, 0.5], "radius": 0.4, "speed": 4}
+{"add": [1.5, 1.5]}
+{"add": [3.5, 3.5], "team": 7, "hold": true}
+
+{"add": [1, 3], "radius": 0.9}
+{"send": [0, 1], "to": [10, 1]}
+{"send": [3], "to": [6.5, 0.5]}
+"#;
+
+#[test]
+fn a_script_and_a_table_of_the_same_units_give_the_same_run() {
+    let script = format!("\u{feff}{}", SCRIPT.replace('\n', "\r\n"));
+    let [table, script] =
+        [UNITS, &script].map(|units| simulate(units, "--trace t.csv").0.read("t.csv"));
+    assert_eq!(script.lines().next(), Some("step,unit,x,y,state,heading"));
+    assert!(table.lines().eq(script.lines().map(|row| row.rsplit_once(',').unwrap().0)));
+}
+
+#[test]
+fn a_run_that_is_saved_goes_on_to_the_same_digest() {
+    let (folder, _) = simulate(SCRIPT, "--steps 10 --save half.snapshot");
+    folder.write("rest.jsonl", "");
+    folder.run("simulate rest.jsonl --resume half.snapshot --steps 30 --summary s.json");
+    let (whole, _) = simulate(SCRIPT, "--steps 40 --summary s.json");
+    assert_eq!(folder.json("s.json")["digest"], whole.json("s.json")["digest"]);
+}
+
+#[test]
+fn a_bad_line_of_a_script_is_named_and_leaves_no_trace_file() {
+    for (lines, cause) in [
+        ("{\"steps\": 5}\n{\"send\": [4], \"to\": [1, 1]}", "no agent 4"),
+        ("\n{\"steps\": -1}", "`steps` must be a whole number"),
+        ("\n{\"add\": [1, 1], \"sped\": 3}", "unknown key `sped`"),
+    ] {
+        let (folder, run) = simulate(&format!("{SCRIPT}{lines}"), "--trace t.csv");
+        run.assert_refused(&["u.csv:9", cause]);
+        assert!(!folder.path().join("t.csv").exists());
+    }
+}

@@ -2,8 +2,8 @@
 
 use gridswarm::chunks::{ChunkGridDefinition, ChunkWorld, GeneratedChunks, LeaseOptions, Pawn};
 use gridswarm::{
-    AgentOptions, AgentState, Agents, CellShape, Error, Grid, Layout, Mover, Point, Rect, Solver,
-    Status, Surroundings,
+    AgentOptions, AgentState, Agents, CellShape, Corners, Error, Grid, Layout, Mover, Point, Rect,
+    Solver, Status, Surroundings,
 };
 
 use super::scene::{DT, GHOST, Kind, SOLDIER, Scene, TANK, depth_in_walls, distance};
@@ -174,4 +174,130 @@ fn those_near_a_point_are_those_that_a_scan_finds() {
         }
         assert_eq!(scene.agents.near((f64::NAN, 0.0), 5.0), []);
     }
+}
+
+#[test]
+fn a_body_that_may_cut_corners_makes_every_trip_round_one() {
+    let mut grid = Grid::new(8, 8).unwrap();
+    grid.set_solid((3, 2), true).unwrap();
+    let open: Vec<_> = Rect::new(0, 0, 7, 6).cells().filter(|&cell| !grid.is_solid(cell)).collect();
+    for (&from, &to) in open.iter().flat_map(|from| open.iter().map(move |to| (from, to))) {
+        let mut scene = Scene::on(grid.clone(), Random::new(1));
+        scene.corners = Corners::Relaxed;
+        let id = scene.add(scene.agents.layout().centre(from), SOLDIER);
+        scene.agents.set_target(id, to).unwrap();
+        scene.play(70);
+        assert_eq!(scene.position(id), scene.agents.layout().centre(to), "from {from:?}");
+    }
+}
+
+#[test]
+fn a_heap_of_two_teams_comes_apart() {
+    let mut scene = Scene::new(40, 40, Random::new(1));
+    (0..200).for_each(|number| _ = scene.add((20.0, 20.0), Kind { team: number % 2, ..SOLDIER }));
+    scene.come_to_rest();
+    assert!(scene.positions().iter().all(|&place| scene.agents.near(place, 0.3).len() == 1));
+}
+
+#[test]
+fn a_small_disc_in_a_nook_too_narrow_for_its_mover_is_not_pushed_into_the_wall() {
+    for random in seeds(8) {
+        let mut scene = Scene::new(12, 12, random);
+        scene.build(|x, y| x < 6.0 && y != 5.5);
+        let wide = scene.grid.add_mover(Mover::new().size(2, 2)).unwrap();
+        let small = Kind { radius: 0.3, ..SOLDIER };
+        let ids = [3.2, 3.5, 3.8, 4.4].map(|x| {
+            let y = 5.35 + 0.3 * scene.random.fraction();
+            scene.add((x, y), small)
+        });
+        scene.equip(&ids, |options| options.mover(wide));
+        scene.run(80);
+        assert!(ids.iter().all(|&id| scene.position(id).x > 6.29));
+    }
+}
+
+#[test]
+fn a_body_keeps_out_of_a_wall_that_its_team_has_not_seen() {
+    let mut grids = [(); 2].map(|()| Grid::new(20, 12).unwrap());
+    let (wall, goal) = (Rect::new(10, 0, 1, 9), Point::new(17.5, 3.5));
+    grids[1].fill_solid(wall, true);
+    let (mut agents, mut solver) = (Agents::default(), Solver::new());
+    let id = agents.add((2.5, 3.5), AgentOptions::new(4.0).radius(0.4).collides_with(1)).unwrap();
+    agents.set_target(id, goal).unwrap();
+    for step in 0..200 {
+        if step == 60 {
+            assert!(agents.get(id).unwrap().position().x < 9.601);
+            let [view, world] = &mut grids;
+            view.copy_from(world, world.bounds()).unwrap();
+        }
+        agents.step(DT, Surroundings::new().grids(&grids), &mut solver).unwrap();
+        assert!(depth_in_walls(&grids[1], agents.get(id).unwrap().position(), 0.4) < 1e-3);
+    }
+    assert_eq!(agents.get(id).unwrap().position(), goal);
+}
+
+#[test]
+fn a_fast_body_far_away_changes_nothing_for_the_rest() {
+    let ends = [false, true].map(|has_jet| {
+        let mut scene = Scene::new(200, 30, Random::new(1));
+        let squad = scene.march(&[SOLDIER; 20], (6.0, 10.0), (30.0, 10.0));
+        let jet =
+            scene.add((100.0, 10.0), Kind { speed: if has_jet { 200.0 } else { 4.0 }, ..SOLDIER });
+        scene.agents.set_target(jet, Point::new(190.0, 20.0)).unwrap();
+        scene.run(60);
+        assert_eq!(scene.state(jet) == AgentState::Arrived, has_jet);
+        squad.into_iter().map(|id| scene.position(id)).collect::<Vec<_>>()
+    });
+    assert_eq!(ends[0], ends[1]);
+}
+
+#[test]
+fn the_nearest_enemy_is_the_one_that_a_scan_finds() {
+    for random in seeds(3) {
+        let mut scene = Scene::new(1, 1, random);
+        let recruit = |_| {
+            let position = Point::new(scene.random.fraction(), scene.random.fraction()) * 60.0;
+            let (radius, team) =
+                (scene.random.pick(&[0.0, 0.4, 2.0]), scene.random.below(4) as u32);
+            scene.add(position, Kind { radius, team, ..SOLDIER })
+        };
+        let ids: Vec<_> = (0..150).map(recruit).collect();
+        scene.agents.set_allied(2, 1, true);
+        let team = |id| scene.agents.get(id).unwrap().team();
+        for (&id, reach) in ids.iter().zip([1.0, 6.0, 100.0].into_iter().cycle()) {
+            let is_enemy = |&other: &_| team(id) != team(other) && team(id) * team(other) != 2;
+            let enemies =
+                ids.iter().copied().filter(is_enemy).filter(|&other| scene.gap(id, other) <= reach);
+            let nearest =
+                enemies.min_by(|&one, &other| scene.gap(id, one).total_cmp(&scene.gap(id, other)));
+            assert_eq!(scene.agents.nearest_enemy(id, reach), nearest);
+
+            let (mut visited, mut listed) =
+                (Vec::new(), scene.agents.near(scene.position(id), reach));
+            scene
+                .agents
+                .for_each_near(scene.position(id), reach, Some(3), |id, _, _| visited.push(id));
+            listed.retain(|&other| team(other) == 3);
+            [&mut visited, &mut listed].into_iter().for_each(|ids| ids.sort_unstable());
+            assert_eq!(visited, listed);
+        }
+    }
+}
+
+#[test]
+fn free_places_are_clear_and_close_together() {
+    let mut scene = Scene::new(20, 20, Random::new(1));
+    scene.grid.fill_solid(Rect::new(8, 8, 4, 4), true);
+    let (options, door) = (AgentOptions::new(4.0).radius(0.4), Point::new(10.0, 11.0));
+    for _ in 0..30 {
+        let place = scene.agents.free_place(door, options, &scene.grid).unwrap().unwrap();
+        assert!(
+            depth_in_walls(&scene.grid, place, 0.4) < 1e-3
+                && scene.agents.near(place, 0.4).is_empty()
+        );
+        assert!(distance(place, door) < 4.6);
+        scene.agents.add(place, options).unwrap();
+    }
+    scene.grid.fill_solid(scene.grid.bounds(), true);
+    assert_eq!(scene.agents.free_place(door, options, &scene.grid), Ok(None));
 }

@@ -1,6 +1,8 @@
 //! Following what moves.
 
-use gridswarm::{AgentEvent, AgentState, Destination, Point, Rect, RequestQueue, Status};
+use gridswarm::{
+    AgentEvent, AgentOptions, AgentState, Destination, Mover, Point, Rect, RequestQueue, Status,
+};
 
 use super::scene::{DT, GHOST, Kind, SOLDIER, Scene, distance};
 use crate::reference::Random;
@@ -81,5 +83,75 @@ fn a_persistent_chase_goes_on_until_the_quarry_is_gone() {
         assert!(distance(scene.position(guard), scene.position(king)) <= 1.8);
     }
     scene.agents.remove(king).unwrap();
-    assert_eq!(scene.step(), [AgentEvent::Failed(guard, Status::Cancelled)]);
+    assert_eq!(scene.step(), [AgentEvent::Failed(guard, Status::QuarryGone)]);
+}
+
+#[test]
+fn a_chase_that_cannot_close_the_last_gap_ends_without_searching_on() {
+    for (kind, side, quarry, range) in
+        [(GHOST, 2, (9.7, 5.2), 0.5), (SOLDIER, 1, (0.05, 0.05), 0.0)]
+    {
+        let mut scene = Scene::new(10, 10, Random::new(5));
+        let (hunter, quarry) = (scene.add((3.5, 3.5), kind), scene.add(quarry, GHOST));
+        let mover = scene.grid.add_mover(Mover::new().size(side, side)).unwrap();
+        scene.equip(&[hunter], |options| options.mover(mover));
+        scene.agents.set_target(hunter, Destination::chase(quarry, range)).unwrap();
+        scene.play(100);
+        assert_eq!(scene.state(hunter), AgentState::Failed(Status::Unreachable));
+        assert!(scene.agents.searches() <= 4, "{}", scene.agents.searches());
+    }
+}
+
+#[test]
+fn a_chaser_cuts_off_a_quarry_that_crosses_its_way() {
+    let mut scene = Scene::new(60, 30, Random::new(6));
+    let (hunter, prey) =
+        (scene.add((20.0, 20.0), SOLDIER), scene.add((8.0, 12.0), Kind { team: 1, ..SOLDIER }));
+    scene.equip(&[hunter, prey], |_| AgentOptions::new(4.0).radius(0.4));
+    scene.equip(&[prey], |options| options.team(1));
+    scene.agents.set_target(prey, Point::new(58.0, 12.0)).unwrap();
+    scene.agents.set_target(hunter, Destination::chase(prey, 0.2)).unwrap();
+    scene.run(45);
+    assert_eq!(
+        scene.state(hunter),
+        AgentState::Arrived,
+        "as fast as its prey, it cannot catch up from behind"
+    );
+}
+
+#[test]
+fn a_large_quarry_is_surrounded_and_those_left_over_are_told() {
+    let mut scene = Scene::new(44, 30, Random::new(7));
+    let giant = scene.add((30.0, 15.0), Kind { radius: 2.4, team: 1, ..SOLDIER });
+    let pack = scene.gather(&[SOLDIER; 26], (8.0, 15.0));
+    scene.send(&pack, Destination::chase(giant, 0.3));
+    scene.play(400);
+    let in_range = pack.iter().filter(|&&id| scene.state(id) == AgentState::Arrived);
+    assert!(in_range.clone().all(|&id| scene.gap(id, giant) <= 0.3));
+    assert!(in_range.clone().filter(|&&id| scene.position(id).x > 31.0).count() >= 5);
+    let (arrived, blocked) = (in_range.count(), scene.count(AgentState::Failed(Status::Blocked)));
+    assert!(arrived >= 17 && arrived + blocked == 26, "{arrived} and {blocked}");
+}
+
+#[test]
+fn a_unit_flees_to_a_distance_and_keeps_it() {
+    for kind in [SOLDIER, GHOST] {
+        let mut scene = Scene::new(60, 21, Random::new(8));
+        let (hare, fox) = (
+            scene.add((12.5, 10.5), Kind { speed: 6.0, ..kind }),
+            scene.add((10.5, 10.5), SOLDIER),
+        );
+        scene.agents.set_target(hare, Destination::flee(fox, 7.0)).unwrap();
+        scene.play(60);
+        assert!(
+            scene.state(hare) == AgentState::Arrived && (7.0..8.0).contains(&scene.gap(hare, fox))
+        );
+        scene.agents.set_target(hare, Destination::flee(fox, 7.0).persist(true)).unwrap();
+        scene.agents.set_target(fox, scene.position(hare)).unwrap();
+        for _ in 0..80 {
+            scene.step();
+            assert!(scene.gap(hare, fox) > 5.5);
+        }
+        assert!(scene.state(hare) == AgentState::Waiting && scene.gap(hare, fox) >= 7.0);
+    }
 }

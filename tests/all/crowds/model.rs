@@ -1,11 +1,11 @@
-//! Random orders and edits. The scene judges every step, a ledger holds each order to one ending,
-//! and a restored twin must keep the same digest.
+//! Random orders of every kind, edits, spawns and removals. The scene judges every step, a ledger
+//! holds each order to one true ending, and a restored twin must keep the same digest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use gridswarm::{
-    AgentEvent, AgentId, Agents, Destination, Formation, Goal, Grid, LayerId, Link, Point,
-    RequestQueue,
+    AgentEvent, AgentId, AgentState, Agents, Corners, Destination, Formation, Goal, Grid, LayerId,
+    Link, Point, Rect, RequestQueue, Solver,
 };
 
 use super::scene::{GHOST, Kind, SOLDIER, Scene, TANK, is_under_way};
@@ -13,12 +13,31 @@ use crate::reference::{Random, seeds};
 
 const WORK: u64 = 600;
 
+/// What must be so of a unit when it says that it has arrived.
+#[derive(Clone, Copy, Debug)]
+enum Promise {
+    Point(Point),
+    Band(Rect, f64, f64),
+    Tree,
+    InRange(AgentId, f64),
+    Away(AgentId, f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Open {
+    promise: Promise,
+    may_go_on: bool,
+}
+
 struct Peer {
     scene: Scene,
     queue: Option<RequestQueue>,
     trees: LayerId,
-    /// The orders that have yet to end, and whether each may wait for ever.
-    open: BTreeMap<AgentId, bool>,
+    /// Each unit's orders that have yet to end, and the last that ended.
+    open: BTreeMap<AgentId, VecDeque<Open>>,
+    ended: BTreeMap<AgentId, Open>,
+    /// For how many steps in a row each has had an answer.
+    searching: BTreeMap<AgentId, u32>,
 }
 
 impl Peer {
@@ -27,7 +46,14 @@ impl Peer {
         scene.max_climb = scene.random.pick(&[1.0, f32::INFINITY]);
         let trees = scene.grid.add_layer("trees").unwrap();
         let queue = scene.random.chance(0.5).then(RequestQueue::new);
-        let mut peer = Self { scene, queue, trees, open: BTreeMap::new() };
+        scene.corners = scene.random.pick(&[
+            Corners::Strict,
+            Corners::Strict,
+            Corners::Relaxed,
+            Corners::Never,
+        ]);
+        let (open, ended, searching) = Default::default();
+        let mut peer = Self { scene, queue, trees, open, ended, searching };
         (0..20).for_each(|_| peer.edit());
         (0..16).for_each(|_| peer.recruit());
         peer
@@ -37,9 +63,17 @@ impl Peer {
         let mut scene =
             Scene::on(Grid::restore(&self.scene.grid.save()).unwrap(), self.scene.random.clone());
         scene.agents = Agents::restore(&self.scene.agents.save()).unwrap();
-        scene.max_climb = self.scene.max_climb;
+        (scene.max_climb, scene.corners) = (self.scene.max_climb, self.scene.corners);
+        scene.solver = Solver::with_threads(3).unwrap();
         let queue = self.queue.as_mut().map(|queue| RequestQueue::restore(&queue.save()).unwrap());
-        Self { scene, queue, trees: self.trees, open: self.open.clone() }
+        Self {
+            scene,
+            queue,
+            trees: self.trees,
+            open: self.open.clone(),
+            ended: self.ended.clone(),
+            searching: self.searching.clone(),
+        }
     }
 
     fn point(&mut self) -> Point {
@@ -56,7 +90,12 @@ impl Peer {
         let kind = random.pick(&[SOLDIER, SOLDIER, Kind { radius: 0.2, ..SOLDIER }, TANK, GHOST]);
         let (team, hold) = (random.chance(0.2).into(), random.chance(0.1));
         let speed = random.pick(&[4.0, 6.0, 13.0]);
-        self.scene.add(point, Kind { speed, team, hold, ..kind });
+        let (mass, is_vehicle) =
+            (random.pick(&[1.0, 1.0, 5.0]), kind.radius > 0.0 && random.chance(0.2));
+        let id = self.scene.add(point, Kind { speed, team, hold, ..kind });
+        self.scene.equip(&[id], |it| {
+            if is_vehicle { it.turn_rate(200.0).acceleration(20.0) } else { it }.mass(mass)
+        });
     }
 
     fn edit(&mut self) {
@@ -76,24 +115,39 @@ impl Peer {
     }
 
     fn order(&mut self) {
-        let (point, other) = (self.point(), self.anyone());
-        let members: Vec<_> =
+        let (point, via, other) = (self.point(), [self.point(), self.point()], self.anyone());
+        let mut members: Vec<_> =
             (0..self.scene.random.pick(&[1, 1, 6])).map(|_| self.anyone()).collect();
-        let Scene { agents, random, .. } = &mut self.scene;
-        let (choice, persists) = (random.below(6), random.chance(0.3));
-        let destination = match choice {
-            0 => Destination::chase(other, random.pick(&[0.0, 3.0])),
-            1 => Destination::chase_into_sight(other, 5.0, &[]),
-            2 => Destination::goal(Goal::layer(self.trees).within(1.5)).claim(random.chance(0.7)),
-            _ => Destination::point(point),
+        members.sort_unstable();
+        members.dedup();
+        let Scene { agents, random, grid, .. } = &mut self.scene;
+        let (choice, range, rect) =
+            (random.below(9), random.pick(&[0.0, 3.0]), random.rect(grid.bounds(), 4));
+        let (destination, promise) = match choice {
+            0 => (Destination::chase(other, range), Promise::InRange(other, range)),
+            1 => (Destination::chase_into_sight(other, 5.0, &[]), Promise::InRange(other, 5.0)),
+            2 => (Destination::flee(other, 6.0), Promise::Away(other, 6.0)),
+            3 => (
+                Destination::goal(Goal::layer(self.trees).within(1.5)).claim(random.chance(0.7)),
+                Promise::Tree,
+            ),
+            4 => {
+                let goal = Goal::rect(rect).at_least(range).within(range + 1.5);
+                (goal.into(), Promise::Band(rect, range, range + 1.5))
+            }
+            _ => (point.into(), Promise::Point(point)),
         };
-        let destination = destination
-            .persist(persists)
+        let [persists, patrols, engages, after] =
+            [0.3, 0.1, 0.2, 0.15].map(|chance| random.chance(chance));
+        let patrols = patrols && choice > 2;
+        let destination = if engages { destination.engage(5.0, range + 0.3) } else { destination };
+        let destination = (destination.persist(persists).patrol(patrols).after(after))
+            .via(via.into_iter().take(random.pick(&[0, 0, 0, 2])))
             .partial(random.chance(0.3))
             .keep_walking(random.chance(0.7));
         let formations =
             [Formation::blob(), Formation::line((1.0, 2.0)), Formation::boxed((0.0, 1.0))];
-        let formation = random.pick(&formations[..if choice > 2 { 3 } else { 1 }]);
+        let formation = random.pick(&formations[..if choice > 4 { 3 } else { 1 }]);
         match members[..] {
             [id] => agents.set_target(id, destination),
             _ => agents.send_squad(
@@ -103,7 +157,29 @@ impl Peer {
             ),
         }
         .unwrap();
-        self.open.extend(members.into_iter().map(|id| (id, persists)));
+        // Nobody dies here, and a quarry may patrol.
+        let may_go_on = persists || patrols || engages || choice < 3;
+        for id in members {
+            let open = self.open.entry(id).or_default();
+            open.retain(|_| after);
+            open.push_back(Open { promise, may_go_on });
+        }
+    }
+
+    fn is_kept(&self, id: AgentId, promise: Promise) -> bool {
+        let (scene, slack) = (&self.scene, 1e-9);
+        let trees =
+            scene.grid.bounds().cells().filter(|&cell| scene.grid.in_layer(self.trees, cell));
+        match promise {
+            // Six of the largest stand in a line that is 13 cells long, or longer among walls.
+            Promise::Point(point) => scene.position(id).distance(point) < 14.0,
+            Promise::Band(rect, min, max) => {
+                (min..=max).contains(&scene.distance_to(id, rect.cells()))
+            }
+            Promise::Tree => scene.distance_to(id, trees) <= 1.5,
+            Promise::InRange(other, range) => scene.gap(id, other) <= range.max(0.05) + slack,
+            Promise::Away(other, distance) => scene.gap(id, other) >= distance - slack,
+        }
     }
 
     fn meddle(&mut self) {
@@ -117,6 +193,10 @@ impl Peer {
                 self.recruit();
             }
             9 => self.scene.agents.set_position(id, point).unwrap(),
+            11 => {
+                let allied = self.scene.random.chance(0.3);
+                self.scene.agents.set_allied(0, 1, allied);
+            }
             10 => {
                 let other = self.anyone();
                 let options = self.scene.agents.get(other).unwrap().options();
@@ -131,25 +211,59 @@ impl Peer {
             Some(queue) => self.scene.tick(queue, WORK),
             None => self.scene.step(),
         };
+        let mut searching = BTreeMap::new();
         for event in events {
-            if let AgentEvent::Arrived(id) | AgentEvent::Failed(id, _) = event {
-                assert!(self.open.remove(&id).is_some(), "{event:?} ends no order");
+            match event {
+                AgentEvent::Arrived(id) | AgentEvent::Failed(id, _) => {
+                    let open = self.open.get_mut(&id).and_then(VecDeque::pop_front);
+                    let open = open.unwrap_or_else(|| panic!("{event:?} ends no order"));
+                    let is_false =
+                        event == AgentEvent::Arrived(id) && !self.is_kept(id, open.promise);
+                    assert!(!is_false, "{open:?} is not met: {:?}", self.scene.agents.get(id));
+                    self.ended.insert(id, open);
+                }
+                AgentEvent::Displaced(id) => {
+                    self.open.entry(id).or_default().push_front(self.ended[&id])
+                }
+                AgentEvent::Answered { agent, .. } => {
+                    let steps = self.searching.get(&agent).map_or(1, |steps| steps + 1);
+                    assert!(
+                        steps < 12,
+                        "it searches on every step: {:?}",
+                        self.scene.agents.get(agent)
+                    );
+                    searching.insert(agent, steps);
+                }
+                _ => {}
             }
         }
+        self.searching = searching;
         for (id, agent) in self.scene.agents.iter() {
+            let count = self.open.get(&id).map_or(0, VecDeque::len);
             assert_eq!(
-                is_under_way(agent),
-                self.open.contains_key(&id),
-                "{id:?} is {:?}",
-                agent.state()
+                usize::from(is_under_way(agent)) + agent.queued_orders().len(),
+                count,
+                "{agent:?}"
             );
+            if agent.state() == AgentState::Engaged {
+                assert!(
+                    self.scene.gap(id, agent.enemy().unwrap())
+                        <= agent.order().unwrap().engagement().unwrap().range
+                );
+            }
         }
+    }
+
+    /// One whose order must end, and has not.
+    fn unfinished(&self) -> Option<AgentId> {
+        let must_end = |open: &VecDeque<Open>| open.front().is_some_and(|open| !open.may_go_on);
+        self.open.iter().find(|(_, open)| must_end(open)).map(|(&id, _)| id)
     }
 }
 
 #[test]
-fn no_wall_is_entered_and_every_order_ends_once() {
-    for random in seeds(6) {
+fn no_wall_is_entered_and_every_order_ends_once_and_truly() {
+    for random in seeds(40) {
         let mut host = Peer::new(random);
         for _ in 0..150 {
             host.meddle();
@@ -163,7 +277,7 @@ fn no_wall_is_entered_and_every_order_ends_once() {
             }
             assert!(step % 10 != 9 || host.scene.agents.digest() == guest.scene.agents.digest());
         }
-        while let Some((&id, _)) = host.open.iter().find(|&(_, &persists)| !persists) {
+        while let Some(id) = host.unfinished() {
             assert!(host.scene.steps < 5000, "{id:?} never ends: {:?}", host.scene.agents.get(id));
             host.step();
         }

@@ -112,3 +112,14 @@ fn a_look_for_a_better_way_yields_to_a_busy_queue_but_not_for_good() {
     let [idle, busy] = [false, true].map(|is_busy| first_look(is_busy).unwrap());
     assert!(idle < 40 && (idle + 120..idle + 140).contains(&busy), "{idle} and {busy}");
 }
+
+#[test]
+fn edits_to_a_cost_map_that_it_does_not_pay_cost_no_search() {
+    let (mut scene, _) = before_a_gate(SOLDIER, 88);
+    let threat = scene.grid.add_cost_map("threat").unwrap();
+    for step in 0..200_u8 {
+        scene.grid.set_cost(threat, (29, 89), step.into()).unwrap();
+        scene.step();
+    }
+    assert_eq!(scene.agents.searches(), 1);
+}

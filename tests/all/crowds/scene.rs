@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use gridswarm::{
-    Agent, AgentEvent, AgentId, AgentOptions, AgentState, Agents, Budget, Cell, Destination,
-    Formation, Grid, Mover, Point, RequestQueue, Solver,
+    Agent, AgentEvent, AgentId, AgentOptions, AgentState, Agents, Budget, Cell, Corners,
+    Destination, Formation, Grid, Mover, Point, RequestQueue, Solver,
 };
 
 use crate::reference::Random;
@@ -29,7 +29,7 @@ pub fn cell_of(point: Point) -> Cell {
 }
 
 pub fn is_under_way(agent: &Agent) -> bool {
-    matches!(agent.state(), AgentState::Waiting | AgentState::Moving)
+    agent.state().is_under_way()
 }
 
 /// What the units of a scene are like. Each one's speed is within a tenth of `speed`.
@@ -52,6 +52,7 @@ pub struct Scene {
     pub solver: Solver,
     /// That of every unit's mover.
     pub max_climb: f32,
+    pub corners: Corners,
     pub steps: u32,
     /// The step of the last in which a unit moved.
     pub last_motion: u32,
@@ -74,6 +75,7 @@ impl Scene {
             random,
             solver,
             max_climb,
+            corners: Corners::Strict,
             steps: 0,
             last_motion: 0,
             moves: 0,
@@ -93,7 +95,7 @@ impl Scene {
 
     pub fn add(&mut self, position: impl Into<Point>, kind: Kind) -> AgentId {
         let side = (2.0 * kind.radius).ceil().max(1.0) as u32;
-        let mover = Mover::new().size(side, side);
+        let mover = Mover::new().size(side, side).corners(self.corners);
         let mover =
             if self.max_climb.is_finite() { mover.max_climb(self.max_climb) } else { mover };
         let mover = self.grid.add_mover(mover).unwrap();
@@ -136,6 +138,38 @@ impl Scene {
         let squad = self.gather(kinds, from);
         self.agents.send_squad(&squad, Destination::point(to), Formation::blob()).unwrap();
         squad
+    }
+
+    /// Changes the settings of some units.
+    pub fn equip(&mut self, ids: &[AgentId], change: impl Fn(AgentOptions) -> AgentOptions) {
+        for &id in ids {
+            let options = change(self.agents.get(id).unwrap().options());
+            self.agents.set_options(id, options).unwrap();
+        }
+    }
+
+    pub fn send<'a>(&mut self, ids: &[AgentId], order: impl Into<Destination<'a>>) {
+        self.agents.send_squad(ids, order, Formation::blob()).unwrap();
+    }
+
+    /// Between the edges of two units.
+    pub fn gap(&self, one: AgentId, other: AgentId) -> f64 {
+        let [one, other] = [one, other].map(|id| self.agents.get(id).unwrap());
+        distance(one.position(), other.position()) - one.radius() - other.radius()
+    }
+
+    /// From the cells that a unit stands on to the nearest of these.
+    pub fn distance_to(&self, id: AgentId, targets: impl Iterator<Item = Cell>) -> f64 {
+        let unit = self.agents.get(id).unwrap();
+        let side =
+            self.grid.mover(unit.mover()).map_or(1.0, |_| (2.0 * unit.radius()).ceil().max(1.0));
+        let corner = cell_of(unit.position() - Point::new(side - 1.0, side - 1.0) / 2.0);
+        let along = |from: i32, to: i32| {
+            f64::from(from - to).max(f64::from(to - from) - (side - 1.0)).max(0.0)
+        };
+        targets
+            .map(|to| along(corner.x, to.x).hypot(along(corner.y, to.y)))
+            .fold(f64::INFINITY, f64::min)
     }
 
     pub fn position(&self, id: AgentId) -> Point {
@@ -191,7 +225,7 @@ impl Scene {
                 |event: &_| matches!(*event, AgentEvent::TookLink { agent, .. } if agent == id);
             let took_link = events.iter().any(is_own_link);
             let is_too_fast = length > 1.25 * agent.max_speed() * DT && !took_link;
-            assert!(!is_too_fast, "step {step}: {id:?} moves {length}");
+            assert!(!is_too_fast, "step {step}: {id:?} moves {length}: {agent:?}");
             let in_wall = |place| {
                 depth_in_walls(&self.grid, place, radius) > 1e-3
                     || self.grid.is_solid(cell_of(place))

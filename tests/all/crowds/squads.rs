@@ -98,3 +98,20 @@ fn an_order_that_is_refused_changes_nothing() {
     assert_eq!(scene.agents.send_squad(&squad, point, line), Err(Error::UnknownAgent(gone)));
     assert_eq!(scene.agents.digest(), before);
 }
+
+#[test]
+fn a_squad_speeds_up_when_its_slowest_is_removed() {
+    let mut scene = Scene::new(90, 12, Random::new(7));
+    let squad = scene.gather(&[Kind { speed: 1.0, ..SOLDIER }, SOLDIER, SOLDIER], (5.0, 6.0));
+    scene
+        .agents
+        .send_squad(&squad, Point::new(85.0, 6.0), Formation::blob().keep_together(true))
+        .unwrap();
+    let speed = |scene: &mut Scene| {
+        scene.run(40);
+        scene.agents.get(squad[1]).unwrap().velocity().length()
+    };
+    assert!(speed(&mut scene) < 1.3);
+    scene.agents.remove(squad[0]).unwrap();
+    assert!(speed(&mut scene) > 3.5);
+}

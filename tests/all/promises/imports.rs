@@ -58,3 +58,41 @@ fn each_module_imports_only_from_the_rows_below_it() {
     }
     assert!(imports > 500, "{imports}");
 }
+
+/// The files of the crate that `file`, in `agent`, names with `super::` or `crate::agent::`.
+fn agent_imports(file: &Path, root: &Path) -> Vec<PathBuf> {
+    let text = fs::read_to_string(file).unwrap();
+    let own = file.parent().unwrap();
+    let above = if file.ends_with("mod.rs") { own.parent().unwrap() } else { own };
+    let mut imports = Vec::new();
+    for (prefix, folder) in [("use super::", above), ("use crate::agent::", root)] {
+        for statement in text.split(prefix).skip(1).map(|rest| rest.split(';').next().unwrap()) {
+            let names = statement
+                .strip_prefix('{')
+                .map_or(vec![statement], |list| list.split(',').collect());
+            let named = names.into_iter().map(|name| folder.join(module(name.trim())));
+            imports.extend(named.flat_map(|path| [path.with_extension("rs"), path.join("mod.rs")]));
+        }
+    }
+    // A folder's own file stands for all that is in it.
+    imports
+        .extend(sources(own).into_iter().filter(|inner| file.ends_with("mod.rs") && inner != file));
+    imports.retain(|path| path.is_file());
+    imports
+}
+
+#[test]
+fn the_files_of_the_agents_import_in_no_circle() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/agent");
+    let mut left: BTreeMap<_, _> = sources(&root)
+        .into_iter()
+        .map(|file| (file.clone(), agent_imports(&file, &root)))
+        .collect();
+    assert!(left.values().map(Vec::len).sum::<usize>() > 150);
+    while let Some(file) =
+        left.keys().find(|&file| left[file].iter().all(|import| !left.contains_key(import)))
+    {
+        left.remove(&file.clone());
+    }
+    assert!(left.is_empty(), "{left:#?}");
+}

@@ -7,7 +7,7 @@ use gridswarm::chunks::{
 use gridswarm::{
     AgentOptions, AgentState, Agents, Budget, Cell, Charge, FlowField, FlowRequest, Formation,
     Goal, Graph, Grid, Limit, Link, Method, Mover, MoverId, Rect, Request, RequestQueue,
-    SNAPSHOT_VERSION, Solver, Status, Submission,
+    SNAPSHOT_VERSION, Simulation, Solver, Status, Submission,
 };
 
 use super::snapshot::{BODY_AT, kept, sealed};
@@ -62,6 +62,13 @@ fn agents(grid: &Grid) -> Agents {
     agents.send_squad(&squad, Cell::new(7, 5), Formation::blob()).unwrap();
     (0..5).for_each(|_| drop(agents.step(0.05, grid, &mut Solver::new()).unwrap()));
     agents
+}
+
+/// Three units under way, with every kind of setting and order among them.
+fn simulation() -> Simulation {
+    let mut game = crate::simulation::with_every_command();
+    (0..20).for_each(|_| _ = game.step(&mut Solver::new()));
+    game
 }
 
 fn field(grid: &Grid) -> FlowField {
@@ -130,6 +137,7 @@ fn keep_files_of_this_format() {
         ("agents", agents(&grid).save()),
         ("field", field(&grid).save()),
         ("graph", graph().save()),
+        ("simulation", simulation().save()),
         ("edited-chunks", edits.save()),
         ("chunk", chunk.0),
     ];
@@ -196,6 +204,27 @@ fn the_agents_keep_their_bodies_and_their_squad_arrives() {
         for (_, agent) in agents.iter().filter(|(_, agent)| !agent.holds()) {
             let (x, y) = (agent.position().x - 7.5, agent.position().y - 5.5);
             assert!(agent.state() == AgentState::Arrived && x * x + y * y < 4.0, "{agent:?}");
+        }
+    }
+}
+
+#[test]
+fn the_simulation_has_its_grids_and_its_orders() {
+    for version in 3..=SNAPSHOT_VERSION {
+        let game =
+            Simulation::restore(&std::fs::read(kept(version, "simulation")).unwrap()).unwrap();
+        let (made, walls) =
+            (simulation(), [0, 1].map(|grid| game.grid(grid).unwrap().is_solid((18, 10))));
+        assert_eq!((walls, game.agents().len(), game.agents().steps()), ([false, true], 3, 20));
+        for ((id, kept), (_, made)) in game.agents().iter().zip(made.agents().iter()) {
+            let orders = |unit: &gridswarm::Agent| {
+                let all = unit.order().into_iter().chain(unit.queued_orders());
+                all.map(|it| {
+                    (it.point(), it.via().to_vec(), it.patrols(), it.engagement(), it.threat())
+                })
+                .collect::<Vec<_>>()
+            };
+            assert!(kept.options() == made.options() && orders(kept) == orders(made), "{id}");
         }
     }
 }

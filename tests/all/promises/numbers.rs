@@ -2,7 +2,7 @@
 
 use gridswarm::chunks::Chunk;
 use gridswarm::{
-    Budget, Cell, Error, FlowField, Graph, Grid, MoverId, Rect, Request, RequestQueue,
+    Agents, Budget, Cell, Error, FlowField, Graph, Grid, MoverId, Rect, Request, RequestQueue,
     SNAPSHOT_VERSION, Solver,
 };
 use rmpv::Value;
@@ -89,6 +89,20 @@ fn of_a_queue() {
             assert!(route.hops().all(|hop| hop + 1 < route.waypoints().len()));
             std::hint::black_box((route.work(), route.first_break(&grid, MoverId::DEFAULT, 0)));
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn of_agents() {
+    let (grid, mut solver) =
+        (Grid::restore(&file("grid")).unwrap(), Solver::with_threads(1).unwrap());
+    try_extremes("agents", |bytes| {
+        let mut agents = Agents::restore(bytes)?;
+        for _ in 0..12 {
+            agents.step(0.05, &grid, &mut solver).unwrap();
+        }
+        assert!(agents.iter().all(|(_, agent)| agent.position().length().is_finite()));
         Ok(())
     });
 }

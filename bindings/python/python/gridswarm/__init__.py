@@ -10,7 +10,7 @@ A point is an index into the array that the grid was made from: (row, column).
 """
 
 from gridswarm._analyze import analyze
-from gridswarm._crowd import Simulation
+from gridswarm._crowd import Simulation, resume
 from gridswarm._files import Scenario, load, load_raster, load_scenario
 from gridswarm._grid import Grid
 from gridswarm._map_options import MapWarning
@@ -36,4 +36,5 @@ __all__ = [
     "load",
     "load_raster",
     "load_scenario",
+    "resume",
 ]

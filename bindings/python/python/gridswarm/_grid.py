@@ -199,8 +199,8 @@ class Grid(Cells):
 
     def simulate(
         self,
-        positions: ArrayLike,
-        goals: ArrayLike,
+        positions: ArrayLike | _crowd.Script,
+        goals: ArrayLike | None = None,
         *,
         radius: ArrayLike = 0.4,
         speed: ArrayLike = 4.0,
@@ -219,11 +219,14 @@ class Grid(Cells):
         is one for all, or one a unit. Units with the same `squad` label, and so the same goal,
         settle round it; the label None is no squad. Idle units make way for their `team`, unless
         they `hold`. The result keeps `every` nth step, and the last.
+
+        Without `goals`, the first argument is a script of `gridswarm simulate`: a file's path, or
+        its lines as dicts or JSON. A script has x before y, and cell (0, 0) runs from 0 to 1.
         """
         traits = _crowd.Traits(radius, speed, squad, team, hold)
-        units = _crowd.muster(positions, goals, traits, options, self.shape)
+        script = _crowd.as_script(positions, goals, traits, options, self.shape)
         clock = _crowd.Clock(as_count(steps, "steps"), as_count(every, "every", 1))
-        return _crowd.run(self._native, units, clock, as_threads(threads))
+        return _crowd.run(self._native, script, clock, as_threads(threads))
 
     def plot(
         self, *overlays: _plot.Overlay, ax: "Axes | None" = None, label: str | None = None

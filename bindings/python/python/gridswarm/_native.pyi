@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridswarm._arguments import Point, Shape, Target
-from gridswarm._crowd import Clock, Unit
+from gridswarm._crowd import Clock
 
 _Path: TypeAlias = str | PathLike[str]
 _Points: TypeAlias = NDArray[np.int32]
@@ -120,8 +120,8 @@ def bases(
     grid: Grid, places: _Points, options: Options, threads: int
 ) -> tuple[NDArray[np.int32], list[int], NDArray[np.float64], tuple[float, float, float]]: ...
 def simulate(
-    grid: Grid, units: Sequence[Unit], clock: Clock, threads: int
-) -> tuple[list[int], NDArray[np.float64], NDArray[np.uint8]]: ...
+    start: Grid | bytes, script: bytes, clock: Clock, threads: int
+) -> tuple[list[int], NDArray[np.float64], list[float], int, bytes]: ...
 
 @final
 class MapReader:

@@ -67,15 +67,30 @@ def of_mover(options: dict[str, Any]) -> dict[str, Any]:
     return {name: options[name] for name, key in known if key and Use.MOVER.takes(key)}
 
 
+def as_json_keys(options: dict[str, Any], use: Use, shape: Shape) -> dict[str, Any]:
+    """The options as a line of a script has them. JSON has no infinity, which is no limit."""
+    parse(options, use, shape)
+    values = _as_json(use, shape, options)
+    return {name: json.loads(value) for name, value in values if value != "Infinity"}
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, default=_plain)
+
+
 def _parse(use: Use, shape: Shape, /, **options: Any) -> _native.Options:
+    return _native.Options(_as_json(use, shape, options))
+
+
+def _as_json(use: Use, shape: Shape, options: dict[str, Any]) -> list[tuple[str, str]]:
     values = []
     for name, value in options.items():
         key = _BY_NAME.get(name)
         if key is None or not use.takes(key):
             known = ", ".join(key.name for key in _KEYS if use.takes(key))
             raise TypeError(f"`{name}` is no option of this call; its options are {known}")
-        values.append((name, json.dumps(_columns_first(key, value, shape), default=_plain)))
-    return _native.Options(values)
+        values.append((name, to_json(_columns_first(key, value, shape))))
+    return values
 
 
 _parse_once = functools.lru_cache(maxsize=256, typed=True)(_parse)

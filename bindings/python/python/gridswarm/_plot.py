@@ -140,7 +140,8 @@ def _crowd(ax: "Axes", crowd: Simulation) -> None:
 
     trails = crowd.positions[..., ::-1].swapaxes(0, 1)
     ax.add_collection(LineCollection(list(trails), colors=_ROUTES[1], linewidths=0.5, alpha=0.4))
-    discs = [Circle(trail[-1], radius) for trail, radius in zip(trails, crowd.radius, strict=True)]
+    ends = zip(trails[:, -1], crowd.radius, crowd.states[-1], strict=True)
+    discs = [Circle(end, radius) for end, radius, state in ends if state != "removed"]
     ax.add_collection(PatchCollection(discs, facecolors=_ROUTES[1], zorder=3))
 
 
