@@ -4,4 +4,4 @@
 pub use crate::analysis::{replay::Replay, run::Run, tally::Tally};
 pub use crate::portions::Portions;
 pub use crate::text::{decoded, excerpt};
-pub use crate::vocabulary::value::{boolean, whole};
+pub use crate::vocabulary::value::{boolean, doubtful_mark, whole};

@@ -11,11 +11,14 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use super::key::{Key, Scope};
+use super::options::Options;
 use super::value::from_json;
 use crate::error::Error;
 use crate::text::excerpt;
 
 /// A JSON object, such as a line of a request file, with the keys that are not yet taken.
+///
+/// A key whose value is null counts as left out: a data frame gives every row the keys of all.
 #[derive(Debug)]
 pub struct JsonObject<'a>(Vec<(Name<'a>, &'a RawValue)>);
 
@@ -36,10 +39,14 @@ impl<'a> JsonObject<'a> {
 
     /// Whether it has `key`.
     pub fn has(&self, key: &str) -> bool {
-        self.0.iter().any(|(name, _)| name.0 == key)
+        self.given().any(|name| name == key)
     }
 
-    /// The keys not yet taken, and their values as JSON.
+    fn given(&self) -> impl Iterator<Item = &str> {
+        self.rest().filter(|&(_, json)| json != "null").map(|(name, _)| name)
+    }
+
+    /// The keys not yet taken, and their values as JSON, nulls too.
     pub fn rest(&self) -> impl Iterator<Item = (&str, &'a str)> {
         self.0.iter().map(|(name, value)| (&*name.0, value.get()))
     }
@@ -57,7 +64,7 @@ impl<'a> JsonObject<'a> {
 
     /// Removes `key`, and gives its value as it was written.
     pub fn take_json(&mut self, key: &str) -> Result<Option<&'a str>, Error> {
-        let at = self.0.iter().position(|(name, _)| name.0 == key);
+        let at = self.0.iter().position(|(name, value)| name.0 == key && value.get() != "null");
         match at.map(|at| self.0.remove(at).1.get()) {
             Some(_) if self.has(key) => Err(Error::Unusable(format!("`{key}` is given twice"))),
             json => Ok(json),
@@ -85,7 +92,12 @@ impl<'a> JsonObject<'a> {
         let belongs = |key: &&Key| scopes.contains(&key.scope());
         let mut given = Vec::<(&Key, &str)>::new();
         for (name, json) in self.rest() {
-            let key = Key::named(name).ok().filter(belongs).ok_or_else(|| {
+            let key = Key::named(name).ok().filter(belongs);
+            // Null switches off an option that can be off, and otherwise says nothing.
+            if json == "null" && (key.is_none() || Options::new().set_json(name, json).is_err()) {
+                continue;
+            }
+            let key = key.ok_or_else(|| {
                 let known: Vec<_> = Key::all().iter().filter(belongs).map(Key::name).collect();
                 Error::UnknownKey {
                     given: excerpt(name),
@@ -102,15 +114,13 @@ impl<'a> JsonObject<'a> {
 
     /// Refuses any key that was not taken. `known` says which keys there are.
     pub fn refuse_rest(&self, known: impl fmt::Display) -> Result<(), Error> {
-        self.0.first().map_or(Ok(()), |_| Err(self.refusal(known)))
+        self.given().next().map_or(Ok(()), |_| Err(self.refusal(known)))
     }
 
     /// The error for an object that has none of the keys that `known` tells of.
     pub fn refusal(&self, known: impl fmt::Display) -> Error {
-        match self.0.first() {
-            Some((name, _)) => {
-                Error::UnknownKey { given: excerpt(&name.0), known: known.to_string() }
-            }
+        match self.given().next() {
+            Some(name) => Error::UnknownKey { given: excerpt(name), known: known.to_string() },
             None => Error::Unusable(format!("the object is empty; {known}")),
         }
     }

@@ -102,13 +102,22 @@ impl Value for u64 {
     }
 }
 
-/// A whole number. Data frames write `3.0` or `3e+06`, but `1.000` may mean a thousand.
+/// The mark in a number such as `1.250` or `12,500`, which may as well stand between thousands.
+pub fn doubtful_mark(text: &str) -> Option<char> {
+    let digits = text.trim().trim_start_matches(['-', '+']);
+    let (before, after) = digits.split_once(['.', ','])?;
+    let are_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let leads = (1..=3).contains(&before.len()) && !before.starts_with('0');
+    let is_doubtful = leads && after.len() == 3 && are_digits(before) && are_digits(after);
+    digits[before.len()..].chars().next().filter(|_| is_doubtful)
+}
+
+/// A whole number. Data frames write `3.00` or `3e+06`, but `1.000` may mean a thousand.
 pub fn whole<T: TryFrom<i128>>(text: &str) -> Option<T> {
     let text = text.trim();
     let as_float = || {
-        let is_float = text.ends_with(".0") || text.contains(['e', 'E']);
-        let number = text.parse().ok().filter(|number: &f64| is_float && number.fract() == 0.0)?;
-        Some(i128::from(number as i64))
+        let number = text.parse().ok().filter(|number: &f64| number.fract() == 0.0)?;
+        doubtful_mark(text).is_none().then_some(i128::from(number as i64))
     };
     text.parse().ok().or_else(as_float)?.try_into().ok()
 }

@@ -9,7 +9,7 @@ use gridswarm::Cell;
 use gridswarm::vocabulary::{Form, Key, Options, Scope};
 
 use super::{Action, Ask, Id, Instruction, at_line, overrule};
-use crate::cli::table::{self, Header, Required, Row};
+use crate::cli::table::{self, Header, Required, Row, is_no_value};
 
 const COORDINATES: Required = ["start_x", "start_y", "goal_x", "goal_y"];
 
@@ -45,23 +45,31 @@ pub fn read(
     text: &mut dyn BufRead,
     path: &Path,
     defaults: &Arc<Options>,
+    layers: &[String],
     visit: &mut dyn FnMut(Instruction) -> Result<()>,
 ) -> Result<()> {
     table::read(text, path, COORDINATES, Columns::of, |columns, row, line| {
-        let ask = at_line(ask(columns, row, defaults.clone()), path, line)?;
+        let ask = at_line(ask(columns, row, layers, defaults.clone()), path, line)?;
         visit(Instruction { line, action: Action::Ask(ask) })
     })
 }
 
-fn ask(columns: &Columns, row: &Row, mut options: Arc<Options>) -> Result<Ask> {
+/// `layers` are the map's, one of which may have a name such as `NA`.
+fn ask(columns: &Columns, row: &Row, layers: &[String], mut options: Arc<Options>) -> Result<Ask> {
     let number = |column: usize| row.whole(COORDINATES[column], columns.coordinates[column]);
     let (start, goal) = (Cell::new(number(0)?, number(1)?), Cell::new(number(2)?, number(3)?));
     let id = columns.id.map(|at| row.text(at)).transpose()?.filter(|id| !id.is_empty());
 
     let fields = columns.options.iter().map(|&(at, key)| Ok((key, row.text(at)?)));
     let mut given = fields.collect::<Result<Vec<_>>>()?;
-    // R writes `NA` for an empty field.
-    given.retain(|(key, text)| !text.is_empty() && (*text != "NA" || key.form() == Form::Repeated));
+    for (key, _) in given.iter().filter(|&&(_, text)| text == "null") {
+        // As in JSON, it switches off an option that can be off, and otherwise says nothing.
+        Arc::make_mut(&mut options).set_json(key.name(), "null").ok();
+    }
+    let is_layer = |key: &Key, text: &str| {
+        key.form() == Form::Repeated && layers.iter().any(|name| name == text)
+    };
+    given.retain(|&(key, text)| !is_no_value(text) || is_layer(key, text));
     if !given.is_empty() {
         let options = Arc::make_mut(&mut options);
         overrule(options, given.iter().map(|(key, _)| *key))?;
@@ -73,7 +81,10 @@ fn ask(columns: &Columns, row: &Row, mut options: Arc<Options>) -> Result<Ask> {
 /// A field holds what follows the option's flag. Several items are JSON, or have commas between.
 fn set(options: &mut Options, key: &Key, text: &str, row: &Row) -> Result<()> {
     Ok(match key.form() {
-        _ if text == "null" => options.set_json(key.name(), text),
+        // pandas writes a list as Python shows it.
+        Form::Repeated if text.starts_with(['[', '{']) && !text.contains('"') => {
+            options.set_json(key.name(), &text.replace('\'', "\""))
+        }
         Form::Repeated if text.starts_with(['[', '{']) => options.set_json(key.name(), text),
         Form::Repeated => {
             options.set_text(key.name(), &text.split(',').map(str::trim).collect::<Vec<_>>())

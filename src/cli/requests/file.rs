@@ -23,6 +23,8 @@ pub struct RequestFile {
     bytes: Box<dyn Rewindable>,
     format: Format,
     map_args: MapArgs,
+    /// The names of its map's layers, once that is loaded.
+    layers: Vec<String>,
 }
 
 trait Rewindable: Read + Seek + Send {}
@@ -53,7 +55,13 @@ impl RequestFile {
                 from_pipe(file, name)?
             }
         };
-        Ok(Self { path: name.to_owned(), bytes, format, map_args: map_args.clone() })
+        Ok(Self {
+            path: name.to_owned(),
+            bytes,
+            format,
+            map_args: map_args.clone(),
+            layers: Vec::new(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -65,7 +73,9 @@ impl RequestFile {
         match (self.format, map) {
             (Format::Scenario, Some(map)) => Ok(self.scenario()?.grid_from(map)?),
             (Format::Scenario, None) => Ok(self.scenario()?.grid()?),
-            (_, Some(map)) => self.map_args.load(map),
+            (_, Some(map)) => self.map_args.load(map).inspect(|grid| {
+                self.layers = grid.layers().map(|(_, name)| name.to_owned()).collect();
+            }),
             (_, None) => {
                 bail!("{}: only a scenario names its map; give one with --map", self.path.display())
             }
@@ -81,7 +91,7 @@ impl RequestFile {
         self.bytes.rewind()?;
         let (path, text) = (&self.path, &mut self.bytes);
         match self.format {
-            Format::Csv => csv_rows::read(&mut decoded(text), path, defaults, visit),
+            Format::Csv => csv_rows::read(&mut decoded(text), path, defaults, &self.layers, visit),
             Format::JsonLines => json_lines::read(&mut decoded(text), path, defaults, visit),
             Format::JsonArray => json_array::read(&mut decoded(text), path, defaults, visit),
             Format::Scenario => {

@@ -68,7 +68,7 @@ pub fn action(line: &str, defaults: &Arc<Options>) -> Result<Option<Action>> {
 fn ask(mut object: JsonObject, mut options: Arc<Options>) -> Result<Ask> {
     let starts = (object.take("start", CELL)?, object.take("starts", CELLS)?);
     let goal = object.take_json("goal")?;
-    let id = object.take::<Option<&RawValue>>("id", "JSON")?.flatten();
+    let id = object.take::<&RawValue>("id", "JSON")?;
     let others = "a request takes start or starts, goal, id";
     set_options(&mut options, &object.options(&[Scope::Mover, Scope::Request], others)?)?;
     let starts = match starts {
@@ -87,7 +87,7 @@ fn ask(mut object: JsonObject, mut options: Arc<Options>) -> Result<Ask> {
 fn set_options(options: &mut Arc<Options>, given: &[(&Key, &str)]) -> Result<()> {
     if !given.is_empty() {
         let options = Arc::make_mut(options);
-        overrule(options, given.iter().map(|(key, _)| *key))?;
+        overrule(options, given.iter().filter(|(_, json)| *json != "null").map(|(key, _)| *key))?;
         given.iter().try_for_each(|(key, json)| options.set_json(key.name(), json))?;
     }
     Ok(())

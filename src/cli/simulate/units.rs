@@ -68,7 +68,7 @@ impl Muster {
         let speed = required(3)?;
         let optional = |at: usize| row.optional(columns.optional[at]);
         let goal = match (columns.optional[0], columns.optional[1]) {
-            _ if optional(0)?.is_empty() && optional(1)?.is_empty() => None,
+            _ if row.lacks(columns.optional[0])? && row.lacks(columns.optional[1])? => None,
             (Some(x), Some(y)) => {
                 Some(Point::new(row.number("goal_x", x)?, row.number("goal_y", y)?))
             }

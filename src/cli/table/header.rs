@@ -18,6 +18,8 @@ pub struct Layout {
     pub lines_above: u64,
     /// Whether those hold more than blanks and Excel's `sep=`.
     pub has_title: bool,
+    /// Whether the header is behind a `#`, as NumPy writes it. `offset` is then past that.
+    pub is_commented: bool,
 }
 
 impl Layout {
@@ -27,14 +29,22 @@ impl Layout {
         let mut stated = None;
         let line_end = if opening.contains(&b'\n') { b'\n' } else { b'\r' };
         for line in opening.split_inclusive(|&byte| byte == line_end) {
+            let names = match line {
+                [b'#', b' ', names @ ..] => names,
+                [b'#', names @ ..] if names.first().is_some_and(u8::is_ascii_alphabetic) => names,
+                _ => line,
+            };
             let named = |separator: &u8| {
-                let fields = line.split(|byte| byte == separator).map(String::from_utf8_lossy);
+                let fields = names.split(|byte| byte == separator).map(String::from_utf8_lossy);
                 let names = fields.map(|field| column_name(field.trim().trim_matches('"')));
                 names.filter(|name| required.contains(&name.as_str())).count()
             };
             let separator = stated.into_iter().chain(SEPARATORS).rev().max_by_key(named);
-            if let Some(separator) = separator.filter(|separator| named(separator) > 0) {
-                return Self { separator, offset, lines_above, has_title };
+            // Any title has spaces, so they separate only where they give every column.
+            let spaces = Some(b' ').filter(|space| named(space) >= required.len());
+            if let Some(separator) = separator.filter(|separator| named(separator) > 0).or(spaces) {
+                let (offset, is_commented) = (offset + line.len() - names.len(), names != line);
+                return Self { separator, offset, lines_above, has_title, is_commented };
             }
             match line.strip_prefix(b"\"").unwrap_or(line) {
                 [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', byte, ..] => stated = Some(*byte),
@@ -42,7 +52,7 @@ impl Layout {
             }
             (offset, lines_above) = (offset + line.len(), lines_above + 1);
         }
-        Self { separator: b',', offset: 0, lines_above: 0, has_title: false }
+        Self { separator: b',', offset: 0, lines_above: 0, has_title: false, is_commented: false }
     }
 }
 

@@ -11,7 +11,7 @@ use csv::{ByteRecord, Position, ReaderBuilder};
 
 pub use self::header::{Header, Required};
 use self::header::{Layout, expected};
-pub use self::row::Row;
+pub use self::row::{Row, is_no_value};
 use super::messages::note;
 use super::requests::at_line;
 use super::text::{counted, excerpt};
@@ -32,7 +32,8 @@ pub fn read<Columns>(
 ) -> Result<()> {
     let mut opening = Vec::new();
     text.take(BUFFER_BYTES as u64).read_to_end(&mut opening)?;
-    let Layout { separator, offset, lines_above, has_title } = Layout::of(&opening, required);
+    let Layout { separator, offset, lines_above, has_title, is_commented } =
+        Layout::of(&opening, required);
     if has_title {
         let lines = counted(lines_above, "line");
         note(&format!("{}: passed over {lines} above the header", path.display()));
@@ -47,6 +48,7 @@ pub fn read<Columns>(
         .from_reader(opening.chain(text).chain(&line_end[..]).take(0));
 
     let (mut row, mut columns) = (ByteRecord::new(), None::<(Header, Columns)>);
+    let mut decimal_mark = None;
     loop {
         // The reader holds a whole row however long it is, so each row has its own allowance.
         reader.get_mut().set_limit(MAX_ROW_BYTES + BUFFER_BYTES as u64);
@@ -60,7 +62,8 @@ pub fn read<Columns>(
         if !more {
             break;
         }
-        if row.as_slice().trim_ascii().is_empty() {
+        let is_comment = is_commented && columns.is_some() && row[0].starts_with(b"#");
+        if row.as_slice().trim_ascii().is_empty() || (is_comment && !has_numbers(row.iter())) {
             continue;
         }
         let line = lines_above + first_line(&row, reader.position(), line_end == b"\r");
@@ -73,12 +76,18 @@ pub fn read<Columns>(
             None => {
                 let mut header = header(&row);
                 let found = at_line(columns_of(&mut header), path, line)?;
+                decimal_mark = shown_decimal_mark(
+                    (opening, offset + opening.len() == BUFFER_BYTES),
+                    separator,
+                    &header,
+                    required,
+                );
                 columns = Some((header, found));
             }
             Some((header, columns)) => {
                 note_unread(header, &row, path);
                 at_line(check_width(header, &row), path, line)?;
-                visit(columns, &Row(&row), line)?;
+                visit(columns, &Row { fields: &row, decimal_mark }, line)?;
             }
         }
     }
@@ -100,15 +109,33 @@ fn line_feeds(row: &ByteRecord) -> u64 {
 /// An open quote would swallow the rows after it without a word. So a field may span lines only
 /// where it is not read, and if none of its later lines could be a row.
 fn has_open_quote(row: &ByteRecord, header: Option<&Header>, separator: u8) -> bool {
-    let could_be_row = |line: &[u8]| {
-        let fields = line.split(|&byte| byte == separator);
-        fields.filter(|field| field.iter().any(u8::is_ascii_digit)).count() >= NUMBERS_IN_A_ROW
-    };
+    let could_be_row = |line: &[u8]| has_numbers(line.split(|&byte| byte == separator));
     line_feeds(row) > 0
         && row.iter().enumerate().filter(|(_, field)| field.contains(&b'\n')).any(|(at, field)| {
             header.is_none_or(|header| header.is_read(at))
                 || field.split(|&byte| byte == b'\n').skip(1).any(could_be_row)
         })
+}
+
+fn has_numbers<'a>(fields: impl Iterator<Item = &'a [u8]>) -> bool {
+    fields.filter(|field| field.iter().any(u8::is_ascii_digit)).count() >= NUMBERS_IN_A_ROW
+}
+
+/// The decimal mark of the required columns, in the whole rows of `opening`.
+fn shown_decimal_mark(
+    (opening, is_cut): (&[u8], bool),
+    separator: u8,
+    header: &Header,
+    required: Required,
+) -> Option<char> {
+    let end = opening.iter().rposition(|byte| b"\r\n".contains(byte));
+    let rows = &opening[..end.filter(|_| is_cut).unwrap_or(opening.len())];
+    let reader = ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(rows);
+    let rows: Vec<_> = reader.into_records().flatten().collect();
+    let fields = rows.iter().flat_map(|row| header.names().iter().zip(row));
+    row::decimal_mark(
+        fields.filter(|(name, _)| required.contains(&name.as_str())).map(|(_, text)| text),
+    )
 }
 
 fn header(row: &ByteRecord) -> Header {
@@ -134,7 +161,7 @@ fn note_unread(header: &mut Header, row: &ByteRecord, path: &Path) {
 
 fn check_width(header: &Header, row: &ByteRecord) -> Result<()> {
     for at in header.names().len()..row.len() {
-        let value = Row(row).text(at)?;
+        let value = Row { fields: row, decimal_mark: None }.text(at)?;
         ensure!(
             value.is_empty(),
             "field {} holds {:?}, but the header names no such column",

@@ -2,7 +2,8 @@
 
 mod analyze;
 mod analyze_methods;
-pub mod folder;
+pub mod data_frames;
+mod folder;
 mod generate;
 mod measure;
 mod nothing_lost;
