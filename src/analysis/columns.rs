@@ -3,8 +3,9 @@
 //! Each kind is built from an `Option`, and has the same names with null values for `None`. So a
 //! header and the blanks of a row come from one definition.
 
+use super::family::family;
 use super::run::{Detail, Group, Sample, mean};
-use super::survey::Survey;
+use super::survey::{BaseSurvey, Survey};
 use super::{Record, Run};
 use crate::Status;
 
@@ -27,12 +28,29 @@ pub fn map(map: Option<&Survey>, sides: &[u32]) -> Record {
         .with("regions", map.map(|map| map.ground.count))
         .with("largest_region", map.map(|map| map.ground.largest))
         .with("largest_share", map.map(Survey::largest_share));
-    sides.iter().enumerate().fold(record, |record, (index, side)| {
+    let record = sides.iter().enumerate().fold(record, |record, (index, side)| {
         let unit = map.map(|map| (map, &map.larger_units[index]));
         record
             .with(format!("regions_{side}x{side}"), unit.map(|(_, unit)| unit.count))
             .with(format!("reach_{side}x{side}"), unit.map(|(map, unit)| map.reach(unit)))
-    })
+    });
+    let record = record.and(bases(map.and_then(|map| map.bases.as_ref())));
+    record.with("family", map.map(|map| family([&*map.path])))
+}
+
+fn bases(bases: Option<&BaseSurvey>) -> Record {
+    let fairness = bases.and_then(|bases| bases.fairness);
+    let rushes = || bases.into_iter().flat_map(|bases| bases.rushes.iter().copied());
+    Record::default()
+        .with("bases", bases.map(|bases| bases.count))
+        .with("bases_moved", bases.map(|bases| bases.most_moved))
+        .with("territory_fairness", fairness.map(|fairness| fairness.territory))
+        .with("nearest_fairness", fairness.map(|fairness| fairness.nearest))
+        .with("mean_fairness", fairness.map(|fairness| fairness.mean_distance))
+        .with("min_rush", rushes().reduce(f64::min))
+        .with("mean_rush", mean(rushes()))
+        .with("max_rush", rushes().reduce(f64::max))
+        .with("cut_off_rushes", bases.map(BaseSurvey::cut_off))
 }
 
 pub fn run_name(run: Option<&Run>) -> Record {
@@ -41,6 +59,7 @@ pub fn run_name(run: Option<&Run>) -> Record {
         .with("algorithm", run.map(|run| run.setup.method.to_string()))
         .with("corners", run.map(|run| run.setup.corners.to_string()))
         .with("prepared", run.map(|run| run.setup.is_prepared))
+        .with("family", run.map(|run| run.family.as_str()))
 }
 
 pub fn run(run: Option<&Run>) -> Record {
@@ -61,6 +80,10 @@ pub fn run(run: Option<&Run>) -> Record {
         .with("search_bytes", run.map(|run| run.search_bytes))
         .with("mean_excess", run.and_then(|run| mean(run.excesses())))
         .with("max_excess", run.and_then(|run| run.excesses().reduce(f64::max)))
+        .with("passes", run.map(|run| run.pass_seconds.len()))
+        .with("median_solve_seconds", run.map(Run::median_seconds))
+        .with("max_solve_seconds", run.and_then(|run| run.pass_seconds.last().copied()))
+        .with("spread", run.and_then(Run::spread))
 }
 
 pub fn bucket(bucket: Option<(u32, &Group)>) -> Record {

@@ -17,7 +17,8 @@
 //! ```
 
 mod columns;
-mod dataset;
+pub(crate) mod dataset;
+mod family;
 mod preparing;
 mod record;
 pub(crate) mod replay;
@@ -28,6 +29,8 @@ mod survey;
 pub(crate) mod tally;
 
 use std::path::Path;
+use std::sync::LazyLock;
+use std::{env, fs};
 
 use crate::formats::{FormatError, load_map};
 use crate::{ALGORITHM_VERSION, Grid};
@@ -44,7 +47,7 @@ impl Analysis {
     /// The names of the columns that every row has, in order.
     pub fn columns(&self) -> Vec<String> {
         let blanks = match self.grain {
-            Grain::Run => columns::map(None, &self.sizes).and(columns::run(None)),
+            Grain::Run => columns::map(None, &self.sizes).overlaid(columns::run(None)),
             Grain::Bucket => columns::run_name(None).and(columns::bucket(None)),
             Grain::Query => columns::run_name(None).and(columns::query(None)),
         };
@@ -77,9 +80,7 @@ impl Analysis {
 
     /// The columns that describe `grid`, which is the map at `path`.
     pub fn survey(&self, path: &Path, grid: &Grid) -> Result<Record, FormatError> {
-        let corners = self.corners.first().copied().unwrap_or_default();
-        let survey = Survey::of(path, grid, corners, &self.sizes);
-        let survey = survey.map_err(|error| FormatError::from(error).in_file(path))?;
+        let survey = Survey::of(path, grid, self).map_err(|error| error.in_file(path))?;
         Ok(columns::map(Some(&survey), &self.sizes))
     }
 
@@ -93,7 +94,7 @@ impl Analysis {
         let rows: Box<dyn Iterator<Item = Record>> = match self.grain {
             Grain::Run => {
                 let map = map.cloned().unwrap_or_else(|| columns::map(None, &self.sizes));
-                Box::new([map.and(columns::run(run))].into_iter())
+                Box::new([map.overlaid(columns::run(run))].into_iter())
             }
             Grain::Bucket => Box::new(run.into_iter().flat_map(Run::buckets).map(named)),
             Grain::Query => Box::new(run.into_iter().flat_map(Run::queries).map(named)),
@@ -108,6 +109,18 @@ impl Analysis {
             .with("version", env!("CARGO_PKG_VERSION"))
             .with("algorithm_version", ALGORITHM_VERSION)
             .with("threads", self.solver().threads())
+            .with("processor", processor())
             .with("flags", self.flags.as_str())
     }
+}
+
+/// The processor's model where the system tells it, and otherwise its architecture.
+fn processor() -> &'static str {
+    static NAME: LazyLock<String> = LazyLock::new(|| {
+        let listing = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let line = listing.lines().find(|line| line.starts_with("model name"));
+        let model = line.and_then(|line| Some(line.split_once(':')?.1.trim().to_owned()));
+        model.or_else(|| env::var("PROCESSOR_IDENTIFIER").ok()).unwrap_or(env::consts::ARCH.into())
+    });
+    &NAME
 }

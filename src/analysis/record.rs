@@ -46,6 +46,18 @@ impl Record {
         self
     }
 
+    /// Like `and`, but a value that is not null replaces one of the same name.
+    pub(super) fn overlaid(mut self, more: Self) -> Self {
+        for (name, value) in more.0 {
+            match self.0.iter_mut().find(|(own, _)| *own == name) {
+                Some(_) if value == Value::Null => {}
+                Some((_, own)) => *own = value,
+                None => self.0.push((name, value)),
+            }
+        }
+        self
+    }
+
     pub(super) fn and(mut self, more: Self) -> Self {
         self.0.extend(more.0);
         self

@@ -11,7 +11,10 @@ use crate::{Corners, Method, Stats, Status};
 #[derive(Debug)]
 pub struct Run {
     pub(super) scenario: PathBuf,
+    pub(super) family: String,
     pub(super) setup: Setup,
+    /// The wall time in searches of each pass, from the least.
+    pub(super) pass_seconds: Vec<f64>,
     pub(super) tally: Tally,
     /// What the workers' arenas grew to.
     pub(super) search_bytes: usize,
@@ -102,6 +105,22 @@ impl Run {
     /// The counts and times of its fastest pass.
     pub fn tally(&self) -> &Tally {
         &self.tally
+    }
+
+    /// Each query's cost, or `None` without a path.
+    pub fn costs(&self) -> impl Iterator<Item = Option<f64>> {
+        self.answers.iter().map(|answer| answer.cost)
+    }
+
+    pub(super) fn median_seconds(&self) -> f64 {
+        let (all, count) = (&self.pass_seconds, self.pass_seconds.len());
+        all[(count - 1) / 2].midpoint(all[count / 2])
+    }
+
+    /// The share by which the slowest pass took longer than the fastest, if there are several.
+    pub(super) fn spread(&self) -> Option<f64> {
+        let [least, .., most] = self.pass_seconds[..] else { return None };
+        (least > 0.0).then(|| most / least - 1.0)
     }
 
     /// For an inexact method, the share by which each path costs more than a cheapest that is not free.

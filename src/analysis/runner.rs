@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use super::family::family;
 use super::run::{Detail, Sample, Setup};
 use super::{Analysis, Entry, Grain, Replay, Run};
 use crate::formats::{FormatError, Query, Scenario, ScenarioStep};
@@ -31,6 +32,8 @@ impl Analysis {
         };
 
         let mut runs = self.setups().map(&mut pass).collect::<Result<Vec<_>, _>>()?;
+        let family = family([&**path].into_iter().chain(entry.map.as_deref()));
+        runs.iter_mut().for_each(|run| run.family.clone_from(&family));
         for _ in 1..self.repeat {
             runs.iter_mut()
                 .try_for_each(|run| pass(run.setup).map(|again| run.keep_faster(again)))?;
@@ -83,6 +86,8 @@ impl Run {
     fn keep_faster(&mut self, again: Self) {
         let pairs = self.answers.iter_mut().zip(again.answers);
         pairs.for_each(|(own, other)| own.nanos = own.nanos.min(other.nanos));
+        let seconds = again.pass_seconds[0];
+        self.pass_seconds.insert(self.pass_seconds.partition_point(|&own| own < seconds), seconds);
         self.tally = again.tally.or_faster(Some(std::mem::take(&mut self.tally)));
     }
 }
@@ -114,8 +119,17 @@ impl<'a> Pass<'a> {
         (replay.portions, replay.is_cold) = (Portions::TIMED, true);
         let mut solver = analysis.solver();
         solver.set_timed(true);
-        let (tally, answers, details, batch) = Default::default();
-        let run = Run { scenario: path.into(), setup, tally, search_bytes: 0, answers, details };
+        let (family, pass_seconds, tally, answers, details, batch) = Default::default();
+        let run = Run {
+            scenario: path.into(),
+            family,
+            setup,
+            pass_seconds,
+            tally,
+            search_bytes: 0,
+            answers,
+            details,
+        };
         Ok(Self { analysis, progress, solver, replay, mover, batch, run })
     }
 
@@ -142,7 +156,9 @@ impl<'a> Pass<'a> {
             }
         }
         self.solve_batch()?;
-        Ok(Run { tally: self.replay.finish(), search_bytes: self.solver.memory(), ..self.run })
+        let tally = self.replay.finish();
+        let pass_seconds = vec![tally.solve_time.as_secs_f64()];
+        Ok(Run { tally, pass_seconds, search_bytes: self.solver.memory(), ..self.run })
     }
 
     fn solve_batch(&mut self) -> Result<(), FormatError> {

@@ -73,17 +73,17 @@ impl Analysis {
 
     /// The methods to run.
     pub fn methods(self, methods: impl IntoIterator<Item = Method>) -> Self {
-        Self { methods: methods.into_iter().collect(), ..self }
+        Self { methods: distinct(methods), ..self }
     }
 
     /// The corner rules to run. Maps are measured by the first.
     pub fn corners(self, corners: impl IntoIterator<Item = Corners>) -> Self {
-        Self { corners: corners.into_iter().collect(), ..self }
+        Self { corners: distinct(corners), ..self }
     }
 
     /// Whether runs have an index: `[false]`, `[true]`, or `[false, true]` for a run of each.
     pub fn prepared(self, prepared: impl IntoIterator<Item = bool>) -> Self {
-        Self { prepared: prepared.into_iter().collect(), ..self }
+        Self { prepared: distinct(prepared), ..self }
     }
 
     /// The sides of the larger square units whose reach is measured, which are 2 and 4 at first.
@@ -140,4 +140,12 @@ impl Analysis {
     pub(super) fn solver(&self) -> Solver {
         self.pool.clone().map_or_else(Solver::new, Solver::with_pool)
     }
+}
+
+/// Two runs of one kind could not be told apart.
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    items.into_iter().fold(Vec::new(), |mut kept, item| {
+        kept.extend((!kept.contains(&item)).then_some(item));
+        kept
+    })
 }

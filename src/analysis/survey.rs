@@ -3,7 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::{Cell, Corners, Error, Grid, Mover, MoverId, Rect, RegionId};
+use super::Analysis;
+use crate::formats::FormatError;
+use crate::formats::bases::load_bases;
+use crate::measure::{Bases, Fairness};
+use crate::{Cell, Error, Grid, Mover, MoverId, Rect, RegionId};
 
 pub struct Survey {
     pub path: PathBuf,
@@ -11,6 +15,45 @@ pub struct Survey {
     /// For a unit of one cell.
     pub ground: Regions,
     pub larger_units: Vec<Regions>,
+    pub bases: Option<BaseSurvey>,
+}
+
+/// The bases in the file beside a map.
+pub struct BaseSurvey {
+    pub count: usize,
+    /// The farthest that one was moved to open ground.
+    pub most_moved: f64,
+    /// If there are several.
+    pub fairness: Option<Fairness>,
+    /// The cost from each base to each other that it can reach.
+    pub rushes: Vec<f64>,
+}
+
+impl BaseSurvey {
+    fn of(
+        path: &Path,
+        grid: &Grid,
+        mover: Mover,
+        analysis: &Analysis,
+    ) -> Result<Option<Self>, FormatError> {
+        let Some(given) = load_bases(path, grid, &analysis.map_options)? else { return Ok(None) };
+        let (mut grid, count) = (grid.clone(), given.len());
+        let (mover, cells) = (grid.add_mover(mover)?, given.iter().map(|base| base.cell));
+        let bases = Bases::new(&grid, &mut analysis.solver(), mover, cells)?;
+        let pairs = (0..count).flat_map(|from| (0..count).map(move |to| (from, to)));
+        let others = pairs.filter(|(from, to)| from != to);
+        Ok(Some(Self {
+            count,
+            most_moved: given.iter().map(|base| base.moved).fold(0.0, f64::max),
+            fairness: (count > 1).then(|| bases.fairness()),
+            rushes: others.filter_map(|(from, to)| bases.distance(from, to)).collect(),
+        }))
+    }
+
+    /// The trips from one base to another that have no path.
+    pub fn cut_off(&self) -> usize {
+        self.count * (self.count - 1) - self.rushes.len()
+    }
 }
 
 /// The regions of a square unit.
@@ -23,20 +66,27 @@ pub struct Regions {
 }
 
 impl Survey {
-    pub fn of(path: &Path, grid: &Grid, corners: Corners, sides: &[u32]) -> Result<Self, Error> {
+    pub fn of(path: &Path, grid: &Grid, analysis: &Analysis) -> Result<Self, FormatError> {
+        let (corners, sides) =
+            (analysis.corners.first().copied().unwrap_or_default(), &analysis.sizes);
         let regions = |side| {
             // A clone shares the cells, and lets go of the mover's planes before the next is made.
             let mut grid = grid.clone();
             let mover = grid.add_mover(Mover::new().size(side, side).corners(corners))?;
             let sizes = region_sizes(&grid, mover);
             let largest = sizes.values().copied().max().unwrap_or(0);
-            Ok(Regions { count: sizes.len() as u64, positions: sizes.values().sum(), largest })
+            Ok::<_, Error>(Regions {
+                count: sizes.len() as u64,
+                positions: sizes.values().sum(),
+                largest,
+            })
         };
         Ok(Self {
             path: path.to_owned(),
             bounds: grid.bounds(),
             ground: regions(1)?,
             larger_units: sides.iter().copied().map(regions).collect::<Result<_, Error>>()?,
+            bases: BaseSurvey::of(path, grid, Mover::new().corners(corners), analysis)?,
         })
     }
 

@@ -5,6 +5,8 @@
 //! Every reader takes files as people save them (CRLF, a byte-order mark, blank lines, headers in
 //! any order or letter case) and names the file, place and cause of what it refuses.
 
+#[cfg(feature = "analysis")]
+pub(crate) mod bases;
 mod error;
 mod format;
 mod header;

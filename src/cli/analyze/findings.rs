@@ -7,6 +7,7 @@ use gridswarm::analysis::{Dataset, Record, Value};
 use gridswarm::formats::{FormatError, FormatErrorKind};
 use gridswarm::front_end::{Run, Tally};
 
+use super::baseline::Baseline;
 use super::names::ShortNames;
 use crate::cli::explain;
 use crate::cli::text::{counted, printable};
@@ -20,14 +21,23 @@ pub struct Findings {
     /// Where to look, for each run in which a cost differs from its published length.
     pub differences: Vec<String>,
     pub problems: Vec<String>,
+    pub baseline: Option<Baseline>,
 }
 
 impl Findings {
-    pub fn new(provenance: Record, dataset: &Dataset) -> Self {
+    pub fn new(provenance: Record, dataset: &Dataset, baseline: Option<Baseline>) -> Self {
         let paths =
             dataset.entries.iter().flat_map(|entry| entry.scenario.iter().chain(&entry.map));
         let (maps, scenarios, differences, problems) = Default::default();
-        Self { provenance, names: ShortNames::of(paths), maps, scenarios, differences, problems }
+        Self {
+            provenance,
+            names: ShortNames::of(paths),
+            maps,
+            scenarios,
+            differences,
+            problems,
+            baseline,
+        }
     }
 
     /// A map's fault is also its scenarios', and is noted once.
@@ -42,7 +52,15 @@ impl Findings {
         }
     }
 
+    pub fn add_map(&mut self, path: PathBuf, map: Record) {
+        self.baseline.iter_mut().for_each(|baseline| baseline.add_map(&map));
+        self.maps.insert(path, map);
+    }
+
     pub fn add_scenario(&mut self, runs: &[Run]) {
+        if let Some(baseline) = &mut self.baseline {
+            runs.iter().for_each(|run| baseline.add_run(run));
+        }
         self.differences.extend(runs.iter().filter_map(first_difference));
         self.scenarios.extend((!runs.is_empty()).then(|| runs.iter().map(Run::summary).collect()));
     }
@@ -53,9 +71,10 @@ impl Findings {
 
     /// How the findings came about, in a line.
     pub fn origin(&self) -> String {
-        let [version, flags] = ["version", "flags"].map(|name| self.provenance.get(name));
+        let [version, processor, flags] =
+            ["version", "processor", "flags"].map(|name| self.provenance.get(name));
         let threads = counted(count(&self.provenance, "threads"), "thread");
-        format!("gridswarm {version} on {threads}: {flags}")
+        format!("gridswarm {version} on {threads} of {processor}: {flags}")
     }
 
     pub fn verdict(&self) -> String {

@@ -3,6 +3,7 @@
 //! Maps are surveyed several at a time. Scenarios then run one at a time, each on every thread, so
 //! that one's times do not depend on another. Only a summary of each file outlives it.
 
+mod baseline;
 mod comparison;
 mod findings;
 mod names;
@@ -17,7 +18,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 use gridswarm::analysis::{Analysis, Entry, Grain};
 use gridswarm::formats::{FormatError, load_map};
@@ -27,10 +28,11 @@ use rayon::prelude::*;
 use super::files::check_standard_output;
 use super::flamegraph::FlamegraphArgs;
 use super::map_args::MapArgs;
-use super::messages::warn;
+use super::messages::{note, warn};
 use super::progress::Progress;
-use super::text::printable;
+use super::text::{counted, printable};
 use super::{BAD_INPUT, DIFFERENCES, ThreadArgs, tell};
+use baseline::Baseline;
 use findings::Findings;
 use output::{Format, Output};
 use report::Report;
@@ -38,10 +40,13 @@ use report::Report;
 const EXAMPLES: &str = "Examples:
   gridswarm analyze datasets
   gridswarm analyze datasets --algorithm auto,astar --also-prepared --repeat 3 --report report.html
+  gridswarm analyze maps/ scenarios/ --baseline before.json --work-tolerance 2
   gridswarm analyze maps/ --corners strict,never --format csv --stats > queries.csv
 
-Exit status: 0 when all is well, 1 when a cost differs from a published length, 2 when a file is
-bad. The other files are analyzed all the same.";
+A file NAME.bases beside a map, with x,y on each line, adds its fairness and rush distances.
+
+Exit status: 0 when all is well, 1 when a cost differs from a published length or the baseline, or
+work has grown past its tolerance, 2 when a file is bad. The other files are analyzed all the same.";
 
 /// Measure folders of maps and scenarios: regions, reach, statuses, work and time
 #[derive(Args)]
@@ -86,6 +91,14 @@ pub struct AnalyzeArgs {
     /// Do not compare costs with published lengths
     #[arg(long)]
     no_check: bool,
+
+    /// Show what has changed since an earlier run with --format json
+    #[arg(long, value_name = "OLD.json")]
+    baseline: Option<PathBuf>,
+
+    /// By how much a run's work may exceed the baseline's
+    #[arg(long, value_name = "PERCENT", default_value = "5", requires = "baseline", value_parser = share)]
+    work_tolerance: f64,
 
     /// How to print the results
     #[arg(long, value_enum, default_value = "table", ignore_case = true)]
@@ -163,7 +176,17 @@ pub fn run(args: &AnalyzeArgs) -> Result<ExitCode> {
     let analysis = args.analysis().pool(pool.clone());
     analysis.validate()?;
     let dataset = analysis.find(&args.paths);
-    let mut findings = Findings::new(analysis.provenance(), &dataset);
+    let provenance = analysis.provenance();
+    let baseline = |path| Baseline::read(path, args.work_tolerance, &provenance);
+    let baseline = args.baseline.as_deref().map(baseline).transpose()?;
+    let mut findings = Findings::new(provenance, &dataset, baseline);
+    if let Some(first) = dataset.previews.first() {
+        let pictures = counted(dataset.previews.len() as u64, "preview picture");
+        note(&format!(
+            "passed over {pictures}, such as {}; name one to have it read as a map",
+            first.display()
+        ));
+    }
     let entries = dataset.entries;
     dataset.problems.into_iter().for_each(|problem| findings.note(problem));
     args.warn_of_idle_flags(&entries);
@@ -178,16 +201,26 @@ pub fn run(args: &AnalyzeArgs) -> Result<ExitCode> {
     let mut output = Output::begin(&mut out, args, &analysis, &study.findings)?;
     study.run_scenarios(&entries, &mut output)?;
 
-    let Study { findings, report, .. } = study;
+    let Study { mut findings, report, .. } = study;
+    let has_runs = !findings.scenarios.is_empty();
+    findings.problems.extend(findings.baseline.as_ref().and_then(|it| it.problem(has_runs)));
     report.map(|report| report.finish(&findings)).transpose()?;
     output.finish(&findings)?;
     out.flush()?;
     findings.differences.iter().for_each(|line| tell(line));
     findings.problems.iter().for_each(|problem| tell(&format!("error: {problem}")));
     tell(&findings.verdict());
+    if let Some(baseline) = &findings.baseline {
+        if matches!(args.format, Format::Csv) {
+            views::changes(&findings).print(&mut io::stderr()).ok();
+        }
+        tell(&baseline.verdict());
+    }
     Ok(if !findings.problems.is_empty() {
         BAD_INPUT.into()
-    } else if !findings.differences.is_empty() {
+    } else if !findings.differences.is_empty()
+        || findings.baseline.is_some_and(|it| it.failures() > 0)
+    {
         DIFFERENCES.into()
     } else {
         ExitCode::SUCCESS
@@ -222,7 +255,7 @@ impl Study<'_> {
                         if let Some((report, thumbnail)) = self.report.as_mut().zip(thumbnail) {
                             report.add_map(&survey, &thumbnail?, &self.findings.names)?;
                         }
-                        self.findings.maps.insert(path.clone(), survey);
+                        self.findings.add_map(path.clone(), survey);
                     }
                     Err(error) => self.findings.note(error),
                 }
@@ -257,6 +290,11 @@ impl Study<'_> {
         }
         Ok(())
     }
+}
+
+fn share(percent: &str) -> Result<f64> {
+    let number = percent.trim().trim_end_matches('%').parse().ok().filter(|it: &f64| *it >= 0.0);
+    Ok(number.context("expected a percentage from 0 up")? / 100.0)
 }
 
 /// The arguments as they were given, quoted where they hold a space.

@@ -94,6 +94,9 @@ impl<'a> Output<'a> {
                     &Heading { map: map.map(|map| map.get("map")), run: run.summary() },
                 )?;
                 list(out, "buckets", run.buckets())?;
+                write!(out, ",\n\"costs\":")?;
+                serde_json::to_writer(&mut **out, &run.costs().collect::<Vec<_>>())
+                    .map_err(io::Error::from)?;
                 if grain == Grain::Query {
                     list(out, "rows", run.queries())?;
                 }
@@ -106,7 +109,14 @@ impl<'a> Output<'a> {
     pub fn finish(self, findings: &Findings) -> Result<()> {
         match self.sink {
             Sink::Table(out) => {
-                for view in [views::maps, views::runs, views::methods] {
+                for view in [
+                    views::maps,
+                    views::bases,
+                    views::runs,
+                    views::families,
+                    views::methods,
+                    views::changes,
+                ] {
                     view(findings).print(out)?;
                 }
                 writeln!(out, "{}", findings.origin())?;
@@ -115,6 +125,10 @@ impl<'a> Output<'a> {
             Sink::Json { out, .. } => {
                 write!(out, "]")?;
                 list(out, "methods", Comparison::all(findings))?;
+                list(out, "families", Comparison::by_family(findings))?;
+                if let Some(baseline) = &findings.baseline {
+                    list(out, "changes", &baseline.changes)?;
+                }
                 list(out, "errors", &findings.problems)?;
                 writeln!(out, "}}")?;
             }

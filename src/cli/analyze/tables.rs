@@ -7,7 +7,6 @@ const NOTHING: &str = "-";
 
 /// Rows are made when they are wanted, so that a long table takes no memory.
 pub struct Table<'a> {
-    /// A row's fields beyond these columns are not shown.
     pub header: Vec<String>,
     /// How many of the first columns are words. The rest are numbers.
     pub word_columns: usize,
@@ -61,6 +60,22 @@ impl<'a> Table<'a> {
         Self { header, word_columns: words.count(), rows: Box::new(move || Box::new(rows())) }
     }
 
+    /// The table without those of these columns of numbers that hold none.
+    pub fn without_empty(self, columns: &str) -> Self {
+        let is_kept = |(at, name): (usize, &String)| {
+            !columns.split(',').any(|column| column == name)
+                || self.rows().any(|row| row[at].value.is_some())
+        };
+        let kept: std::rc::Rc<[bool]> = self.header.iter().enumerate().map(is_kept).collect();
+        let Self { header, word_columns, rows } = self;
+        let header = only(header, &kept);
+        let rows = move || -> Rows<'a> {
+            let kept = kept.clone();
+            Box::new(rows().map(move |row| only(row, &kept)))
+        };
+        Self { header, word_columns, rows: Box::new(rows) }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rows().next().is_none()
     }
@@ -94,6 +109,10 @@ impl<'a> Table<'a> {
         }
         writeln!(out)
     }
+}
+
+fn only<T>(items: Vec<T>, kept: &[bool]) -> Vec<T> {
+    items.into_iter().zip(kept).filter_map(|(item, is_kept)| is_kept.then_some(item)).collect()
 }
 
 pub fn percent(share: f64) -> String {

@@ -1,12 +1,14 @@
 //! Findings as tables for people.
 
-use gridswarm::analysis::Record;
+use gridswarm::analysis::{Record, Value};
 use gridswarm::front_end::Run;
 use indicatif::HumanBytes;
 
+use super::baseline::Change;
 use super::comparison::Comparison;
 use super::findings::{Findings, count, is_prepared};
 use super::tables::{Field, Table, percent, time};
+use crate::cli::text::printable;
 
 pub fn maps(findings: &Findings) -> Table<'_> {
     let maps: Vec<_> = findings.maps.values().collect();
@@ -32,11 +34,13 @@ pub fn maps(findings: &Findings) -> Table<'_> {
 pub fn runs(findings: &Findings) -> Table<'_> {
     let runs: Vec<_> = findings.runs().collect();
     let numbers =
-        format!("queries,found,unreachable,other,differ,{EFFORT},total,prepare,memory,{EXCESS}");
+        format!("queries,found,unreachable,other,differ,{EFFORT},total,prepare,memory,{SOMETIMES}");
     let table = Table::new("scenario,algorithm,corners", &numbers, runs.len(), move |index| {
         let run = runs[index];
         let mut row = vec![findings.names.get(run.get("scenario")).into()];
-        row.extend(["algorithm", "corners"].map(|name| Field::from(run.get(name).to_string())));
+        let algorithm =
+            format!("{}{}", run.get("algorithm"), if is_prepared(run) { ", prepared" } else { "" });
+        row.extend([algorithm, run.get("corners").to_string()].map(Field::from));
         let [all, found, unreachable] = ["queries", "found", "unreachable"].map(|n| count(run, n));
         let counts = [all, found, unreachable, all - found - unreachable];
         row.extend(counts.map(|count| Field::number(Some(count as f64), whole)));
@@ -48,31 +52,87 @@ pub fn runs(findings: &Findings) -> Table<'_> {
         let bytes: u64 =
             ["grid_bytes", "index_bytes", "search_bytes"].map(|n| count(run, n)).iter().sum();
         row.push(Field::number(Some(bytes as f64), |_| HumanBytes(bytes).to_string()));
-        row.extend(["mean_excess", "max_excess"].map(|name| field(run, name, percent)));
+        row.extend(["spread", "mean_excess", "max_excess"].map(|name| field(run, name, percent)));
         row
     });
-    without_idle_excess(table, findings)
+    table.without_empty(SOMETIMES)
 }
 
 /// It has no rows unless there are methods to compare.
 pub fn methods(findings: &Findings) -> Table<'_> {
     let all = Comparison::all(findings);
-    let numbers = format!("scenarios,queries,median speed,least,most,total speed,work,{EXCESS}");
-    let table =
-        Table::new("method", &numbers, if all.len() > 1 { all.len() } else { 0 }, move |index| {
-            let one = &all[index];
-            let mut row = vec![one.label.clone().into()];
-            row.extend(
-                [one.scenarios as f64, one.queries as f64].map(|n| Field::number(Some(n), whole)),
-            );
-            let ratios = [one.speed, one.min_speed, one.max_speed, one.total_speed, one.work_ratio];
-            row.extend(ratios.map(|ratio| Field::number(ratio, times)));
-            row.extend(
-                [one.mean_excess, one.max_excess].map(|share| Field::number(share, percent)),
-            );
-            row
-        });
-    without_idle_excess(table, findings)
+    comparisons("method", if all.len() > 1 { all } else { Vec::new() })
+}
+
+/// It has no rows unless there are several families.
+pub fn families(findings: &Findings) -> Table<'_> {
+    let all = Comparison::by_family(findings);
+    let are_several = all.iter().any(|one| one.family != all[0].family);
+    comparisons("family,method", if are_several { all } else { Vec::new() })
+}
+
+fn comparisons<'a>(words: &str, all: Vec<Comparison<'a>>) -> Table<'a> {
+    let numbers = format!(
+        "scenarios,queries,p50,mean work,median speed,least,most,total speed,work,{SOMETIMES}"
+    );
+    let table = Table::new(words, &numbers, all.len(), move |index| {
+        let one = &all[index];
+        let family = one.family.iter().map(|name| printable(name).into_owned());
+        let mut row: Vec<_> = family.chain([one.label.clone()]).map(Field::from).collect();
+        row.extend(
+            [one.scenarios as f64, one.queries as f64].map(|n| Field::number(Some(n), whole)),
+        );
+        row.push(Field::number(one.p50_nanoseconds, nanoseconds));
+        row.push(Field::number(one.work.checked_div(one.queries).map(|work| work as f64), whole));
+        let ratios = [one.speed, one.min_speed, one.max_speed, one.total_speed, one.work_ratio];
+        row.extend(ratios.map(|ratio| Field::number(ratio, times)));
+        row.extend(
+            [one.spread, one.mean_excess, one.max_excess]
+                .map(|share| Field::number(share, percent)),
+        );
+        row
+    });
+    table.without_empty(SOMETIMES)
+}
+
+/// The maps that have a file of bases.
+pub fn bases(findings: &Findings) -> Table<'_> {
+    let maps: Vec<_> = findings.maps.values().filter(|map| count(map, "bases") > 0).collect();
+    let numbers =
+        "bases,moved,fair territory,fair nearest,fair mean,least rush,mean rush,most rush,cut off";
+    Table::new("map", numbers, maps.len(), move |index| {
+        let (map, cost) = (maps[index], |cost: f64| format!("{cost:.1}"));
+        let mut row = vec![findings.names.get(map.get("map")).into(), field(map, "bases", whole)];
+        row.push(field(map, "bases_moved", cost));
+        row.extend(
+            ["territory_fairness", "nearest_fairness", "mean_fairness"]
+                .map(|name| field(map, name, percent)),
+        );
+        row.extend(["min_rush", "mean_rush", "max_rush"].map(|name| field(map, name, cost)));
+        row.push(field(map, "cut_off_rushes", whole));
+        row
+    })
+}
+
+/// What differs from the baseline, if there is one.
+pub fn changes(findings: &Findings) -> Table<'_> {
+    let changes = findings.baseline.as_ref().map_or(&[][..], |baseline| &baseline.changes);
+    Table::new("file,method,what,verdict", "before,after,change", changes.len(), |index| {
+        let Change { file, method, measure, before, after, fails } = &changes[index];
+        let verdict = if *fails { "FAILS" } else { "" };
+        let file = findings.names.get(&Value::Text(file.clone()));
+        let words = [file, method.clone().unwrap_or_default(), measure.clone(), verdict.into()];
+        let mut row = words.map(Field::from).to_vec();
+        row.extend(
+            [before, after]
+                .map(|&value| Field::number(value, |it| whole((it * 1e4).round() / 1e4))),
+        );
+        let share = before.zip(*after).map(|(before, after)| after / before - 1.0);
+        row.push(Field::number(share.filter(|it| it.is_finite()), |it| {
+            format!("{:+.1}%", it * 100.0)
+        }));
+        row
+    })
 }
 
 pub fn buckets(run: &Run) -> Table<'_> {
@@ -100,15 +160,8 @@ fn query_row(query: Record) -> Vec<Field> {
 }
 
 const EFFORT: &str = "mean cost,mean work,p50,p90,p99,max";
-/// These end a table, and are left out if every method is exact.
-const EXCESS: &str = "mean excess,worst excess";
-
-fn without_idle_excess<'a>(mut table: Table<'a>, findings: &Findings) -> Table<'a> {
-    if findings.runs().all(|run| run.get("max_excess").number().is_none()) {
-        table.header.truncate(table.header.len() - EXCESS.split(',').count());
-    }
-    table
-}
+/// These are left out without repeats, or if every method is exact.
+const SOMETIMES: &str = "spread,mean excess,worst excess";
 
 fn effort(group: &Record) -> impl Iterator<Item = Field> {
     let cost = field(group, "mean_cost", |cost| format!("{cost:.1}"));

@@ -19,14 +19,19 @@ impl Colour {
         Self(channels)
     }
 
-    /// One of a round of colours that are easy to tell apart.
+    /// Eight colours that are easy to tell apart, and then ever new ones between those.
     pub fn distinct(index: usize) -> Self {
         const ROUND: [u32; 8] =
             [0xd1342f, 0x1f66c1, 0x12936a, 0x8e3fc2, 0xe08a00, 0xd6409f, 0x0e9db5, 0x7a5230];
-        Self::hex(ROUND[index % ROUND.len()])
+        let [own, next] = [index, index + 3].map(|index| Self::hex(ROUND[index % ROUND.len()]));
+        // Each round is darker or paler by turns, and mixed by a share that never comes again.
+        let (round, shades) = (index / ROUND.len(), [Self::WHITE, Self::hex(0)]);
+        let share = (round as f32 * 0.618).fract();
+        own.towards(next, share / 2.0)
+            .towards(shades[round % 2], if round == 0 { 0.0 } else { 0.35 })
     }
 
-    /// The same for wide areas, which must not be taken for trees or water.
+    /// A round of colours for wide areas, which must not be taken for trees or water.
     pub fn of_base(index: usize) -> Self {
         const ROUND: [u32; 8] =
             [0xd1342f, 0x8e3fc2, 0xf5c400, 0x12d8d0, 0xff7fc8, 0xf2701c, 0x9be01e, 0x7a5230];

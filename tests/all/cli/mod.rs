@@ -2,8 +2,9 @@
 
 mod analyze;
 mod analyze_methods;
-pub mod data_frames;
-mod folder;
+mod analyze_pools;
+mod data_frames;
+pub mod folder;
 mod generate;
 mod measure;
 mod nothing_lost;

@@ -93,7 +93,13 @@ impl Report {
             for problem in findings.problems.iter().chain(&findings.differences) {
                 writeln!(out, "<p class=\"problem\">{}</p>", escape(problem))?;
             }
+            if let Some(baseline) = &findings.baseline {
+                writeln!(out, "<p>{}.</p>", baseline.verdict())?;
+            }
+            write_section(out, "Changes", CHANGES_KEY, &views::changes(findings))?;
             write_section(out, "Methods", METHODS_KEY, &views::methods(findings))?;
+            write_section(out, "Families", FAMILIES_KEY, &views::families(findings))?;
+            write_section(out, "Bases", BASES_KEY, &views::bases(findings))?;
             if write_section(out, "Maps", MAPS_KEY, &views::maps(findings))? {
                 write!(out, "<p class=\"key\">")?;
                 for (colour, meaning) in Terrain::PALETTE {
@@ -116,11 +122,19 @@ const METHODS_KEY: &str = "Each method against the first, as a geometric mean ov
     <i>Median speed</i> is how many times as fast its median query is, with the <i>least</i> and \
     the <i>most</i> in one scenario; <i>total speed</i> is the same for the wall time of all \
     queries. Preparing is not counted. A click on a heading sorts any table.";
+const CHANGES_KEY: &str = "What differs from the baseline. Another cost fails, as does work that \
+    has grown past its tolerance. A median time is listed if it moved by over 10%.";
+const FAMILIES_KEY: &str = "The scenarios of each folder. <i>p50</i> is the geometric mean of \
+    their median times, and speeds are against the first method.";
+const BASES_KEY: &str = "<i>Moved</i> is the farthest that a base was moved to open ground. A \
+    figure of fairness is the least of any base over the greatest. A <i>rush</i> is the cost from \
+    one base to another, and <i>cut off</i> counts those without a path.";
 const MAPS_KEY: &str = "<i>Largest</i> is the share of open cells in the largest region. \
     <i>Reach</i> is a larger unit's largest region, as a share of that one.";
 const RUNS_KEY: &str = "<i>Differ</i> counts costs that are not the published length. \
     <i>p50</i> to <i>max</i> are times of one query after a warm-up, and <i>total</i> is the wall \
-    time of all. <i>Excess</i> is what an inexact method's path costs beyond the cheapest.";
+    time of all. <i>Spread</i> is how much longer the slowest pass took than the fastest. \
+    <i>Excess</i> is what an inexact method's path costs beyond the cheapest.";
 const PLOTS_KEY: &str = "A line is the median time, and its band reaches the 90th percentile. \
     A query stands at its cheapest cost under the first corner rule, on every line.";
 
@@ -143,7 +157,7 @@ fn write_section(out: &mut dyn Write, title: &str, key: &str, table: &Table) -> 
     writeln!(out, "</tr></thead>")?;
     for row in table.rows() {
         write!(out, "<tr>")?;
-        for (column, field) in row.iter().enumerate().take(table.header.len()) {
+        for (column, field) in row.iter().enumerate() {
             let value = field.value.map(|value| format!(" data-value=\"{value}\""));
             let (value, text) = (value.unwrap_or_default(), escape(&field.text));
             write!(out, "<td{}{value}>{text}</td>", class(column))?;
