@@ -5,7 +5,8 @@
 
 pub mod baseline;
 mod cases;
+mod random;
 mod timing;
 
 #[allow(unused_imports)]
-pub use self::{cases::*, timing::*};
+pub use self::{cases::*, random::Random, timing::*};

@@ -82,6 +82,7 @@ impl Agents {
         );
         let grounds = [options, options.on_true_grid().unwrap_or(options)]
             .map(|it| Ground::of(&it, cell, &surroundings));
+        let known = self.scratch.earlier.as_ref().unwrap_or_else(|| self.whereabouts());
         let is_free = |&spot: &Vector| {
             let fits = |ground: &Ground| match options.has_body() {
                 true => {
@@ -91,15 +92,11 @@ impl Agents {
             };
             let mut is_free = grounds.iter().all(fits);
             if is_free && options.has_body() {
-                self.whereabouts().visit_in_world(
-                    roster,
-                    (layout.in_world(spot), options.radius),
-                    |slot, _| {
-                        let other = &roster.agents[slot].options;
-                        is_free &=
-                            !other.has_body() || other.collision_group != options.collision_group;
-                    },
-                );
+                known.visit_in_world(roster, (layout.in_world(spot), options.radius), |slot, _| {
+                    let other = &roster.agents[slot].options;
+                    is_free &=
+                        !other.has_body() || other.collision_group != options.collision_group;
+                });
             }
             is_free
         };

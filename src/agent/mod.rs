@@ -130,14 +130,14 @@ impl Agents {
         self.counts.added += 1;
         let slot = self.roster.push(id, agent);
         self.roster.describe(slot);
-        self.scratch.whereabouts.take();
+        self.scratch.note_recruits(self.roster.ids.len());
         Ok(id)
     }
 
     /// Removes an agent. The next step releases its queued request, if it has one.
     pub fn remove(&mut self, id: AgentId) -> Result<(), Error> {
         self.roster.remove(self.roster.slot(id)?);
-        self.scratch.whereabouts.take();
+        self.scratch.note_recruits(self.roster.ids.len());
         Ok(())
     }
 
@@ -197,7 +197,7 @@ impl Agents {
             roster.restart(slot, self.counts.steps);
         }
         roster.touch(slot);
-        self.scratch.whereabouts.take();
+        self.scratch.note_change();
         Ok(())
     }
 
@@ -219,7 +219,7 @@ impl Agents {
             roster.restart(slot, self.counts.steps);
         }
         roster.touch(slot);
-        self.scratch.whereabouts.take();
+        self.scratch.note_change();
         Ok(())
     }
 

@@ -27,7 +27,11 @@ impl Circle for Locus {
 
 /// Where the agents stood when it was made, in cells.
 #[derive(Debug, Default)]
-pub(super) struct Whereabouts(Bins<Locus>);
+pub(super) struct Whereabouts {
+    bins: Bins<Locus>,
+    /// How many rows the roster had then.
+    pub rows: usize,
+}
 
 impl Whereabouts {
     pub fn new(roster: &Roster) -> Self {
@@ -37,10 +41,11 @@ impl Whereabouts {
         };
         let mut bins = Bins::default();
         bins.fill(BIN_WIDTH, &roster.slots().map(locus).collect::<Vec<_>>());
-        Self(bins)
+        Self { bins, rows: roster.ids.len() }
     }
 
     /// Visits the agents that are at most `distance` from a point of the world, with that distance.
+    /// It allows for those who have been added or removed since it was made.
     pub fn visit_in_world(
         &self,
         roster: &Roster,
@@ -49,14 +54,16 @@ impl Whereabouts {
     ) {
         let (layout, centre) = (&roster.layout, roster.layout.in_cells(point));
         let reach = distance / layout.narrowest_cell() * (1.0 + 1e-9) + 1e-6;
+        let mut measure = |slot: Slot| {
+            let agent = &roster.agents[slot];
+            let gap = agent.position.distance(point) - agent.options.radius;
+            if gap <= distance && roster.flags[slot].is_live {
+                visit(slot, gap);
+            }
+        };
         if distance >= 0.0 {
-            self.0.visit_near(centre, reach, |&Locus { slot, .. }| {
-                let agent = &roster.agents[slot];
-                let gap = agent.position.distance(point) - agent.options.radius;
-                if gap <= distance {
-                    visit(slot, gap);
-                }
-            });
+            self.bins.visit_near(centre, reach, |locus| measure(locus.slot));
+            (self.rows..roster.ids.len()).for_each(|row| measure(Slot(row as u32)));
         }
     }
 
@@ -70,7 +77,7 @@ impl Whereabouts {
     ) {
         let (bodies, build) = (&roster.bodies, &roster.bodies.build[slot]);
         let position = bodies.position[slot];
-        self.0.visit_bins(position, reach + build.radius, |loci| {
+        self.bins.visit_bins(position, reach + build.radius, |loci| {
             for other in loci.iter().filter(|other| other.team != build.team) {
                 let gap = other.centre.distance(position) - other.radius - build.radius;
                 if gap <= reach && !bodies.are_allies(build.team, other.team) {
@@ -90,7 +97,7 @@ impl Whereabouts {
         mut visit: impl FnMut(&Locus),
     ) {
         let builds = &roster.bodies.build;
-        self.0.visit_near(point, reach, |other| {
+        self.bins.visit_near(point, reach, |other| {
             if other.slot != slot
                 && other.radius > 0.0
                 && builds[other.slot].group == builds[slot].group

@@ -115,11 +115,12 @@ fn battle() -> Simulation {
 fn play(game: &mut Simulation, solver: &mut Solver) -> u64 {
     let step = game.agents().steps();
     let engaged = game.agents().iter().filter(|(_, unit)| unit.state() == AgentState::Engaged);
-    let fallen =
-        engaged.filter_map(|(_, unit)| unit.enemy()).filter(|&id| (u64::from(id) + step) % 20 == 0);
+    let fallen = engaged
+        .filter_map(|(_, unit)| unit.enemy())
+        .filter(|&id| (u64::from(id) + step).is_multiple_of(20));
     let fallen = fallen.filter(|&id| game.agents().get(id).is_some()).collect();
     game.apply(&Command::Remove(fallen)).unwrap();
-    if step % 25 == 0 {
+    if step.is_multiple_of(25) {
         game.apply(
             &format!(r#"{{"block":[{},{},2,3]}}"#, 30 + step % 37, 20 + step % 13).parse().unwrap(),
         )

@@ -6,10 +6,9 @@ import os
 import subprocess
 from pathlib import Path
 
+import gridswarm
 import numpy as np
 import pytest
-
-import gridswarm
 
 MAP = "type octile\nheight 4\nwidth 12\nmap\n......@.....\n......@.....\n" + "............\n" * 2
 SCRIPT = [
@@ -39,7 +38,18 @@ def test_arrays_a_script_and_its_file_give_one_run(arena: gridswarm.Grid, tmp_pa
 
 def test_the_command_line_agrees_at_every_step(arena: gridswarm.Grid, tmp_path: Path) -> None:
     binary = os.environ.get("GRIDSWARM_BINARY") or pytest.skip("no command line is named")
-    flags = "simulate s.jsonl --map m.map --trace t.csv --summary s.json --save end".split()
+    flags = [
+        "simulate",
+        "s.jsonl",
+        "--map",
+        "m.map",
+        "--trace",
+        "t.csv",
+        "--summary",
+        "s.json",
+        "--save",
+        "end",
+    ]
     subprocess.run([binary, *flags], cwd=tmp_path, check=True)
     run = arena.simulate(SCRIPT)
     rows = list(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))

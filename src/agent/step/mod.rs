@@ -41,13 +41,32 @@ use super::surroundings::Surroundings;
 use crate::crowd::Slot;
 use crate::geometry::Point;
 
+/// Looking at more newcomers than this one by one takes longer than sorting everyone anew.
+const MOST_RECRUITS: usize = 64;
+
 /// What steps keep only to save time. No result depends on it.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     pub seen: Seen,
     pub whereabouts: OnceLock<Whereabouts>,
+    /// Those from before the last few were added or removed, while nobody has moved. The order of
+    /// their visits depends on when they were made.
+    pub earlier: Option<Whereabouts>,
     passes: Passes,
     scouting: Scouting,
+}
+
+impl Scratch {
+    /// Notes that an agent was added or removed, and that the roster now has so many `rows`.
+    pub fn note_recruits(&mut self, rows: usize) {
+        let latest = self.whereabouts.take().or(self.earlier.take());
+        self.earlier = latest.filter(|known| rows - known.rows <= MOST_RECRUITS);
+    }
+
+    /// Notes that an agent has another position or body.
+    pub fn note_change(&mut self) {
+        (self.whereabouts, self.earlier) = Default::default();
+    }
 }
 
 impl Clone for Scratch {
@@ -65,6 +84,7 @@ pub(super) fn run(
     planner: Planner,
 ) -> (Vec<AgentEvent>, u64) {
     let (mut queue, mut solver) = planner.into_parts();
+    scratch.earlier = None;
     if roster.compact() {
         (scratch.passes, scratch.whereabouts) = Default::default();
     }

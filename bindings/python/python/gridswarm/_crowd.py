@@ -14,7 +14,9 @@ from gridswarm._arguments import Shape, as_count, as_threads
 from gridswarm._options import Use, as_json_keys, to_json
 from gridswarm._values import as_amounts, as_numbers
 
-_STATES = np.array(["idle", "waiting", "moving", "arrived", "failed", "engaged", "removed", "absent"])
+_STATES = np.array(
+    ["idle", "waiting", "moving", "arrived", "failed", "engaged", "removed", "absent"]
+)
 
 Script: TypeAlias = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
 
