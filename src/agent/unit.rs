@@ -93,9 +93,9 @@ impl Agent {
         let (objective, trip) =
             (self.task.chase().map_or(objective, Objective::Chase), &mut self.trip);
         let place = self.task.place.map(|place| place.centre + place.offset);
-        trip.detour = None;
+        (trip.detour, self.task.tracking) = (None, None);
         match (objective, place) {
-            (Objective::Chase(_) | Objective::Flee(_), _) => self.task.tracking = None,
+            (Objective::Chase(_) | Objective::Flee(_), _) => {}
             (Objective::Point(point), _) if place.is_none_or(|at| at == layout.in_cells(point)) => {
                 trip.retarget(Target::Point(point), now);
             }

@@ -7,7 +7,7 @@ use game::{Game, Histogram, rocky_plain};
 use gridswarm::{ALGORITHM_VERSION, Solver};
 
 /// Pinned as those in `tests/golden.rs` are.
-const PINNED: (u32, u64) = (3, 12_827_909_870_144_171_004);
+const PINNED: (u32, u64) = (3, 14_371_708_516_078_741_475);
 
 /// Small enough that searches outlive their ticks.
 const WORK_A_TICK: u64 = 1000;

@@ -27,6 +27,7 @@ enum Promise {
 struct Open {
     promise: Promise,
     may_go_on: bool,
+    engages: bool,
 }
 
 struct Peer {
@@ -158,11 +159,11 @@ impl Peer {
         }
         .unwrap();
         // Nobody dies here, and a quarry may patrol.
-        let may_go_on = persists || patrols || engages || choice < 3;
+        let may_go_on = persists || patrols || choice < 3;
         for id in members {
             let open = self.open.entry(id).or_default();
             open.retain(|_| after);
-            open.push_back(Open { promise, may_go_on });
+            open.push_back(Open { promise, may_go_on, engages });
         }
     }
 
@@ -256,7 +257,10 @@ impl Peer {
 
     /// One whose order must end, and has not.
     fn unfinished(&self) -> Option<AgentId> {
-        let must_end = |open: &VecDeque<Open>| open.front().is_some_and(|open| !open.may_go_on);
+        let is_peace = self.scene.agents.are_friends(0, 1);
+        let must_end = |open: &VecDeque<Open>| {
+            open.front().is_some_and(|open| !open.may_go_on && (is_peace || !open.engages))
+        };
         self.open.iter().find(|(_, open)| must_end(open)).map(|(&id, _)| id)
     }
 }
@@ -277,9 +281,16 @@ fn no_wall_is_entered_and_every_order_ends_once_and_truly() {
             }
             assert!(step % 10 != 9 || host.scene.agents.digest() == guest.scene.agents.digest());
         }
-        while let Some(id) = host.unfinished() {
-            assert!(host.scene.steps < 5000, "{id:?} never ends: {:?}", host.scene.agents.get(id));
-            host.step();
+        for is_peace in [false, true] {
+            host.scene.agents.set_allied(0, 1, is_peace);
+            while let Some(id) = host.unfinished() {
+                assert!(
+                    host.scene.steps < 5000,
+                    "{id:?} never ends: {:?}",
+                    host.scene.agents.get(id)
+                );
+                host.step();
+            }
         }
     }
 }
