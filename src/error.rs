@@ -172,6 +172,12 @@ pub enum Error {
     /// A request, or an id in a call, makes no sense.
     #[error(transparent)]
     Invalid(#[from] Invalid),
+    /// The shape of a cell is out of range.
+    #[error("a cell's height is from 1/100 to 100 times its width, not {0} times")]
+    CellAspect(f32),
+    /// The unit can stand nowhere on the source that has this cell.
+    #[error("the unit cannot stand at the source {0}")]
+    SourceBlocked(Cell),
 }
 
 impl Error {
@@ -211,7 +217,7 @@ pub enum Invalid {
     #[error("the factor of a bounded search is a finite number from 1 up")]
     Factor,
     #[error(
-        "jumping needs octile step lengths, and no predicate, step rule, avoided cell, cost map or cost of slopes"
+        "jumping needs square cells, octile step lengths, and no predicate, step rule, avoided cell, cost map or cost of slopes"
     )]
     CannotJump,
     #[error("a Dijkstra search takes no estimate")]
@@ -248,6 +254,8 @@ pub enum Invalid {
     NearestTargets,
     #[error("block search takes no step callback")]
     CannotUseBlocks,
+    #[error("`min`, `max` and partial paths are measured in square cells, and these are not")]
+    NeedsSquareCells,
 }
 
 /// Why bytes cannot be restored.

@@ -101,10 +101,10 @@ impl Analysis {
         }
     }
 
-    /// Whether a file that lies in a folder is wanted. Most `.json` files are no maps.
+    /// Whether a file that lies in a folder is wanted.
     fn takes(&self, file: &Path) -> bool {
         ["map", "png", "tmx", "scen"].iter().any(|extension| has_extension(file, extension))
-            || (self.all_formats && MapFormat::of(file).is_some() && !has_extension(file, "json"))
+            || (self.all_formats && is_surely_map(file))
     }
 }
 
@@ -151,8 +151,10 @@ fn is_preview(file: &Path, folders: &mut HashMap<PathBuf, Vec<String>>) -> bool 
     }
     let maps = folders.entry(folder_of(file)).or_insert_with_key(|folder| {
         let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_map = |file: &PathBuf| MapFormat::of(file).is_some() && !has_extension(file, "json");
-        files.filter(|file| is_map(file) && !is_picture(file)).map(|file| stem(&file)).collect()
+        files
+            .filter(|file| is_surely_map(file) && !is_picture(file))
+            .map(|file| stem(&file))
+            .collect()
     });
     let name = stem(file);
     let is_named_after = |map: &String| {
@@ -161,6 +163,12 @@ fn is_preview(file: &Path, folders: &mut HashMap<PathBuf, Vec<String>>) -> bool 
     let says_so =
         name.split(|letter: char| !letter.is_alphabetic()).any(|word| WORDS.contains(&word));
     maps.iter().any(is_named_after) || (says_so && !maps.is_empty())
+}
+
+/// Most JSON and CSV files are no maps.
+fn is_surely_map(file: &Path) -> bool {
+    MapFormat::of(file).is_some()
+        && !["json", "csv", "tsv"].iter().any(|other| has_extension(file, other))
 }
 
 fn has_extension(file: &Path, extension: &str) -> bool {

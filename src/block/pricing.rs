@@ -86,6 +86,8 @@ pub(crate) struct Pricing<'a> {
     pub corners: Corners,
     /// The length of a diagonal step.
     pub diagonal: f32,
+    /// That of a step along a column. One along a row is 1.
+    pub vertical: f32,
     pub charge: Charge,
     pub scale: Scale,
     /// Values that are added to the weights, each times its factor.
@@ -117,6 +119,7 @@ impl<'a> Pricing<'a> {
             weights,
             corners,
             diagonal,
+            vertical: 1.0,
             charge,
             scale,
             surcharges,

@@ -83,6 +83,16 @@ impl Settled {
         Direction::ALL.into_iter().fold(0, |steps, direction| steps | bit(direction))
     }
 
+    /// Adds the [`steps`](Self::steps) of every position to `rows`, which are `stride` apart.
+    pub fn add_steps(&self, rows: &mut [u8], stride: usize) {
+        for direction in Direction::ALL {
+            for at in self.arrivals.0[direction as usize].ones() {
+                let (column, row) = Arrivals::on_face(direction, at);
+                rows[row * stride + column] |= 1 << direction as u8;
+            }
+        }
+    }
+
     /// Whether a cheapest way to a position that is reached may end with a step in `direction`.
     #[inline]
     pub fn arrives(&self, direction: Direction, local: InBlock) -> bool {

@@ -60,8 +60,8 @@ pub(super) struct Tile {
     has_cliffs: bool,
     pub corners: Corners,
     charge: Charge,
-    /// The units in a straight and in a diagonal step of weight 1.
-    pub units: [f32; 2],
+    /// The units in a step of weight 1 along a row, on a diagonal and along a column.
+    pub units: [f32; 3],
     /// The units for gaining a height of 1, and for losing it.
     slope_units: Option<[f32; 2]>,
     pub rounding: f32,
@@ -82,7 +82,7 @@ impl Tile {
             has_cliffs: false,
             corners: Corners::Strict,
             charge: Charge::Entered,
-            units: [0.0; 2],
+            units: [0.0; 3],
             slope_units: None,
             rounding: 0.0,
             dearest_step: 0.0,
@@ -95,7 +95,7 @@ impl Tile {
         let scale = pricing.scale;
         (self.corners, self.rounding, self.open) = (pricing.corners, scale.rounding, *open);
         (self.slope_units, self.has_cliffs, self.is_whole) = (None, false, false);
-        self.units = [scale.units, scale.units * pricing.diagonal];
+        self.units = [scale.units, scale.units * pricing.diagonal, scale.units * pricing.vertical];
         self.has_weights = pricing.has_weights();
         let (mut most, mut is_level) = (1.0, true);
         if self.has_weights {
@@ -221,7 +221,8 @@ impl Tile {
             Charge::Mean => magnitude(entered) * 0.5 + magnitude(left) * 0.5,
             Charge::Lesser => magnitude(entered).min(magnitude(left)),
         };
-        let mut units = weight * self.units[usize::from(is_diagonal)];
+        let is_vertical = !is_diagonal && (face == Face::Upright) == (from != to);
+        let mut units = weight * self.units[if is_vertical { 2 } else { usize::from(is_diagonal) }];
         if let Some([gaining, losing]) = self.slope_units {
             let heights = &self.heights[face as usize].0;
             let before: f32x16<S> = column.fetch(load(simd, &heights[from]), 0).bitcast();
@@ -236,7 +237,8 @@ impl Tile {
     pub fn short_form(&self) -> Option<Charge> {
         let is_flat = !self.has_cliffs && self.slope_units.is_none();
         let by_one = matches!(self.charge, Charge::Entered | Charge::Left);
-        (is_flat && by_one && self.corners != Corners::Relaxed).then_some(self.charge)
+        let is_square = self.units[0] == self.units[2];
+        (is_flat && is_square && by_one && self.corners != Corners::Relaxed).then_some(self.charge)
     }
 }
 

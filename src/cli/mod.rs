@@ -22,6 +22,7 @@ mod table;
 mod terrain_args;
 mod text;
 mod trips;
+mod units;
 
 use std::io;
 use std::process::ExitCode;
@@ -116,9 +117,16 @@ fn explain(error: &Error) -> String {
             "; once --legend names colours, it must name all but black and white".into()
         }
         Some(FormatErrorKind::SolidLayer { .. }) => {
-            "; name one with --solid-layer, or choose tiles with --solid-property or --solid-tiles"
+            "; name one with --solid-layer, or use --solid-property, --solid-class, --solid-tiles or --solid-shapes"
                 .into()
         }
+        Some(FormatErrorKind::Ambiguous(_)) => {
+            "; say what is not 0 with --values open or --values walls, or give --values weights".into()
+        }
+        Some(FormatErrorKind::Band { given: None, .. }) => {
+            "; choose one with --band N, or as FILE:N for --heights and --cost-map".into()
+        }
+        Some(FormatErrorKind::CellSize(_)) => " with --cell-size W,H".into(),
         Some(FormatErrorKind::MapNotFound(_)) => "; name it with --map".into(),
         _ => String::new(),
     };

@@ -21,6 +21,7 @@ use super::progress::Progress;
 use super::requests::RequestFile;
 use super::summary::Summary;
 use super::terrain_args::TerrainArgs;
+use super::units::{UnitArgs, Units};
 use super::{DIFFERENCES, ThreadArgs, tell};
 
 const EXAMPLES: &str = r#"Examples:
@@ -50,6 +51,9 @@ pub struct SolveArgs {
 
     #[command(flatten)]
     terrain: TerrainArgs,
+
+    #[command(flatten)]
+    units: UnitArgs,
 
     #[command(flatten)]
     threads: ThreadArgs,
@@ -119,9 +123,11 @@ pub fn run(args: &SolveArgs) -> Result<ExitCode> {
     solver.set_timed(args.stats);
 
     let mut file = RequestFile::open(&args.requests, &args.map_args)?;
-    let began = Instant::now();
-    let grid = args.terrain.lay(file.grid(args.map.as_deref())?, &args.map_args)?;
+    let (began, map) = (Instant::now(), args.map.as_deref());
+    let grid = args.terrain.lay(file.grid(map)?, map, &args.map_args)?;
     let load_time = began.elapsed();
+    let units = args.units.of(map, &grid, &args.map_args)?;
+    file.set_units(&units)?;
 
     check_standard_output()?;
     let summary_file = args.summary.as_deref().map(OutputFile::reserve).transpose()?;
@@ -153,10 +159,10 @@ pub fn run(args: &SolveArgs) -> Result<ExitCode> {
     // The last pass is the one printed, so that the times in its rows are those of a warm run.
     if args.wants_preview() {
         let stride = contents.answers.div_ceil(PREVIEW_ROWS).max(1);
-        printer.print(Format::Table, Column::preview_for(contents), stride)?;
+        printer.print(Format::Table, Column::preview_for(contents), stride, units)?;
     } else {
         let columns = Column::all_for(contents, args.stats, args.path_form());
-        printer.print(args.format.unwrap_or(Format::Table), columns, 1)?;
+        printer.print(args.format.unwrap_or(Format::Table), columns, 1, units)?;
     }
     let tally = job.run(&mut solver, &mut printer)?.or_faster(earlier_best);
     printer.finish()?;
@@ -179,19 +185,25 @@ struct Printer {
 
 impl Printer {
     /// Prints answers from now on.
-    fn print(&mut self, format: Format, columns: Vec<Column>, stride: u64) -> Result<()> {
+    fn print(
+        &mut self,
+        format: Format,
+        columns: Vec<Column>,
+        stride: u64,
+        units: Units,
+    ) -> Result<()> {
         if io::stdout().is_terminal() && stride == 1 {
             // Rows that scroll past show progress already, and would tear the bar.
             self.progress = None;
         }
-        self.rows = Some(Rows::begin(io::stdout().lock(), format, columns)?);
+        self.rows = Some(Rows::begin(io::stdout().lock(), format, columns, units)?);
         self.stride = stride;
         Ok(())
     }
 
     fn finish(mut self) -> Result<()> {
         self.progress = None;
-        self.rows.as_mut().map_or(Ok(()), Rows::flush)?;
+        self.rows.map_or(Ok(()), Rows::finish)?;
         if self.stride > 1 {
             let stride = self.stride;
             tell(&format!("(one row in {stride}; --format table, csv or jsonl prints all)\n"));

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gridswarm::Grid;
-use gridswarm::formats::load_raster;
 
 use super::job::Contents;
 use super::map_args::MapArgs;
@@ -16,7 +15,7 @@ const HEADING: &str = "Map options";
 
 #[derive(Args)]
 pub struct TerrainArgs {
-    /// A raster of the map's size (.npy, .tif, or a grey .png or .pgm) with each cell's height
+    /// A raster of the map's size with each cell's height; FILE:N is its band N
     #[arg(long, help_heading = HEADING, value_name = "FILE")]
     heights: Option<PathBuf>,
 
@@ -26,15 +25,23 @@ pub struct TerrainArgs {
 }
 
 impl TerrainArgs {
-    /// `grid` with the rasters laid over it.
-    pub fn lay(&self, mut grid: Grid, map_args: &MapArgs) -> Result<Grid> {
-        let load = |path: &Path| load_raster(path, &map_args.options());
+    /// The map at `path`, with the rasters laid over it.
+    pub fn load(&self, path: &Path, map_args: &MapArgs) -> Result<Grid> {
+        self.lay(map_args.load(path)?, Some(path), map_args)
+    }
+
+    /// The same for a `grid` that came from the file `map`, unless a scenario named it.
+    pub fn lay(&self, mut grid: Grid, map: Option<&Path>, map_args: &MapArgs) -> Result<Grid> {
         if let Some(path) = &self.heights {
-            load(path)?.lay_as_heights(&mut grid).with_context(|| path.display().to_string())?;
+            map_args
+                .load_over(path, &grid, map)?
+                .lay_as_heights(&mut grid)
+                .with_context(|| path.display().to_string())?;
         }
         for (name, path) in &self.cost_map {
             ensure!(grid.cost_map(name).is_none(), "--cost-map {name} is given twice");
-            load(path)?
+            map_args
+                .load_over(path, &grid, map)?
                 .lay_as_costs(&mut grid, name)
                 .with_context(|| path.display().to_string())?;
         }

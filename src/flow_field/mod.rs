@@ -11,8 +11,8 @@ use crate::geometry::{Cell, Direction, Rect};
 use crate::goal_set::{GoalSet, Outline};
 use crate::grid::{CostMapId, Grid, Heading, LayerId, MoverId, Payment, Revision, View};
 use crate::planner::{block_cap, passing_cells};
-use crate::raster::{Frame, Pos, Span};
-use crate::request::{Goal, Request};
+use crate::raster::{Frame, Pos, Raster, Span};
+use crate::request::{Goal, Request, Starts};
 use crate::search::grid::{BlockView, Scratch, Way, flood};
 
 /// A [`FlowField`] that is wanted.
@@ -22,12 +22,20 @@ pub struct FlowRequest<'a> {
     /// Its start is unused: the goal is where the field's costs are 0.
     request: Request<'a>,
     outwards: bool,
+    /// Whether the field need only be right on the ways from the start after all.
+    is_corridor: bool,
 }
 
 impl<'a> FlowRequest<'a> {
     /// The cheapest way from every position to `goal`.
     pub fn towards(goal: impl Into<Goal<'a>>) -> Self {
-        Self { request: Request::new(Cell::default(), goal), outwards: false }
+        Self { request: Request::new(Cell::default(), goal), outwards: false, is_corridor: false }
+    }
+
+    /// The ways from `start` to `goal` under the rules of `request`. It needs a `max_cost`.
+    pub(crate) fn corridor(request: &Request<'a>, start: Cell, goal: Goal<'a>) -> Self {
+        let request = Request { starts: Starts::One(start), goal, ..request.clone() };
+        Self { request, outwards: false, is_corridor: true }
     }
 
     /// The cheapest way from `start` to every position: with [`max_cost`](Self::max_cost), a
@@ -82,7 +90,7 @@ impl FlowField {
         flow: &FlowRequest,
         search: &mut Scratch,
     ) -> Result<Self, Error> {
-        let FlowRequest { request, outwards } = flow;
+        let FlowRequest { request, outwards, is_corridor } = flow;
         let (view, mover) = (grid.view(request.options.mover)?, request.options.mover);
         request.check(&view)?;
         let view = view.paying(&request.pays);
@@ -91,14 +99,15 @@ impl FlowField {
         {
             return Err(Error::OutOfBounds(outside));
         }
+        let start = view.frame.pos(request.starts()[0]).filter(|_| *is_corridor);
         let heading = if *outwards { Heading::Forwards } else { Heading::Backwards };
         let (ground, cap) = (
-            BlockView::new(view, request, Pos::default(), heading),
+            BlockView::new(view, request, start.unwrap_or_default(), heading),
             block_cap(request.options.max_cost),
         );
         let (sources, mut bounds) = sources(&view, &request.goal)?;
-        let flooded =
-            flood(search, &ground, &sources, cap).and_then(|()| search.blocks.ensure_room(0));
+        let flooded = flood(search, &ground, &sources, cap, start)
+            .and_then(|()| search.blocks.ensure_room(0));
         flooded.inspect_err(|_| *search = Scratch::default())?;
         let ways = Ways::new(&ground, &mut search.blocks, &sources, cap);
         // A link that cannot be taken now may be once its other end is opened.
@@ -147,6 +156,14 @@ impl FlowField {
     pub fn next(&self, position: impl Into<Cell>) -> Option<Cell> {
         let pos = self.frame.pos(position.into())?;
         Some(self.frame.cell(self.ways.way(pos)?.origin(pos)))
+    }
+
+    /// Gives each position that has a cost and no label the first label on its way to the source.
+    /// `labels` covers the grid, and is `none` where it has none.
+    pub(crate) fn spread(&self, labels: &mut Raster<i32>, none: i32) {
+        if labels.bounds() == self.frame.0 {
+            self.ways.spread(labels.values_mut(), self.frame, none);
+        }
     }
 
     pub(crate) fn pays(&self) -> &[Payment] {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use crate::block::{Block, InBlock, Mask, SIDE, Scale, Settled};
 use crate::cost::Cost;
 use crate::geometry::Direction;
-use crate::raster::{Pos, Span};
+use crate::raster::{Frame, Pos, Span};
 use crate::search::grid::{BlockStore, BlockView, Way};
 
 /// How a flood first came to a position, where costs alone do not tell.
@@ -171,6 +171,37 @@ impl Ways {
             Arrival::Step(direction) => Some(Way::Step(direction)),
             Arrival::Link => link(),
             Arrival::Unknown | Arrival::Source => None,
+        }
+    }
+
+    /// See [`FlowField::spread`](super::FlowField::spread).
+    pub fn spread(&self, labels: &mut [i32], frame: Frame, none: i32) {
+        let (width, height) = (frame.0.width as usize, frame.0.height as usize);
+        let index = |pos: Pos| pos.y() as usize * width + pos.x() as usize;
+        // What `steps` gives, for all positions at once and far more quickly. Blocks overhang the grid.
+        let stride = width + SIDE;
+        let mut steps = vec![0; stride * (height + SIDE)];
+        for (block, settled) in self.blocks.iter().filter(|_| self.arrivals.is_empty()) {
+            let first = block.origin().y() as usize * stride + block.origin().x() as usize;
+            settled.add_steps(&mut steps[first..], stride);
+        }
+        let mut trail = Vec::new();
+        for (block, settled) in &self.blocks {
+            for (column, row) in self.reached(settled).ones() {
+                let mut pos = block.pos(column, row);
+                while labels[index(pos)] == none {
+                    let bits: u8 = steps[pos.y() as usize * stride + pos.x() as usize];
+                    let step = Direction::ALL.get(bits.trailing_zeros() as usize);
+                    let Some(way) = step.map(|&step| Way::Step(step)).or_else(|| self.way(pos))
+                    else {
+                        break;
+                    };
+                    trail.push(index(pos));
+                    pos = way.origin(pos);
+                }
+                let label = labels[index(pos)];
+                trail.drain(..).for_each(|passed| labels[passed] = label);
+            }
         }
     }
 

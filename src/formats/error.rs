@@ -54,6 +54,21 @@ pub enum FormatErrorKind {
     /// A scenario's map is at none of these paths.
     #[error("the map was not found as {}", either(.0))]
     MapNotFound(Vec<PathBuf>),
+    /// Every value of a raster is 0 or this, so they may be weights or a mask of either sense.
+    /// [`MapOptions::values`](super::MapOptions::values) says which.
+    #[error("every value is 0 or {0}, so they may be weights or a mask")]
+    Ambiguous(u8),
+    /// A raster has several bands and none is [chosen](super::MapOptions::band), or it lacks that one.
+    #[error("the raster has {}", no_band(*given, *bands))]
+    Band {
+        /// The one that was chosen.
+        given: Option<usize>,
+        /// How many there are.
+        bands: usize,
+    },
+    /// A raster's cells have no one size, unless it is [stated](super::MapOptions::cell_size).
+    #[error("{0}; project the raster, or state the size of its cells")]
+    CellSize(String),
     /// The grid refused what the file describes.
     #[error(transparent)]
     Grid(#[from] crate::Error),
@@ -61,6 +76,13 @@ pub enum FormatErrorKind {
 
 fn either(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" or ")
+}
+
+fn no_band(given: Option<usize>, bands: usize) -> String {
+    match given {
+        Some(band) => format!("no band {band}, but only 1 to {bands}"),
+        None => format!("{bands} bands, and none is chosen"),
+    }
 }
 
 fn no_layer(given: Option<&str>) -> String {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use super::error::{FormatErrorKind, unsupported};
+
 /// A kind of map file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -23,11 +25,27 @@ pub enum MapFormat {
     Tiff,
     /// `.yaml` or `.yml`, with the `ros` feature: a ROS occupancy map, whose unknown space is solid.
     Ros,
+    /// `.bmp`, with the `bmp` feature: an image, read as a PNG is.
+    Bmp,
+    /// `.asc`: weights in Esri's ASCII grid.
+    AsciiGrid,
+    /// `.csv` or `.tsv`: weights in a table of numbers alone.
+    Csv,
 }
 
 impl MapFormat {
-    const ALL: [Self; 7] =
-        [Self::MovingAi, Self::Png, Self::Pgm, Self::Tiled, Self::Npy, Self::Tiff, Self::Ros];
+    const ALL: [Self; 10] = [
+        Self::MovingAi,
+        Self::Png,
+        Self::Pgm,
+        Self::Tiled,
+        Self::Npy,
+        Self::Tiff,
+        Self::Ros,
+        Self::Bmp,
+        Self::AsciiGrid,
+        Self::Csv,
+    ];
 
     /// The format that the extension of `path` names, in any letter case.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
@@ -46,7 +64,31 @@ impl MapFormat {
             Self::Npy => &["npy"],
             Self::Tiff => &["tif", "tiff"],
             Self::Ros => &["yaml", "yml"],
+            Self::Bmp => &["bmp"],
+            Self::AsciiGrid => &["asc"],
+            Self::Csv => &["csv", "tsv"],
         }
+    }
+
+    /// The feature that it needs, and whether that is on.
+    fn feature(self) -> (&'static str, bool) {
+        match self {
+            Self::Bmp => ("bmp", cfg!(feature = "bmp")),
+            Self::Npy => ("npy", cfg!(feature = "npy")),
+            Self::Png => ("png", cfg!(feature = "png")),
+            Self::Ros => ("ros", cfg!(feature = "ros")),
+            Self::Tiff => ("tiff", cfg!(feature = "tiff")),
+            Self::Tiled => ("tiled", cfg!(feature = "tiled")),
+            _ => ("", true),
+        }
+    }
+
+    pub(super) fn is_built(self) -> bool {
+        self.feature().1
+    }
+
+    pub(super) fn missing_feature(self) -> FormatErrorKind {
+        unsupported!("this needs the `{}` feature", self.feature().0)
     }
 
     /// Every format with its extensions, for a message.
@@ -65,6 +107,9 @@ impl fmt::Display for MapFormat {
             Self::Npy => "NumPy",
             Self::Tiff => "TIFF",
             Self::Ros => "ROS",
+            Self::Bmp => "BMP",
+            Self::AsciiGrid => "ASCII grid",
+            Self::Csv => "CSV",
         })
     }
 }

@@ -26,7 +26,6 @@ impl Lines<File> {
 }
 
 /// The whole text of a file, which is refused if it is longer than `max_mib`.
-#[cfg(any(feature = "ros", feature = "tiled"))]
 pub(super) fn read_text(
     path: &Path,
     options: &MapOptions,
@@ -53,6 +52,11 @@ impl<R: Read> Lines<R> {
 
     /// Moves to the next line that is not blank, and says whether there is one.
     pub fn advance(&mut self) -> Result<bool, FormatError> {
+        self.advance_to(|lines| !lines.text().is_empty())
+    }
+
+    /// The same for the next line that `counts`.
+    pub fn advance_to(&mut self, counts: fn(&Self) -> bool) -> Result<bool, FormatError> {
         if std::mem::take(&mut self.held) {
             return Ok(true);
         }
@@ -71,7 +75,7 @@ impl<R: Read> Lines<R> {
                     self.error(malformed!("lines end in CR alone; save the file with LF or CRLF"))
                 );
             }
-            if !self.text().is_empty() {
+            if counts(self) {
                 return Ok(true);
             }
         }
@@ -84,6 +88,11 @@ impl<R: Read> Lines<R> {
 
     pub fn text(&self) -> &str {
         self.text.trim()
+    }
+
+    /// With any tabs at its ends, which stand for empty fields.
+    pub fn untrimmed(&self) -> &str {
+        self.text.trim_matches([' ', '\r', '\n'])
     }
 
     /// The line's first word in lower case, and the rest of it.

@@ -19,7 +19,11 @@ pub struct MapOptions {
     pub(super) solid_layers: Vec<String>,
     pub(super) solid_properties: Vec<String>,
     pub(super) solid_tiles: Vec<RangeInclusive<u32>>,
+    pub(super) solid_classes: Vec<String>,
+    pub(super) solid_shapes: bool,
     pub(super) values: Option<RasterValues>,
+    pub(super) band: Option<u16>,
+    pub(super) cell_size: Option<(f64, f64)>,
     listeners: Listeners,
 }
 
@@ -31,6 +35,10 @@ pub enum RasterValues {
     Weights,
     /// Each is its cell's height, and every open cell weighs 1.
     Heights,
+    /// A mask, in which any number but 0 is open ground.
+    Open,
+    /// A mask, in which any number but 0 is a wall.
+    Walls,
 }
 
 impl FromStr for RasterValues {
@@ -40,7 +48,12 @@ impl FromStr for RasterValues {
         match text.trim().to_ascii_lowercase().as_str() {
             "weights" => Ok(Self::Weights),
             "heights" => Ok(Self::Heights),
-            _ => Err(malformed!("values must be weights or heights, not {text:?}").into()),
+            "open" => Ok(Self::Open),
+            "walls" => Ok(Self::Walls),
+            _ => {
+                Err(malformed!("values must be weights, heights, open or walls, not {text:?}")
+                    .into())
+            }
         }
     }
 }
@@ -68,31 +81,56 @@ impl MapOptions {
 
     /// Makes a layer, or a group of layers, solid in a Tiled map. Each call adds one.
     ///
-    /// A name that matches tile layers means their tiles. Otherwise it means object layers, and a
-    /// cell is solid if its centre is in an object. A Tiled map needs at least one solid layer,
-    /// [property](Self::solid_property) or [tile](Self::solid_tiles).
+    /// That means their tiles, and the cells whose centres are in their objects. A Tiled map needs
+    /// this or another of the `solid_` options.
     pub fn solid_layer(mut self, name: impl Into<String>) -> Self {
         self.solid_layers.push(name.into());
         self
     }
 
-    /// Makes tiles solid, in every tile layer of a Tiled map, if they have this property and it is
-    /// not false, 0 or empty. Each call adds one.
+    /// Makes the tiles and objects of a Tiled map solid if they have this property and it is not
+    /// false, 0 or empty. Each call adds one.
     pub fn solid_property(mut self, name: impl Into<String>) -> Self {
         self.solid_properties.push(name.into());
         self
     }
 
-    /// Makes the tiles with these global ids solid, in every tile layer of a Tiled map. Each call
-    /// adds a range.
+    /// Makes the tiles with these global ids solid, in every layer of a Tiled map. Each call adds a
+    /// range.
     pub fn solid_tiles(mut self, ids: RangeInclusive<u32>) -> Self {
         self.solid_tiles.push(ids);
         self
     }
 
-    /// Says what a raster's numbers are. A grey PNG or PGM image is then a raster too.
+    /// Makes the tiles, objects and layers of a Tiled map solid if they are of this class, which
+    /// older maps call a type. Each call adds one.
+    pub fn solid_class(mut self, name: impl Into<String>) -> Self {
+        self.solid_classes.push(name.into());
+        self
+    }
+
+    /// Whether the collision shapes of the tiles of a Tiled map are solid.
+    pub fn solid_shapes(mut self, solid: bool) -> Self {
+        self.solid_shapes = solid;
+        self
+    }
+
+    /// Says what a raster's numbers are. A grey image is then a raster too.
     pub fn values(mut self, values: RasterValues) -> Self {
         self.values = Some(values);
+        self
+    }
+
+    /// Chooses a band of a raster, counting from 1 as GDAL does. An image is then a raster too,
+    /// whose bands are red, green and blue.
+    pub fn band(mut self, band: u16) -> Self {
+        self.band = Some(band);
+        self
+    }
+
+    /// States the width and height of a cell, whatever the file says.
+    pub fn cell_size(mut self, width: f64, height: f64) -> Self {
+        self.cell_size = Some((width, height));
         self
     }
 
@@ -122,15 +160,22 @@ impl MapOptions {
         Ok(file)
     }
 
+    pub(super) fn reads_image_as_raster(&self) -> bool {
+        self.values.is_some() || self.band.is_some()
+    }
+
     pub(super) fn warn(&self, map: &Path, warning: MapWarning) {
         self.listeners.on_warning.iter().for_each(|listener| listener(map, &warning));
     }
 
     pub(super) fn warn_of_unused(&self, map: &Path, format: MapFormat) {
-        use MapFormat::{MovingAi, Npy, Pgm, Png, Tiff, Tiled};
+        use MapFormat::{Bmp, MovingAi, Pgm, Png, Ros, Tiled};
+        let is_raster = !matches!(format, MovingAi | Ros | Tiled);
         let legend_applies = match format {
             MovingAi => self.legend.names_symbols(),
-            Png | Pgm => self.values.is_none() && self.legend.colours().next().is_some(),
+            Png | Pgm | Bmp => {
+                !self.reads_image_as_raster() && self.legend.colours().next().is_some()
+            }
             _ => false,
         };
         for (option, is_set, applies) in [
@@ -138,7 +183,10 @@ impl MapOptions {
             ("solid_layer", !self.solid_layers.is_empty(), format == Tiled),
             ("solid_property", !self.solid_properties.is_empty(), format == Tiled),
             ("solid_tiles", !self.solid_tiles.is_empty(), format == Tiled),
-            ("values", self.values.is_some(), matches!(format, Png | Pgm | Npy | Tiff)),
+            ("solid_class", !self.solid_classes.is_empty(), format == Tiled),
+            ("solid_shapes", self.solid_shapes, format == Tiled),
+            ("values", self.values.is_some(), is_raster),
+            ("band", self.band.is_some(), is_raster),
         ] {
             if is_set && !applies {
                 self.warn(map, MapWarning::UnusedOption { option, format });

@@ -8,19 +8,15 @@ use yaml_rust2::parser::{Event, Parser};
 use super::error::{FormatError, malformed, quoted, unsupported};
 use super::image::Image;
 use super::lines::read_text;
-use super::{MapOptions, MapWarning};
+use super::{Georeference, MapOptions};
 use crate::{Grid, Tile};
 
 const MAX_FILE_MIB: u64 = 1;
 /// The grey, of 255, in which ROS saves unknown space.
-const UNKNOWN_GREY: u16 = 205;
+const UNKNOWN_GREY: f64 = 205.0;
 
 pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatError> {
-    let settings = Settings::read(&read_text(path, options, MAX_FILE_MIB)?)?;
-    let Some((image, _)) = settings.0.get("image").filter(|(name, _)| !name.is_empty()) else {
-        return Err(unsupported!("this is no ROS map: it has no `image`").into());
-    };
-    let image = Image::open(&path.with_file_name(image), options)?;
+    let (settings, image) = open(path, options)?;
     let scale = Scale::of(&settings, image.white)?;
     let space = |cell| scale.space(image.pixel(cell));
 
@@ -32,14 +28,36 @@ pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatErro
         let layer = grid.add_layer(name)?;
         grid.paste_layer(layer, image.bounds, |cell| space(cell) == kind)?;
     }
-    let unknown = [UNKNOWN_GREY, UNKNOWN_GREY, UNKNOWN_GREY, 255];
-    if scale.mode == Mode::Trinary
-        && matches!(scale.space(unknown), Space::Free { .. })
-        && image.bounds.cells().any(|cell| image.pixel(cell) == unknown)
-    {
-        options.warn(path, MapWarning::UnknownSpaceIsFree);
-    }
     Ok(grid)
+}
+
+/// `origin` is the pose of the image's lower left corner, and y runs up the image.
+pub(super) fn georeference(
+    path: &Path,
+    options: &MapOptions,
+) -> Result<Option<Georeference>, FormatError> {
+    let (settings, image) = open(path, options)?;
+    if !settings.0.contains_key("resolution") {
+        return Ok(None);
+    }
+    let positive = |text: &str| text.parse().ok().filter(|side: &f64| *side > 0.0);
+    let side = settings.value("resolution", "a number above 0", None, positive)?;
+    let pose = |text: &str| {
+        let numbers = text.split_whitespace().map(|number| number.parse().ok());
+        <[f64; 3]>::try_from(numbers.collect::<Option<Vec<_>>>()?).ok()
+    };
+    let [x, y, yaw] = settings.value("origin", "a list of x, y and yaw", Some([0.0; 3]), pose)?;
+    let (sin, cos, rows) = (side * yaw.sin(), side * yaw.cos(), f64::from(image.bounds.height));
+    Georeference::new([x - sin * rows, cos, sin, y + cos * rows, sin, -cos]).map(Some)
+}
+
+fn open(path: &Path, options: &MapOptions) -> Result<(Settings, Image), FormatError> {
+    let settings = Settings::read(&read_text(path, options, MAX_FILE_MIB)?)?;
+    let Some((image, _)) = settings.0.get("image").filter(|(name, _)| !name.is_empty()) else {
+        return Err(unsupported!("this is no ROS map: it has no `image`").into());
+    };
+    let image = Image::open(&path.with_file_name(image), options)?;
+    Ok((settings, image))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,8 +85,8 @@ enum Mode {
 struct Scale {
     mode: Mode,
     negate: bool,
-    free_below: f64,
-    occupied_above: f64,
+    free_up_to: f64,
+    occupied_from: f64,
     white: u16,
 }
 
@@ -84,9 +102,9 @@ impl Scale {
             "1" | "true" => Some(true),
             _ => None,
         })?;
-        let (free_below, occupied_above) =
+        let (free_up_to, occupied_from) =
             (threshold("free_thresh")?, threshold("occupied_thresh")?);
-        Ok(Self { mode, negate, free_below, occupied_above, white })
+        Ok(Self { mode, negate, free_up_to, occupied_from, white })
     }
 
     fn space(&self, [colour @ .., alpha]: [u16; 4]) -> Space {
@@ -99,25 +117,28 @@ impl Scale {
             Mode::Raw if percent > 100.0 => Space::Unknown,
             Mode::Raw if percent == 100.0 => Space::Occupied,
             Mode::Raw => Space::Free { occupancy: percent / 100.0 },
-            _ if darkness > self.occupied_above => Space::Occupied,
-            _ if darkness < self.free_below => Space::Free { occupancy: 0.0 },
+            _ if darkness >= self.occupied_from => Space::Occupied,
+            // Nav2 saves a `free_thresh` of 0.25 with it, which would make unknown space free.
+            Mode::Trinary if !self.negate && percent == UNKNOWN_GREY => Space::Unknown,
+            _ if darkness <= self.free_up_to => Space::Free { occupancy: 0.0 },
             Mode::Trinary => Space::Unknown,
             Mode::Graded => {
-                let span = (self.occupied_above - self.free_below).max(f64::MIN_POSITIVE);
-                Space::Free { occupancy: (darkness - self.free_below) / span }
+                let span = (self.occupied_from - self.free_up_to).max(f64::MIN_POSITIVE);
+                Space::Free { occupancy: (darkness - self.free_up_to) / span }
             }
         }
     }
 }
 
-/// The text and the line of each plain value at the top of the file, by its key in lower case.
+/// The text and the line of each value at the top of the file, by its key in lower case. The items
+/// of a list have spaces between them.
 struct Settings(HashMap<String, (String, u64)>);
 
 impl Settings {
     /// It takes the parser's events as they come, since a tree of them would expand every alias.
     fn read(text: &str) -> Result<Self, FormatError> {
         let (mut parser, mut values) = (Parser::new_from_str(text), HashMap::new());
-        let (mut depth, mut key) = (0, None);
+        let (mut depth, mut key, mut list) = (0, None, None);
         loop {
             let (event, place) = parser.next_token().map_err(|error| {
                 malformed!("the YAML is damaged: {}", error.info())
@@ -125,14 +146,17 @@ impl Settings {
             })?;
             match event {
                 Event::StreamEnd => return Ok(Self(values)),
-                Event::MappingStart(..) | Event::SequenceStart(..) => {
-                    (depth, key) = (depth + 1, None)
-                }
+                Event::MappingStart(..) => (depth, key, list) = (depth + 1, None, None),
+                Event::SequenceStart(..) => (depth, list) = (depth + 1, key.take()),
                 Event::MappingEnd | Event::SequenceEnd => depth -= 1,
                 Event::Scalar(text, ..) if depth == 1 => match key.take() {
                     None => key = Some(text.to_ascii_lowercase()),
                     Some(key) => _ = values.insert(key, (text, place.line() as u64)),
                 },
+                Event::Scalar(text, ..) if let Some(key) = &list => {
+                    let empty = (String::new(), place.line() as u64);
+                    values.entry(key.clone()).or_insert(empty).0.extend([&text, " "]);
+                }
                 _ => key = None,
             }
         }

@@ -18,37 +18,12 @@ pub enum MapWarning {
         /// The map's format.
         format: MapFormat,
     },
-    /// The numbers of a raster look like a mask, but were read as weights.
-    #[error(
-        "every value is 0 or 1, and they are read as weights, so none is a wall; \
-        give walls as NaN, or save booleans that are true where open"
-    )]
-    MaskAsWeights,
-    /// This Tiled layer gives walls, and is drawn away from its cells.
-    #[error("the offset of the layer {0:?} is ignored")]
-    LayerOffset(String),
-    /// This name matches tile layers, so the object layers that it matches too are not solid.
-    #[error("{0:?} names tile layers, so the object layers under that name are not solid")]
-    ObjectsPassedOver(String),
-    /// Objects of a solid layer are points, lines or text, or hold no cell's centre.
-    #[error("{count} of the objects in {layer:?} hold no cell's centre, so they block nothing")]
+    /// Solid objects are points or text, or lie where no step from cell to cell meets them.
+    #[error("{count} of the objects in {layer:?} are in no cell's way, so they block nothing")]
     ObjectsWithoutCells {
         /// The layer's name.
         layer: String,
         /// How many.
         count: usize,
     },
-    /// No tile of a Tiled map has a property that was named as solid.
-    #[error("no tile in the map has the property {name:?}; its tiles have {found:?}")]
-    PropertyNotFound {
-        /// The property.
-        name: String,
-        /// The properties that are set on the map's tiles.
-        found: Vec<String>,
-    },
-    /// A ROS map's threshold makes free space of the grey in which unknown space is saved.
-    #[error(
-        "by its `free_thresh`, the grey 205 of unknown space is free; 0.196 would keep it unknown"
-    )]
-    UnknownSpaceIsFree,
 }

@@ -69,12 +69,14 @@ impl<'a> Element<'a> {
             .map_err(|kind| kind.at_line(self.line()))
     }
 
+    #[cfg(feature = "tiled")]
     pub fn number(self, attribute: &str) -> f64 {
         self.get(attribute).map_or(0.0, number_or_nan)
     }
 }
 
 /// A bad number is refused only where it is used, so one in a layer of spawn points does no harm.
+#[cfg(feature = "tiled")]
 pub(super) fn number_or_nan(text: &str) -> f64 {
     text.trim().parse().unwrap_or(f64::NAN)
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{MoverId, Toll, View};
+use super::{Mover, MoverId, Toll, View};
 use crate::cost::Cost;
 use crate::geometry::{Cell, Direction};
 use crate::grid::Grid;
@@ -85,7 +85,10 @@ pub(crate) fn line_cost(
             (at, weight) = (at.ahead(step, 1), weight.max(toll.weight));
             total += WideCost::from(Cost::round(toll.slope).0) * WideCost::from(long);
         }
-        total += price(view.mover.metric, long, short, weight);
+        total += match view.mover.has_square_cells() {
+            true => price(view.mover.metric, long, short, weight),
+            false => oblong_price(view.mover, dx, dy, weight),
+        };
     }
     Some(total / WideCost::from(long))
 }
@@ -99,4 +102,18 @@ fn price(metric: Metric, long: u32, short: u32, weight: f64) -> WideCost {
     let (straight, diagonal) = (Cost::round(weight), Cost::round(weight * metric.diagonal()));
     let times = |step: Cost, count: u32| WideCost::from(step.0) * WideCost::from(count);
     times(straight, long - short) + times(diagonal, short)
+}
+
+/// The same where cells are not square.
+fn oblong_price(mover: &Mover, dx: u32, dy: u32, weight: f64) -> WideCost {
+    let both = dx.min(dy);
+    if mover.metric == Metric::Euclidean && both > 0 && dx != dy {
+        let (across, down) = (f64::from(dx), f64::from(dy) * mover.vertical());
+        return ((across * across + down * down).sqrt() * Cost::round(weight).0 as f64) as WideCost;
+    }
+    let steps = [(1.0, dx - both), (mover.vertical(), dy - both), (mover.diagonal(), both)];
+    let price = |(length, count): (f64, u32)| {
+        WideCost::from(Cost::round(weight * length).0) * WideCost::from(count)
+    };
+    steps.into_iter().map(price).sum()
 }

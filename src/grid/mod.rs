@@ -162,7 +162,8 @@ impl Grid {
 
     /// Adds a mover, or finds an equal one. Each costs about 2.5 bytes a cell, up to 4 more with
     /// layer costs, and its share of every edit that concerns it.
-    pub fn add_mover(&mut self, mover: Mover) -> Result<MoverId, Error> {
+    pub fn add_mover(&mut self, mut mover: Mover) -> Result<MoverId, Error> {
+        mover.cell_aspect = mover.cell_aspect.or(self.mover_maps[0].mover.cell_aspect);
         if let Some((id, _)) = self.movers().find(|&(_, other)| *other == mover) {
             return Ok(id);
         }
@@ -174,6 +175,7 @@ impl Grid {
         }
         mover.layer_costs.values().try_for_each(|&factor| checked_weight(factor).map(drop))?;
         mover.check_climbing()?;
+        mover.check_cell_aspect()?;
         if !mover.skips.iter().all(|&kind| self.cells.terrain.has_link_kind(kind)) {
             return Err(Invalid::ForeignLinkKind.into());
         }
@@ -191,6 +193,25 @@ impl Grid {
     #[doc(hidden)]
     pub fn forget_movers(&mut self) {
         self.mover_maps.truncate(1);
+    }
+
+    /// The height of a cell divided by its width, for every mover that does not have
+    /// [its own](Mover::cell_aspect). It is 1 unless it is set, as loading a raster does.
+    pub fn cell_aspect(&self) -> f32 {
+        self.mover_maps[0].mover.vertical() as f32
+    }
+
+    /// Sets that. It belongs before movers are added: a change drops the index and every mover but
+    /// the default one, and fields that were computed before do not notice it.
+    pub fn set_cell_aspect(&mut self, aspect: f32) -> Result<(), Error> {
+        let mut mover = Mover::new();
+        mover.cell_aspect = Some(aspect).filter(|&aspect| aspect != 1.0);
+        mover.check_cell_aspect()?;
+        if aspect != self.cell_aspect() {
+            self.mover_maps.truncate(1);
+            (self.mover_maps[0].mover, self.mover_maps[0].index) = (Arc::new(mover), None);
+        }
+        Ok(())
     }
 
     /// The definition of a mover of this grid.

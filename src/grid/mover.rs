@@ -40,6 +40,9 @@ pub struct Mover {
     pub(crate) skips: BTreeSet<LinkKindId>,
     #[serde(default)]
     pub(crate) flies: bool,
+    /// `None` until a grid fills in its own, and on a grid whose cells are square.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cell_aspect: Option<f32>,
 }
 
 /// JSON has no keys but strings, so a map by layer is stored as a list.
@@ -84,6 +87,7 @@ impl Mover {
             drop_cost: 0.0,
             skips: BTreeSet::new(),
             flies: false,
+            cell_aspect: None,
         }
     }
 
@@ -102,6 +106,16 @@ impl Mover {
     /// How its steps are measured.
     pub fn metric(mut self, metric: Metric) -> Self {
         self.metric = metric;
+        self
+    }
+
+    /// The height of a cell divided by its width, from 1/100 to 100, in place of
+    /// [the grid's](crate::Grid::cell_aspect). Lengths and costs are then in cell widths.
+    ///
+    /// Unless it is 1, the mover gets no index and cannot jump, and a request with a distance band
+    /// or for a partial path is invalid, since those are measured in square cells.
+    pub fn cell_aspect(mut self, aspect: f32) -> Self {
+        self.cell_aspect = Some(aspect);
         self
     }
 
@@ -202,10 +216,44 @@ impl Mover {
             let Self { charge, max_climb, max_drop, climb_cost, drop_cost, ref skips, .. } = *mover;
             (charge as u8, max_climb, max_drop, climb_cost, drop_cost, skips.clone())
         };
-        match terrain(self) == terrain(&Self::new()) {
-            _ if self.flies => Fingerprint::of(&(original, terrain(self), "flies")),
-            true => Fingerprint::of(&original),
-            false => Fingerprint::of(&(original, terrain(self))),
+        match (terrain(self) == terrain(&Self::new()), self.cell_aspect) {
+            (_, None) if self.flies => Fingerprint::of(&(original, terrain(self), "flies")),
+            (true, None) => Fingerprint::of(&original),
+            (false, None) => Fingerprint::of(&(original, terrain(self))),
+            (_, Some(aspect)) => Fingerprint::of(&(original, terrain(self), self.flies, aspect)),
+        }
+    }
+
+    pub(crate) fn check_cell_aspect(&self) -> Result<(), Error> {
+        let wrong = self.cell_aspect.filter(|aspect| !(0.01..=100.0).contains(aspect));
+        wrong.map_or(Ok(()), |aspect| Err(Error::CellAspect(aspect)))
+    }
+
+    #[inline]
+    pub(crate) fn has_square_cells(&self) -> bool {
+        self.cell_aspect.is_none_or(|aspect| aspect == 1.0)
+    }
+
+    /// The length of a step along a column.
+    #[inline]
+    pub(crate) fn vertical(&self) -> f64 {
+        self.cell_aspect.map_or(1.0, f64::from)
+    }
+
+    /// The length of its shortest step.
+    #[inline]
+    pub(crate) fn shortest(&self) -> f64 {
+        self.vertical().min(1.0)
+    }
+
+    /// The length of a diagonal step, than which no step is longer.
+    #[inline]
+    pub(crate) fn diagonal(&self) -> f64 {
+        match (self.cell_aspect.map(f64::from), self.metric) {
+            (None, metric) => metric.diagonal(),
+            (Some(height), Metric::Euclidean | Metric::Octile) => (1.0 + height * height).sqrt(),
+            (Some(height), Metric::Manhattan) => 1.0 + height,
+            (Some(height), Metric::Chebyshev) => height.max(1.0),
         }
     }
 
@@ -246,7 +294,9 @@ impl Mover {
     /// Whether equally cheap paths can be pruned to one order of steps. That needs a diagonal
     /// step dearer than one straight step and cheaper than two.
     pub(crate) fn has_canonical_paths(&self) -> bool {
-        self.corners == Corners::Never || matches!(self.metric, Metric::Euclidean | Metric::Octile)
+        (self.corners == Corners::Never
+            || matches!(self.metric, Metric::Euclidean | Metric::Octile))
+            && self.has_square_cells()
     }
 }
 

@@ -159,10 +159,13 @@ impl Grid {
 
     fn plan_index(&self, options: &IndexOptions) -> Vec<Plan<'_>> {
         let frame = self.cells().frame;
-        let wanting: Vec<_> =
-            self.mover_maps().iter().filter(|mover_map| mover_map.mover.indexed).collect();
+        let wanting: Vec<_> = self
+            .mover_maps()
+            .iter()
+            .filter(|mover_map| mover_map.mover.indexed && mover_map.mover.has_square_cells())
+            .collect();
         // A tiny grid is allowed what one sector would be, or its fixed parts would leave no room.
-        let bytes = (options.max_bytes.unwrap_or(usize::MAX) / wanting.len())
+        let bytes = (options.max_bytes.unwrap_or(usize::MAX) / wanting.len().max(1))
             .min(frame.cell_count().max(4096).saturating_mul(32));
         let movers = wanting.into_par_iter().filter_map(|mover_map| {
             let (stand, own_weights) =

@@ -7,7 +7,7 @@
 use crate::{Cell, Grid, MoverId, Raster, Rect};
 
 /// The distance from each position to the nearest one where the mover cannot stand, from centre to
-/// centre. It is 0 on a wall, and 1 beside a wall or the grid's edge.
+/// centre and in cell widths. It is 0 on a wall, and 1 beside a wall or the grid's edge.
 ///
 /// ```
 /// use gridswarm::{Grid, MoverId, measure};
@@ -18,11 +18,19 @@ use crate::{Cell, Grid, MoverId, Raster, Rect};
 /// # Ok::<(), gridswarm::Error>(())
 /// ```
 pub fn clearance(grid: &Grid, mover: MoverId) -> Raster {
-    let squares = squared_clearance(grid.bounds(), |cell| grid.can_stand(mover, cell));
-    squares.map(|square| f64::from(square).sqrt() as f32)
+    let aspect = grid.mover(mover).map_or(1.0, |mover| mover.vertical());
+    let is_open = |cell| grid.can_stand(mover, cell);
+    squared_clearance(grid.bounds(), aspect, is_open, |square| (square.sqrt() as f32).to_bits())
+        .map(f32::from_bits)
 }
 
-pub(super) fn squared_clearance(bounds: Rect, is_open: impl Fn(Cell) -> bool) -> Raster<u32> {
+/// What `pack` makes of each squared distance, among cells that are `aspect` high and 1 wide.
+pub(super) fn squared_clearance(
+    bounds: Rect,
+    aspect: f64,
+    is_open: impl Fn(Cell) -> bool,
+    pack: impl Fn(f64) -> u32,
+) -> Raster<u32> {
     let mut raster = Raster::from_fn(bounds, |cell| u32::from(is_open(cell)));
     if bounds.is_empty() {
         return raster;
@@ -38,42 +46,43 @@ pub(super) fn squared_clearance(bounds: Rect, is_open: impl Fn(Cell) -> bool) ->
     for row in raster.values_mut().chunks_mut(width).rev() {
         row.iter_mut().zip(&before).for_each(|(cell, below)| *cell = (below + 1).min(*cell));
         before.copy_from_slice(row);
-        along_row(row, &mut envelope);
+        lower_envelope(row, aspect, &mut envelope);
+        for (x, square) in row.iter_mut().enumerate().rev() {
+            envelope.pop_if(|lowest| lowest.from > x as f64);
+            *square = pack(envelope.last().map_or(0.0, |lowest| lowest.at(x as f64)));
+        }
     }
     raster
 }
 
 /// The squared distance to the nearest wall of one column, for each column of a row.
 struct Parabola {
-    column: i32,
-    least: i32,
+    column: f64,
+    least: f64,
     /// The first column where it is the lowest of those so far.
-    from: i32,
+    from: f64,
 }
 
 impl Parabola {
-    fn at(&self, x: i32) -> i32 {
-        (x - self.column).pow(2) + self.least
+    fn at(&self, x: f64) -> f64 {
+        (x - self.column) * (x - self.column) + self.least
     }
 }
 
-/// Turns distances within each column into squared distances in the plane. No sum overflows, since
-/// a side is at most 2¹⁴ cells.
-fn along_row(row: &mut [u32], envelope: &mut Vec<Parabola>) {
+/// `row` has the rows to the nearest wall of each column. On square cells every sum is exact.
+fn lower_envelope(row: &[u32], aspect: f64, envelope: &mut Vec<Parabola>) {
     envelope.clear();
     let distances = [0].into_iter().chain(row.iter().copied()).chain([0]);
-    for (column, distance) in (-1..).zip(distances) {
-        let mut new = Parabola { column, least: distance.pow(2) as i32, from: 0 };
+    for (column, rows) in (-1..).map(f64::from).zip(distances) {
+        let distance = f64::from(rows) * aspect;
+        let mut new = Parabola { column, least: distance * distance, from: 0.0 };
         while envelope.pop_if(|old| old.at(old.from) >= new.at(old.from)).is_some() {}
         if let Some(old) = envelope.last() {
-            new.from = 1 + (new.at(0) - old.at(0)) / (2 * (column - old.column));
+            let meeting = (new.at(0.0) - old.at(0.0)) / (2.0 * (column - old.column));
+            new.from = (meeting.floor() + 1.0).max(old.from + 1.0);
         }
-        if new.from < row.len() as i32 {
+        if new.from < row.len() as f64 {
             envelope.push(new);
         }
-    }
-    for (x, square) in row.iter_mut().enumerate().rev() {
-        envelope.pop_if(|lowest| lowest.from > x as i32);
-        *square = envelope.last().map_or(0, |lowest| lowest.at(x as i32) as u32);
     }
 }

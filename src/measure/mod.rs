@@ -3,26 +3,31 @@
 //! | Question | Call |
 //! | --- | --- |
 //! | What does it cost to get anywhere from here? | [`costs`] |
+//! | Which of many sources is nearest? | [`Sources`] |
 //! | Which parts are cut off from each other? | [`regions`] |
 //! | How far is the nearest wall? | [`clearance`] |
-//! | Where do units walk? | [`Traffic`], [`spread_trips`] |
+//! | Where do units walk? | [`Traffic`], [`SharedTrip`], [`spread_trips`] |
 //! | Where must they squeeze through? | [`ChokePoints`] |
 //! | Are the bases placed fairly? | [`Bases`] |
 //!
 //! Each array is a [`Raster`] over the whole grid, with a value for each position of the mover.
 
+mod allocation;
 mod bases;
 mod choke_points;
 mod clearance;
 mod regions;
+mod shared_trip;
 mod trips;
 
 use crate::{FlowField, Grid, Raster};
 
+pub use allocation::Sources;
 pub use bases::{Bases, Fairness};
 pub use choke_points::{ChokePoint, ChokePoints};
 pub use clearance::clearance;
 pub use regions::regions;
+pub use shared_trip::SharedTrip;
 pub use trips::{Traffic, spread_trips};
 
 /// The label of a cell that is in no region, or in no base's territory.

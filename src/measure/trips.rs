@@ -1,29 +1,27 @@
 //! Trips all over a map, and how often routes cross each cell.
 
-use super::{NO_LABEL, regions};
+use super::{NO_LABEL, SharedTrip, regions};
 use crate::{Cell, Grid, MoverId, Raster};
 
-/// How many routes cross each cell of a grid.
+/// How many trips cross each cell of a grid. Equally cheap ways share a trip.
 #[derive(Clone, Debug)]
-pub struct Traffic(Raster<u32>);
+pub struct Traffic(Raster<f64>);
 
 impl Traffic {
-    /// No routes yet.
+    /// No trips yet.
     pub fn new(grid: &Grid) -> Self {
-        Self(Raster::filled(grid.bounds(), 0))
+        Self(Raster::filled(grid.bounds(), 0.0))
     }
 
-    /// Counts the [cells](crate::RouteRef::cells) of one route. Those outside the grid are left out.
-    pub fn add(&mut self, cells: impl IntoIterator<Item = Cell>) {
-        for cell in cells {
-            if let Some(count) = self.0.get_mut(cell) {
-                *count = count.saturating_add(1);
-            }
+    /// Counts one trip.
+    pub fn add(&mut self, trip: &SharedTrip) {
+        for (cell, share) in trip.shares() {
+            self.0.get_mut(cell).into_iter().for_each(|count| *count += share);
         }
     }
 
     /// The count for each cell.
-    pub fn into_raster(self) -> Raster<u32> {
+    pub fn into_raster(self) -> Raster<f64> {
         self.0
     }
 }

@@ -22,7 +22,9 @@ pub(super) fn direct_path(
     let (dx, dy) = (from.x().abs_diff(to.x()), from.y().abs_diff(to.y()));
     let cost = GroundBound::least_steps(view).across(dx, dy);
     // Cliffs and cost maps show in the steps that are walked. The rest of terrain does not.
-    let is_plain = view.mover.charge == Charge::Entered && !view.mover.has_slope_costs();
+    let is_plain = view.mover.charge == Charge::Entered
+        && !view.mover.has_slope_costs()
+        && view.mover.has_square_cells();
     if cost < least || !is_plain || view.has_links() {
         return None;
     }

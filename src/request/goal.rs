@@ -166,6 +166,11 @@ impl<'a> Goal<'a> {
         (self.min.unwrap_or(0.0), max)
     }
 
+    /// Whether it is met at any distance but 0.
+    pub(crate) fn has_band(&self) -> bool {
+        self.min.is_some() || self.max.is_some_and(|max| max > 0.0)
+    }
+
     pub(crate) fn check(&self, view: &View) -> Result<(), Invalid> {
         let (min, max) = self.band();
         if !(min >= 0.0 && min.is_finite() && max >= 0.0) {

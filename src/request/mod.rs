@@ -212,6 +212,11 @@ impl<'a> Request<'a> {
             _ if partial && self.goal.is_predicate() && self.goal.hint.is_none() => {
                 Invalid::PartialWithoutHint
             }
+            _ if !view.mover.has_square_cells()
+                && (self.options.partial || self.goal.has_band()) =>
+            {
+                Invalid::NeedsSquareCells
+            }
             Method::Bounded(factor) if !(factor >= 1.0 && factor.is_finite()) => Invalid::Factor,
             Method::Jump if !self.can_jump(view) => Invalid::CannotJump,
             Method::Blocks if self.has_step_callbacks() => Invalid::CannotUseBlocks,

@@ -201,6 +201,8 @@ impl<'a> Stored<'a> {
         cells.terrain.cost_maps.iter_mut().for_each(|map| map.revision = last_edit());
         let mut grid = Grid::try_from_cells(cells, self.revision)?;
         grid.ground_revision = ground_revision;
+        let aspect = self.movers[0].0.cell_aspect.unwrap_or(1.0);
+        ensure(grid.set_cell_aspect(aspect).is_ok(), "the shape of the cells makes no sense")?;
         for (index, (mover, basis)) in self.movers.iter().enumerate() {
             let id = match grid.add_mover(Mover::clone(mover)) {
                 Err(error @ Error::OutOfMemory { .. }) => return Err(error),

@@ -21,6 +21,8 @@ options! {
     Mover corners: Corners = Corners::Strict, Single "RULE";
     /// The length of a diagonal step: euclidean (default) or octile √2, manhattan 2, chebyshev 1
     Mover metric: Metric = Metric::Euclidean, Single "NAME";
+    /// A cell's height divided by its width (default: as the map says)
+    Mover cell_aspect: Option<AtLeast<0>> = None, Single "RATIO";
     /// The unit's width and height in cells (default 1)
     Mover size: Size = Size(1, 1), Single "W,H";
     /// A layer that the unit cannot enter
@@ -96,6 +98,8 @@ impl Options {
         let mut mover = Mover::new().size(self.size.0, self.size.1).indexed(self.indexed);
         mover =
             mover.corners(self.corners).metric(self.metric).charge(self.charge).flies(self.flies);
+        let own = Some(grid.cell_aspect()).filter(|&aspect| aspect != 1.0);
+        mover.cell_aspect = self.cell_aspect.map(|AtLeast(aspect)| aspect as f32).or(own);
         for name in &self.blocked_by {
             mover = mover.blocked_by(layer(grid, name)?);
         }
@@ -190,6 +194,25 @@ impl Options {
             request = request.max_cost(cost);
         }
         Ok(request.mover(grid.add_mover(self.mover(grid)?)?))
+    }
+
+    /// The same options as the engine takes them, if their costs and distances are in the units of
+    /// a map whose cells are `width` wide.
+    #[must_use]
+    pub fn in_cell_widths(&self, width: f64) -> Self {
+        // A distance of three cells must not come out as 2.9999999999999996.
+        let whole_if_near =
+            |cells: f64| if (cells - cells.round()).abs() < 1e-9 { cells.round() } else { cells };
+        let distance = |AtLeast(length)| AtLeast(whole_if_near(length / width));
+        let cost = |AtLeast(cost)| AtLeast(cost / width);
+        Self {
+            climb_cost: cost(self.climb_cost),
+            drop_cost: cost(self.drop_cost),
+            max_cost: self.max_cost.map(cost),
+            min: self.min.map(distance),
+            max: self.max.map(distance),
+            ..self.clone()
+        }
     }
 
     /// The cost maps that they pay, and the factor of each.

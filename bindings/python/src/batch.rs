@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use gridswarm::front_end::Portions;
+use gridswarm::measure::SharedTrip;
 use gridswarm::vocabulary::{self, Target};
-use gridswarm::{Cell, Error, Request, RouteRef, Status};
+use gridswarm::{Cell, Error, Request, RouteRef, Solver, Status};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -60,6 +61,34 @@ impl<'a> Batch<'a> {
         threads: usize,
         mut take: impl FnMut(RouteRef) + Send,
     ) -> Result<()> {
+        self.in_portions(py, threads, &mut |solver, requests| {
+            for route in solver.solve(&self.grid, requests) {
+                route.invalid().map_or(Ok(()), |why| Err(Error::from(why)))?;
+                take(route);
+            }
+            Ok(())
+        })
+    }
+
+    /// The same with all the cheapest ways of each trip.
+    pub fn share(
+        &self,
+        py: Python,
+        threads: usize,
+        mut take: impl FnMut(&SharedTrip) + Send,
+    ) -> Result<()> {
+        self.in_portions(py, threads, &mut |solver, requests| {
+            SharedTrip::for_each(&self.grid, solver, requests, |_, trip| take(trip));
+            Ok(())
+        })
+    }
+
+    fn in_portions(
+        &self,
+        py: Python,
+        threads: usize,
+        answer: &mut (dyn FnMut(&mut Solver, &[Request]) -> Result<()> + Send),
+    ) -> Result<()> {
         with_team(py, threads, |team| {
             // Making a request may add a mover, so it needs a grid of its own.
             let mut definitions = gridswarm::Grid::clone(&self.grid);
@@ -70,10 +99,7 @@ impl<'a> Batch<'a> {
                 for index in portion {
                     requests.push(self.request(index, &mut definitions)?);
                 }
-                for route in team.solver.solve(&self.grid, &requests) {
-                    route.invalid().map_or(Ok(()), |why| Err(Error::from(why)))?;
-                    take(route);
-                }
+                answer(&mut team.solver, &requests)?;
                 signals.check()
             })
         })

@@ -61,6 +61,9 @@ pub fn simulate<'py>(
         Start::Grid(grid) => Simulation::new(gridswarm::Grid::clone(&grid.get().snapshot())),
         Start::Snapshot(bytes) => Simulation::restore(&bytes)?,
     };
+    if simulation.grids().iter().any(|grid| grid.cell_aspect() != 1.0) {
+        return Err(Failure::value("units need square cells"));
+    }
     let mut text = String::new();
     decoded(script).read_to_string(&mut text).map_err(Failure::value)?;
     let (numbers, lines): (Vec<usize>, Vec<_>) =

@@ -34,6 +34,9 @@ impl From<Error> for Failure {
             Error::OutOfMemory { .. } => Self(PyMemoryError::new_err(error.to_string())),
             Error::UnknownKey { .. } => Self(PyTypeError::new_err(error.to_string())),
             Error::Threads(_) => Self(PyOSError::new_err(error.to_string())),
+            Error::SourceBlocked(Cell { x, y }) => {
+                Self::value(format!("the unit cannot stand at the source ({y}, {x})"))
+            }
             Error::OutOfBounds(Cell { x, y }) => {
                 Self::value(format!("the point ({y}, {x}) is outside the grid"))
             }
@@ -50,6 +53,13 @@ impl From<FormatError> for Failure {
                 let file = error.file().map(|file| file.as_os_str().to_owned());
                 Self(PyOSError::new_err((number, cause.to_string(), file)))
             }
+            FormatErrorKind::Ambiguous(_) => Self::value(format!(
+                "{error}; say what is not 0 with values=\"open\" or values=\"walls\", or give values=\"weights\""
+            )),
+            FormatErrorKind::Band { given: None, .. } => {
+                Self::value(format!("{error}; choose one with `band`"))
+            }
+            FormatErrorKind::CellSize(_) => Self::value(format!("{error} with `cell_size`")),
             FormatErrorKind::MapNotFound(_) => {
                 Self(PyFileNotFoundError::new_err(error.to_string()))
             }

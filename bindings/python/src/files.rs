@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Array, Point, bounds_of, point, points, raster, values};
 use crate::error::{Failure, Result};
+use crate::georeference::Georeference;
 use crate::grid::Grid;
 
 /// How to read maps, and the warnings of those that it has read. One call uses it, on one thread.
@@ -22,30 +23,50 @@ pub struct MapReader {
 /// The grid and its origin, the starts, the goals, the published lengths and the buckets.
 type Queries<'py> = (Grid, Point, Array<'py, i64>, Array<'py, i64>, Vec<f64>, Vec<u32>);
 
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Given {
+    legend: String,
+    solid_layer: Vec<String>,
+    solid_property: Vec<String>,
+    solid_class: Vec<String>,
+    solid_tiles: Vec<u32>,
+    solid_shapes: bool,
+    values: Option<String>,
+    band: Option<u16>,
+    /// The width first.
+    cell_size: Option<(f64, f64)>,
+}
+
 #[pymethods]
 impl MapReader {
     #[new]
-    fn new(
-        legend: &str,
-        solid_layers: Vec<String>,
-        solid_properties: Vec<String>,
-        solid_tiles: Vec<u32>,
-        values: Option<&str>,
-    ) -> Result<Self> {
+    fn new(given: Given) -> Result<Self> {
         let warnings = Arc::<Mutex<Vec<_>>>::default();
         let heard = warnings.clone();
         let mut options =
-            MapOptions::new().legend(legend.parse()?).on_warning(move |map, warning| {
+            MapOptions::new().legend(given.legend.parse()?).on_warning(move |map, warning| {
                 heard
                     .lock()
                     .iter_mut()
                     .for_each(|all| all.push(format!("{}: {warning}", map.display())));
             });
-        options = solid_layers.into_iter().fold(options, MapOptions::solid_layer);
-        options = solid_properties.into_iter().fold(options, MapOptions::solid_property);
-        options = solid_tiles.into_iter().fold(options, |options, id| options.solid_tiles(id..=id));
-        options = values.map(str::parse).transpose()?.into_iter().fold(options, MapOptions::values);
-        Ok(Self { options, warnings })
+        options = given.solid_layer.into_iter().fold(options, MapOptions::solid_layer);
+        options = given.solid_property.into_iter().fold(options, MapOptions::solid_property);
+        options =
+            given.solid_tiles.into_iter().fold(options, |options, id| options.solid_tiles(id..=id));
+        options = given
+            .values
+            .as_deref()
+            .map(str::parse)
+            .transpose()?
+            .into_iter()
+            .fold(options, MapOptions::values);
+        options = given.solid_class.into_iter().fold(options, MapOptions::solid_class);
+        options = given.band.into_iter().fold(options, MapOptions::band);
+        options =
+            given.cell_size.iter().fold(options, |options, size| options.cell_size(size.0, size.1));
+        Ok(Self { options: options.solid_shapes(given.solid_shapes), warnings })
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -55,6 +76,10 @@ impl MapReader {
     /// The grid, and the file's own coordinates of its first cell.
     fn load(&self, py: Python, path: PathBuf) -> Result<(Grid, Point)> {
         py.detach(|| at_origin(formats::load_map(path, &self.options)?))
+    }
+
+    fn load_georeference(&self, path: PathBuf) -> Result<Option<Georeference>> {
+        Ok(formats::load_georeference(path, &self.options)?.map(Georeference))
     }
 
     fn load_raster<'py>(&self, py: Python<'py>, path: PathBuf) -> Result<Array<'py, f32>> {
@@ -105,6 +130,7 @@ fn at_origin(loaded: gridswarm::Grid) -> Result<(Grid, Point)> {
     let (bounds, there) = (Rect::new(0, 0, width, height), |cell: Cell| (cell.x + x, cell.y + y));
     let mut grid =
         gridswarm::Grid::from_fn(bounds, |cell| loaded.tile(there(cell)).unwrap_or(Tile::SOLID))?;
+    grid.set_cell_aspect(loaded.cell_aspect())?;
     for (old, name) in loaded.layers() {
         let new = grid.add_layer(name)?;
         grid.paste_layer(new, bounds, |cell| loaded.in_layer(old, there(cell)))?;

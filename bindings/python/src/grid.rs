@@ -69,9 +69,10 @@ fn has_movers_to_spare(grid: &gridswarm::Grid) -> bool {
 #[pymethods]
 impl Grid {
     #[new]
-    fn new(py: Python, cost: PyReadonlyArray2<f32>) -> Result<Self> {
-        let raster = Raster::new(bounds_of(&cost, (0, 0)), values(&cost)?.to_vec())?;
-        Ok(py.detach(|| raster.to_grid())?.into())
+    fn new(py: Python, numbers: PyReadonlyArray2<f32>, meaning: Option<&str>) -> Result<Self> {
+        let raster = Raster::new(bounds_of(&numbers, (0, 0)), values(&numbers)?.to_vec())?;
+        let meaning = meaning.map(str::parse).transpose()?;
+        Ok(py.detach(|| raster.to_grid_as(meaning))?.into())
     }
 
     #[staticmethod]

@@ -8,6 +8,7 @@ mod batch;
 mod crowd;
 mod error;
 mod files;
+mod georeference;
 mod grid;
 mod measure;
 mod options;
@@ -30,9 +31,13 @@ mod _native {
     #[pymodule_export]
     use crate::files::{MapReader, encode_png};
     #[pymodule_export]
+    use crate::georeference::{Georeference, encode_geotiff};
+    #[pymodule_export]
     use crate::grid::Grid;
     #[pymodule_export]
-    use crate::measure::{Field, bases, choke_points, clearance, regions, spread_trips, traffic};
+    use crate::measure::{
+        Field, allocation, bases, choke_points, clearance, regions, spread_trips, traffic,
+    };
     #[pymodule_export]
     use crate::options::{Options, option_keys};
     #[pymodule_export]

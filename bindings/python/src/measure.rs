@@ -1,10 +1,12 @@
 //! Cost fields, and the library's measurements of a map.
 
-use gridswarm::measure::{self, Bases, ChokePoints, Traffic};
-use gridswarm::{Cell, FlowField, FlowRequest, Rect};
+use gridswarm::measure::{self, Bases, ChokePoints, Sources, Traffic};
+use gridswarm::vocabulary::Target;
+use gridswarm::{Cell, FlowField, FlowRequest, Raster, Rect};
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, Point, Points, cells, point, points, raster, table};
+use crate::arrays::{Array, Point, Points, bounds_of, cells, point, points, raster, table, values};
 use crate::batch::Batch;
 use crate::error::Result;
 use crate::grid::Grid;
@@ -19,17 +21,27 @@ pub struct Field {
 
 #[pymethods]
 impl Field {
-    /// The field and its costs.
+    /// The field and its costs. With `each_must_stand`, a list of cells is one of separate sources.
     #[staticmethod]
     fn compute<'py>(
         py: Python<'py>,
         grid: &Grid,
         sources: TargetArgument,
         towards: bool,
+        each_must_stand: bool,
         options: &Options,
     ) -> Result<(Self, Array<'py, f64>)> {
         let (options, target) = (&options.0, sources.into_target()?);
-        let (grid, request) = grid.with_mover(options, |grid, _| {
+        let (grid, request) = grid.with_mover(options, |grid, mover| {
+            match &target {
+                Target::Cell(cell) if each_must_stand => {
+                    Sources::points([*cell]).check(grid, mover)?
+                }
+                Target::Cells(cells) if each_must_stand => {
+                    Sources::points(cells).check(grid, mover)?
+                }
+                _ => {}
+            }
             let begin = if towards { FlowRequest::towards } else { FlowRequest::from_sources };
             Ok(options.flow(begin(options.goal(&target, grid)?), grid)?)
         })?;
@@ -38,11 +50,41 @@ impl Field {
         Ok((Self { field, bounds: grid.bounds() }, raster(py, costs)))
     }
 
+    fn is_empty(&self) -> bool {
+        self.field.bounds().is_empty()
+    }
+
     /// For each cell, row by row, its neighbour on the way to the source, or (-1, -1).
     fn next<'py>(&self, py: Python<'py>) -> Array<'py, i64> {
         let next = |cell| self.field.next(cell).unwrap_or(Cell::new(-1, -1));
         points(py, self.bounds.cells().map(next))
     }
+}
+
+/// The label of the nearest source, and its cost. `sources` are points, or else patches.
+#[pyfunction]
+pub fn allocation<'py>(
+    py: Python<'py>,
+    grid: &Grid,
+    sources: PyReadonlyArray2<i32>,
+    are_patches: bool,
+    towards: bool,
+    options: &Options,
+) -> Result<(Array<'py, i32>, Array<'py, f64>)> {
+    let sources = match are_patches {
+        true => {
+            Sources::patches(&Raster::new(bounds_of(&sources, (0, 0)), values(&sources)?.to_vec())?)
+        }
+        false => Sources::points(cells(&sources)?),
+    };
+    let (grid, request) = grid.with_mover(&options.0, |grid, mover| {
+        sources.check(grid, mover)?;
+        let begin = if towards { FlowRequest::towards } else { FlowRequest::from_sources };
+        Ok(options.0.flow(begin(sources.goal()), grid)?)
+    })?;
+    let both = |field| (sources.allocate(&grid, &field), measure::costs(&grid, &field));
+    let (labels, costs) = py.detach(|| grid.flow_field(&request).map(both))?;
+    Ok((raster(py, labels), raster(py, costs)))
 }
 
 #[pyfunction]
@@ -78,15 +120,14 @@ pub fn traffic<'py>(
     goals: Points,
     options: &Options,
     threads: usize,
-) -> Result<Array<'py, u32>> {
+) -> Result<Array<'py, f64>> {
     let mut traffic = Traffic::new(&grid.snapshot());
-    Batch::pairs(grid, &starts, &goals, options)?
-        .run(py, threads, |route| traffic.add(route.cells()))?;
+    Batch::pairs(grid, &starts, &goals, options)?.share(py, threads, |trip| traffic.add(trip))?;
     Ok(raster(py, traffic.into_raster()))
 }
 
 /// Its place, ends, width, trips and share.
-type ChokePoint = (Point, (Point, Point), f64, u64, f64);
+type ChokePoint = (Point, (Point, Point), f64, f64, f64);
 
 #[pyfunction]
 pub fn choke_points(
@@ -100,7 +141,7 @@ pub fn choke_points(
     let batch = Batch::pairs(grid, &starts, &goals, options)?;
     let (grid, mover) = grid.for_mover(options)?;
     let mut found = py.detach(|| ChokePoints::new(&grid, mover));
-    batch.run(py, threads, |route| found.add_trip(route.cells()))?;
+    batch.share(py, threads, |trip| found.add_trip(trip))?;
     let ranked = found.ranked().into_iter();
     Ok(ranked
         .map(|at| (point(at.place), at.ends.map(point).into(), at.width, at.trips, at.share))
@@ -119,7 +160,8 @@ pub fn bases<'py>(
     threads: usize,
 ) -> Result<Territories<'py>> {
     let places = cells(&places)?;
-    let (grid, fields) = grid.with_mover(&options.0, |grid, _| {
+    let (grid, fields) = grid.with_mover(&options.0, |grid, mover| {
+        Sources::points(&places).check(grid, mover)?;
         let field =
             |&place: &Cell| Ok((place, options.0.flow(FlowRequest::from_start(place), grid)?));
         places.iter().map(field).collect::<Result<Vec<_>>>()

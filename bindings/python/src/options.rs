@@ -25,6 +25,10 @@ impl Options {
         options.method()?;
         Ok(Self(options))
     }
+
+    fn in_cell_widths(&self, width: f64) -> Self {
+        Self(self.0.in_cell_widths(width))
+    }
 }
 
 /// The name, alias, scope, placeholder and help of each option.

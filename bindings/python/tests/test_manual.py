@@ -8,7 +8,7 @@ import gridswarm
 import pytest
 from conftest import DATASETS, ROOT
 
-PAGES = ["README.md", "bindings/python/README.md", "docs/python.md"]
+PAGES = ["README.md", "bindings/python/README.md", "docs/python.md", "docs/gis.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)

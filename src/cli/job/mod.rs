@@ -118,6 +118,7 @@ impl<'f> Job<'f> {
 
 /// Gives `to` the layers, cost maps, link kinds and movers of `from`. They keep their order, and so their ids.
 fn copy_definitions(from: &Grid, to: &mut Grid) -> Result<()> {
+    to.set_cell_aspect(from.cell_aspect())?;
     from.layers().try_for_each(|(_, name)| to.add_layer(name).map(drop))?;
     from.cost_maps().try_for_each(|(_, name)| to.add_cost_map(name).map(drop))?;
     from.link_kinds().try_for_each(|(_, name)| to.add_link_kind(name).map(drop))?;

@@ -17,9 +17,9 @@ use crate::cli::analyze::tables::{Table, percent};
 use crate::cli::files::check_standard_output;
 use crate::cli::map_args::MapArgs;
 use crate::cli::options::OptionArgs;
-use crate::cli::path::cell;
 use crate::cli::terrain_args::TerrainArgs;
 use crate::cli::trips::check_bases;
+use crate::cli::units::{Location, UnitArgs, Units};
 
 const EXAMPLES: &str = "Examples:
   gridswarm bases rts.map --base 30,30 --base 225,225 --base 128,40
@@ -38,8 +38,8 @@ pub struct BaseArgs {
     map: PathBuf,
 
     /// A base; they are numbered from 0 (repeatable)
-    #[arg(long = "base", required = true, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
-    bases: Vec<Cell>,
+    #[arg(long = "base", required = true, value_name = "X,Y", allow_hyphen_values = true)]
+    bases: Vec<Location>,
 
     /// How to print the results
     #[arg(long, value_enum, default_value = "table", ignore_case = true)]
@@ -50,6 +50,9 @@ pub struct BaseArgs {
 
     #[command(flatten)]
     terrain: TerrainArgs,
+
+    #[command(flatten)]
+    units: UnitArgs,
 
     #[command(flatten)]
     threads: ThreadArgs,
@@ -73,26 +76,31 @@ pub fn measure(
 }
 
 pub fn run(args: &BaseArgs) -> Result<ExitCode> {
-    let mut grid = args.terrain.lay(args.map_args.load(&args.map)?, &args.map_args)?;
+    let mut grid = args.terrain.load(&args.map, &args.map_args)?;
     check_standard_output()?;
     args.terrain.warn_of_idle(&grid, &args.options, Default::default());
     args.options.warn_of_idle("between bases", |key| match key.scope() {
         Scope::Mover => key.name() == "indexed",
         _ => !["max_cost", "pays"].contains(&key.name()),
     });
-    let bases = measure(&args.bases, &args.options, &mut grid, &mut args.threads.solver()?)?;
+    let units = args.units.of(Some(&args.map), &grid, &args.map_args)?;
+    let (cells, options) = (units.cells(&args.bases)?, units.options(&args.options));
+    let length = |cost: Option<f64>| cost.map(|cost| units.length(cost));
+    let bases = measure(&cells, &options, &mut grid, &mut args.threads.solver()?)?;
     let reached = bases.territories().values().iter().filter(|&&label| label != NO_LABEL).count();
     let share = |base| bases.territory_size(base) as f64 / reached as f64;
     let (numbers, fairness) = (0..args.bases.len(), bases.fairness());
-    let distances =
-        |from| numbers.clone().map(|to| json!(bases.distance(from, to))).collect::<Vec<_>>();
+    let distances = |from| {
+        numbers.clone().map(|to| json!(length(bases.distance(from, to)))).collect::<Vec<_>>()
+    };
     let values = |base: usize| {
-        let (Cell { x, y }, (nearest, cost)) = (args.bases[base], bases.nearest(base).unzip());
+        let ([x, y], (nearest, cost)) =
+            (units.coordinates(cells[base]), bases.nearest(base).unzip());
         let (size, mean) = (bases.territory_size(base), bases.mean_distance(base));
-        row![base, x, y, size, share(base), nearest, cost, mean]
+        row![base, x, y, size, share(base), nearest, length(cost), length(mean)]
     };
     match args.format {
-        Format::Table => print_table(&bases, share)?,
+        Format::Table => print_table(&bases, share, &units)?,
         Format::Csv => {
             let to: String = numbers.clone().map(|to| format!(",to_{to}")).collect();
             let rows = numbers.clone().map(|base| [values(base), distances(base)].concat());
@@ -111,15 +119,14 @@ pub fn run(args: &BaseArgs) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn print_table(bases: &Bases, share: impl Fn(usize) -> f64) -> Result<()> {
+fn print_table(bases: &Bases, share: impl Fn(usize) -> f64, units: &Units) -> Result<()> {
     let (count, fairness) = (bases.cells().len(), bases.fairness());
-    let cost = |cost: Option<f64>| cost.map_or("-".into(), |cost| format!("{cost:.1}"));
+    let cost = |cost: Option<f64>| cost.map_or("-".into(), |cost| units.rounded_length(cost));
     let summary = |base: usize| {
-        let (Cell { x, y }, (nearest, distance)) =
-            (bases.cells()[base], bases.nearest(base).unzip());
+        let (nearest, distance) = bases.nearest(base).unzip();
         vec![
             base.to_string(),
-            format!("{x},{y}"),
+            units.text(bases.cells()[base]),
             bases.territory_size(base).to_string(),
             percent(share(base)),
             nearest.map_or("-".into(), |other| other.to_string()),

@@ -16,6 +16,7 @@ use crate::cli::messages::warn;
 use crate::cli::options::OptionArgs;
 use crate::cli::text::counted;
 use crate::cli::trips::{TripArgs, Trips};
+use crate::cli::units::Units;
 use crate::cli::{ThreadArgs, tell};
 
 const EXAMPLES: &str = "Examples:
@@ -53,22 +54,24 @@ pub struct ChokePointArgs {
 }
 
 pub fn run(args: &ChokePointArgs) -> Result<ExitCode> {
-    let (mut grid, trips) = args.trips.open(&args.map_args, &args.options)?;
+    let (mut survey, trips) = args.trips.open(&args.map_args, &args.options)?;
     check_standard_output()?;
     args.options.warn_of_idle("here, as no index is built", |key| key.name() == "indexed");
     if !args.trips.bases.is_empty() && !matches!(trips, Trips::Between(_)) {
         warn("--base does nothing unless it is given twice, for a map, and without --trips");
     }
-    let mover = grid.add_mover(args.options.mover(&grid)?)?;
-    let mut found = ChokePoints::new(&grid, mover);
+    let mover = survey.grid.add_mover(survey.options.mover(&survey.grid)?)?;
+    let mut found = ChokePoints::new(&survey.grid, mover);
     let mut solver = args.threads.solver()?;
-    trips.solve(&args.options, &mut grid, &mut solver, |route| found.add_trip(route.cells()))?;
+    trips.solve((&mut survey, &args.options), &mut solver, true, &mut |_, trip| {
+        found.add_trip(trip)
+    })?;
 
     let ranked = found.ranked();
     let listed = &ranked[..args.top.unwrap_or(usize::MAX).min(ranked.len())];
-    let rows = listed.iter().enumerate().map(values);
+    let rows = listed.iter().enumerate().map(|(index, point)| values(index, point, &survey.units));
     match args.format {
-        Format::Table => print_table(listed)?,
+        Format::Table => print_table(listed, &survey.units)?,
         Format::Csv => print_csv(COLUMNS, rows)?,
         Format::Json => {
             let objects: Value = rows.map(|row| object(COLUMNS, row)).collect();
@@ -81,17 +84,20 @@ pub fn run(args: &ChokePointArgs) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn values((index, point): (usize, &ChokePoint)) -> Vec<Value> {
+fn values(index: usize, point: &ChokePoint, units: &Units) -> Vec<Value> {
     let ChokePoint { place, ends: [from, to], width, trips, share, .. } = *point;
-    row![index + 1, place.x, place.y, width, trips, share, from.x, from.y, to.x, to.y]
+    let [[x, y], [from_x, from_y], [to_x, to_y]] =
+        [place, from, to].map(|at| units.coordinates(at));
+    row![index + 1, x, y, units.length(width), trips, share, from_x, from_y, to_x, to_y]
 }
 
-fn print_table(points: &[ChokePoint]) -> Result<()> {
+fn print_table(points: &[ChokePoint], units: &Units) -> Result<()> {
     let row = |index: usize| {
         let ChokePoint { place, ends: [from, to], width, trips, share, .. } = points[index];
-        let [place, from, to] = [place, from, to].map(|cell| format!("{},{}", cell.x, cell.y));
+        let [place, from, to] = [place, from, to].map(|cell| units.text(cell));
         let (rank, across) = ((index + 1).to_string(), format!("{from} to {to}"));
-        vec![rank, place, across, format!("{width:.1}"), trips.to_string(), percent(share)]
+        let width = units.rounded_length(width);
+        vec![rank, place, across, width, format!("{trips:.1}"), percent(share)]
     };
     let mut out = BufWriter::new(io::stdout().lock());
     Table::new("rank,place,across", "width,trips,share", points.len(), row).print(&mut out)?;

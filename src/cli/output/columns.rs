@@ -6,10 +6,12 @@ use std::fmt;
 use gridswarm::vocabulary::Target;
 use gridswarm::{Cell, Limit, Move, SmoothPath};
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::cli::job::{Answer, Contents};
 use crate::cli::requests::{Ask, Id};
+use crate::cli::units::Units;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Column {
@@ -56,6 +58,24 @@ pub(super) enum Field<'a> {
     Indexes(Vec<usize>),
     Goal(#[serde(serialize_with = "goal")] &'a Ask),
     Json(&'a RawValue),
+    /// One point or several, in a map's units.
+    OnMap(Value),
+}
+
+impl Field<'_> {
+    /// Every number among the columns is a cost.
+    pub(super) fn in_units(self, units: &Units) -> Self {
+        let point = |cell| Value::from(units.coordinates(cell));
+        match self {
+            _ if units.are_cells() => self,
+            Self::Number(cost) => Self::Number(units.length(cost)),
+            Self::Cell(cell) | Self::Goal(&Ask { target: Target::Cell(cell), .. }) => {
+                Self::OnMap(point(cell))
+            }
+            Self::Cells(cells) => Self::OnMap(cells.iter().copied().map(point).collect()),
+            _ => self,
+        }
+    }
 }
 
 impl Column {

@@ -1,22 +1,23 @@
 //! The searches and measurements that the flags ask for.
 
-use anyhow::{Result, bail, ensure};
-use gridswarm::measure::{self, ChokePoint, ChokePoints, Traffic};
-use gridswarm::vocabulary::{Options, Scope, Target};
-use gridswarm::{FlowRequest, Grid, Raster, Solver};
+use std::collections::HashMap;
 
-use super::RenderArgs;
+use anyhow::{Result, bail, ensure};
+use gridswarm::measure::{self, ChokePoint, ChokePoints, Sources, Traffic};
+use gridswarm::vocabulary::{Options, Scope, Target};
+use gridswarm::{Cell, FlowField, FlowRequest, Grid, Raster, Route, Solver};
+
 use super::values::Values;
+use super::{RenderArgs, sources};
 use crate::cli::measure::bases;
 use crate::cli::path::{ask, describe};
-use crate::cli::picture::Trail;
 use crate::cli::tell;
 use crate::cli::text::excerpt;
-use crate::cli::trips::{Trips, check_bases};
+use crate::cli::trips::{Survey, Trips, check_bases};
 
 pub struct Findings {
     pub values: Option<Values>,
-    pub routes: Vec<Trail>,
+    pub routes: Vec<Route>,
     /// In order of rank.
     pub choke_points: Vec<ChokePoint>,
 }
@@ -24,39 +25,59 @@ pub struct Findings {
 impl Findings {
     pub fn gather(
         args: &RenderArgs,
-        grid: &mut Grid,
+        survey: &mut Survey,
         trips: Trips,
         solver: &mut Solver,
     ) -> Result<Self> {
-        let (options, mut routes) = (&*args.options, Vec::new());
-        let mover = grid.add_mover(options.mover(grid)?)?;
-        check_bases(&args.trips.bases, grid, mover)?;
+        let (grid, mut routes) = (&mut survey.grid, Vec::new());
+        let mover = grid.add_mover(survey.options.mover(grid)?)?;
+        check_bases(&survey.bases, grid, mover)?;
         let mut traffic = args.traffic.then(|| Traffic::new(grid));
         let mut choke_points = args.choke_points.then(|| ChokePoints::new(grid, mover));
         if args.has_trips() {
-            trips.solve(options, grid, solver, |route| {
-                routes.extend(args.routes.then(|| Trail::of(&route)));
-                traffic.iter_mut().for_each(|traffic| traffic.add(route.cells()));
-                choke_points.iter_mut().for_each(|points| points.add_trip(route.cells()));
+            let share = args.traffic || args.choke_points;
+            trips.solve((survey, &args.options), solver, share, &mut |route, trip| {
+                routes.extend(args.routes.then(|| route.clone()));
+                traffic.iter_mut().for_each(|traffic| traffic.add(trip));
+                choke_points.iter_mut().for_each(|points| points.add_trip(trip));
             })?;
         }
-        let mut explored = args.explored.then(|| Traffic::new(grid));
-        for (&start, goal) in args.from.iter().zip(args.to.into_iter().cycle()) {
+        let sources =
+            args.sources.as_ref().map(|path| sources::read(path, args, survey)).transpose()?;
+        sources.iter().try_for_each(|sources| sources.check(&survey.grid, mover))?;
+        let Survey { grid, units, options, bases } = &mut *survey;
+        let mut explored = HashMap::<Cell, u32>::new();
+        let goal = args.to.map(|goal| units.cell(goal)).transpose()?;
+        for (start, goal) in units.cells(&args.from)?.into_iter().zip(goal.into_iter().cycle()) {
             let request = ask(start, goal, options, grid)?;
             let (route, touched) = grid.explore(&request);
-            tell(&format!("{start} to {goal}: {}", describe(&route)));
-            explored.iter_mut().for_each(|counts| counts.add(touched.iter().copied()));
-            routes.push(Trail::of(&route));
+            tell(&format!("{start} to {goal}: {}", describe(&route, units)));
+            touched
+                .into_iter()
+                .filter(|_| args.explored)
+                .for_each(|cell| *explored.entry(cell).or_default() += 1);
+            routes.push(route);
         }
 
-        let values = match (traffic, explored) {
+        let values = match (traffic, sources) {
             (Some(traffic), _) => Some(Values::Traffic(traffic.into_raster())),
-            (_, Some(explored)) => Some(Values::Explored(explored.into_raster())),
+            (_, Some(sources)) if args.allocation => {
+                let field = field_from(&sources, survey)?;
+                Some(Values::Allocation(sources.allocate(&survey.grid, &field)))
+            }
+            _ if args.explored => {
+                let counts =
+                    grid.bounds().cells().map(|cell| explored.get(&cell).map_or(0, |&n| n));
+                Some(Values::Explored(Raster::new(grid.bounds(), counts.collect())?))
+            }
             _ if args.regions => Some(Values::Regions(measure::regions(grid, mover))),
-            _ if args.clearance => Some(Values::Clearance(measure::clearance(grid, mover))),
-            _ if args.cost_field => Some(cost_field(args, grid)?),
+            _ if args.clearance => {
+                let in_units = |cells: f32| units.length(cells.into()) as f32;
+                Some(Values::Clearance(measure::clearance(grid, mover).map(in_units)))
+            }
+            (_, sources) if args.cost_field => Some(cost_field(args, sources, survey)?),
             _ if args.territories => {
-                Some(Values::Territories(bases::measure(&args.trips.bases, options, grid, solver)?))
+                Some(Values::Territories(bases::measure(bases, options, grid, solver)?))
             }
             _ => cost_maps(options, grid)?,
         };
@@ -85,22 +106,37 @@ fn cost_maps(options: &Options, grid: &Grid) -> Result<Option<Values>> {
     Ok(costs.map(|costs| Values::CostMaps(costs, format!("cost map: {}", excerpt(&label)))))
 }
 
-fn cost_field(args: &RenderArgs, grid: &mut Grid) -> Result<Values> {
+fn field_from(sources: &Sources, Survey { grid, options, .. }: &mut Survey) -> Result<FlowField> {
+    let request = options.flow(FlowRequest::from_sources(sources.goal()), grid)?;
+    Ok(grid.flow_field(&request)?)
+}
+
+fn cost_field(args: &RenderArgs, sources: Option<Sources>, survey: &mut Survey) -> Result<Values> {
+    let (field, label) = match sources {
+        Some(sources) => (field_from(&sources, survey)?, "cost from the nearest source".into()),
+        None => field_of_point(args, survey)?,
+    };
+    let costs = measure::costs(&survey.grid, &field).map(|cost| survey.units.length(cost));
+    Ok(Values::Costs(costs, label))
+}
+
+/// With the words that say where it is measured from or to.
+fn field_of_point(args: &RenderArgs, survey: &mut Survey) -> Result<(FlowField, String)> {
+    let Survey { grid, units, options, .. } = survey;
     let (source, way, request) = match (args.to, &args.from[..]) {
         (Some(goal), _) => {
-            (goal, "to", FlowRequest::towards(args.options.goal(&Target::Cell(goal), grid)?))
+            let cell = units.cell(goal)?;
+            (cell, "to", FlowRequest::towards(options.goal(&Target::Cell(cell), grid)?))
         }
         (None, &[start]) => {
             args.options.warn_of_idle("without --to", |key| key.scope() == Scope::Goal);
-            (start, "from", FlowRequest::from_start(start))
+            let cell = units.cell(start)?;
+            (cell, "from", FlowRequest::from_start(cell))
         }
-        _ => bail!("--cost-field needs --to, or one --from"),
+        _ => bail!("--cost-field needs --to, one --from, or --sources"),
     };
-    let request = args.options.flow(request, grid)?;
-    let costs = measure::costs(grid, &grid.flow_field(&request)?);
-    ensure!(
-        costs.values().iter().any(|cost| cost.is_finite()),
-        "the unit cannot stand at {source}"
-    );
-    Ok(Values::Costs(costs, format!("cost {way} {source}")))
+    let request = options.flow(request, grid)?;
+    let (field, source) = (grid.flow_field(&request)?, units.text(source).replace(',', ", "));
+    ensure!(!field.bounds().is_empty(), "the unit cannot stand at ({source})");
+    Ok((field, format!("cost {way} ({source})")))
 }

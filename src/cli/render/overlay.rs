@@ -38,6 +38,7 @@ impl<'a> Overlay<'a> {
             Values::Traffic(routes) => Self::traffic(routes),
             Values::Regions(labels) => Self::regions(labels),
             Values::Territories(bases) => Self::territories(bases),
+            Values::Allocation(labels) => Self::allocation(labels),
             Values::Clearance(distances) => Self::clearance(distances),
             Values::Costs(costs, label) => Self::costs(costs, label),
             Values::CostMaps(costs, label) => Self::cost_maps(costs, label),
@@ -91,14 +92,22 @@ impl<'a> Overlay<'a> {
         })
     }
 
+    fn allocation(labels: &'a Raster<i32>) -> Self {
+        let caption = "each cell has the colour of its nearest source".into();
+        let key = KeyEntry::swatch(on_ground((Colour::distinct(0), 0.55)), "nearest to one source");
+        Self::new(caption, vec![key], move |cell| {
+            Some((Colour::distinct(labels.get(cell)?.try_into().ok()?), 0.55))
+        })
+    }
+
     fn clearance(distances: &'a Raster) -> Self {
         let most = f64::from(distances.values().iter().copied().fold(0.0, f32::max));
         let tint = move |distance: f64| {
-            (Colour::along(&CLEARANCE, (distance / most.max(1.0)) as f32), 0.9)
+            (Colour::along(&CLEARANCE, (distance / most.max(f64::MIN_POSITIVE)) as f32), 0.9)
         };
-        let label = "cells to the nearest wall";
+        let label = "distance to the nearest wall";
         let key = KeyEntry::bar(label, |share| share * most, |distance| on_ground(tint(distance)));
-        let caption = format!("clearance runs from 1 in pale green to {most:.1} in dark blue");
+        let caption = format!("clearance runs from pale green to {most:.1} in dark blue");
         Self::new(caption, vec![key], move |cell| {
             distances.get(cell).filter(|&distance| distance > 0.0).map(f64::from).map(tint)
         })
@@ -128,12 +137,12 @@ impl<'a> Overlay<'a> {
         Self::new(caption, vec![key], move |cell| Some(tint(costs.get(cell)?.into())))
     }
 
-    fn traffic(routes: &'a Raster<u32>) -> Self {
-        let (most, caption) = match routes.iter().max_by_key(|&(_, count)| count) {
-            Some((cell, most @ 1..)) => {
-                let routes = counted(most.into(), "route");
+    fn traffic(routes: &'a Raster<f64>) -> Self {
+        let (most, caption) = match routes.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((cell, most)) if most > 0.0 => {
+                let routes = counted(most.round() as u64, "route");
                 (
-                    f64::from(most),
+                    most,
                     format!("traffic runs from orange to violet; the most is {routes}, at {cell}"),
                 )
             }
@@ -145,7 +154,7 @@ impl<'a> Overlay<'a> {
         };
         let count = |share: f64| (share * share * most).round();
         let key = KeyEntry::bar("routes through a cell", count, |count| on_ground(tint(count)));
-        Self::new(caption, vec![key], move |cell| Some(tint(routes.get(cell)?.into())))
+        Self::new(caption, vec![key], move |cell| routes.get(cell).map(tint))
     }
 
     pub fn over(&self, ground: Colour, cell: Cell) -> Colour {

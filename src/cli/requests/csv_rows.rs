@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use gridswarm::Cell;
 use gridswarm::vocabulary::{Form, Key, Options, Scope};
+use gridswarm::{Cell, Point};
 
 use super::{Action, Ask, Id, Instruction, at_line, overrule};
 use crate::cli::table::{self, Header, Required, Row, is_no_value};
+use crate::cli::units::{Location, Units};
 
 const COORDINATES: Required = ["start_x", "start_y", "goal_x", "goal_y"];
 
@@ -46,18 +47,30 @@ pub fn read(
     path: &Path,
     defaults: &Arc<Options>,
     layers: &[String],
+    units: &Units,
     visit: &mut dyn FnMut(Instruction) -> Result<()>,
 ) -> Result<()> {
     table::read(text, path, COORDINATES, Columns::of, |columns, row, line| {
-        let ask = at_line(ask(columns, row, layers, defaults.clone()), path, line)?;
+        let ask = at_line(ask(columns, row, layers, units, defaults.clone()), path, line)?;
         visit(Instruction { line, action: Action::Ask(ask) })
     })
 }
 
 /// `layers` are the map's, one of which may have a name such as `NA`.
-fn ask(columns: &Columns, row: &Row, layers: &[String], mut options: Arc<Options>) -> Result<Ask> {
+fn ask(
+    columns: &Columns,
+    row: &Row,
+    layers: &[String],
+    units: &Units,
+    mut options: Arc<Options>,
+) -> Result<Ask> {
     let number = |column: usize| row.whole(COORDINATES[column], columns.coordinates[column]);
-    let (start, goal) = (Cell::new(number(0)?, number(1)?), Cell::new(number(2)?, number(3)?));
+    let on_map = |column: usize| row.number(COORDINATES[column], columns.coordinates[column]);
+    let cell = |x: usize| match units.are_cells() {
+        true => Ok(Cell::new(number(x)?, number(x + 1)?)),
+        false => units.cell(Location(Point::new(on_map(x)?, on_map(x + 1)?))),
+    };
+    let (start, goal) = (cell(0)?, cell(2)?);
     let id = columns.id.map(|at| row.text(at)).transpose()?.filter(|id| !id.is_empty());
 
     let fields = columns.options.iter().map(|&(at, key)| Ok((key, row.text(at)?)));
@@ -74,6 +87,9 @@ fn ask(columns: &Columns, row: &Row, layers: &[String], mut options: Arc<Options
         let options = Arc::make_mut(&mut options);
         overrule(options, given.iter().map(|(key, _)| *key))?;
         given.into_iter().try_for_each(|(key, text)| set(options, key, text, row))?;
+    }
+    if !units.are_cells() {
+        options = Arc::new(units.options(&options));
     }
     Ok(Ask { id: id.map(|id| Id::Text(id.to_owned())), ..Ask::between(start, goal, options) })
 }

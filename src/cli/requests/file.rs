@@ -16,6 +16,7 @@ use super::spool::spool;
 use super::{Action, Ask, Instruction, csv_rows, json_array, json_lines};
 use crate::cli::files::{note_read, note_standard_input};
 use crate::cli::map_args::MapArgs;
+use crate::cli::units::Units;
 
 pub struct RequestFile {
     /// What messages call it. A scenario's other files are sought beside this.
@@ -25,6 +26,7 @@ pub struct RequestFile {
     map_args: MapArgs,
     /// The names of its map's layers, once that is loaded.
     layers: Vec<String>,
+    units: Units,
 }
 
 trait Rewindable: Read + Seek + Send {}
@@ -61,11 +63,21 @@ impl RequestFile {
             format,
             map_args: map_args.clone(),
             layers: Vec::new(),
+            units: Units::default(),
         })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Says what its points, distances and costs are in.
+    pub fn set_units(&mut self, units: &Units) -> Result<()> {
+        if !units.are_cells() && self.format != Format::Csv {
+            bail!("{}: with --units map, requests must be in CSV", self.path.display());
+        }
+        self.units = units.clone();
+        Ok(())
     }
 
     /// The grid that the file starts from: that of `map`, or else the one that a scenario names.
@@ -91,7 +103,9 @@ impl RequestFile {
         self.bytes.rewind()?;
         let (path, text) = (&self.path, &mut self.bytes);
         match self.format {
-            Format::Csv => csv_rows::read(&mut decoded(text), path, defaults, &self.layers, visit),
+            Format::Csv => {
+                csv_rows::read(&mut decoded(text), path, defaults, &self.layers, &self.units, visit)
+            }
             Format::JsonLines => json_lines::read(&mut decoded(text), path, defaults, visit),
             Format::JsonArray => json_array::read(&mut decoded(text), path, defaults, visit),
             Format::Scenario => {

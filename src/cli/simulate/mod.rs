@@ -97,6 +97,10 @@ pub fn run(args: &SimulateArgs) -> Result<ExitCode> {
         (Some(map), _) => Simulation::new(args.map_args.load(map)?),
         (None, snapshot) => restore(snapshot.as_deref().context("give a map with --map")?)?,
     };
+    anyhow::ensure!(
+        simulation.grids().iter().all(|grid| grid.cell_aspect() == 1.0),
+        "units need square cells; --cell-size 1 takes them as such"
+    );
     let Script { lines, line_numbers, is_table } = Script::read(&args.units)?;
     let background =
         args.output.as_deref().map(|path| background(path, &simulation.grids()[0], args.scale));

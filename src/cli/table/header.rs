@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use crate::cli::text::excerpt;
 
 /// The columns that every file of one kind has.
-pub type Required = [&'static str; 4];
+pub type Required<const N: usize = 4> = [&'static str; N];
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -24,7 +24,7 @@ pub struct Layout {
 
 impl Layout {
     /// The header is the first line that names a required column, or else the first line.
-    pub fn of(opening: &[u8], required: Required) -> Self {
+    pub fn of(opening: &[u8], required: &[&str]) -> Self {
         let (mut offset, mut lines_above, mut has_title) = (0, 0, false);
         let mut stated = None;
         let line_end = if opening.contains(&b'\n') { b'\n' } else { b'\r' };
@@ -85,10 +85,10 @@ impl Header {
         Ok(place)
     }
 
-    pub fn take_required(&mut self, required: Required) -> Result<[usize; 4]> {
-        let mut places = [0; 4];
+    pub fn take_required<const N: usize>(&mut self, required: Required<N>) -> Result<[usize; N]> {
+        let mut places = [0; N];
         for (at, name) in places.iter_mut().zip(required) {
-            let missing = || format!("the column {name} is missing; {}", expected(required));
+            let missing = || format!("the column {name} is missing; {}", expected(&required));
             *at = self.take(name)?.with_context(missing)?;
         }
         Ok(places)
@@ -99,8 +99,9 @@ impl Header {
     }
 }
 
-pub(super) fn expected([first, second, third, last]: Required) -> String {
-    format!("the header must name {first}, {second}, {third} and {last}")
+pub(super) fn expected(required: &[&str]) -> String {
+    let (others, last) = required.split_at(required.len() - 1);
+    format!("the header must name {} and {}", others.join(", "), last[0])
 }
 
 fn column_name(field: &str) -> String {

@@ -23,17 +23,17 @@ const BUFFER_BYTES: usize = 8 << 10;
 const NUMBERS_IN_A_ROW: usize = 4;
 
 /// Gives the header to `columns_of`, and then each row and its line to `visit`.
-pub fn read<Columns>(
+pub fn read<Columns, const N: usize>(
     text: &mut dyn BufRead,
     path: &Path,
-    required: Required,
+    required: Required<N>,
     columns_of: impl Fn(&mut Header) -> Result<Columns>,
     mut visit: impl FnMut(&Columns, &Row, u64) -> Result<()>,
 ) -> Result<()> {
     let mut opening = Vec::new();
     text.take(BUFFER_BYTES as u64).read_to_end(&mut opening)?;
     let Layout { separator, offset, lines_above, has_title, is_commented } =
-        Layout::of(&opening, required);
+        Layout::of(&opening, &required);
     if has_title {
         let lines = counted(lines_above, "line");
         note(&format!("{}: passed over {lines} above the header", path.display()));
@@ -80,7 +80,7 @@ pub fn read<Columns>(
                     (opening, offset + opening.len() == BUFFER_BYTES),
                     separator,
                     &header,
-                    required,
+                    &required,
                 );
                 columns = Some((header, found));
             }
@@ -91,7 +91,7 @@ pub fn read<Columns>(
             }
         }
     }
-    ensure!(columns.is_some(), "{}: the file is empty; {}", path.display(), expected(required));
+    ensure!(columns.is_some(), "{}: the file is empty; {}", path.display(), expected(&required));
     Ok(())
 }
 
@@ -126,7 +126,7 @@ fn shown_decimal_mark(
     (opening, is_cut): (&[u8], bool),
     separator: u8,
     header: &Header,
-    required: Required,
+    required: &[&str],
 ) -> Option<char> {
     let end = opening.iter().rposition(|byte| b"\r\n".contains(byte));
     let rows = &opening[..end.filter(|_| is_cut).unwrap_or(opening.len())];

@@ -1,5 +1,7 @@
-//! PNG and PGM images: one pixel a cell.
+//! PNG, PGM and BMP images: one pixel a cell.
 
+#[cfg(feature = "bmp")]
+mod bmp;
 mod pgm;
 #[cfg(feature = "png")]
 mod png;
@@ -46,9 +48,10 @@ impl Image {
             Some(MapFormat::Pgm) => pgm::read(file),
             #[cfg(feature = "png")]
             Some(MapFormat::Png) => png::read(file),
-            #[cfg(not(feature = "png"))]
-            Some(MapFormat::Png) => Err(unsupported!("this needs the `png` feature")),
-            _ => Err(unsupported!("the image must be a .pgm or .png file")),
+            #[cfg(feature = "bmp")]
+            Some(MapFormat::Bmp) => bmp::read(file),
+            Some(format) if !format.is_built() => Err(format.missing_feature()),
+            _ => Err(unsupported!("the image must be a .pgm, .png or .bmp file")),
         }
         .map_err(|kind| kind.in_file(path))
     }
@@ -67,16 +70,17 @@ impl Image {
         [red, green, blue, if has_alpha { value(self.channels - 1) } else { self.white }]
     }
 
-    /// Each pixel's grey as it is stored, and NaN where it is wholly transparent.
-    pub fn greys(&self) -> Result<Raster, FormatErrorKind> {
+    /// Each pixel's grey as it is stored, or its red, green or blue if that is the `band`. It is NaN
+    /// where the pixel is wholly transparent.
+    pub fn greys(&self, band: Option<usize>) -> Result<Raster, FormatErrorKind> {
         let mut coloured = None;
         let greys = Raster::from_fn(self.bounds, |cell| match self.pixel(cell) {
             [.., 0] => f32::NAN,
-            [red, green, blue, _] => {
-                if red != green || red != blue {
+            pixel @ [red, green, blue, _] => {
+                if band.is_none() && (red != green || red != blue) {
                     coloured.get_or_insert(cell);
                 }
-                f32::from(red)
+                f32::from(pixel[band.unwrap_or(0)])
             }
         });
         coloured.map_or(Ok(greys), |cell| {

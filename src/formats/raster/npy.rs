@@ -7,7 +7,9 @@ use std::io::{self, Read, Write};
 
 use half::f16;
 
-use super::{Band, narrowed};
+use super::coding::narrowed;
+use super::{Band, RasterValue, chosen_band};
+use crate::formats::MapOptions;
 use crate::formats::error::{FormatErrorKind, malformed, quoted, unsupported};
 use crate::formats::header::{checked_bounds, whole};
 use crate::{Raster, Rect};
@@ -15,23 +17,37 @@ use crate::{Raster, Rect};
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// How many values are converted at a time.
 const BATCH: usize = 1 << 14;
+const MAX_BANDS: u64 = u16::MAX as u64;
 
-pub(super) fn read(mut file: impl Read) -> Result<Band, FormatErrorKind> {
+pub(super) fn read(mut file: impl Read, options: &MapOptions) -> Result<Band, FormatErrorKind> {
     let header = read_header(&mut file)?;
     let descr = entry(&header, "descr", ['\'', '\''])
         .ok_or_else(|| unsupported!("the array holds records, not plain numbers"))?;
     let shape =
         entry(&header, "shape", ['(', ')']).ok_or_else(|| malformed!("the header has no shape"))?;
     let sides = shape.split_terminator(',').map(|side| whole("a side", side.trim_end_matches('L')));
-    let bounds = match *sides.collect::<Result<Vec<u64>, _>>()? {
-        [height, width] | [1, height, width] | [height, width, 1] => checked_bounds(width, height)?,
+    let (bands, bounds) = match *sides.collect::<Result<Vec<u64>, _>>()? {
+        [height, width] | [1, height, width] | [height, width, 1] => {
+            (1, checked_bounds(width, height)?)
+        }
+        // A last side of 3 or 4 is rather that of the colours of an image.
+        [bands @ ..=MAX_BANDS, height, width] if !matches!(width, 3 | 4) || bands < width => {
+            (bands as usize, checked_bounds(width, height)?)
+        }
         ref sides => {
             return Err(unsupported!("the array's shape is {sides:?}, not rows and columns"));
         }
     };
 
     let code = descr.trim_start_matches(['<', '>', '|', '=']);
-    let data = Data { file, count: bounds.area() as usize, is_big_endian: descr.starts_with('>') };
+    let by_columns = header.contains("'fortran_order':True");
+    if !by_columns && !header.contains("'fortran_order':False") {
+        return Err(malformed!("the header does not say in which order the values are"));
+    }
+    let (band, cells) = (chosen_band(options, bands, None)? as u64, bounds.area());
+    let (first, stride) = if by_columns { (band, bands) } else { (band * cells, 1) };
+    let is_big_endian = descr.starts_with('>');
+    let data = Data { file, first, stride, count: cells as usize, is_big_endian };
     let mut values = match code {
         "b1" => data.values(|[byte]| f32::from(byte != 0)),
         "u1" => data.values(|bytes| u8::from_le_bytes(bytes).into()),
@@ -50,10 +66,8 @@ pub(super) fn read(mut file: impl Read) -> Result<Band, FormatErrorKind> {
             quoted(descr)
         )),
     }?;
-    if header.contains("'fortran_order':True") {
+    if by_columns {
         values = by_rows(&values, bounds);
-    } else if !header.contains("'fortran_order':False") {
-        return Err(malformed!("the header does not say in which order the values are"));
     }
     Ok(Band { raster: Raster::new(bounds, values)?, is_mask: code == "b1" })
 }
@@ -89,6 +103,9 @@ fn entry<'a>(header: &'a str, key: &str, [open, close]: [char; 2]) -> Option<&'a
 /// What follows the header.
 struct Data<R> {
     file: R,
+    /// The values that are wanted: the place of the first, the step to the next, and how many.
+    first: u64,
+    stride: usize,
     count: usize,
     is_big_endian: bool,
 }
@@ -100,15 +117,18 @@ impl<R: Read> Data<R> {
         convert: impl Fn([u8; BYTES]) -> f32,
     ) -> Result<Vec<f32>, FormatErrorKind> {
         let (mut values, mut batch) = (Vec::new(), Vec::with_capacity(BATCH * BYTES));
+        io::copy(&mut (&mut self.file).take(self.first * BYTES as u64), &mut io::sink())?;
         while values.len() < self.count {
-            let wanted = BATCH.min(self.count - values.len()) * BYTES;
+            let (left, most) = (self.count - values.len(), BATCH.div_ceil(self.stride));
+            let wanted =
+                BYTES * if left > most { most * self.stride } else { (left - 1) * self.stride + 1 };
             batch.clear();
             let found = (&mut self.file).take(wanted as u64).read_to_end(&mut batch)?;
             let (numbers, _) = batch.as_chunks_mut::<BYTES>();
             if self.is_big_endian {
                 numbers.iter_mut().for_each(|bytes| bytes.reverse());
             }
-            values.extend(numbers.iter().map(|&bytes| convert(bytes)));
+            values.extend(numbers.iter().step_by(self.stride).map(|&bytes| convert(bytes)));
             if found < wanted {
                 let (read, count) = (values.len(), self.count);
                 return Err(malformed!("the file ends after {read} of {count} values"));
@@ -133,28 +153,8 @@ fn by_rows(by_columns: &[f32], bounds: Rect) -> Vec<f32> {
     values
 }
 
-/// A type that [`write_npy`] can write: `f32`, `f64`, `i32` or `u32`.
-pub trait NpyValue: sealed::Sealed {}
-
-mod sealed {
-    pub trait Sealed: bytemuck::Pod {
-        /// NumPy's name for it, without the byte order.
-        const CODE: &str;
-    }
-}
-
-macro_rules! npy_values {
-    ($($number:ty: $code:literal),*) => {$(
-        impl NpyValue for $number {}
-        impl sealed::Sealed for $number {
-            const CODE: &str = $code;
-        }
-    )*};
-}
-npy_values!(f32: "f4", f64: "f8", i32: "i4", u32: "u4");
-
 /// Writes `raster` as a `.npy` array of its rows, so that `array[0, 0]` is its top-left cell.
-pub fn write_npy<T: NpyValue>(mut out: impl Write, raster: &Raster<T>) -> io::Result<()> {
+pub fn write_npy<T: RasterValue>(mut out: impl Write, raster: &Raster<T>) -> io::Result<()> {
     /// With the 10 bytes before it, this puts the values on a multiple of 64, as NumPy does.
     const HEADER_BYTES: u8 = 118;
     let Rect { width, height, .. } = raster.bounds();

@@ -1,96 +1,95 @@
-//! Which layers and tiles the options choose as solid.
+//! Which layers, tiles and objects the options choose as solid.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
 
-use super::document::Map;
-use super::files::Files;
+use super::document::{Tileset, Traits};
 use super::sheets::Sheet;
-use crate::formats::error::{FormatError, FormatErrorKind};
-use crate::formats::{MapOptions, MapWarning};
+use super::tile::{ID_BITS, TileRef};
+use crate::formats::MapOptions;
+use crate::formats::error::{FormatErrorKind, malformed};
 
-/// For each sheet, whether it is solid as a whole.
-pub(super) fn solid_sheets(
-    sheets: &[Sheet],
-    path: &Path,
-    options: &MapOptions,
-) -> Result<Vec<bool>, FormatErrorKind> {
-    let refusal = |given: Option<&String>| {
-        let mut seen = HashSet::new();
-        let names = sheets.iter().flat_map(Sheet::names).filter(|&name| seen.insert(name));
-        FormatErrorKind::SolidLayer {
-            given: given.cloned(),
-            layers: names.map(str::to_owned).collect(),
-        }
-    };
-    if options.solid_layers.is_empty()
-        && options.solid_properties.is_empty()
-        && options.solid_tiles.is_empty()
-    {
-        return Err(refusal(None));
-    }
-    let mut solid = vec![false; sheets.len()];
-    let mut passed_over = Vec::new();
-    for name in &options.solid_layers {
-        let (tiles, objects): (Vec<_>, Vec<_>) = (0..sheets.len())
-            .filter(|&index| sheets[index].answers_to(name))
-            .partition(|&index| sheets[index].has_tiles());
-        let chosen = if tiles.is_empty() { &objects } else { &tiles };
-        if chosen.is_empty() {
-            return Err(refusal(Some(name)));
-        }
-        chosen.iter().for_each(|&index| solid[index] = true);
-        passed_over.push((name, objects));
-    }
-    for (name, objects) in passed_over {
-        if objects.iter().any(|&index| !solid[index] && !sheets[index].layer.objects.is_empty()) {
-            options.warn(path, MapWarning::ObjectsPassedOver(name.clone()));
-        }
-    }
-    Ok(solid)
+/// It notes what it is shown, since a name that matches nothing would leave walls open.
+pub(super) struct Choice<'a> {
+    options: &'a MapOptions,
+    properties: HashSet<String>,
+    classes: HashSet<String>,
 }
 
-/// The global ids of the map's tiles that are solid in any layer. A tileset's file is opened only
-/// if a property is asked for and the map uses one of its tiles.
-pub(super) fn solid_ids(
-    map: &Map,
-    sheets: &[Sheet],
-    files: &mut Files,
-    path: &Path,
-    options: &MapOptions,
-) -> Result<BTreeSet<u32>, FormatError> {
-    let mut used = BTreeSet::new();
-    if !options.solid_tiles.is_empty() || !options.solid_properties.is_empty() {
-        used.extend(sheets.iter().flat_map(Sheet::tiles).map(|(_, id)| id));
-    }
-    let is_listed = |id: &u32| options.solid_tiles.iter().any(|range| range.contains(id));
-    let mut solid: BTreeSet<_> = used.iter().copied().filter(is_listed).collect();
-    if options.solid_properties.is_empty() {
-        return Ok(solid);
-    }
-    let mut tilesets: Vec<_> = map.tilesets.iter().collect();
-    tilesets.sort_by_key(|tileset| tileset.firstgid);
-    let mut found = BTreeSet::new();
-    for tileset in tilesets.into_iter().rev() {
-        let own = used.split_off(&tileset.firstgid);
-        if own.is_empty() {
-            continue;
+impl<'a> Choice<'a> {
+    pub fn new(sheets: &[Sheet], options: &'a MapOptions) -> Result<Self, FormatErrorKind> {
+        let names = || sheets.iter().flat_map(Sheet::names);
+        let unknown = options.solid_layers.iter().find(|&name| !names().any(|own| own == name));
+        let classes = sheets.iter().flat_map(Sheet::classes).map(str::to_owned).collect();
+        let choice = Self { options, properties: HashSet::new(), classes };
+        let is_empty = options.solid_layers.is_empty() && options.solid_tiles.is_empty();
+        if unknown.is_some() || (is_empty && !choice.needs_details()) {
+            let mut seen = HashSet::new();
+            let layers = names().filter(|&name| seen.insert(name)).map(str::to_owned).collect();
+            return Err(FormatErrorKind::SolidLayer { given: unknown.cloned(), layers });
         }
-        files.with_tileset(path, tileset, |content| {
-            for (tile, name) in content.set_properties() {
-                let id = tileset.firstgid.saturating_add(tile);
-                if own.contains(&id) {
-                    found.insert(name.to_owned());
-                    solid.extend(
-                        options.solid_properties.iter().any(|one| one == name).then_some(id),
-                    );
-                }
+        Ok(choice)
+    }
+
+    /// Whether it goes by what only tilesets and templates say.
+    pub fn needs_details(&self) -> bool {
+        let MapOptions { solid_properties, solid_classes, solid_shapes, .. } = self.options;
+        !solid_properties.is_empty() || !solid_classes.is_empty() || *solid_shapes
+    }
+
+    pub fn takes_sheet(&self, sheet: &Sheet) -> bool {
+        sheet.names().any(|name| has(&self.options.solid_layers, name))
+            || sheet.classes().any(|class| has(&self.options.solid_classes, class))
+    }
+
+    pub fn takes_id(&self, gid: u32) -> bool {
+        self.options.solid_tiles.iter().any(|range| range.contains(&(gid & ID_BITS)))
+    }
+
+    /// Whether an object with its `own` traits is solid, or a tile, which has none besides.
+    pub fn takes(&mut self, own: &Traits, tile: Option<&TileRef>) -> bool {
+        let Traits { class, properties } = own.over(&tile.map(TileRef::traits).unwrap_or_default());
+        let is_solid = has(&self.options.solid_classes, &class)
+            || properties
+                .iter()
+                .any(|(name, is_set)| *is_set && has(&self.options.solid_properties, name));
+        self.classes.insert(class);
+        self.properties.extend(properties.into_iter().map(|(name, _)| name));
+        is_solid
+    }
+
+    pub fn takes_shapes(&self, tile: &TileRef) -> bool {
+        self.options.solid_shapes && !tile.collision_shapes().is_empty()
+    }
+
+    /// Refuses an option that matches nothing that was shown, and no tile of `tilesets`.
+    pub fn finish<'t>(
+        mut self,
+        tilesets: impl Iterator<Item = &'t Tileset>,
+    ) -> Result<(), FormatErrorKind> {
+        let mut has_shapes = false;
+        for tile in tilesets.flat_map(|set| &set.tiles) {
+            self.takes(&tile.traits, None);
+            has_shapes |= !tile.objectgroup.objects.is_empty();
+        }
+        for (what, wanted, found) in [
+            ("property", &self.options.solid_properties, &self.properties),
+            ("class", &self.options.solid_classes, &self.classes),
+        ] {
+            if let Some(name) = wanted.iter().find(|&name| !found.contains(name)) {
+                let found: BTreeSet<_> = found.iter().filter(|name| !name.is_empty()).collect();
+                let found = Vec::from_iter(found);
+                return Err(malformed!(
+                    "nothing in the map has the {what} {name:?}; there are {found:?}"
+                ));
             }
-        })?;
+        }
+        match self.options.solid_shapes && !has_shapes {
+            true => Err(malformed!("no tile of the map's tilesets has a collision shape")),
+            false => Ok(()),
+        }
     }
-    for name in options.solid_properties.iter().filter(|&name| !found.contains(name)) {
-        let (name, found) = (name.clone(), found.iter().cloned().collect());
-        options.warn(path, MapWarning::PropertyNotFound { name, found });
-    }
-    Ok(solid)
+}
+
+fn has(names: &[String], name: &str) -> bool {
+    names.iter().any(|own| own == name)
 }

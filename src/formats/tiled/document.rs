@@ -1,6 +1,6 @@
 //! What is read of Tiled's files. The fields are named as in its JSON, and `xml` fills the same.
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
@@ -18,7 +18,7 @@ pub(super) struct Map {
     pub tileheight: f64,
     pub skewx: f64,
     pub skewy: f64,
-    pub tilesets: Vec<Tileset>,
+    pub tilesets: Vec<Rc<Tileset>>,
     pub layers: Vec<Layer>,
     #[serde(skip)]
     pub line: u64,
@@ -43,6 +43,7 @@ pub(super) struct Layer {
     #[serde(rename = "type")]
     pub kind: LayerKind,
     pub name: String,
+    pub class: String,
     pub offsetx: f64,
     pub offsety: f64,
     pub width: u64,
@@ -101,25 +102,55 @@ pub(super) struct Object {
     pub ellipse: bool,
     pub capsule: bool,
     pub polygon: Option<Vec<Point>>,
-    pub polyline: Option<IgnoredAny>,
+    pub polyline: Option<Vec<Point>>,
     pub text: Option<IgnoredAny>,
     pub point: bool,
+    #[serde(flatten)]
+    pub traits: Traits,
     #[serde(skip)]
     pub line: u64,
 }
 
 impl Object {
-    /// Whether it is anything but a rectangle.
-    pub fn states_shape(&self) -> bool {
-        self.ellipse || self.capsule || self.polygon.is_some() || self.has_no_area()
-    }
-
-    pub fn has_no_area(&self) -> bool {
-        self.point || self.polyline.is_some() || self.text.is_some()
+    /// This object with what its template adds. The tile is left to the caller.
+    pub fn over(&self, template: &Self) -> Self {
+        let is_rectangle = !(self.ellipse || self.capsule || self.point)
+            && (self.polygon.is_none() && self.polyline.is_none() && self.text.is_none());
+        Self {
+            x: self.x,
+            y: self.y,
+            width: self.width.or(template.width),
+            height: self.height.or(template.height),
+            rotation: self.rotation.or(template.rotation),
+            traits: self.traits.over(&template.traits),
+            line: self.line,
+            ..if is_rectangle { template } else { self }.clone()
+        }
     }
 }
 
-#[derive(Clone, Copy, Deserialize)]
+/// The class and the properties of a tile or an object.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Traits {
+    #[serde(alias = "type")]
+    pub class: String,
+    /// Each name, and whether its value is other than false, 0 or empty.
+    #[serde(deserialize_with = "properties")]
+    pub properties: Vec<(String, bool)>,
+}
+
+impl Traits {
+    /// These, and of `base` what they do not replace.
+    pub fn over(&self, base: &Self) -> Self {
+        let is_new = |(name, _): &&(String, bool)| self.properties.iter().all(|own| own.0 != *name);
+        let properties = self.properties.iter().chain(base.properties.iter().filter(is_new));
+        let class = if self.class.is_empty() { &base.class } else { &self.class };
+        Self { class: class.clone(), properties: properties.cloned().collect() }
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
 pub(super) struct Point {
     pub x: f64,
     pub y: f64,
@@ -128,7 +159,7 @@ pub(super) struct Point {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Template {
-    pub tileset: Option<Tileset>,
+    pub tileset: Option<Rc<Tileset>>,
     pub object: Object,
 }
 
@@ -141,51 +172,67 @@ pub(super) struct Tileset {
     pub tilewidth: f64,
     pub tileheight: f64,
     pub objectalignment: String,
-    #[serde(deserialize_with = "listed_tiles")]
+    pub tileoffset: Point,
+    /// `grid` if tiles are drawn at the size of the map's cells.
+    pub tilerendersize: String,
+    pub grid: TileGrid,
+    #[serde(deserialize_with = "tiles")]
     pub tiles: Vec<TileDetails>,
     /// Where Tiled before 1.2 kept properties in JSON, by tile and name.
-    pub tileproperties: BTreeMap<u32, serde_json::Map<String, Value>>,
+    pub tileproperties: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct TileGrid {
+    pub orientation: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct TileDetails {
     pub id: u32,
-    pub properties: Vec<Property>,
+    /// These are 0 unless the tile has an image of its own.
+    pub imagewidth: f64,
+    pub imageheight: f64,
+    pub objectgroup: CollisionShapes,
+    #[serde(flatten)]
+    pub traits: Traits,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Property {
-    pub name: String,
-    pub value: Value,
+pub(super) struct CollisionShapes {
+    pub objects: Vec<Object>,
 }
 
-/// Before Tiled 1.2, `tiles` was an object, and held no properties.
-fn listed_tiles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<TileDetails>, D::Error> {
+/// Before Tiled 1.2 they were an object, by id.
+fn tiles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<TileDetails>, D::Error> {
+    let with_id = |(id, tile): (String, Value)| {
+        Ok(TileDetails { id: serde_json::from_str(&id)?, ..serde_json::from_value(tile)? })
+    };
     match Value::deserialize(deserializer)? {
-        list @ Value::Array(_) => serde_json::from_value(list).map_err(D::Error::custom),
-        _ => Ok(Vec::new()),
+        Value::Object(by_id) => by_id.into_iter().map(with_id).collect(),
+        list => serde_json::from_value(list),
     }
+    .map_err(D::Error::custom)
 }
 
-impl Tileset {
-    /// Each tile's id within the set, with each of its properties that is not false, 0 or empty.
-    pub fn set_properties(&self) -> impl Iterator<Item = (u32, &str)> {
-        let listed = self.tiles.iter().flat_map(|tile| {
-            tile.properties.iter().map(|property| (tile.id, &property.name, &property.value))
-        });
-        let keyed = (self.tileproperties.iter()).flat_map(|(&id, properties)| {
-            properties.iter().map(move |(name, value)| (id, name, value))
-        });
-        listed
-            .chain(keyed)
-            .filter(|(.., value)| is_set(value))
-            .map(|(id, name, _)| (id, name.as_str()))
-    }
+fn properties<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, bool)>, D::Error> {
+    Ok(properties_in(&Value::deserialize(deserializer)?))
 }
 
-fn is_set(value: &Value) -> bool {
-    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
+/// Before Tiled 1.2 they were an object, by name.
+pub(super) fn properties_in(json: &Value) -> Vec<(String, bool)> {
+    let listed = json.as_array().into_iter().flatten();
+    let listed =
+        listed.filter_map(|property| Some((property["name"].as_str()?, &property["value"])));
+    let keyed = json.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value));
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    listed.chain(keyed).map(|(name, value)| (name.to_owned(), is_set(&text(value)))).collect()
+}
+
+pub(super) fn is_set(value: &str) -> bool {
+    let text = value.trim().to_lowercase();
     !matches!(text.as_str(), "" | "false" | "null") && text.parse() != Ok(0.0)
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 
-use super::document::{Map, Template, Tileset};
+use super::document::{Map, Object, Template, Tileset};
+use super::tile::{ID_BITS, TileRef};
 use super::xml;
 use crate::formats::MapOptions;
 use crate::formats::error::{FormatError, malformed};
@@ -18,7 +19,7 @@ const MAX_FILE_MIB: u64 = 256;
 /// Reads each file once.
 pub(super) struct Files<'a> {
     options: &'a MapOptions,
-    tilesets: HashMap<PathBuf, Tileset>,
+    tilesets: HashMap<PathBuf, Rc<Tileset>>,
     templates: HashMap<PathBuf, Rc<Template>>,
 }
 
@@ -31,34 +32,52 @@ impl<'a> Files<'a> {
         self.read(path, "map", xml::map)
     }
 
-    /// What `look` sees in a tileset that the file at `owner` holds or names.
-    pub fn with_tileset<T>(
+    /// The tile with the global id `gid`, among the `tilesets` that the file at `owner` holds or names.
+    pub fn tile(
         &mut self,
         owner: &Path,
-        tileset: &Tileset,
-        look: impl FnOnce(&Tileset) -> T,
-    ) -> Result<T, FormatError> {
-        let Some(source) = &tileset.source else { return Ok(look(tileset)) };
-        let path = beside(owner, source, "tileset")?;
-        if !self.tilesets.contains_key(&path) {
-            let tileset = self.read(&path, "tileset", xml::tileset)?;
-            self.tilesets.insert(path.clone(), tileset);
+        tilesets: &[Rc<Tileset>],
+        gid: u32,
+    ) -> Result<Option<TileRef>, FormatError> {
+        let before = tilesets.iter().filter(|set| set.firstgid <= gid & ID_BITS);
+        let Some(mut set) = before.max_by_key(|set| set.firstgid) else { return Ok(None) };
+        let id = (gid & ID_BITS) - set.firstgid;
+        if let Some(source) = &set.source {
+            let path = beside(owner, source);
+            if !self.tilesets.contains_key(&path) {
+                let tileset = self.read(needed(&path, "tileset")?, "tileset", xml::tileset)?;
+                self.tilesets.insert(path.clone(), Rc::new(tileset));
+            }
+            set = &self.tilesets[&path];
         }
-        Ok(look(&self.tilesets[&path]))
+        Ok(Some(TileRef::new(Rc::clone(set), id, gid)))
     }
 
-    /// The template that the map at `owner` names, and its file.
-    pub fn template(
+    /// An object of the map at `path` with what its template adds, and its tile if it has one.
+    pub fn complete(
         &mut self,
-        owner: &Path,
-        source: &str,
-    ) -> Result<(Rc<Template>, PathBuf), FormatError> {
-        let path = beside(owner, source, "template")?;
+        path: &Path,
+        map: &Map,
+        own: &Object,
+    ) -> Result<(Object, Option<TileRef>), FormatError> {
+        let gid = |object: &Object| object.gid.filter(|&gid| gid != 0);
+        let mut tile = gid(own).map_or(Ok(None), |gid| self.tile(path, &map.tilesets, gid))?;
+        let Some(source) = &own.template else { return Ok((own.clone(), tile)) };
+        let path = beside(path, source);
         if !self.templates.contains_key(&path) {
-            let template = self.read(&path, "template", xml::template)?;
+            let template = self.read(needed(&path, "template")?, "template", xml::template)?;
             self.templates.insert(path.clone(), Rc::new(template));
         }
-        Ok((Rc::clone(&self.templates[&path]), path))
+        let template = Rc::clone(&self.templates[&path]);
+        if let (None, Some(gid)) = (&tile, gid(&template.object)) {
+            tile = self.tile(&path, template.tileset.as_slice(), gid)?;
+        }
+        Ok((own.over(&template.object), tile))
+    }
+
+    /// Those that have been read.
+    pub fn tilesets(&self) -> impl Iterator<Item = &Tileset> {
+        self.tilesets.values().map(|set| &**set)
     }
 
     fn read<T: DeserializeOwned>(
@@ -81,10 +100,12 @@ impl<'a> Files<'a> {
     }
 }
 
-fn beside(owner: &Path, source: &str, kind: &str) -> Result<PathBuf, FormatError> {
-    let path = owner.with_file_name(source.replace('\\', "/"));
-    if !path.is_file() {
-        return Err(malformed!("the {kind} {} is needed, and was not found", path.display()).into());
-    }
-    Ok(path)
+fn beside(owner: &Path, source: &str) -> PathBuf {
+    owner.with_file_name(source.replace('\\', "/"))
+}
+
+fn needed<'p>(path: &'p Path, kind: &str) -> Result<&'p Path, FormatError> {
+    let missing =
+        || malformed!("the {kind} {} is needed, and was not found", path.display()).into();
+    Some(path).filter(|path| path.is_file()).ok_or_else(missing)
 }

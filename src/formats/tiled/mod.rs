@@ -4,92 +4,73 @@
 //! a limit, and opens every tileset and template that a map names.
 
 mod choice;
+mod data;
 mod document;
 mod files;
 mod mask;
 mod objects;
+mod projection;
 mod shapes;
 mod sheets;
-mod tiles;
+mod tile;
+mod walls;
 mod xml;
 
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::MapOptions;
 use super::error::{FormatError, FormatErrorKind, malformed, quoted, unsupported};
 use super::header::checked_bounds;
-use super::{MapOptions, MapWarning};
 use crate::{Error, Grid, MAX_LAYERS, Raster, Rect, Tile};
+use choice::Choice;
 use document::Map;
 use files::Files;
 use mask::Mask;
-use objects::Painter;
+use sheets::Sheet;
+use walls::Walls;
 
 const MAX_GROUP_DEPTH: usize = 32;
 
 pub(super) fn load(path: &Path, options: &MapOptions) -> Result<Grid, FormatError> {
-    let mut files = Files::new(options);
-    let map = files.map(path)?;
+    let map = Files::new(options).map(path)?;
     let stated = stated_bounds(&map).map_err(|kind| kind.at_line(map.line))?;
     let sheets = sheets::of(&map)?;
-    let solid_sheets = choice::solid_sheets(&sheets, path, options)?;
-    let solid_ids = choice::solid_ids(&map, &sheets, &mut files, path, options)?;
+    let choice = Choice::new(&sheets, options)?;
     let bounds = stated.map_or_else(|| sheets::hull(&sheets), Ok)?;
 
     // Every tile layer is a layer of the grid, and an object layer is one if it is solid.
-    let sheets: Vec<_> = sheets
-        .iter()
-        .zip(solid_sheets)
-        .filter(|(sheet, solid)| *solid || sheet.has_tiles())
-        .collect();
+    let (layers, others): (Vec<_>, Vec<_>) =
+        sheets.iter().partition(|sheet| sheet.has_tiles() || choice.takes_sheet(sheet));
     let mut seen = HashSet::new();
-    let names: Vec<_> = sheets
-        .iter()
-        .map(|(sheet, _)| &sheet.layer.name)
-        .filter(|&name| seen.insert(name))
-        .collect();
+    let names: Vec<_> =
+        layers.iter().map(|sheet| &sheet.layer.name).filter(|&name| seen.insert(name)).collect();
     if names.len() > MAX_LAYERS {
         return Err(Error::TOO_MANY_LAYERS.into());
     }
-    let (mut grid, mut walls, mut painter) = (Grid::with_bounds(bounds)?, Mask::new(bounds), None);
+    let (mut grid, mut walls) =
+        (Grid::with_bounds(bounds)?, Walls::new(&map, path, options, choice, bounds));
     for name in names {
-        let namesakes = || sheets.iter().filter(|(sheet, _)| sheet.layer.name == *name);
-        let (mut cells, mut areas, mut without_cells) = (Mask::new(bounds), Vec::new(), 0);
-        for (sheet, _) in namesakes().filter(|(sheet, _)| !sheet.has_tiles()) {
-            let painter = match &mut painter {
-                Some(painter) => painter,
-                None => painter.insert(Painter::new(&map, path)?),
-            };
-            without_cells += painter.paint(sheet.layer, &mut files, &mut cells)?;
-            areas = vec![bounds];
+        let namesakes = layers.iter().filter(|sheet| sheet.layer.name == *name);
+        let (tiles, objects): (Vec<&Sheet>, Vec<_>) =
+            namesakes.partition(|sheet| sheet.has_tiles());
+        let (mut cells, mut areas) = (Mask::new(bounds), Vec::new());
+        if !objects.is_empty() {
+            objects.iter().try_for_each(|sheet| walls.add_objects(sheet, Some(&mut cells)))?;
+            walls.add_cells(&cells);
+            areas.push(bounds);
         }
-        walls.add(&cells);
-        let mut ignores_offset = false;
-        for &(sheet, is_solid) in namesakes() {
-            let mut gives_walls = is_solid;
-            for (cell, id) in sheet.tiles() {
-                cells.insert(cell);
-                if is_solid || solid_ids.contains(&id) {
-                    walls.insert(cell);
-                    gives_walls = true;
-                }
-            }
-            ignores_offset |= gives_walls && sheet.has_offset();
+        for sheet in tiles {
+            walls.add_tiles(sheet, &mut cells)?;
             areas.extend(sheet.chunks.iter().map(Raster::bounds));
         }
         let layer = grid.add_layer(name)?;
         for area in areas {
             grid.paste_layer(layer, area, |cell| cells.contains(cell))?;
         }
-        if without_cells > 0 {
-            let warning =
-                MapWarning::ObjectsWithoutCells { layer: name.clone(), count: without_cells };
-            options.warn(path, warning);
-        }
-        if ignores_offset {
-            options.warn(path, MapWarning::LayerOffset(name.clone()));
-        }
     }
+    others.iter().try_for_each(|sheet| walls.add_objects(sheet, None))?;
+    let walls = walls.finish()?;
     for band in walls.occupied_bands() {
         grid.paste(band, |cell| if walls.contains(cell) { Tile::SOLID } else { Tile::OPEN })?;
     }

@@ -37,9 +37,29 @@ impl Linear {
     }
 }
 
+/// A linear map, and then a move.
+#[derive(Clone, Copy)]
+pub(super) struct Affine(pub Linear, pub Point);
+
+impl Affine {
+    pub const fn moving(x: f64, y: f64) -> Self {
+        Self(Linear::scaling(1.0, 1.0), Point { x, y })
+    }
+
+    pub fn apply(self, point: Point) -> Point {
+        let Point { x, y } = self.0.apply(point);
+        Point { x: x + self.1.x, y: y + self.1.y }
+    }
+
+    pub fn then(self, next: Self) -> Self {
+        Self(self.0.then(next.0), next.apply(self.1))
+    }
+}
+
 /// A figure in the map's own pixels, in which every cell is an upright rectangle.
 pub(super) enum Shape {
     Polygon(Vec<Point>),
+    Polyline(Vec<Point>),
     /// The unit circle as `axes` maps it, round `centre`.
     Ellipse {
         centre: Point,
@@ -48,14 +68,28 @@ pub(super) enum Shape {
 }
 
 impl Shape {
+    /// The same with x and y swapped.
+    pub fn transposed(&self) -> Self {
+        let swap = |&Point { x, y }: &Point| Point { x: y, y: x };
+        match self {
+            Self::Polygon(corners) => Self::Polygon(corners.iter().map(swap).collect()),
+            Self::Polyline(corners) => Self::Polyline(corners.iter().map(swap).collect()),
+            Self::Ellipse { centre, axes } => {
+                Self::Ellipse { centre: swap(centre), axes: Linear(swap(&axes.0), swap(&axes.1)) }
+            }
+        }
+    }
+
     /// From its top to its bottom, or `None` if one of its numbers is not finite.
     pub fn heights(&self) -> Option<Range<f64>> {
         let is_finite = |point: &Point| point.x.is_finite() && point.y.is_finite();
         match self {
-            Self::Polygon(corners) => corners.iter().all(is_finite).then(|| {
-                let ys = corners.iter().map(|corner| corner.y);
-                ys.clone().fold(f64::MAX, f64::min)..ys.fold(f64::MIN, f64::max)
-            }),
+            Self::Polygon(corners) | Self::Polyline(corners) => {
+                corners.iter().all(is_finite).then(|| {
+                    let ys = corners.iter().map(|corner| corner.y);
+                    ys.clone().fold(f64::MAX, f64::min)..ys.fold(f64::MIN, f64::max)
+                })
+            }
             Self::Ellipse { centre, axes } => {
                 [centre, &axes.0, &axes.1].into_iter().all(is_finite).then(|| {
                     let reach = (axes.0.y * axes.0.y + axes.1.y * axes.1.y).sqrt();
@@ -68,22 +102,26 @@ impl Shape {
     /// How many sums one call of `crossings` takes.
     pub fn edges(&self) -> u64 {
         match self {
-            Self::Polygon(corners) => corners.len() as u64,
+            Self::Polygon(corners) | Self::Polyline(corners) => corners.len() as u64,
             Self::Ellipse { .. } => 2,
         }
     }
 
     /// Where the level line at `y` enters and leaves it in turn, from left to right.
     pub fn crossings(&self, y: f64, xs: &mut Vec<f64>) {
+        let crossing = |(from, to): (&Point, &Point)| {
+            ((from.y <= y) != (to.y <= y))
+                .then(|| from.x + (y - from.y) * (to.x - from.x) / (to.y - from.y))
+        };
         xs.clear();
         match self {
             Self::Polygon(corners) => {
-                for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                    if (from.y <= y) != (to.y <= y) {
-                        xs.push(from.x + (y - from.y) * (to.x - from.x) / (to.y - from.y));
-                    }
-                }
+                xs.extend(corners.iter().zip(corners.iter().cycle().skip(1)).filter_map(crossing));
                 xs.sort_unstable_by(f64::total_cmp);
+            }
+            Self::Polyline(corners) => {
+                let edges = corners.iter().zip(corners.iter().skip(1));
+                xs.extend(edges.filter_map(crossing).flat_map(|x| [x; 2]));
             }
             Self::Ellipse { centre, axes } => {
                 // On the unit circle's plane the line is `start + x * step`, and |that|² = 1.

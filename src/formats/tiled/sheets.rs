@@ -1,7 +1,9 @@
 //! A map's tile and object layers, taken out of their groups.
 
-use super::document::{Layer, LayerKind, Map};
-use super::{MAX_GROUP_DEPTH, tiles};
+use super::document::{Layer, LayerKind, Map, Point};
+use super::projection::Projection;
+use super::tile::ID_BITS;
+use super::{MAX_GROUP_DEPTH, data};
 use crate::formats::error::{FormatError, FormatErrorKind, malformed};
 use crate::formats::header::checked_side;
 use crate::{Cell, Error, MAX_LAYERS, Raster, Rect};
@@ -25,18 +27,30 @@ impl Sheet<'_> {
         self.lineage().map(|layer| layer.name.as_str())
     }
 
-    pub fn answers_to(&self, name: &str) -> bool {
-        self.names().any(|own| own == name)
+    /// The classes of the same.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        self.lineage().map(|layer| layer.class.as_str())
     }
 
-    pub fn has_offset(&self) -> bool {
-        self.lineage().fold((0.0, 0.0), |(x, y), layer| (x + layer.offsetx, y + layer.offsety))
-            != (0.0, 0.0)
+    /// How far it is moved on the screen.
+    pub fn offset(&self) -> Point {
+        let x = self.lineage().map(|layer| layer.offsetx).sum();
+        Point { x, y: self.lineage().map(|layer| layer.offsety).sum() }
     }
 
-    /// Each cell that has a tile, and that tile's global id.
+    /// How many cells its tiles are moved by that.
+    pub fn shift(&self, map: &Map) -> Result<[i64; 2], FormatError> {
+        match self.offset() {
+            Point { x: 0.0, y: 0.0 } => Ok([0; 2]),
+            _ if !self.has_tiles() => Ok([0; 2]),
+            offset if (offset.x + offset.y).is_finite() => Ok(Projection::of(map)?.shift(offset)),
+            _ => Err(malformed!("a layer's offset is no number").at_line(self.layer.line)),
+        }
+    }
+
+    /// Each cell that has a tile, and that tile's global id with its flips.
     pub fn tiles(&self) -> impl Iterator<Item = (Cell, u32)> {
-        self.chunks.iter().flat_map(Raster::iter).filter(|&(_, id)| id != 0)
+        self.chunks.iter().flat_map(Raster::iter).filter(|&(_, id)| id & ID_BITS != 0)
     }
 
     fn lineage(&self) -> impl Iterator<Item = &Layer> {
@@ -52,10 +66,12 @@ pub(super) fn of(map: &Map) -> Result<Vec<Sheet<'_>>, FormatError> {
         return Err(Error::TOO_MANY_LAYERS.into());
     }
     let mut tile_count = 0;
-    let chunks = sheets.iter().map(|sheet| tiles::encoded(map, sheet.layer, &mut tile_count));
+    let chunks = sheets
+        .iter()
+        .map(|sheet| data::encoded(map, sheet.layer, sheet.shift(map)?, &mut tile_count));
     let chunks = chunks.collect::<Result<Vec<_>, _>>()?;
     for (sheet, chunks) in sheets.iter_mut().zip(chunks) {
-        sheet.chunks = chunks.iter().map(tiles::Encoded::decode).collect::<Result<_, _>>()?;
+        sheet.chunks = chunks.iter().map(data::Encoded::decode).collect::<Result<_, _>>()?;
     }
     Ok(sheets)
 }

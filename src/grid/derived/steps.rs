@@ -32,10 +32,10 @@ impl<'a> View<'a> {
         Self { pays, ..self }
     }
 
-    /// Whether a step may cost more than its length times the mover's weights, anywhere.
+    /// Whether a step may cost other than its length in square cells times the mover's weights.
     #[inline]
     pub fn has_surcharges(&self) -> bool {
-        !self.pays.is_empty() || self.mover.has_slope_costs()
+        !self.pays.is_empty() || self.mover.has_slope_costs() || !self.mover.has_square_cells()
     }
 
     /// Whether there are links of a kind that the mover takes.
@@ -105,7 +105,11 @@ impl<'a> View<'a> {
 
     #[inline]
     pub fn step_length(&self, direction: Direction) -> f64 {
-        if direction.is_diagonal() { self.mover.metric.diagonal() } else { 1.0 }
+        match direction {
+            Direction::East | Direction::West => 1.0,
+            Direction::North | Direction::South => self.mover.vertical(),
+            _ => self.mover.diagonal(),
+        }
     }
 
     /// What a step that stays inside the grid costs, allowed or not.

@@ -27,7 +27,15 @@ impl<'a> WallDistances<'a> {
             grid.can_stand(mover, cell)
                 && !Direction::ALL[..4].iter().any(|&way| is_barred(cell, way))
         };
-        Self { grid, mover, squares: squared_clearance(grid.bounds(), is_open) }
+        Self {
+            grid,
+            mover,
+            squares: squared_clearance(grid.bounds(), 1.0, is_open, |square| square as u32),
+        }
+    }
+
+    pub fn cell_aspect(&self) -> f64 {
+        self.grid.mover(self.mover).map_or(1.0, |mover| mover.vertical())
     }
 
     pub fn index(&self, [x, y]: Spot) -> Option<usize> {

@@ -25,11 +25,14 @@ impl Gate {
 
         // Each end takes half a cell from the width if it is a wall, and adds half at a cliff's edge.
         let half = |end| if distances.position(end).is_some() { 0.5 } else { -0.5 };
+        let span @ [across_by, down_by] = minus(to, from);
+        let (dx, dy) = (f64::from(across_by), f64::from(down_by) * distances.cell_aspect());
+        let stretch = if from == to { 1.0 } else { (dx * dx + dy * dy).sqrt() / length(span) };
         let point = ChokePoint {
             place: *across.get(across.len().saturating_sub(1) / 2)?,
             ends: [*across.first()?, *across.last()?],
-            width: length(minus(to, from)) + half(from) + half(to),
-            trips: 0,
+            width: (length(span) + half(from) + half(to)) * stretch,
+            trips: 0.0,
             share: 0.0,
         };
         Some(Self { point, cells })

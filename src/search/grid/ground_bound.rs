@@ -36,7 +36,7 @@ impl GroundBound {
     pub fn discount_cheap_cells(&mut self, view: &View, from: Pos) {
         let ground = view.planes.boundaries.total();
         if ground.least_weight < 1.0 {
-            let discount = Cost::ceil(ground.discount.to_f64() * view.mover.metric.diagonal());
+            let discount = Cost::ceil(ground.discount.to_f64() * view.mover.diagonal());
             let discounted = Self { least: Self::steps_at(view, 1.0), discount, ..*self };
             if discounted.over_open_ground(from) > self.over_open_ground(from) {
                 *self = discounted;
@@ -50,7 +50,8 @@ impl GroundBound {
     }
 
     fn steps_at(view: &View, weight: f32) -> StepCosts {
-        let StepCosts { straight, diagonal } = StepCosts::new(weight, view.mover.metric.diagonal());
+        let [straight, diagonal] = [view.mover.shortest(), view.mover.diagonal()]
+            .map(|length| Cost::round(f64::from(weight) * length));
         let across = if view.mover.corners == Corners::Never { Cost::NONE } else { diagonal };
         StepCosts { straight, diagonal: across.min(straight * 2) }
     }
@@ -215,6 +216,6 @@ impl Bearing {
 /// The cost that buckets are sized by. Buckets wider than a step would be searched over and over,
 /// and tiny ones would not reach ordinary steps, so very cheap cells call for exact order.
 pub(crate) fn typical_step(view: &View) -> Option<Cost> {
-    let least = view.planes.boundaries.least_weight();
+    let least = view.planes.boundaries.least_weight() * view.mover.shortest() as f32;
     (least >= 0.1).then(|| Cost::round(least.into()))
 }

@@ -40,8 +40,8 @@ fn render_saves_the_numbers_that_it_draws() {
 fn a_door_is_listed_with_the_share_of_trips_through_it() {
     let header = "rank,x,y,width,trips,share,from_x,from_y,to_x,to_y\n";
     let door = |trips| format!("{header}1,7,3,1.0,{trips},7,3,7,3\n");
-    assert_eq!(printed("choke-points r.csv --map m.map --format csv"), door("2,0.5"));
-    assert_eq!(printed("choke-points m.map --base 0,0 --base 9,0 --format csv"), door("2,1.0"));
+    assert_eq!(printed("choke-points r.csv --map m.map --format csv"), door("2.0,0.5"));
+    assert_eq!(printed("choke-points m.map --base 0,0 --base 9,0 --format csv"), door("2.0,1.0"));
     assert_eq!(printed("choke-points m.map --size 2 --format csv"), header);
     assert!(printed("choke-points r.csv --map m.map").contains("50.0%"));
 

@@ -6,6 +6,7 @@ mod analyze_pools;
 mod data_frames;
 pub mod folder;
 mod generate;
+mod map_units;
 mod measure;
 mod nothing_lost;
 mod pictures;

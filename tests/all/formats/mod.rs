@@ -13,6 +13,8 @@ mod ros;
 mod support;
 mod text;
 #[cfg(feature = "cli")]
+mod text_rasters;
 mod tiled;
+mod tiled_choices;
 #[cfg(feature = "cli")]
 mod tiled_objects;

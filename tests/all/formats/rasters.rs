@@ -2,12 +2,12 @@
 
 use std::io::Cursor;
 
-use gridswarm::formats::{MapOptions, MapWarning, load_raster, write_npy};
+use gridswarm::formats::{MapOptions, load_raster, write_geotiff, write_npy};
 use gridswarm::{Raster, Rect, Tile};
 use tiff::encoder::{Compression, TiffEncoder, TiffValue, colortype};
 use tiff::tags::Tag;
 
-use super::support::{assert_refused, load, load_with_warnings, walls};
+use super::support::{assert_refused, load, walls};
 use crate::cli::folder::Folder;
 
 fn npy(descr: &str, by_columns: bool, shape: &str, data: &[u8]) -> Vec<u8> {
@@ -66,14 +66,64 @@ fn infinity_nan_and_false_are_solid() {
     let file = floats("1, 5", &[f64::NAN, 2.5, f64::INFINITY, 0.0, f64::NEG_INFINITY]);
     let grid = load("m.npy", file, &MapOptions::new()).unwrap();
     assert_eq!((walls(&grid), grid.tile((1, 0))), ("#.#.#".into(), Some(Tile::weighted(2.5))));
+    let booleans = npy("'|b1'", false, "1, 3", &[1, 0, 1]);
+    assert_eq!(walls(&load("m.npy", booleans, &MapOptions::new()).unwrap()), ".#.");
+}
 
-    let mask = |descr| {
-        load_with_warnings("m.npy", npy(descr, false, "1, 3", &[1, 0, 1]), MapOptions::new())
-    };
-    let (grid, warnings) = mask("'|b1'");
-    assert_eq!((walls(&grid), warnings), (".#.".into(), vec![]));
-    let (grid, warnings) = mask("'|u1'");
-    assert_eq!((walls(&grid), warnings), ("...".into(), vec![MapWarning::MaskAsWeights]));
+#[test]
+fn numbers_that_look_like_a_mask_need_a_meaning() {
+    let folder = Folder::new();
+    for set in [1.0, 255.0] {
+        folder.write("m.npy", floats("1, 4", &[set, 0.0, set, f64::NAN]));
+        folder.run("path m.npy 0,0 2,0").assert_refused(&["weights or a mask", "--values open"]);
+        let drawn = |values| folder.run(&format!("path m.npy 0,0 0,0 --values {values}")).out;
+        assert!(drawn("open").ends_with("S#.#\n") && drawn("walls").ends_with("S.##\n"));
+        let run = folder.run("path m.npy 0,0 2,0 --values weights");
+        assert!(run.out.starts_with(&format!("found, cost {set:.4}")));
+    }
+    for values in [[0.0, 0.0, 0.0], [1.0, 1.0, 1.0], [0.0, 1.0, 255.0], [0.0, 2.0, 2.0]] {
+        assert_eq!(
+            walls(&load("m.npy", floats("1, 3", &values), &MapOptions::new()).unwrap()),
+            "..."
+        );
+    }
+}
+
+#[test]
+fn a_band_of_several_is_chosen() {
+    let folder = Folder::new();
+    folder.write("m.npy", floats("2, 1, 2", &[2.0, 3.0, 4.0, 5.0]));
+    folder.write("m.tif", tiff_file::<colortype::RGB8>(&[1, 2, 3, 4, 5, 6, 7, 8, 9], None));
+    for map in ["m.npy", "m.tif"] {
+        let run = |flags| folder.run(&format!("path {map} 0,0 1,0 {flags}"));
+        run("").assert_refused(&["none is chosen", "--band N"]);
+        run("--band 4").assert_refused(&["no band 4"]);
+        assert!(run("--band 2").out.starts_with("found, cost 5.0000"));
+    }
+    let run = folder.run("path m.tif 0,0 1,0 --band 1 --cost-map c=m.tif:3 --pays c=1");
+    assert!(run.out.starts_with("found, cost 10.0000"), "{}", run.err);
+}
+
+#[test]
+fn a_tiff_file_that_is_cut_short_or_damaged_does_no_harm() {
+    let mut file = Vec::new();
+    write_geotiff(
+        &mut file,
+        &Raster::new(Rect::new(0, 0, 3, 1), vec![2.0, f32::INFINITY, 4.0]).unwrap(),
+        None,
+    )
+    .unwrap();
+    assert_eq!(walls(&load("m.tif", &file, &MapOptions::new()).unwrap()), ".#.");
+    for at in 0..file.len() {
+        assert!(load("m.tif", &file[..at], &MapOptions::new()).is_err());
+        for byte in [0, 7, 255] {
+            let damaged = [&file[..at], &[byte], &file[at + 1..]].concat();
+            assert!(
+                load("m.tif", damaged, &MapOptions::new())
+                    .map_or(true, |grid| grid.bounds().area() <= 7)
+            );
+        }
+    }
 }
 
 #[test]
@@ -86,7 +136,7 @@ fn a_bad_array_is_refused_with_its_cause() {
         (floats(&"16384, ".repeat(9), &[]), "not rows and columns"),
         (floats("0, 3", &[]), "at least 1"),
         (floats("2,", &[1.0, 1.0]), "shape is [2]"),
-        (floats("2, 2, 3", &[]), "shape is [2, 2, 3]"),
+        (floats("5, 2, 3", &[]), "shape is [5, 2, 3]"),
         (npy("'<c16'", false, "1, 1", &[0; 16]), "type is \"<c16\""),
         (npy("'|O'", false, "1, 1", &[]), "type is \"|O\""),
         (npy("[('a', '<f4')]", false, "1, 1", &[0; 4]), "records"),

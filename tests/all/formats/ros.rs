@@ -41,8 +41,39 @@ fn unknown_space_is_solid_and_a_layer() {
     assert!(run("").starts_with("unreachable"));
     assert!(run("--crosses unknown").starts_with("found, cost 2.0000"));
 
-    let run = folder(&SETTINGS.replace("0.196", "0.25")).run("path m.yaml 0,0 2,0");
-    assert!(run.out.starts_with("found") && run.err.contains("grey 205"), "{}", run.err);
+    // Nav2 saves this threshold, by which the grey of unknown space would be free.
+    assert_eq!(walls(&load(&SETTINGS.replace("0.196", "0.25")).unwrap()), ".#.##");
+}
+
+#[test]
+fn thresholds_include_their_ends() {
+    let widest = SETTINGS.replace("0.196", "0.0").replace("0.65", "1.0");
+    assert_eq!(walls(&load(&format!("{widest}mode: scale")).unwrap()), "...#.");
+    let folder = folder(&widest);
+    folder.write("images/floor.pgm", "P2 2 1 255 255 254");
+    assert_eq!(walls(&load_map(folder.path().join("m.yaml"), &MapOptions::new()).unwrap()), ".#");
+}
+
+#[test]
+fn the_image_may_be_a_bitmap() {
+    // 2×2 pixels of 24 bits, the bottom row first, of which only the top left is black.
+    let header = [70, 0, 54, 40, 2, 2, 1 | 24 << 16, 0, 16, 0, 0, 0, 0].map(u32::to_le_bytes);
+    let pixels = [[254; 8], [0, 0, 0, 254, 254, 254, 0, 0]];
+    let folder = folder(&SETTINGS.replace("images/floor.pgm", "floor.BMP"));
+    folder.write("floor.BMP", [b"BM", header.as_flattened(), pixels.as_flattened()].concat());
+    for name in ["m.yaml", "floor.BMP"] {
+        assert_eq!(
+            walls(&load_map(folder.path().join(name), &MapOptions::new()).unwrap()),
+            "#./.."
+        );
+    }
+    let header = [70, 0, 62, 40, 2, 2, 1 | 1 << 16, 0, 8, 0, 0, 2, 0, 0, 0xffffff, 0, 0]
+        .map(u32::to_le_bytes);
+    folder.write("floor.BMP", [b"BM", header.as_flattened()].concat());
+    assert_refused(
+        load_map(folder.path().join("m.yaml"), &MapOptions::new()),
+        "not 1; save it as PNG",
+    );
 }
 
 #[test]

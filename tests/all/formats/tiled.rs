@@ -5,12 +5,12 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
-use gridswarm::formats::{FormatError, MapOptions, MapWarning, load_map};
+use gridswarm::formats::{FormatError, MapOptions, load_map};
 use gridswarm::{Grid, Rect};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::json;
 
-use super::support::{assert_refused, load, load_with_warnings, picture, walls};
+use super::support::{assert_refused, load, picture, walls};
 use crate::cli::folder::Folder;
 
 pub fn tmx(attributes: &str, layers: &str) -> String {
@@ -214,9 +214,8 @@ fn tiles_are_solid_by_id_or_property_in_every_layer() {
     let solid = |options| load_map(folder.path().join("m.tmx"), &options).map(|grid| walls(&grid));
     assert_eq!(solid(MapOptions::new().solid_property("hard")).unwrap(), "#../#.#");
     assert_eq!(solid(MapOptions::new().solid_tiles(11..=21)).unwrap(), ".##/#..");
-    let run = folder.run("path m.tmx 1,0 1,1 --solid-tiles 10,20-30 --solid-property soft");
+    let run = folder.run("path m.tmx 1,0 1,1 --solid-tiles 10,20-30");
     assert!(run.out.ends_with("#S#\n#G#\n"), "{}{}", run.out, run.err);
-    assert!(run.err.contains(r#"the property "soft"; its tiles have ["hard"]"#), "{}", run.err);
     folder.run("path m.tmx 0,0 1,1 --solid-tiles 0").assert_refused(&["start at 1"]);
 
     // A tileset's file is needed only for the properties of tiles that the map uses.
@@ -224,16 +223,4 @@ fn tiles_are_solid_by_id_or_property_in_every_layer() {
     assert_eq!(solid(MapOptions::new().solid_tiles(1..=1)).unwrap(), "#../...");
     let error = solid(MapOptions::new().solid_property("hard")).unwrap_err().to_string();
     assert!(error.contains("absent.tsx is needed"), "{error}");
-}
-
-#[test]
-fn the_offset_of_a_layer_of_walls_is_a_warning() {
-    let moved = |name| csv(name, "1,0,0,0,0,0").replace("<layer ", r#"<layer offsety="-4.5" "#);
-    let text = finite(&(moved("walls") + &moved("clouds")));
-    let (grid, warnings) =
-        load_with_warnings("m.tmx", text, MapOptions::new().solid_layer("walls"));
-    assert_eq!(
-        (walls(&grid), warnings),
-        ("#../...".into(), vec![MapWarning::LayerOffset("walls".into())])
-    );
 }

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use gridswarm::measure::{self, NO_LABEL, Traffic, spread_trips};
-use gridswarm::{Cell, FlowRequest, Goal, Grid, MoverId, Rect};
+use gridswarm::measure::{self, NO_LABEL, spread_trips};
+use gridswarm::{Cell, FlowRequest, Goal, Grid, MoverId, Rect, Request};
 
+use super::shared_trips::traffic;
 use crate::reference::{Scene, close, seeds};
 
 #[test]
@@ -78,10 +79,9 @@ fn costs_from_several_sources_charge_for_the_cell_entered() {
 #[test]
 fn traffic_counts_the_routes_through_each_cell() {
     let grid = Grid::new(4, 1).unwrap();
-    let mut traffic = Traffic::new(&grid);
-    traffic.add(grid.find_path((0, 0), (2, 0)).cells());
-    traffic.add([(2, 0), (1, 0), (9, 9)].map(Cell::from));
-    assert_eq!(traffic.into_raster().values(), [1, 2, 2, 0]);
+    let requests = [((0, 0), (2, 0)), ((2, 0), (1, 0)), ((0, 0), (9, 9))]
+        .map(|(start, goal)| Request::new(start, goal));
+    assert_eq!(traffic(&grid, &requests).values(), [1.0, 2.0, 2.0, 0.0]);
 }
 
 #[test]

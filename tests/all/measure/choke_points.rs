@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use gridswarm::formats::{MapOptions, load_map};
-use gridswarm::measure::{ChokePoints, spread_trips};
-use gridswarm::{Cell, Corners, Grid, Mover, MoverId, Rect};
+use gridswarm::measure::{ChokePoints, SharedTrip, spread_trips};
+use gridswarm::{Cell, Corners, Grid, Mover, MoverId, Rect, Request, Solver};
 
 use crate::reference::{Scene, seeds};
 
@@ -55,13 +55,14 @@ fn each_trip_between_the_halls_is_counted_at_one_door() {
     let mut points = ChokePoints::new(&grid, MoverId::DEFAULT);
     let in_halls = |&(start, goal): &(Cell, Cell)| start.x != 30 && goal.x != 30;
     let trips: Vec<_> = spread_trips(&grid, MoverId::DEFAULT).filter(in_halls).take(300).collect();
-    trips.iter().for_each(|&(start, goal)| points.add_trip(grid.find_path(start, goal).cells()));
-    points.add_trip([]);
+    let with_pathless = trips.iter().copied().chain([(Cell::new(0, 0), Cell::new(30, 0))]);
+    let requests: Vec<_> = with_pathless.map(|(start, goal)| Request::new(start, goal)).collect();
+    SharedTrip::for_each(&grid, &mut Solver::new(), &requests, |_, trip| points.add_trip(trip));
     let crossings = trips.iter().filter(|(start, goal)| (start.x < 30) != (goal.x < 30)).count();
     let [narrow, wide] = points.ranked()[..] else { panic!("not two doors") };
-    assert_eq!((points.trips(), narrow.trips + wide.trips), (300, crossings as u64));
+    assert!(points.trips() == 300 && (narrow.trips + wide.trips - crossings as f64).abs() < 1e-9);
     assert!(narrow.width == 1.0 && narrow.trips < wide.trips);
-    assert_eq!(wide.share, wide.trips as f64 / 300.0);
+    assert_eq!(wide.share, wide.trips / 300.0);
     assert_eq!(wide.ends.map(|end| end.y).into_iter().collect::<HashSet<_>>(), [20, 24].into());
 }
 

@@ -3,4 +3,5 @@
 mod cases;
 mod cliffs;
 mod model;
+mod oblong_cells;
 mod refusals;

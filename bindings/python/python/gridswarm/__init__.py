@@ -14,7 +14,7 @@ from gridswarm._crowd import Simulation, resume
 from gridswarm._files import Scenario, load, load_raster, load_scenario
 from gridswarm._grid import Grid
 from gridswarm._map_options import MapWarning
-from gridswarm._measures import ChokePoint, Fairness, Field, Territories
+from gridswarm._measures import Allocation, ChokePoint, Fairness, Field, Territories
 from gridswarm._native import VERSION
 from gridswarm._options import OPTIONS
 from gridswarm._routes import Route, Routes
@@ -22,6 +22,7 @@ from gridswarm._routes import Route, Routes
 __version__ = VERSION
 __all__ = [
     "OPTIONS",
+    "Allocation",
     "ChokePoint",
     "Fairness",
     "Field",

@@ -63,7 +63,8 @@ def analyze(
         "sample": None if sample is None else as_count(sample, "sample", 1),
         "all_formats": all_formats,
     }
-    lists = {name: as_list(value) for name, value in map_options.items() if "solid" in name}
+    repeated = map_options.keys() & {"solid_layer", "solid_property", "solid_class", "solid_tiles"}
+    lists = {name: as_list(value) for name, value in map_options.items() if name in repeated}
     map_options = cast(MapOptions, {**map_options, **lists})
     words = ", ".join(f"{name}={value!r}" for name, value in {**flags, **map_options}.items())
     threads = as_threads(1 if client is not None and threads is None else threads)

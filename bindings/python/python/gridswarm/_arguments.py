@@ -2,6 +2,7 @@
 
 import numbers
 import reprlib
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +19,26 @@ Target: TypeAlias = Point | Window | str | NDArray[np.int32]
 _LEAST, _MOST = -(2**31), 2**31 - 1
 _INTEGERS = frozenset({int, np.int32, np.int64})
 _MAX_THREADS = 1024
+
+
+def as_array(value: Any) -> NDArray[Any]:
+    """An array that keeps its mask, which `np.asarray` would drop from Dask's or xarray's."""
+    if hasattr(value, "attrs") and hasattr(value, "variable"):
+        return _decoded(as_array(value.data), value.attrs)
+    if hasattr(value, "dask"):
+        value = value.compute()
+    if isinstance(value, list | tuple) and any(map(np.ma.isMaskedArray, value)):
+        value = np.ma.array(value)
+    return value if np.ma.isMaskedArray(value) else np.asarray(value)
+
+
+def _decoded(array: NDArray[Any], attributes: Mapping[str, Any]) -> NDArray[Any]:
+    """xarray keeps these among the attributes until it has applied them."""
+    for name in attributes.keys() & {"_FillValue", "missing_value", "nodata"}:
+        if attributes[name] is not None:
+            array = np.ma.masked_where(np.isin(array, attributes[name]), array)
+    scale, offset = attributes.get("scale_factor", 1), attributes.get("add_offset", 0)
+    return array if (scale, offset) == (1, 0) else array.astype(np.float64) * scale + offset
 
 
 def as_point(value: Any, name: str) -> Point:
@@ -53,10 +74,16 @@ def as_pairs(starts: Any, goals: Any) -> tuple[NDArray[np.int32], NDArray[np.int
     return np.ascontiguousarray(starts), np.ascontiguousarray(goals)
 
 
+def as_labels(array: NDArray[Any], name: str) -> NDArray[np.int32]:
+    """Whole numbers, with 0 for each that is masked, NaN or not above 0."""
+    values = np.ma.filled(array, 0)
+    return _whole_numbers(np.where(values > 0, values, 0), name)
+
+
 def _whole_numbers(value: Any, name: str) -> NDArray[np.int32]:
-    if np.ma.is_masked(value):
+    if np.ma.is_masked(array := as_array(value)):
         raise ValueError(f"{name} has masked values")
-    array = np.asarray(value)
+    array = np.asarray(array)
     if array.dtype.kind not in "iuf" or _holds_bool(value):
         raise TypeError(f"{name} must be whole numbers of 32 bits, not {reprlib.repr(value)}")
     with np.errstate(invalid="ignore"):
@@ -81,12 +108,11 @@ def as_target(goal: Any, shape: Shape, name: str) -> Target:
             return as_window(goal, shape, name)
     if isinstance(goal, str):
         return goal
-    array = np.asarray(goal)
+    array = as_array(goal)
     if array.shape == (2,):
         return as_point(goal, name)
     if array.dtype == bool:
-        check_mask(array, shape, name)
-        return as_points(np.argwhere(array), name)
+        return as_points(np.argwhere(as_mask(array, shape, name)), name)
     return as_points(goal, name)
 
 
@@ -107,9 +133,12 @@ def as_window(slices: Any, shape: Shape, name: str) -> Window:
     return rows.start, columns.start, len(rows), len(columns)
 
 
-def check_mask(mask: NDArray[Any], shape: Shape, name: str) -> None:
+def as_mask(array: NDArray[Any], shape: Shape, name: str) -> NDArray[np.bool_]:
+    """Booleans of the grid's shape, of which a masked one is false."""
+    mask = array[0] if array.shape == (1, *shape) else array
     if mask.shape != shape:
         raise ValueError(f"{name} is a mask of shape {mask.shape}, but the grid's is {shape}")
+    return np.asarray(np.ma.filled(mask, False))
 
 
 def check_inside(points: NDArray[np.int32], shape: Shape, name: str) -> None:

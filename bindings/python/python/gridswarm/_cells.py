@@ -8,11 +8,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridswarm import _native
 from gridswarm._arguments import Point, Shape, as_point
+from gridswarm._georeference import Placed, Transform, georeference
+from gridswarm._map_options import CellSize, Values
 from gridswarm._native import Plane
-from gridswarm._values import Where, as_amounts, as_costs, as_numbers, as_patch
+from gridswarm._values import (
+    Where,
+    as_amounts,
+    as_band,
+    as_cells,
+    as_costs,
+    as_gapped,
+    as_numbers,
+    as_patch,
+)
 
 
-class Cells:
+class Cells(Placed):
     """An edit's `where` is a mask, N×2 points, or what NumPy takes between brackets, such as
     `np.s_[2:5, :]`, `(3, 4)` or `...`. Its values broadcast as in `array[where] = values`."""
 
@@ -22,18 +33,31 @@ class Cells:
     """The row and column that a map's file gives its first cell. Only an infinite Tiled map has
     another than (0, 0). Points count from the first cell all the same."""
 
-    def __init__(self, cost: ArrayLike) -> None:
+    def __init__(
+        self,
+        cost: ArrayLike,
+        *,
+        values: Values | None = None,
+        band: int | None = None,
+        cell_size: CellSize | None = None,
+        transform: Transform = None,
+        crs: Any = None,
+    ) -> None:
         """A grid in which a step costs its length times the `cost` of the cell that it enters.
 
         `cost` is any 2D array of numbers from 0 to 1,000,000, and is copied. Infinity, NaN and
-        masked values are solid. An array of booleans is true where open.
+        masked values are solid. An array of booleans is true where open. If it has only 0 and 1, or
+        0 and 255, `values` must say what it is: `"weights"`, or a mask that is not 0 where it is
+        `"open"` or has `"walls"`. It may also hold `"heights"`. Of a 3D array, one `band` is read.
+
+        rasterio's `transform` and `crs`, or a `cell_size`, give the cells their shape and the grid
+        its map units. An array of rioxarray brings its own.
         """
-        shape = np.shape(cost)
-        if len(shape) != 2:
-            raise ValueError(f"cost must have rows and columns, not the shape {shape}")
-        if max(shape) > _native.MAX_SIDE:
-            raise ValueError(f"a side of {max(shape)} is past the limit of {_native.MAX_SIDE}")
-        self._adopt(_native.Grid(np.ascontiguousarray(as_costs(cost))), (0, 0))
+        numbers, meaning = as_cells(as_band(cost, band, "cost"), values)
+        self._adopt(_native.Grid(np.ascontiguousarray(numbers), meaning), (0, 0))
+        self._place = georeference(cost, transform, crs, cell_size)
+        if self._place:
+            self._place.shape_cells(self._native)
 
     def _adopt(self, native: _native.Grid, origin: Point) -> Self:
         self._native, self.shape, self.origin = native, native.shape(), origin
@@ -50,7 +74,9 @@ class Cells:
         vars(self).update(state, _native=_native.Grid.restore(state["_native"]))
 
     def __copy__(self) -> Self:
-        return self._of(self._native.copy(), self.origin)
+        twin = self._of(self._native.copy(), self.origin)
+        twin._place = self._place
+        return twin
 
     def copy(self) -> Self:
         """A grid to edit apart from this one. It is cheap: they share what neither changes."""
@@ -129,12 +155,13 @@ class Cells:
 
     def paint(self, where: Where, cost_map: str, value: ArrayLike) -> None:
         """Sets cells of a cost map, which is created, all 0, if it is new. A search adds it to the
-        weights if it `pays={cost_map: factor}`."""
-        self._write(Plane.COST_MAP, where, as_amounts(value, "value"), cost_map, create=True)
+        weights if it `pays={cost_map: factor}`. A cell without a value becomes solid."""
+        self._write_or_block(Plane.COST_MAP, where, as_gapped(value, "value"), cost_map)
 
     def level(self, where: Where, height: ArrayLike) -> None:
-        """Sets heights, for the options `max_climb`, `max_drop`, `climb_cost` and `drop_cost`."""
-        self._write(Plane.HEIGHT, where, as_amounts(height, "height", -_native.MAX_WEIGHT))
+        """Sets heights, for the options `max_climb`, `max_drop`, `climb_cost` and `drop_cost`.
+        NaN, infinity and a masked value make a cell solid."""
+        self._write_or_block(Plane.HEIGHT, where, as_gapped(height, "height", -_native.MAX_WEIGHT))
 
     def link(
         self,
@@ -154,6 +181,14 @@ class Cells:
 
     def _read(self, plane: Plane, name: str = "") -> NDArray[np.float32]:
         return _read_only(_native.read_plane(self._native, plane, name))
+
+    def _write_or_block(
+        self, plane: Plane, where: Where, values: NDArray[np.float32], name: str = ""
+    ) -> None:
+        # In a patch, NaN leaves a cell as it is.
+        self._write(plane, where, values, name, create=True)
+        if (gaps := np.isnan(values)).any():
+            self._write(Plane.SOLID, where, np.where(gaps, 1, np.nan))
 
     def _write(
         self, plane: Plane, where: Where, values: Any, name: str = "", create: bool = False

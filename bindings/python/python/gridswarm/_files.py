@@ -11,20 +11,22 @@ from gridswarm._map_options import MapOptions, Path, reader, warn
 
 
 def load(path: Path, **map_options: Unpack[MapOptions]) -> Grid:
-    """The map in a Moving AI, PNG, PGM, NumPy, TIFF, ROS or Tiled file.
+    """The map in a Moving AI, GeoTIFF, NumPy, ASCII grid, CSV, image, ROS or Tiled file.
 
-    The options are `legend`, `solid_layer`, `solid_property`, `solid_tiles` and `values`, as on the
-    command line. The file's x and y are the point (y, x).
+    The options are the command line's: `legend`, `values`, `band`, `cell_size` and those that begin
+    with `solid_`. The file's column and row are the point (row, column).
     """
     maps = reader(map_options)
     grid = Grid._of(*maps.load(path))
+    grid._place = maps.load_georeference(path)
     warn(maps.warnings())
     return grid
 
 
-def load_raster(path: Path) -> NDArray[np.float32]:
-    """The numbers in a `.npy`, TIFF, grey PNG or PGM file, such as heights. No-data is NaN."""
-    return reader({}).load_raster(path)
+def load_raster(path: Path, band: int | None = None) -> NDArray[np.float32]:
+    """The numbers of a raster or a grey image, such as heights, with any scale and offset applied.
+    No-data and masked cells are NaN."""
+    return reader({"band": band}).load_raster(path)
 
 
 @dataclass(frozen=True, eq=False)

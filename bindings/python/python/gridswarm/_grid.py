@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from gridswarm import _cluster, _crowd, _native, _plot
 from gridswarm._arguments import (
     GoalLike,
+    as_array,
     as_count,
+    as_labels,
     as_pairs,
     as_point,
     as_points,
@@ -18,9 +20,10 @@ from gridswarm._arguments import (
 )
 from gridswarm._cells import Cells
 from gridswarm._crowd import Simulation
-from gridswarm._measures import ChokePoint, Fairness, Field, Territories
+from gridswarm._measures import Allocation, ChokePoint, Fairness, Field, Territories
 from gridswarm._options import Use, of_mover, parse
 from gridswarm._routes import Route, Routes
+from gridswarm._units import Units
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -35,8 +38,9 @@ class Grid(Cells):
     """A map to search and to edit. A point is (row, column), and a negative one is outside.
 
     Keyword options have the command line's names; `gridswarm.OPTIONS` says what each means.
-    `threads` is one a core unless it is given. Searches release the GIL, and threads may share a
-    grid: a call sees the grid as it was when the call began.
+    With `units="map"`, the points that a call takes are the map's x and y, and its costs and
+    distances are in the map's units. `threads` is one a core unless it is given. Searches release
+    the GIL, and threads may share a grid: a call sees the grid as it was when the call began.
     """
 
     def path(self, start: ArrayLike, goal: GoalLike, **options: Any) -> Route:
@@ -45,6 +49,9 @@ class Grid(Cells):
         The goal is a point, or a target whose cheapest cell is sought: N×2 points, a mask, two
         slices or a layer's name. With `min` and `max` the path ends at that distance from it.
         """
+        if "units" in options:
+            units = Units(self, options)
+            return units.scaled(self.path(units.cells(start), units.cells(goal), **options))
         shape = self.shape
         start, target = as_point(start, "start"), as_target(goal, shape, "goal")
         return Route(*self._native.path(start, target, parse(options, _SEARCH, shape)))
@@ -64,20 +71,24 @@ class Grid(Cells):
         With a Dask `client` the batch is spread over its cluster. `threads` is then for each task,
         and 1 unless it is given, and `progress` shows Dask's bar.
         """
-        starts, goals = as_pairs(starts, goals)
+        units = Units(self, options)
+        starts, goals = as_pairs(units.cells(starts), units.cells(goals))
         if client is None or len(starts) == 0:
-            return self._solve(starts, goals, options, threads)
+            return units.scaled(self._solve(starts, goals, options, threads))
         # Bad arguments are refused here, and not by every task.
         self.paths([], [], threads=threads, **options)
         parts = _cluster.split_batch(
             client, self, _solve_part, (starts, goals), (options, threads or 1), progress
         )
-        return Routes.concatenate(parts)
+        return units.scaled(Routes.concatenate(parts))
 
     def group(self, starts: ArrayLike, goal: GoalLike, **options: Any) -> Routes:
         """The cheapest path from each start to one goal of any kind, by one search for them all."""
-        target = as_target(goal, self.shape, "goal")
-        return self._solve(as_points(starts, "starts"), [target], options, 1)
+        units = Units(self, options)
+        target = as_target(units.cells(goal), self.shape, "goal")
+        return units.scaled(
+            self._solve(as_points(units.cells(starts), "starts"), [target], options, 1)
+        )
 
     def distances(
         self,
@@ -89,11 +100,12 @@ class Grid(Cells):
     ) -> NDArray[np.float64]:
         """A matrix of the cost from each start to each goal, infinite without a path. The goals
         are the starts unless they are given. It takes one search a goal."""
-        starts = as_points(starts, "starts")
-        goals = starts if goals is None else as_points(goals, "goals")
+        units = Units(self, options)
+        starts = as_points(units.cells(starts), "starts")
+        goals = starts if goals is None else as_points(units.cells(goals), "goals")
         targets = [(row, column) for row, column in goals.tolist()]
         routes = self._solve(starts, targets, options, threads, keep_paths=False)
-        return np.ascontiguousarray(routes.costs.reshape(len(goals), len(starts)).T)
+        return units.scaled(np.ascontiguousarray(routes.costs.reshape(len(goals), len(starts)).T))
 
     def _solve(
         self,
@@ -109,11 +121,36 @@ class Grid(Cells):
     def cost_field(self, sources: GoalLike, *, towards: bool = False, **options: Any) -> Field:
         """The least cost from any of `sources` to every cell, or with `towards` from every cell to
         them. They are given as a goal is. With `max_cost`, the field ends there."""
-        target = as_target(sources, self.shape, "sources")
+        units = Units(self, options)
+        target = as_target(sources := units.cells(sources), self.shape, "sources")
         if isinstance(target, np.ndarray):
             check_inside(target, self.shape, "sources")
         parsed = parse(options, Use.FIELD, self.shape)
-        return Field(*_native.Field.compute(self._native, target, towards, parsed), towards)
+        # A mask is one source, and one that is met from a distance may be solid.
+        is_mask = isinstance(target, np.ndarray) and as_array(sources).dtype == bool
+        each = not is_mask and options.get("min") is None and not options.get("max")
+        native, cost = _native.Field.compute(self._native, target, towards, each, parsed)
+        if native.is_empty() and np.size(target):
+            raise ValueError("the unit cannot stand anywhere on the sources")
+        return units.scaled(Field(native, cost, towards))
+
+    def allocation(
+        self, sources: ArrayLike, *, towards: bool = False, **options: Any
+    ) -> Allocation:
+        """The source from which each cell is cheapest to reach, or with `towards` the one that is
+        cheapest to reach from it, and that cost. It takes one flood, however many there are.
+
+        `sources` are N×2 points, which are labelled from 0, or an array of the grid's shape in
+        which each whole number above 0 labels a patch.
+        """
+        units, given = Units(self, options), as_array(sources)
+        if are_patches := given.shape in (self.shape, (1, *self.shape)):
+            numbers = as_labels(given, "sources").reshape(self.shape)
+        else:
+            numbers = as_points(units.cells(given), "sources")
+        parsed = parse(options, Use.TERRITORY, self.shape)
+        found = _native.allocation(self._native, numbers, are_patches, towards, parsed)
+        return units.scaled(Allocation(*found))
 
     def prepare(self, *, threads: int | None = None, **options: Any) -> None:
         """Builds an index that makes later searches faster, for the kind of unit in `options` and
@@ -142,19 +179,24 @@ class Grid(Cells):
     def clearance(self, **options: Any) -> NDArray[np.float32]:
         """The distance from each cell to the nearest where the unit cannot stand, or that is
         outside the grid."""
-        return _native.clearance(self._native, parse(options, Use.MOVER, self.shape))
+        units = Units(self, options)
+        return units.scaled(_native.clearance(self._native, parse(options, Use.MOVER, self.shape)))
 
     def territories(
         self, bases: ArrayLike, *, threads: int | None = None, **options: Any
     ) -> Territories:
         """The ground that each base reaches most cheaply, the distances between the bases, and how
         even these are. It takes one cost field a base."""
-        bases, parsed = as_points(bases, "bases"), parse(options, Use.TERRITORY, self.shape)
+        units = Units(self, options)
+        bases = as_points(units.cells(bases), "bases")
+        parsed = parse(options, Use.TERRITORY, self.shape)
         labels, sizes, distances, even = _native.bases(
             self._native, bases, parsed, as_threads(threads)
         )
         sizes_array = np.array(sizes, np.int64)
-        return Territories(bases.copy(), labels, sizes_array, distances, Fairness(*even))
+        return units.scaled(
+            Territories(bases.copy(), labels, sizes_array, distances, Fairness(*even))
+        )
 
     def trips(
         self, count: int = _TRIPS, **options: Any
@@ -171,10 +213,11 @@ class Grid(Cells):
         *,
         threads: int | None = None,
         **options: Any,
-    ) -> NDArray[np.uint32]:
-        """How many of the paths from `starts` to `goals`, or else of 2,000 `trips`, cross each
-        cell."""
-        trips, parsed = self._trips(starts, goals, options), parse(options, _SEARCH, self.shape)
+    ) -> NDArray[np.float64]:
+        """How many of the trips from `starts` to `goals`, or else of 2,000 `trips`, cross each
+        cell. Equally cheap ways share a trip."""
+        trips = self._trips(starts, goals, Units(self, options), options)
+        parsed = parse(options, _SEARCH, self.shape)
         return _native.traffic(self._native, *trips, parsed, as_threads(threads))
 
     def choke_points(
@@ -186,16 +229,21 @@ class Grid(Cells):
         **options: Any,
     ) -> list[ChokePoint]:
         """The gaps between wide areas, in order of `traffic` divided by width."""
-        trips, parsed = self._trips(starts, goals, options), parse(options, _SEARCH, self.shape)
+        trips = self._trips(starts, goals, units := Units(self, options), options)
+        parsed = parse(options, _SEARCH, self.shape)
         found = _native.choke_points(self._native, *trips, parsed, as_threads(threads))
-        return [ChokePoint(*point) for point in found]
+        return units.scaled([ChokePoint(*point) for point in found])
 
     def _trips(
-        self, starts: ArrayLike | None, goals: ArrayLike | None, options: dict[str, Any]
+        self,
+        starts: ArrayLike | None,
+        goals: ArrayLike | None,
+        units: Units,
+        options: dict[str, Any],
     ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         if starts is None and goals is None:
-            starts, goals = self.trips(**of_mover(options))
-        return as_pairs(starts, goals)
+            return as_pairs(*self.trips(**of_mover(options)))
+        return as_pairs(units.cells(starts), units.cells(goals))
 
     def simulate(
         self,

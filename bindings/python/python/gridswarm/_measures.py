@@ -47,6 +47,16 @@ class Field:
         return f"<Field: {np.isfinite(self.cost).sum()} of {self.cost.size} cells have a cost>"
 
 
+@dataclass(frozen=True, eq=False)
+class Allocation:
+    """The nearest source of every cell."""
+
+    labels: NDArray[np.int32] = field(repr=False)
+    """The index of a point, or the number of a patch; -1 where there is no path."""
+    cost: NDArray[np.float64] = field(repr=False)
+    """Of the path between the cell and that source; infinite where there is none."""
+
+
 class Fairness(NamedTuple):
     """The least value of any base divided by the greatest, so 1 is even."""
 
@@ -77,7 +87,8 @@ class ChokePoint(NamedTuple):
     ends: tuple[Point, Point]
     """The first and last point of the line across it."""
     width: float
-    """In the unit's positions: 1 if it only just fits."""
-    trips: int
+    """In cell widths, or map units. On square cells, 1 means that the unit only just fits."""
+    trips: float
+    """Equally cheap ways share a trip."""
     share: float
     """Of all the trips that have a path."""

@@ -47,6 +47,9 @@ class Use(enum.Enum):
         return key.scope in self.value or key.name in self.value
 
 
+CELL_WIDTH = "_cell_width"
+"""Among options, the width of a cell in the units that their costs and distances are in."""
+
 _DEFAULTS = _native.Options([])
 
 
@@ -79,7 +82,9 @@ def to_json(value: Any) -> str:
 
 
 def _parse(use: Use, shape: Shape, /, **options: Any) -> _native.Options:
-    return _native.Options(_as_json(use, shape, options))
+    width = options.pop(CELL_WIDTH, None)
+    parsed = _native.Options(_as_json(use, shape, options))
+    return parsed if width is None else parsed.in_cell_widths(width)
 
 
 def _as_json(use: Use, shape: Shape, options: dict[str, Any]) -> list[tuple[str, str]]:

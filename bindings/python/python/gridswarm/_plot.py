@@ -10,14 +10,21 @@ from numpy.typing import NDArray
 from gridswarm import _native
 from gridswarm._cells import Cells
 from gridswarm._crowd import Simulation
-from gridswarm._measures import ChokePoint, Field, Territories
+from gridswarm._measures import Allocation, ChokePoint, Field, Territories
 from gridswarm._routes import Route
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Overlay: TypeAlias = (
-    Route | ChokePoint | Field | Territories | Simulation | NDArray[Any] | Sequence["Overlay"]
+    Route
+    | ChokePoint
+    | Field
+    | Allocation
+    | Territories
+    | Simulation
+    | NDArray[Any]
+    | Sequence["Overlay"]
 )
 
 _LIGHT, _HEAVY, _SOLID = np.array([(243, 239, 224), (140, 112, 62), (58, 60, 68)], np.float32)
@@ -57,7 +64,9 @@ def plot(grid: Cells, overlays: Iterable[Overlay], ax: "Axes | None", label: str
         ax = pyplot.subplots(layout="constrained")[1]
     cost, overlays = grid.cost, list(_flattened(overlays))
     # Smoothed ground would show as a fringe round the cells that an array covers.
-    has_array = any(isinstance(each, Field | Territories | np.ndarray) for each in overlays)
+    has_array = any(
+        isinstance(each, Field | Allocation | Territories | np.ndarray) for each in overlays
+    )
     ax.imshow(_terrain(cost), interpolation="nearest" if has_array else None)
     ax.set(xlabel="column", ylabel="row", autoscale_on=False)
     routes: list[Route] = []
@@ -72,6 +81,8 @@ def plot(grid: Cells, overlays: Iterable[Overlay], ax: "Axes | None", label: str
                 _values(ax, overlay.cost, cost, label or "cost", "plasma_r")
             case np.ndarray():
                 _values(ax, overlay, cost, label, None)
+            case Allocation():
+                _labels(ax, overlay.labels)
             case Territories():
                 _territories(ax, overlay)
             case Simulation():
@@ -83,6 +94,8 @@ def plot(grid: Cells, overlays: Iterable[Overlay], ax: "Axes | None", label: str
         rows, columns = np.transpose(gate.ends)
         ax.plot(columns, rows, color=_GATE, linewidth=3, marker="o", markersize=2)
         _label(ax, str(rank), gate.place)
+    height, width = grid.cell_size or (1, 1)
+    ax.set_aspect(height / width)
     return ax
 
 
@@ -104,9 +117,13 @@ def _values(
     ax.figure.colorbar(image, ax=ax, label=label)
 
 
+def _labels(ax: "Axes", labels: NDArray[np.int32]) -> None:
+    shown = np.ma.masked_array(labels % 10, labels < 0)
+    ax.imshow(shown, cmap="tab10", vmin=-0.5, vmax=9.5, alpha=0.7, interpolation="nearest")
+
+
 def _territories(ax: "Axes", territories: Territories) -> None:
-    labels = np.ma.masked_array(territories.labels % 10, territories.labels < 0)
-    ax.imshow(labels, cmap="tab10", vmin=-0.5, vmax=9.5, alpha=0.7, interpolation="nearest")
+    _labels(ax, territories.labels)
     ax.scatter(*territories.bases.T[::-1], color="white", edgecolors="black")
     for number, base in enumerate(territories.bases):
         _label(ax, f"base {number}", base)

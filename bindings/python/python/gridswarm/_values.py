@@ -6,7 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridswarm import _native
-from gridswarm._arguments import Point, Shape, as_points, as_window, check_inside, check_mask
+from gridswarm._arguments import (
+    Point,
+    Shape,
+    as_array,
+    as_count,
+    as_mask,
+    as_points,
+    as_window,
+    check_inside,
+)
 
 Where: TypeAlias = Any
 """A mask, N×2 points, or what NumPy takes between brackets: `np.s_[2:5, :]` or `(3, 4)`."""
@@ -14,12 +23,41 @@ Where: TypeAlias = Any
 
 def as_numbers(value: Any, name: str) -> NDArray[Any]:
     """An array of real numbers or booleans, in which a masked value is NaN, or false."""
-    array = np.asarray(value)
+    given = as_array(value)
+    array = np.asarray(given)
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{name} must be real numbers, not of type {array.dtype}")
-    if np.ma.is_masked(value):
-        return np.where(np.ma.getmaskarray(value), False if array.dtype == bool else np.nan, array)
+    if np.ma.is_masked(given):
+        return np.where(np.ma.getmaskarray(given), False if array.dtype == bool else np.nan, array)
     return array
+
+
+def as_band(value: Any, band: int | None, name: str) -> NDArray[Any]:
+    """Rows and columns, which may be one `band` of several, counted from 1 as GDAL does."""
+    shape = np.shape(value)
+    is_colour_image = len(shape) == 3 and shape[2] in (3, 4) and shape[0] >= shape[2]
+    if len(shape) not in (2, 3) or is_colour_image:
+        raise ValueError(f"{name} must have rows and columns, not the shape {shape}")
+    if max(shape[-2:]) > _native.MAX_SIDE:
+        raise ValueError(f"a side of {max(shape[-2:])} is past the limit of {_native.MAX_SIDE}")
+    bands = shape[0] if len(shape) == 3 else 1
+    if band is None and bands != 1:
+        raise ValueError(f"{name} must have rows and columns, not the shape {shape}; give a `band`")
+    index = 0 if band is None else as_count(band, "band", 1, bands) - 1
+    return as_array(value if len(shape) == 2 else value[index])
+
+
+def as_cells(array: NDArray[Any], meaning: str | None) -> tuple[NDArray[np.float32], str | None]:
+    """The numbers that a grid is made from, with NaN for no data, and what they mean."""
+    if array.dtype == bool:
+        numbers = np.ma.filled(array.astype(np.float32), np.nan)
+        return numbers, "open" if meaning in (None, "weights") else meaning
+    if meaning in ("open", "walls"):
+        numbers = as_numbers(array, "cost")
+        return np.where(np.isfinite(numbers), numbers != 0, np.nan).astype(np.float32), meaning
+    if meaning == "heights":
+        return as_gapped(array, "height", -_native.MAX_WEIGHT), meaning
+    return as_gapped(array, "cost"), meaning
 
 
 def as_costs(value: Any) -> NDArray[np.float32]:
@@ -27,9 +65,23 @@ def as_costs(value: Any) -> NDArray[np.float32]:
     array = as_numbers(value, "cost")
     if array.dtype == bool:
         return np.where(array, np.float32(1), np.float32(np.inf))
-    is_open = np.isfinite(array)
-    _refuse(array, is_open & ~_within(array, 0), "cost", 0)
-    return np.where(is_open, array.astype(np.float32, copy=False), np.float32(np.inf))
+    weights = as_gapped(array, "cost")
+    found = weights[~np.isnan(weights)]
+    for other in (1, 255):
+        if found.any() and not found.all() and ((found == 0) | (found == other)).all():
+            raise ValueError(
+                f"every value is 0 or {other}, so they may be weights or a mask; "
+                "give booleans that are true where open, or call `weigh`"
+            )
+    return np.where(np.isnan(weights), np.float32(np.inf), weights)
+
+
+def as_gapped(value: Any, name: str, least: float = 0) -> NDArray[np.float32]:
+    """Values within the library's limit, and NaN where there is none: for infinity too."""
+    array = as_numbers(value, name)
+    has_value = np.isfinite(array)
+    _refuse(array, has_value & ~_within(array, least), name, least)
+    return np.where(has_value, array.astype(np.float32, copy=False), np.float32(np.nan))
 
 
 def as_amounts(value: Any, name: str, least: float = 0) -> NDArray[np.float32]:
@@ -85,9 +137,8 @@ def _selected(where: Where, shape: Shape) -> tuple[NDArray[Any], NDArray[Any]]:
             return np.asarray(rows[where]), np.asarray(columns[where])
         except (IndexError, OverflowError) as error:
             raise ValueError(f"the selection is no index into shape {shape}: {error}") from None
-    if (array := np.asarray(where)).dtype == bool:
-        check_mask(array, shape, "the selection")
-        rows, columns = np.nonzero(array)
+    if (array := as_array(where)).dtype == bool:
+        rows, columns = np.nonzero(as_mask(array, shape, "the selection"))
         return rows, columns
     # NumPy would read the points as a list of whole rows, which nobody means.
     points = as_points(where, "the selection")

@@ -39,6 +39,7 @@ impl<'a> BlockView<'a> {
             .iter()
             .filter_map(|&(map, factor)| Some((&terrain.cost_map(map)?.values, factor)));
         pricing.surcharges.extend(paid);
+        (pricing.diagonal, pricing.vertical) = (mover.diagonal() as f32, mover.vertical() as f32);
         let rates = [mover.climb_cost, mover.drop_cost];
         let rates = if is_backwards { [rates[1], rates[0]] } else { rates };
         let heights = terrain.heights.as_ref().filter(|_| mover.has_slope_costs());
@@ -65,7 +66,9 @@ impl<'a> BlockView<'a> {
 
     /// Whether some step may cost no unit, so that costs alone do not show the way back.
     pub fn has_free_steps(&self) -> bool {
-        self.scale().is_free(self.view.planes.boundaries.least_weight() / 2.0)
+        self.scale().is_free(
+            self.view.planes.boundaries.least_weight() * self.view.mover.shortest() as f32 / 2.0,
+        )
     }
 
     #[inline(always)]
@@ -153,7 +156,7 @@ fn scale(view: &View, escaping: Option<Pos>) -> Scale {
             start.into_iter().fold(ground.least_positive_weight, f32::min) / 2.0
         }
         movement::Charge::Entered => ground.least_positive_weight,
-    };
+    } * view.mover.shortest() as f32;
     let link = view.cells.terrain.links.least_positive_cost().filter(|_| view.has_links());
     Scale::for_search(link.map_or(step, |cost| step.min(cost as f32)))
 }

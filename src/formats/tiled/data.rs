@@ -16,8 +16,6 @@ use crate::{Raster, Rect};
 const MAX_TILES: u64 = 1 << 26;
 /// Keeps the arithmetic on chunks far from the ends of `i32`.
 const MAX_COORDINATE: u64 = 1 << 30;
-/// The top four bits of a global id say how the tile is flipped and turned.
-pub(super) const ID_BITS: u32 = u32::MAX >> 4;
 
 /// A rectangle of tiles that are still to be decoded.
 pub(super) struct Encoded<'a> {
@@ -27,10 +25,11 @@ pub(super) struct Encoded<'a> {
     line: u64,
 }
 
-/// A tile layer's chunks, or the whole of it. `tiles` counts those of all layers.
+/// A tile layer's chunks, or the whole of it, moved by `shift` cells. `tiles` counts those of all layers.
 pub(super) fn encoded<'a>(
     map: &Map,
     layer: &'a Layer,
+    shift: [i64; 2],
     tiles: &mut u64,
 ) -> Result<Vec<Encoded<'a>>, FormatError> {
     let size = if layer.width == 0 { [map.width, map.height] } else { [layer.width, layer.height] };
@@ -41,9 +40,11 @@ pub(super) fn encoded<'a>(
         .map(|chunk| ([chunk.x, chunk.y], [chunk.width, chunk.height], &chunk.data, chunk.line));
     let checked = |([x, y], [width, height], text, line): ([i64; 2], [u64; 2], _, _)| {
         let bounds = checked_bounds(width, height).map_err(|kind| kind.at_line(line))?;
+        let (x, y) = (x.saturating_add(shift[0]), y.saturating_add(shift[1]));
         *tiles += bounds.area();
         if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE {
-            Err(malformed!("a chunk's x or y is past ±{MAX_COORDINATE}").at_line(line))
+            Err(malformed!("a chunk's x or y, or a layer's offset, is past ±{MAX_COORDINATE}")
+                .at_line(line))
         } else if *tiles > MAX_TILES {
             Err(malformed!("the layers have more than {MAX_TILES} cells in all").at_line(line))
         } else {
@@ -54,13 +55,13 @@ pub(super) fn encoded<'a>(
 }
 
 impl Encoded<'_> {
-    /// Each cell's global tile id, which is 0 where there is no tile.
+    /// Each cell's global tile id with its flips, which is 0 where there is no tile.
     pub fn decode(&self) -> Result<Raster<u32>, FormatError> {
         let Rect { width, height, .. } = self.area;
         let cells = self.area.area() as usize;
         let cause = match self.ids(cells + 1) {
             Ok(ids) if ids.len() == cells => {
-                return Ok(Raster::new(self.area, ids)?.map(|id| id & ID_BITS));
+                return Ok(Raster::new(self.area, ids)?);
             }
             Ok(ids) if ids.len() < cells => {
                 format!("{} tiles are too few for {width}×{height}", ids.len())
