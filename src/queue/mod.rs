@@ -27,7 +27,7 @@ use self::backlog::Backlog;
 pub use self::context::{Context, Grids};
 use self::inbox::Inbox;
 pub use self::inbox::Submitter;
-pub use self::report::{Finished, Progress, QueueStats, TickReport, Ticket};
+pub use self::report::{Finished, Progress, QueueStats, TickReport, Ticket, ticket_of, words_of};
 pub use self::settings::QueueOptions;
 use self::shared::Shared;
 pub(crate) use self::stored_request::StoredRequest;

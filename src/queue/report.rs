@@ -27,6 +27,16 @@ impl Ticket {
     }
 }
 
+/// A ticket as a host in another language holds it.
+pub fn words_of(Ticket { key, tick, serial }: Ticket) -> [u64; 3] {
+    [key, tick, serial]
+}
+
+/// The inverse of [`words_of`].
+pub fn ticket_of([key, tick, serial]: [u64; 3]) -> Ticket {
+    Ticket { key, tick, serial }
+}
+
 /// How far a ticket's request has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

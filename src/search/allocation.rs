@@ -1,18 +1,34 @@
 //! Growing and freeing memory without waiting for the system.
 
 use std::ops::{Deref, DerefMut};
+use std::thread::JoinHandle;
+
+use parking_lot::Mutex;
 
 use super::Effort;
 
 /// Giving back more bytes than this takes a good part of a tick.
 const SLOW_BYTES: usize = 4 << 20;
 
+/// The threads that may still be dropping something.
+static DISCARDING: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+
 /// Drops `value`, which holds `bytes`. A large one is dropped on a thread of its own.
 pub(crate) fn discard(value: impl Send + 'static, bytes: usize) {
     if bytes > SLOW_BYTES {
         // Where no thread can be had, the closure is dropped here, and the value with it.
-        let _ = std::thread::Builder::new().spawn(move || drop(value));
+        let thread = std::thread::Builder::new().spawn(move || drop(value));
+        let mut threads = DISCARDING.lock();
+        threads.extract_if(.., |thread| thread.is_finished()).for_each(|ended| _ = ended.join());
+        threads.extend(thread);
     }
+}
+
+/// Waits for the threads that give large searches' memory back, so that a host may unload the code.
+pub fn wait_for_discards() {
+    // The lock is held meanwhile, so that a second caller waits for them too.
+    let mut threads = DISCARDING.lock();
+    std::mem::take(&mut *threads).into_iter().for_each(|thread| _ = thread.join());
 }
 
 /// A list that moves to a larger allocation `STEP` items at a time, between two expansions, so that

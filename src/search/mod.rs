@@ -13,6 +13,7 @@ mod open;
 mod paged;
 
 pub(crate) use self::allocation::discard;
+pub use self::allocation::wait_for_discards;
 pub(crate) use self::costs::{BestCosts, Table};
 pub(crate) use self::frontier::{Frontier, Ranking, Sequel};
 pub(crate) use self::open::{Node, NodeId, Open, Vertex, Via};
