@@ -2,6 +2,7 @@
 //! edit meanwhile copies the pieces that it changes.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use gridswarm::{Budget, Edit, Error, MAX_MOVERS, MoverId, Raster, Request, vocabulary};
 use numpy::PyReadonlyArray2;
@@ -16,15 +17,16 @@ use crate::threads::with_team;
 /// Each mover takes memory and slows edits, and a sweep over an option makes one for each value.
 const MOST_UNPREPARED_MOVERS: usize = 8;
 
+/// The grid, and how often it was edited or its index changed.
 #[pyclass(frozen, module = "gridswarm._native")]
-pub struct Grid(Mutex<Arc<gridswarm::Grid>>);
+pub struct Grid(Mutex<Arc<gridswarm::Grid>>, AtomicU64);
 
 /// Its status, cost, work, waypoints, hops and target.
 type Route<'py> = (&'static str, f64, u64, Array<'py, i64>, Vec<usize>, Option<Point>);
 
 impl From<gridswarm::Grid> for Grid {
     fn from(grid: gridswarm::Grid) -> Self {
-        Self(Mutex::new(Arc::new(grid)))
+        Self(Mutex::new(Arc::new(grid)), AtomicU64::new(0))
     }
 }
 
@@ -35,6 +37,7 @@ impl Grid {
 
     /// `change` must not release the GIL, nor call into Python.
     pub fn edit<T>(&self, change: impl FnOnce(&mut gridswarm::Grid) -> T) -> T {
+        self.1.fetch_add(1, Ordering::Relaxed);
         change(Arc::make_mut(&mut self.0.lock()))
     }
 
@@ -87,6 +90,10 @@ impl Grid {
 
     fn copy(&self) -> Self {
         gridswarm::Grid::clone(&self.snapshot()).into()
+    }
+
+    fn edits(&self) -> u64 {
+        self.1.load(Ordering::Relaxed)
     }
 
     fn shape(&self) -> (u32, u32) {

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import gridswarm
+import numpy as np
 import pandas
 import pytest
 from conftest import DATASETS
@@ -54,6 +55,45 @@ def test_a_batch_equals_the_local_one(cluster: Client, rooms: gridswarm.Scenario
     trips, options = (rooms.starts[::7], rooms.goals[::7]), {"size": (1, 2), "partial": True}
     spread = rooms.grid.paths(*trips, client=cluster, **options)
     assert spread == rooms.grid.paths(*trips, **options)
+
+
+def test_distances_equal_the_local_ones(cluster: Client, rooms: gridswarm.Scenario) -> None:
+    ends = rooms.starts[:5], rooms.goals[::31]
+    spread = rooms.grid.distances(*ends, client=cluster, corners="never")
+    assert np.array_equal(spread, rooms.grid.distances(*ends, corners="never"))
+
+
+def test_fields_equal_those_made_one_by_one(cluster: Client) -> None:
+    grid = gridswarm.Grid(np.arange(1, 601).reshape(20, 30))
+    grid.mark(np.s_[4:6, 9], "ore")
+    sources = [(0, 0), "ore", np.s_[3:5, 20:22], [(1, 1), (19, 29)], grid.cost > 590] * 2
+    expected = [grid.cost_field(each, towards=True, charge="mean") for each in sources]
+    for client in cluster, None:
+        fields = grid.cost_fields(sources, client=client, towards=True, charge="mean")
+        for field, single in zip(fields, expected, strict=True):
+            assert np.array_equal(field.cost, single.cost)
+            assert np.array_equal(field.cells((10, 15)), single.cells((10, 15)))
+
+
+def test_workers_keep_a_grid_until_it_changes(client: Client) -> None:
+    def held() -> set[str]:
+        return {key for key in list(client.cluster.scheduler.tasks) if str(key).startswith("loads")}
+
+    def call(cost: float) -> set[str]:
+        assert grid.paths((0, 0), [(0, 8)], client=client).costs.tolist() == [cost]
+        return held() - others
+
+    grid, others = gridswarm.Grid(np.ones((1, 9))), held()
+    first = call(8)
+    assert len(first) == 1
+    assert call(8) == first
+    grid.weigh(np.s_[:, :], 2)
+    edited = call(16) - first
+    grid.prepare()
+    prepared = call(16) - first - edited
+    assert len(edited) == len(prepared) == 1
+    client.cancel(gridswarm._cluster._COPIES[grid].future)
+    call(16)
 
 
 def test_a_table_equals_the_local_one(cluster: Client, tmp_path: Path) -> None:

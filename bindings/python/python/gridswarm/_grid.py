@@ -1,5 +1,9 @@
 """The questions that a grid answers."""
 
+import functools
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -96,13 +100,21 @@ class Grid(Cells):
         goals: ArrayLike | None = None,
         *,
         threads: int | None = None,
+        client: "Client | None" = None,
+        progress: bool = False,
         **options: Any,
     ) -> NDArray[np.float64]:
         """A matrix of the cost from each start to each goal, infinite without a path. The goals
-        are the starts unless they are given. It takes one search a goal."""
+        are the starts unless they are given. It takes one search a goal, and a Dask `client`
+        spreads those as it does `paths`."""
         units = Units(self, options)
         starts = as_points(units.cells(starts), "starts")
         goals = starts if goals is None else as_points(units.cells(goals), "goals")
+        if client is not None and len(starts) and len(goals):
+            self.distances([], [], threads=threads, **options)
+            arguments = starts, options, threads or 1
+            parts = _cluster.split_batch(client, self, _distances, [goals], arguments, progress)
+            return units.scaled(np.hstack(parts))
         targets = [(row, column) for row, column in goals.tolist()]
         routes = self._solve(starts, targets, options, threads, keep_paths=False)
         return units.scaled(np.ascontiguousarray(routes.costs.reshape(len(goals), len(starts)).T))
@@ -151,6 +163,29 @@ class Grid(Cells):
         parsed = parse(options, Use.TERRITORY, self.shape)
         found = _native.allocation(self._native, numbers, are_patches, towards, parsed)
         return units.scaled(Allocation(*found))
+
+    def cost_fields(
+        self,
+        sources: Iterable[GoalLike],
+        *,
+        threads: int | None = None,
+        client: "Client | None" = None,
+        progress: bool = False,
+        **options: Any,
+    ) -> list[Field]:
+        """A `cost_field` for each item of `sources`, all with the same keywords. They are made on
+        `threads`, or spread over a Dask `client` as `paths` are."""
+        if isinstance(sources, str):
+            raise TypeError("sources must have an item for each field; for one, use cost_field")
+        items, workers = list(sources), as_threads(threads) or os.cpu_count()
+        if client is not None and items:
+            # As objects, in which Dask does not take a layer's name for the key of a task.
+            boxed = [[_Sources(item) for item in items]]
+            arguments = options, threads or 1
+            parts = _cluster.split_batch(client, self, _cost_fields, boxed, arguments, progress)
+            return [field for part in parts for field in part]
+        with ThreadPoolExecutor(workers) as pool:
+            return list(pool.map(functools.partial(self.copy().cost_field, **options), items))
 
     def prepare(self, *, threads: int | None = None, **options: Any) -> None:
         """Builds an index that makes later searches faster, for the kind of unit in `options` and
@@ -295,3 +330,24 @@ def _solve_part(
     threads: int,
 ) -> Routes:
     return grid.paths(starts, goals, threads=threads, **options)
+
+
+def _distances(
+    grid: Grid,
+    goals: NDArray[np.int32],
+    starts: NDArray[np.int32],
+    options: dict[str, Any],
+    threads: int,
+) -> NDArray[np.float64]:
+    return grid.distances(starts, goals, threads=threads, **options)
+
+
+class _Sources:
+    def __init__(self, goal: GoalLike) -> None:
+        self.goal = goal
+
+
+def _cost_fields(
+    grid: Grid, sources: list[_Sources], options: dict[str, Any], threads: int
+) -> list[Field]:
+    return grid.cost_fields([each.goal for each in sources], threads=threads, **options)
