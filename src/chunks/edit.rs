@@ -37,7 +37,7 @@ impl ChunkWorld {
                 self.clusters.values_mut().for_each(|cluster| _ = cluster.grid.apply(edit));
             }
             _ => {
-                if matches!(edit, Edit::Mark { .. } | Edit::Paint { .. }) {
+                if matches!(edit, Edit::Mark { .. } | Edit::Paint { .. } | Edit::Stamp { .. }) {
                     // Every grid gains the name, also those that the rectangle misses.
                     self.add(|grid| grid.apply_within(edit, Rect::default()))?;
                 }

@@ -24,7 +24,7 @@ pub struct Script {
 }
 
 impl Script {
-    /// A file that opens with a brace is JSON Lines, and any other CSV.
+    /// A file that opens with a brace, or is named so, is JSON Lines, and any other CSV.
     pub fn read(path: &Path) -> Result<Self> {
         note_read(path);
         let name = || path.display().to_string();
@@ -32,7 +32,7 @@ impl Script {
         text.by_ref().take(4096).read_to_end(&mut opening).with_context(name)?;
         let is_json = match opening.trim_ascii_start().first() {
             Some(b'[') => bail!("{}: a script has one JSON object a line, and is no array", name()),
-            first => first.map_or(has_extension(path, &["jsonl"]), |&first| first == b'{'),
+            first => first == Some(&b'{') || has_extension(path, &["jsonl"]),
         };
         let mut text = opening.chain(text);
         if !is_json {

@@ -60,6 +60,11 @@ fn every_cluster_gains_an_edits_name_unless_it_is_refused() {
     let grid = world.grid_at((0, 0)).unwrap();
     assert_eq!([6, 7, 8].map(|x| grid.cost_at(map, (x, 0))), [Some(2.0), Some(3.0), Some(0.0)]);
     assert_eq!(grid.height((6, 0)), 5.0);
+
+    apply(&mut world, r#"{"stamp": [3, 3], "radius": 2, "cost_map": "b", "value": 4}"#).unwrap();
+    let map = world.grid_at((40, 0)).unwrap().cost_map("b").unwrap();
+    let grid = world.grid_at((0, 0)).unwrap();
+    assert_eq!([3, 4, 5].map(|x| grid.cost_at(map, (x, 3))), [Some(4.0), Some(2.0), Some(0.0)]);
 }
 
 #[test]

@@ -2,13 +2,14 @@
 
 use gridswarm::{Edit, Grid, Link, Rect};
 
-const LINES: [&str; 10] = [
+const LINES: [&str; 11] = [
     r#"{"block":[1,1,3,3]}"#,
     r#"{"open":[2,-2,1,5]}"#,
     r#"{"weigh":[0,0,16,2],"weight":0.1}"#,
     r#"{"mark":[5,5,2,2],"layer":"\"T\""}"#,
     r#"{"unmark":[5,5,1,1],"layer":"\"T\""}"#,
     r#"{"paint":[3,3,8,8],"cost_map":"threat","value":4.0}"#,
+    r#"{"stamp":[2,4],"radius":2.5,"cost_map":"threat","value":3.0}"#,
     r#"{"level":[0,0,4,16],"height":-2.0}"#,
     r#"{"link":[[0,4],[7,7]],"cost":2.0,"one_way":true,"kind":"portal"}"#,
     r#"{"link":[[0,0],[7,0]],"cost":0.0}"#,
@@ -38,6 +39,7 @@ fn edits_do_what_the_grids_own_calls_do() -> Result<(), gridswarm::Error> {
     called.fill_layer(trees, Rect::new(5, 5, 2, 2), true)?;
     called.set_layer(trees, (5, 5), false)?;
     called.fill_cost(threat, Rect::new(3, 3, 8, 8), 4.0)?;
+    called.stamp_cost(threat, (2, 4), 2.5, 3.0)?;
     called.fill_height(Rect::new(0, 0, 4, 16), -2.0)?;
     let portal = called.add_link_kind("portal")?;
     called.add_link(Link::new((0, 4), (7, 7), 2.0).one_way(true).kind(portal))?;
