@@ -198,11 +198,14 @@ impl Deal<'_> {
     }
 
     /// Whether the order lets a body stand at `point`.
-    fn allows(&self, point: Vector) -> bool {
+    fn permits(&self, point: Vector) -> bool {
         let position = self.ground.locate(point);
-        self.area.is_none_or(|area| area.contains(position))
-            && !self.ground.is_avoided(position)
-            && !(self.is_shared && self.ground.is_by_link(point, self.radius))
+        self.area.is_none_or(|area| area.contains(position)) && !self.ground.is_avoided(position)
+    }
+
+    /// The same, if that also leaves the links clear for others.
+    fn allows(&self, point: Vector) -> bool {
+        self.permits(point) && !(self.is_shared && self.ground.is_by_link(point, self.radius))
     }
 }
 

@@ -249,7 +249,9 @@ impl Shape<'_> {
                     && best.is_none_or(|best| distance <= best.distance(deal.centre) + slack)
             }
         };
-        is_met && (failures > 3 || deal.allows(position))
+        // The last to come out of a link need not leave it clear, if they are hemmed in.
+        let is_last = failures > 0 && deal.wanted == deal.seekers.len();
+        is_met && (failures > 3 || deal.allows(position) || is_last && deal.permits(position))
     }
 
     /// Offers the spots to wait on.
