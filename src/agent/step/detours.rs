@@ -171,7 +171,7 @@ fn cover_narrows(centre: Vector, radius: f64, own: Cell, cells: &mut Vec<Cell>) 
     }
 }
 
-fn middle(cell: Cell) -> Vector {
+pub(super) fn middle(cell: Cell) -> Vector {
     Vector::new(f64::from(cell.x) + 0.5, f64::from(cell.y) + 0.5)
 }
 

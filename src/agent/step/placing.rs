@@ -412,7 +412,15 @@ fn run_out_of_room(step: &mut Step, slot: Slot, standing: &[Slot]) {
     };
     if order.is_for_area() && !agent.task.has_looked_elsewhere {
         let reach = step.roster.bodies.build[slot].radius * 2.0;
-        let cells = detours::cells_under(step, standing.iter().copied(), reach);
+        let [mut cells, underfoot] =
+            [reach, 0.0].map(|margin| detours::cells_under(step, standing.iter().copied(), margin));
+        // The margins of those whom it stands among would shut it in.
+        cells.retain(|cell| {
+            let middle = detours::middle(*cell);
+            middle.distance(step.roster.bodies.position[slot]) > 2.0 * reach + 1.0
+                || underfoot.contains(cell)
+                || is_met_at(step, slot, middle)
+        });
         let max_work = Some(agent.trip.last_work.saturating_mul(2).saturating_add(ELSEWHERE_WORK));
         let agent = &mut step.roster.agents[slot];
         agent.trip.retarget(Target::Goal, step.now);
