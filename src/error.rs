@@ -256,6 +256,8 @@ pub enum Invalid {
     CannotUseBlocks,
     #[error("`min`, `max` and partial paths are measured in square cells, and these are not")]
     NeedsSquareCells,
+    #[error("`labels` is no method to ask for: `auto` uses them once they are prepared")]
+    LabelsAsMethod,
 }
 
 /// Why bytes cannot be restored.

@@ -20,7 +20,7 @@
 //! | Ask for paths | [`Request`], [`Goal`], [`Rule`], [`Route`] |
 //! | Add threats, cliffs and portals | [`Request::pays`], [`Mover::max_climb`], [`Link`], [`Goal::sight`] |
 //! | Take options by name | [`vocabulary`] |
-//! | Answer many at once | [`Solver`], [`Request::group`], [`FlowField`], [`Grid::prepare`] |
+//! | Answer many at once | [`Solver`], [`Request::group`], [`FlowField`], [`Distances`], [`Grid::prepare`] |
 //! | Spread them over ticks | [`RequestQueue`] |
 //! | Run a whole game by commands | [`Simulation`], [`Command`] |
 //! | Move units | [`Agents`], [`Formation`], [`Layout`] |
@@ -37,6 +37,7 @@ mod budget;
 mod cost;
 mod cpu;
 mod crowd;
+mod distances;
 mod error;
 mod flow_field;
 mod gallop;
@@ -47,11 +48,13 @@ mod grid;
 mod grid_api;
 mod ids;
 mod index;
+mod jps;
 mod layout;
 mod limits;
 mod movement;
 mod planner;
 mod portions;
+mod profile;
 mod queue;
 mod raster;
 mod request;
@@ -78,6 +81,7 @@ pub use agent::{
     Planner, Surroundings,
 };
 pub use astar_grid::{AStarGrid2D, DiagonalMode, PointData};
+pub use distances::{DistanceRequest, Distances};
 pub use error::{Error, Invalid, SnapshotError};
 pub use flow_field::{FlowField, FlowRequest};
 pub use geometry::{Cell, Direction, Point, Rect};

@@ -8,13 +8,13 @@ mod random;
 
 use gridswarm::{
     ALGORITHM_VERSION, AgentOptions, Agents, Budget, Cell, Corners, FlowRequest, Goal, Graph, Grid,
-    LayerId, Layout, Method, Mover, MoverId, Point, Rect, Request, RequestQueue, Rule, Solver,
-    Submission, Surroundings,
+    IndexOptions, LayerId, Layout, Method, Mover, MoverId, Point, Rect, Request, RequestQueue,
+    Rule, Solver, Submission, Surroundings,
 };
 
 use crate::random::Random;
 
-const PINNED: (u32, u64) = (3, 3_118_951_136_649_250_767);
+const PINNED: (u32, u64) = (3, 16_985_722_204_061_581_641);
 
 /// Of what is made from answers: smooth paths, routes on graphs and the positions of agents.
 const PINNED_MOVEMENT: (u32, u64) = (3, 16_506_445_465_720_276_082);
@@ -60,7 +60,8 @@ fn request(random: &mut Random, movers: &[MoverId], trees: LayerId) -> Request<'
         2 => Request::new(cell(random), goal).method(random.pick(&[
             Method::AStar,
             Method::BestFirst,
-            Method::Bounded(1.5),
+            Method::Greedy,
+            Method::WeightedAStar(1.5),
         ])),
         _ => Request::new(cell(random), goal),
     };
@@ -78,7 +79,10 @@ fn digest(threads: usize) -> u64 {
         .into_iter()
         .chain([Mover::new().size(2, 3)]);
     let movers: Vec<_> = kinds.map(|mover| grid.add_mover(mover).unwrap()).collect();
-    for (swamps, prepare) in [(0, false), (0, true), (1, false), (40, false), (0, true)] {
+    let (plain, labels) = (Some(false), Some(true));
+    for (swamps, labels) in
+        [(0, None), (0, plain), (0, labels), (0, None), (1, None), (40, None), (0, plain)]
+    {
         for _ in 0..30 {
             grid.fill_solid(rect(&mut random, 12), true);
             grid.fill_layer(trees, rect(&mut random, 1), true).unwrap();
@@ -86,8 +90,10 @@ fn digest(threads: usize) -> u64 {
         for _ in 0..swamps {
             grid.fill_weight(rect(&mut random, 20), random.pick(&[0.5, 1.3, 7.25])).unwrap();
         }
-        if prepare {
-            solver.install(|| grid.prepare());
+        if let Some(labels) = labels {
+            let index = solver.install(|| grid.build_index(&IndexOptions::new().labels(labels)));
+            grid.install_index(index.unwrap()).unwrap();
+            assert_eq!(grid.has_labels(movers[0]), labels);
         }
         let requests: Vec<_> = (0..60).map(|_| request(&mut random, &movers, trees)).collect();
         for route in solver.solve(&grid, &requests).iter() {

@@ -124,7 +124,7 @@ pub const CASES: &[(&str, Make)] = &[
         Case::new(land.weighted(), [land.map_wide().method(Method::Dijkstra)])
     }),
     ("a map-wide search, bounded", |land| {
-        Case::new(land.weighted(), [land.map_wide().method(Method::Bounded(1.2))])
+        Case::new(land.weighted(), [land.map_wide().method(Method::WeightedAStar(1.2))])
     }),
     ("the best path so far", |land| {
         let request = Request::new(land.free(Cell::new(0, 0)), Goal::cells(land.eastern_list()));

@@ -68,6 +68,12 @@ pub fn run(run: Option<&Run>) -> Record {
     let count = |status| tally.map(|tally| tally.statuses.get(&status).copied().unwrap_or(0));
     (STATUSES.into_iter())
         .fold(record, |record, status| record.with(status.as_str(), count(status)))
+        .with(
+            "methods_used",
+            tally.map(|tally| {
+                Vec::from_iter(tally.methods.iter().map(ToString::to_string)).join(" ")
+            }),
+        )
         .with("compared", tally.map(|tally| tally.compared))
         .with("differences", tally.map(|tally| tally.differences))
         .with("solid_ends", tally.map(|tally| tally.solid_ends))

@@ -7,6 +7,8 @@ use crate::{Budget, Grid, Rect};
 
 /// What preparing costs, in the units of a search's work.
 const WORK_PER_OPEN_CELL: f64 = 3.0;
+/// Hub labels make that about so many times as much.
+const LABELS_FACTOR: f64 = 10.0;
 /// The share of a search's work that a fresh index saves over one that edits have worn.
 const SAVED_SHARE: f64 = 0.5;
 /// What a request is taken to cost before any is answered.
@@ -15,6 +17,7 @@ const FIRST_GUESS: f64 = 1000.0;
 #[derive(Debug)]
 pub(super) struct PrepareRule {
     index: IndexState,
+    with_labels: bool,
     /// Right for a dynamic scenario, which starts all open. Anywhere else it is at least that.
     open_cells: u64,
     requests: u64,
@@ -33,8 +36,14 @@ enum IndexState {
 }
 
 impl PrepareRule {
-    pub fn new(bounds: Rect) -> Self {
-        Self { index: IndexState::NeverBuilt, open_cells: bounds.area(), requests: 0, work: 0 }
+    pub fn new(bounds: Rect, with_labels: bool) -> Self {
+        Self {
+            index: IndexState::NeverBuilt,
+            with_labels,
+            open_cells: bounds.area(),
+            requests: 0,
+            work: 0,
+        }
     }
 
     /// The work that a fresh index would save a batch of `requests`.
@@ -55,7 +64,8 @@ impl PrepareRule {
             IndexState::NeverBuilt => true,
             IndexState::Fresh => false,
             IndexState::Worn { work_since } => {
-                work_since as f64 * SAVED_SHARE + self.saving(requests) > self.preparing_work()
+                work_since as f64 * SAVED_SHARE + self.saving(requests)
+                    > self.preparing_work() * if self.with_labels { LABELS_FACTOR } else { 1.0 }
             }
         }
     }

@@ -36,8 +36,9 @@ impl Replay {
 
     /// A pass that starts from `grid`, and `compares` costs with published lengths or not.
     pub fn new(grid: Grid, automatic_index: Option<IndexOptions>, compares: bool) -> Self {
+        let with_labels = automatic_index.as_ref().is_some_and(|options| options.labels);
         let (rule, tally) =
-            (PrepareRule::new(grid.bounds()), Tally { compares, ..Tally::default() });
+            (PrepareRule::new(grid.bounds(), with_labels), Tally { compares, ..Tally::default() });
         Self { grid, automatic_index, rule, portions: Portions::WHOLE, is_cold: false, tally }
     }
 

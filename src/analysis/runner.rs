@@ -114,7 +114,7 @@ impl<'a> Pass<'a> {
     ) -> Result<Self, FormatError> {
         let mover = grid.add_mover(Mover::new().corners(setup.corners))?;
         let has_published_rules = setup.method.is_exact() && setup.corners == Default::default();
-        let index = setup.is_prepared.then(IndexOptions::new);
+        let index = setup.is_prepared.then(|| IndexOptions::new().labels(analysis.labels));
         let mut replay = Replay::new(grid, index, analysis.check && has_published_rules);
         (replay.portions, replay.is_cold) = (Portions::TIMED, true);
         let mut solver = analysis.solver();

@@ -15,6 +15,7 @@ pub struct Analysis {
     pub(super) methods: Vec<Method>,
     pub(super) corners: Vec<Corners>,
     pub(super) prepared: Vec<bool>,
+    pub(super) labels: bool,
     pub(super) sizes: Vec<u32>,
     pub(super) check: bool,
     pub(super) repeat: u32,
@@ -51,6 +52,7 @@ impl Analysis {
             methods: vec![Method::Auto],
             corners: vec![Corners::Strict],
             prepared: vec![false],
+            labels: false,
             sizes: vec![2, 4],
             check: true,
             repeat: 1,
@@ -84,6 +86,11 @@ impl Analysis {
     /// Whether runs have an index: `[false]`, `[true]`, or `[false, true]` for a run of each.
     pub fn prepared(self, prepared: impl IntoIterator<Item = bool>) -> Self {
         Self { prepared: distinct(prepared), ..self }
+    }
+
+    /// Whether the runs that have an index ask for [hub labels](crate::IndexOptions::labels) in it.
+    pub fn labels(self, labels: bool) -> Self {
+        Self { labels, ..self }
     }
 
     /// The sides of the larger square units whose reach is measured, which are 2 and 4 at first.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::formats::Query;
-use crate::{Grid, RouteRef, Status};
+use crate::{Grid, Method, RouteRef, Status};
 
 /// How many differences are kept to be shown.
 const EXAMPLES: usize = 5;
@@ -15,6 +15,8 @@ const EXAMPLES: usize = 5;
 pub struct Tally {
     /// The answers by status.
     pub statuses: BTreeMap<Status, u64>,
+    /// The methods that really ran, in the order that they first did.
+    pub methods: Vec<Method>,
     /// The work of all searches.
     pub work: u64,
     /// Edits and patches applied.
@@ -79,6 +81,8 @@ impl Tally {
 
     pub(super) fn count(&mut self, route: &RouteRef, row: Option<(u64, Query)>, grid: &Grid) {
         *self.statuses.entry(route.status()).or_default() += 1;
+        let new = route.stats().method.filter(|method| !self.methods.contains(method));
+        self.methods.extend(new);
         self.work += route.work();
 
         let Some((line, query)) = row else { return };

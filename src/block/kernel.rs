@@ -272,6 +272,22 @@ impl Kernel {
         Improvement { base: self.base, offsets }
     }
 
+    /// Whether some position along such a side was not reached before.
+    #[inline]
+    pub fn reaches_more(&self, side: Side) -> bool {
+        let at = side as usize;
+        match self.wide() {
+            Some(wide) => wide.entered[at]
+                .iter()
+                .zip(wide.line(side))
+                .any(|(&old, new)| old == NONE && new != NONE),
+            None => self.entered[at]
+                .iter()
+                .zip(self.line(side))
+                .any(|(&old, &new)| old == UNREACHED && new != UNREACHED),
+        }
+    }
+
     /// Gives `edge` the costs along such a side.
     #[inline(always)]
     pub fn write_edge(&self, side: Side, edge: &mut Edge) {

@@ -24,6 +24,25 @@ impl<N: std::borrow::Borrow<Square>, W: std::ops::Deref<Target = WideSquare>> Bl
         }
     }
 
+    /// Writes what the first positions of a row cost, at so much a `unit`, or infinity from `limit` on.
+    #[inline(always)]
+    pub fn write_row(&self, row: usize, limit: u64, unit: f64, line: &mut [f64]) {
+        match self {
+            Self::Narrow { base, offsets } => {
+                let limit = limit.saturating_sub(*base).min(UNREACHED.into()) as i32;
+                for (cost, &offset) in line.iter_mut().zip(&offsets.borrow().0[row]) {
+                    let units = *base as f64 + f64::from(offset as i32);
+                    *cost = if (offset as i32) < limit { units * unit } else { f64::INFINITY };
+                }
+            }
+            Self::Wide(costs) => {
+                for (cost, &units) in line.iter_mut().zip(&costs[row]) {
+                    *cost = if units < limit { units as f64 * unit } else { f64::INFINITY };
+                }
+            }
+        }
+    }
+
     /// The positions that cost less than `limit`.
     pub fn below(&self, limit: u64) -> Mask {
         match self {
@@ -68,6 +87,11 @@ pub(crate) struct Settled {
 }
 
 impl Settled {
+    pub const UNREACHED: Self = Self {
+        costs: BlockCosts::Narrow { base: 0, offsets: Square::UNREACHED },
+        arrivals: Arrivals([Mask::EMPTY; 8]),
+    };
+
     /// A block in which each of `costs` is at its place, and no step is known.
     pub fn with_costs(costs: impl Iterator<Item = (InBlock, u64)>) -> Self {
         let mut square: Box<WideSquare> = Box::new([[NONE; _]; _]);

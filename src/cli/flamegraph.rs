@@ -40,8 +40,14 @@ fn profile<T>(path: &Path, command: impl FnOnce() -> Result<T>) -> Result<T> {
     let outcome = command()?;
     let mut report = profiler.report();
     // One tower for all workers reads better than one for each.
-    let report =
-        report.frames_post_processor(|frames| frames.thread_name = "gridswarm".into()).build()?;
+    let tidy = |frames: &mut pprof::Frames| {
+        frames.thread_name = "gridswarm".into();
+        // A frame that only switches vector instructions on says nothing.
+        frames
+            .frames
+            .retain(|frame| !frame.iter().all(|symbol| symbol.name().contains("vectorize")));
+    };
+    let report = report.frames_post_processor(tidy).build()?;
     drop(profiler);
     if report.data.is_empty() {
         super::tell("no flame graph: the run was too short to sample");

@@ -51,6 +51,7 @@ enum Command {
     Render(render::RenderArgs),
     ChokePoints(measure::choke_points::ChokePointArgs),
     Bases(measure::bases::BaseArgs),
+    Distances(measure::distances::DistanceArgs),
     Generate(generate::GenerateArgs),
     Simulate(simulate::SimulateArgs),
 }
@@ -68,6 +69,7 @@ pub fn main() -> ExitCode {
         Command::Render(args) => render::run(&args),
         Command::ChokePoints(args) => measure::choke_points::run(&args),
         Command::Bases(args) => measure::bases::run(&args),
+        Command::Distances(args) => measure::distances::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Simulate(args) => simulate::run(&args),
     };

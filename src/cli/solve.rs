@@ -140,7 +140,7 @@ pub fn run(args: &SolveArgs) -> Result<ExitCode> {
         let needed = "--prepare, or a `prepare` line in the file";
         ensure!(
             args.options.changed().all(|key| key.scope() != Scope::Index),
-            "--removable and --max-index-bytes need {needed}"
+            "--labels, --removable and --max-index-bytes need {needed}"
         );
         args.options.warn_of_idle(&format!("without {needed}"), |key| key.name() == "indexed");
     }

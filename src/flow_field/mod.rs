@@ -6,6 +6,8 @@ mod ways;
 use std::fmt;
 
 use self::ways::Ways;
+use crate::block::STRIDE;
+
 use crate::error::Error;
 use crate::geometry::{Cell, Direction, Rect};
 use crate::goal_set::{GoalSet, Outline};
@@ -13,7 +15,10 @@ use crate::grid::{CostMapId, Grid, Heading, LayerId, MoverId, Payment, Revision,
 use crate::planner::{block_cap, passing_cells};
 use crate::raster::{Frame, Pos, Raster, Span};
 use crate::request::{Goal, Request, Starts};
-use crate::search::grid::{BlockView, Scratch, Way, flood};
+use crate::search::grid::{BlockView, Scratch, Way, flood, flood_in_parallel};
+
+/// A field over fewer positions gains nothing from threads.
+const LARGE: u32 = 1 << 21;
 
 /// A [`FlowField`] that is wanted.
 #[derive(Clone, Debug)]
@@ -63,6 +68,13 @@ impl<'a> FlowRequest<'a> {
     pub fn max_cost(self, cost: f64) -> Self {
         Self { request: self.request.max_cost(cost), ..self }
     }
+
+    /// Whether threads can share it, and gain by that.
+    pub(crate) fn is_large(&self, grid: &Grid) -> bool {
+        let suits = |view: View| view.planes.boundaries.total().open >= LARGE && !view.has_links();
+        self.request.options.max_cost.is_none()
+            && grid.view(self.request.options.mover).is_ok_and(suits)
+    }
 }
 
 /// The cheapest cost between each position and a source, and the step that leads to the source.
@@ -85,10 +97,12 @@ pub struct FlowField {
 }
 
 impl FlowField {
+    /// Only a [large](FlowRequest::is_large) one can be computed `in_parallel`, on the current rayon pool.
     pub(crate) fn compute(
         grid: &Grid,
         flow: &FlowRequest,
         search: &mut Scratch,
+        in_parallel: bool,
     ) -> Result<Self, Error> {
         let FlowRequest { request, outwards, is_corridor } = flow;
         let (view, mover) = (grid.view(request.options.mover)?, request.options.mover);
@@ -106,10 +120,15 @@ impl FlowField {
             block_cap(request.options.max_cost),
         );
         let (sources, mut bounds) = sources(&view, &request.goal)?;
-        let flooded = flood(search, &ground, &sources, cap, start)
-            .and_then(|()| search.blocks.ensure_room(0));
-        flooded.inspect_err(|_| *search = Scratch::default())?;
-        let ways = Ways::new(&ground, &mut search.blocks, &sources, cap);
+        let flooded = if in_parallel {
+            (flood_in_parallel(&ground, &sources)?, Default::default())
+        } else {
+            let flooded = flood(search, &ground, &sources, cap, start)
+                .and_then(|()| search.blocks.ensure_room(0));
+            flooded.inspect_err(|_| *search = Scratch::default())?;
+            search.blocks.take()
+        };
+        let ways = Ways::new(&ground, flooded, &sources, cap);
         // A link that cannot be taken now may be once its other end is opened.
         for (from, to, _) in view.cells.terrain.links.all(view.mover) {
             if ways.cost(from).or(ways.cost(to)).is_some() {
@@ -140,6 +159,23 @@ impl FlowField {
     /// Every position that has a cost, in no stated order.
     pub(crate) fn costs(&self) -> impl Iterator<Item = (Cell, f64)> {
         self.ways.costs().map(|(pos, cost)| (self.frame.cell(pos), cost.to_f64()))
+    }
+
+    /// The cost of every cell of its grid, row by row, or `None` if that has other `bounds`. It is
+    /// infinite where there is no path.
+    pub(crate) fn all_costs(&self, bounds: Rect) -> Option<Vec<f64>> {
+        let (width, mut costs) = (bounds.width as usize, Vec::new());
+        (bounds == self.frame.0).then(|| costs.reserve_exact(self.frame.cell_count()))?;
+        // A band is filled while it is in the cache.
+        for (y, top) in (0..).zip((0..bounds.height).step_by(STRIDE as usize)) {
+            let first = costs.len();
+            costs.resize(first + width * STRIDE.min(bounds.height - top) as usize, f64::INFINITY);
+            crate::cpu::with_best_instructions(
+                #[inline(always)]
+                || self.ways.write_band(y, width, &mut costs[first..]),
+            );
+        }
+        Some(costs)
     }
 
     /// The step from `position` towards the source; `None` on the source, without a path, and where

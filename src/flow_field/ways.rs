@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::block::{Block, InBlock, Mask, SIDE, Scale, Settled};
+use crate::block::{Block, InBlock, Mask, SIDE, STRIDE, Scale, Settled};
 use crate::cost::Cost;
 use crate::geometry::Direction;
 use crate::raster::{Frame, Pos, Span};
-use crate::search::grid::{BlockStore, BlockView, Way};
+use crate::search::grid::{BlockView, Hop, Way};
 
 /// How a flood first came to a position, where costs alone do not tell.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,9 +35,13 @@ pub(super) struct Ways {
 }
 
 impl Ways {
-    /// Takes what a flood from `sources` has left in `store`.
-    pub fn new(ground: &BlockView, store: &mut BlockStore, sources: &[Pos], cap: Cost) -> Self {
-        let (mut blocks, hops) = store.take();
+    /// Takes the blocks and the hops that a flood from `sources` has left.
+    pub fn new(
+        ground: &BlockView,
+        (mut blocks, hops): (Vec<(Block, Settled)>, BTreeMap<Pos, Hop>),
+        sources: &[Pos],
+        cap: Cost,
+    ) -> Self {
         if blocks.capacity() > 2 * blocks.len() {
             blocks.shrink_to_fit();
         }
@@ -119,13 +123,29 @@ impl Ways {
         self.units(pos).map(|units| self.scale.cost(units))
     }
 
-    /// Every position that has a cost, block by block.
+    /// Writes the costs that the blocks of row `y` own into `band`, whose rows have this `width`.
+    #[inline(always)]
+    pub fn write_band(&self, y: u16, width: usize, band: &mut [f64]) {
+        let (unit, first) =
+            (self.scale.cost(1).to_f64(), self.order.partition_point(|it| it.0.y < y));
+        for &(block, slot) in self.order[first..].iter().take_while(|it| it.0.y == y) {
+            let (left, costs) = (block.origin().x() as usize, &self.blocks[slot as usize].1.costs);
+            for (row, line) in band.chunks_mut(width).enumerate() {
+                let line = &mut line[left.min(width)..width.min(left + STRIDE as usize)];
+                costs.write_row(row, self.limit, unit, line);
+            }
+        }
+    }
+
+    /// Every position that has a cost, block by block in rows, however the flood came to them.
     pub fn costs(&self) -> impl Iterator<Item = (Pos, Cost)> {
-        self.blocks.iter().flat_map(|(block, settled)| {
-            self.reached(settled).ones().filter_map(|local| {
-                Some((block.pos(local.0, local.1), self.scale.cost(settled.costs.get(local)?)))
-            })
-        })
+        self.order.iter().map(|&(_, slot)| &self.blocks[slot as usize]).flat_map(
+            |(block, settled)| {
+                self.reached(settled).ones().filter_map(|local| {
+                    Some((block.pos(local.0, local.1), self.scale.cost(settled.costs.get(local)?)))
+                })
+            },
+        )
     }
 
     fn reached(&self, settled: &Settled) -> Mask {

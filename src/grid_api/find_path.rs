@@ -37,14 +37,14 @@ impl Grid {
             let (vertices, mut touched) =
                 (worker.driver.arena.scratch.search.open.vertices(), Vec::new());
             match (route.stats().method, self.view(request.options.mover)) {
-                (Some(Method::Blocks), Ok(view)) => {
+                (Some(Method::Blocks | Method::BestFirst), Ok(view)) => {
                     for block in vertices.map(Block::from).collect::<BTreeSet<_>>() {
                         let open = Mask::of_plane(block, &view.planes.stand).ones();
                         touched.extend(open.map(|(column, row)| block.pos(column, row)));
                     }
                 }
+                (None | Some(Method::Labels), _) => {}
                 (Some(_), _) => touched.extend(vertices.map(Pos::from)),
-                (None, _) => {}
             }
             touched.sort_unstable();
             touched.dedup();
@@ -81,9 +81,12 @@ impl Grid {
         routes
     }
 
-    /// Computes one flow field.
+    /// Computes one flow field. [`Solver::flow_fields`](crate::Solver::flow_fields) shares a large one
+    /// among its threads.
     pub fn flow_field(&self, request: &FlowRequest) -> Result<FlowField, Error> {
-        with_worker(|worker| FlowField::compute(self, request, &mut worker.driver.arena.scratch))
+        with_worker(|worker| {
+            FlowField::compute(self, request, &mut worker.driver.arena.scratch, false)
+        })
     }
 
     fn solve_on(&self, worker: &mut Worker, request: &Request) -> Route {

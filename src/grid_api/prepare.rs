@@ -16,10 +16,11 @@ use crate::raster::ensure_memory;
 pub struct IndexOptions {
     removable: Vec<LayerId>,
     max_bytes: Option<usize>,
+    pub(crate) labels: bool,
 }
 
 impl IndexOptions {
-    /// No removable layers, and at most 32 bytes a cell for each mover.
+    /// No removable layers, no labels, and at most 32 bytes a cell for each mover.
     pub fn new() -> Self {
         Self::default()
     }
@@ -31,9 +32,34 @@ impl IndexOptions {
         self
     }
 
+    /// Whether to build hub labels too, for a map that stands still. They answer a request from one
+    /// cell to another without a search, and fill a [table of distances](crate::Solver::distances).
+    ///
+    /// A mover gets none if its ground has uneven weights or links, if heights matter to it, if it
+    /// steps diagonally under the Manhattan or Chebyshev metric, or if they would not fit. Opening a
+    /// cell that was closed when they were built ends them. No other edit does, but a request whose
+    /// path it has spoilt is searched for. [`Grid::has_labels`] says whether they are in use.
+    ///
+    /// ```
+    /// use gridswarm::{Grid, IndexOptions, Method, MoverId, Rect};
+    ///
+    /// let mut grid = Grid::new(64, 64)?;
+    /// grid.fill_solid(Rect::new(10, 0, 1, 5), true);
+    /// grid.install_index(grid.build_index(&IndexOptions::new().labels(true))?)?;
+    /// assert_eq!(grid.find_path((9, 0), (11, 0)).stats().method, Some(Method::Labels));
+    /// grid.set_solid((10, 0), false)?;
+    /// assert!(!grid.has_labels(MoverId::DEFAULT));
+    /// # Ok::<(), gridswarm::Error>(())
+    /// ```
+    pub fn labels(mut self, labels: bool) -> Self {
+        self.labels = labels;
+        self
+    }
+
     /// Caps the index as it is built, shared evenly among the movers. A smaller index helps less,
     /// and a mover whose share is under about 2 bytes a cell may get none. Cells that are opened
-    /// later add to it.
+    /// later add to it. Landmarks never take more than 32 bytes a cell, and labels have what is
+    /// left: of 64 bytes a cell for each mover, unless this is set.
     pub fn max_bytes(mut self, bytes: usize) -> Self {
         self.max_bytes = Some(bytes);
         self
@@ -53,9 +79,10 @@ impl IndexOptions {
     }
 }
 
-/// Distances from a few landmarks for each mover, made by [`Grid::build_index`].
+/// Distances from a few landmarks for each mover, and perhaps [labels](IndexOptions::labels), made
+/// by [`Grid::build_index`].
 ///
-/// No edit switches it off. Blocking cells, raising weights and undoing such edits need no upkeep.
+/// No edit stops the landmarks. Blocking cells, raising weights and undoing such edits need no upkeep.
 /// An edit that opens a shortcut sets some landmarks aside until they are
 /// [mended](Grid::mend_index). Answers are exact throughout.
 #[derive(Clone, Debug)]
@@ -69,14 +96,19 @@ struct Plan<'a> {
     mover_map: &'a MoverMap,
     basis: Basis,
     design: Design,
+    /// If it is to have labels, the most bytes that it may then take.
+    with_labels: Option<usize>,
     /// About the most that building it takes.
     bytes: u64,
 }
 
 fn measure(plans: Vec<Plan>) -> Index {
-    let movers = plans.into_par_iter().map(|Plan { mover_map, basis, design, .. }| {
-        (mover_map.id, Arc::new(mover_map.build_index(basis, design)))
-    });
+    let movers =
+        plans.into_par_iter().map(|Plan { mover_map, basis, design, with_labels, .. }| {
+            let mut index = mover_map.build_index(basis, design);
+            with_labels.into_iter().for_each(|bytes| index.add_labels(bytes));
+            (mover_map.id, Arc::new(index))
+        });
     Index { movers: movers.collect() }
 }
 
@@ -151,6 +183,11 @@ impl Grid {
         self.mover_map(mover).is_ok_and(|mover_map| mover_map.index.is_some())
     }
 
+    /// Whether requests for `mover` are tried against [hub labels](IndexOptions::labels) first.
+    pub fn has_labels(&self, mover: MoverId) -> bool {
+        self.view(mover).is_ok_and(|view| view.hub_labels().is_some())
+    }
+
     /// The bytes that the index in use takes.
     pub fn index_memory(&self) -> usize {
         let parts = self.mover_maps().iter().flat_map(|mover_map| &mover_map.index);
@@ -165,8 +202,8 @@ impl Grid {
             .filter(|mover_map| mover_map.mover.indexed && mover_map.mover.has_square_cells())
             .collect();
         // A tiny grid is allowed what one sector would be, or its fixed parts would leave no room.
-        let bytes = (options.max_bytes.unwrap_or(usize::MAX) / wanting.len().max(1))
-            .min(frame.cell_count().max(4096).saturating_mul(32));
+        let each = |bytes: usize| frame.cell_count().max(4096).saturating_mul(bytes);
+        let share = options.max_bytes.map_or(each(64), |bytes| bytes / wanting.len().max(1));
         let movers = wanting.into_par_iter().filter_map(|mover_map| {
             let (stand, own_weights) =
                 MoverMap::basis(&options.unhindered(&mover_map.mover), self.cells());
@@ -174,8 +211,10 @@ impl Grid {
                 .or_else(|| self.cells().weights.clone())
                 .filter(|weights| !weights.is_untouched());
             let basis = mover_map.basis_of(frame, stand, weights);
-            let (design, bytes) = Design::within(bytes, mover_map.index_kind(&basis), &basis)?;
-            Some(Plan { mover_map, basis, design, bytes })
+            let (design, bytes) =
+                Design::within(share.min(each(32)), mover_map.index_kind(&basis), &basis)?;
+            let with_labels = (options.labels && mover_map.suits_labels()).then_some(share);
+            Some(Plan { mover_map, basis, design, with_labels, bytes })
         });
         movers.collect()
     }

@@ -69,7 +69,7 @@ impl MoverIndex {
             }
         }
         built.take_columns(&columns);
-        Self { landmarks: built }
+        Self { landmarks: built, labels: None }
     }
 }
 

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{Basis, Landmarks, Present};
+use super::{Basis, HubLabels, Landmarks, Present, Room};
 use crate::raster::Span;
 
 /// All that is prepared for one mover, and the only way in to it. Searches ask it for
-/// [bounds](Self::bound). The methods that take an [`Arc`] copy it only if it must change.
+/// [bounds](Self::bound), and the planner for [labels](Self::labels).
+/// The methods that take an [`Arc`] copy it only if it must change.
 #[derive(Clone, Debug)]
 pub(crate) struct MoverIndex {
     pub(super) landmarks: Landmarks,
+    /// They are for the positions that are open on the basis, and go when it gains one.
+    pub(super) labels: Option<Arc<HubLabels>>,
 }
 
 impl MoverIndex {
@@ -18,7 +21,23 @@ impl MoverIndex {
     }
 
     pub fn memory(&self) -> usize {
-        self.landmarks.memory()
+        self.landmarks.memory() + self.labels().map_or(0, HubLabels::memory)
+    }
+
+    /// Their paths are shortest on ground that has every position of the mover's, and perhaps more.
+    #[inline]
+    pub fn labels(&self) -> Option<&HubLabels> {
+        self.labels.as_deref()
+    }
+
+    /// Builds labels on the current rayon pool, if the whole index then fits in `bytes`.
+    pub fn add_labels(&mut self, bytes: usize) {
+        self.label(Room::Bytes(bytes.saturating_sub(self.memory())));
+    }
+
+    pub(super) fn label(&mut self, room: Room) {
+        let Basis { frame, corners, stand, .. } = self.basis();
+        self.labels = HubLabels::build(*frame, *corners, stand, room).map(Arc::new);
     }
 
     pub fn is_mended(&self) -> bool {
@@ -29,7 +48,12 @@ impl MoverIndex {
     pub fn catch_up(this: &mut Arc<Self>, span: Span, present: Present) {
         let shortcuts = this.basis().shortcuts(span, present);
         if !shortcuts.is_empty() {
-            Arc::make_mut(this).landmarks.ease(&shortcuts, present);
+            let this = Arc::make_mut(this);
+            let labelled = this.labels.is_some().then(|| this.basis().stand.clone());
+            this.landmarks.ease(&shortcuts, present);
+            if labelled.is_some_and(|stand| stand != this.basis().stand) {
+                this.labels = None;
+            }
         }
     }
 
@@ -50,6 +74,8 @@ impl MoverIndex {
     pub fn validate(&self, present: Present) {
         let (basis, old) = (self.basis(), &self.landmarks);
         assert!(basis.shortcuts(basis.frame.all(), present).is_empty(), "the index's basis");
+        let open_count = self.labels().map(HubLabels::open_count);
+        assert!(open_count.is_none_or(|count| count == basis.stand.count()), "the labels' ground");
         if self.is_mended() {
             let (units, lanes) = (old.scale.units(), old.lanes.clone());
             let mut fresh = Landmarks::unmeasured(basis.clone(), old.design, units, lanes);

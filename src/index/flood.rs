@@ -8,6 +8,7 @@ use bitvec::vec::BitVec;
 use crate::block::{
     Block, EdgeId, Kernel, Line, Mask, Pricing, STRIDE, Seeds, Side, Square, Tiling,
 };
+use crate::profile::part;
 use crate::raster::{BitPlane, Pos};
 
 /// Where a flood keeps its distances.
@@ -126,12 +127,12 @@ impl Flood {
         if let Some(Reverse(next)) = self.calls.peek() {
             distances.prefetch(next.block());
         }
-        kernel.load(pricing, block, Mask::of_plane(block, stand));
+        part!(loading, kernel.load(pricing, block, Mask::of_plane(block, stand)));
         let mut edges = [[0; _]; 4];
         for side in Side::ALL {
             edges[side as usize] = distances.edge(block.edge(side));
         }
-        kernel.relax_lines(edges, &Seeds::default(), call.entry());
+        part!(sweeping, kernel.relax_lines(edges, &Seeds::default(), call.entry()));
         distances.record(block, kernel.square());
         for side in kernel.improved_sides() {
             distances.set_edge(block.edge(side), kernel.line(side));

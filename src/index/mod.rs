@@ -1,7 +1,8 @@
-//! The optional index that speeds searches up, and that mends itself after edits.
+//! The optional index: landmarks, which speed searches up and mend themselves after edits, and on
+//! request hub [`labels`], which answer without a search for as long as no cell opens.
 //!
-//! It is ALT (Goldberg and Harrelson, 2005): distances from a few far-flung landmarks bound any
-//! other distance from below, by the triangle inequality. Our changes:
+//! The landmarks are ALT (Goldberg and Harrelson, 2005): distances from a few far-flung positions
+//! bound any other distance from below, by the triangle inequality. Our changes:
 //!
 //! - Distances are measured on a [`Basis`], ground that is nowhere harder than the grid's. Blocking
 //!   a cell or raising a weight leaves it so, and needs no upkeep.
@@ -17,6 +18,7 @@ mod choose;
 mod door;
 mod edges;
 mod flood;
+mod labels;
 mod landmarks;
 mod mend;
 mod rows;
@@ -29,6 +31,8 @@ pub(crate) use self::basis::{Basis, Present};
 pub(crate) use self::bounds::{Aim, DirectionalBounds};
 pub(crate) use self::build::{Design, Kind as IndexKind};
 pub(crate) use self::door::MoverIndex;
+pub(crate) use self::labels::{HubLabels, LabelScratch, Room, TableScratch};
+
 use self::landmarks::Landmarks;
 pub(crate) use self::stored::StoredLandmarks;
 use crate::block::Line;

@@ -8,7 +8,7 @@ use super::choose::UNITS;
 use super::flood::{Call, Flood};
 use super::landmarks::Lane;
 use super::mend::{QUICK_VISITS, Repair};
-use super::{Basis, Design, FAR, LANES, Landmarks, MoverIndex};
+use super::{Basis, Design, FAR, LANES, Landmarks, MoverIndex, Room};
 use crate::block::{EdgeId, Line, STRIDE, Side, Tiling};
 use crate::raster::Pos;
 
@@ -20,6 +20,9 @@ pub(crate) struct StoredLandmarks {
     design: Design,
     units: f32,
     lanes: Vec<StoredLane>,
+    /// If there are hub labels, how many entries they have. They follow from the basis.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    labels: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,7 +48,7 @@ fn all_edges(tiling: Tiling) -> impl Iterator<Item = EdgeId> {
 
 impl StoredLandmarks {
     /// A digest goes without the `edges` of repairs: their calls show how far those have come.
-    pub fn of(MoverIndex { landmarks: index }: &MoverIndex, with_edges: bool) -> Self {
+    pub fn of(MoverIndex { landmarks: index, labels }: &MoverIndex, with_edges: bool) -> Self {
         let tiling = Tiling::new(index.basis.frame);
         let lanes = index.lanes.iter().enumerate().map(|(number, lane)| StoredLane {
             landmarks: lane.landmarks.iter().map(|pos| (pos.x() as u16, pos.y() as u16)).collect(),
@@ -58,7 +61,12 @@ impl StoredLandmarks {
                     .collect(),
             }),
         });
-        Self { design: index.design, units: index.scale.units(), lanes: lanes.collect() }
+        Self {
+            design: index.design,
+            units: index.scale.units(),
+            lanes: lanes.collect(),
+            labels: labels.as_ref().map(|labels| labels.len() as u32),
+        }
     }
 
     pub fn lanes(&self) -> usize {
@@ -99,6 +107,8 @@ impl StoredLandmarks {
             let flood = Flood::resume(tiling, calls)?;
             index.lanes[number].repair = Some(Arc::new(Repair { flood, visits: *visits }));
         }
-        Some(MoverIndex { landmarks: index })
+        let mut index = MoverIndex { landmarks: index, labels: None };
+        self.labels.into_iter().for_each(|entries| index.label(Room::Known(entries as usize)));
+        Some(index)
     }
 }

@@ -35,9 +35,8 @@ pub const NO_LABEL: i32 = -1;
 
 /// The costs of a field that was computed on `grid`. They are infinite where there is no path.
 pub fn costs(grid: &Grid, field: &FlowField) -> Raster<f64> {
-    let mut costs = Raster::filled(grid.bounds(), f64::INFINITY);
-    field
-        .costs()
-        .for_each(|(cell, cost)| costs.get_mut(cell).into_iter().for_each(|at| *at = cost));
-    costs
+    let bounds = grid.bounds();
+    let by_cell = || bounds.cells().map(|cell| field.cost(cell).unwrap_or(f64::INFINITY)).collect();
+    let costs = field.all_costs(bounds).unwrap_or_else(by_cell);
+    Raster::new(bounds, costs).expect("a value for each cell")
 }

@@ -5,6 +5,7 @@ use super::search_goal::Findings;
 use super::straighten::Straightening;
 use crate::geometry::Cell;
 use crate::goal_set::{Approach, Masks, Outline, Survey};
+use crate::index::LabelScratch;
 use crate::raster::Pos;
 use crate::search::Effort;
 use crate::search::grid::{Descent, LinkBounds, Scratch};
@@ -16,6 +17,7 @@ pub(crate) struct Arena {
     pub(super) masks: Masks,
     pub(super) outline: Outline,
     pub(super) link_bounds: LinkBounds,
+    pub(super) labels: LabelScratch,
     pub(super) survey: Survey,
     pub(super) approach: Approach,
     pub(super) findings: Findings,
@@ -39,6 +41,7 @@ impl Arena {
         self.scratch.memory()
             + self.masks.memory()
             + self.link_bounds.memory()
+            + self.labels.memory()
             + self.survey.memory()
             + self.approach.memory()
             + self.verdicts.memory()

@@ -8,7 +8,7 @@ use crate::raster::Pos;
 use crate::search::grid::GroundBound;
 
 /// A step here takes about as long as scanning this many cells.
-const STEP_EFFORT: u64 = 8;
+pub(super) const STEP_EFFORT: u64 = 8;
 
 /// The turn and the cost of the canonical path over open ground from `from` to `to`, if it can be
 /// walked and costs the least that any path could. It is not tried if it would cost under `least`.

@@ -14,6 +14,7 @@ use crate::geometry::{Cell, Direction};
 use crate::grid::{JUMPABLE, View};
 use crate::index::MoverIndex;
 use crate::raster::{Frame, Pos};
+use crate::request::Method;
 use crate::search::grid::{AtBlocks, BlockView, Blocks, Jumps, RuledSteps, Scratch, StepRules};
 use crate::search::grid::{Steps, append_waypoints, typical_step, typical_stride};
 use crate::search::{Halt, Node, Via};
@@ -90,7 +91,9 @@ impl SearchPhase {
             }
             Successors::Blocks => {
                 let ground = &BlockView::new(view, request, self.start, heading);
-                let expander = Blocks { ground, kernel: kernel.get(), keeps_blocks: false };
+                let is_greedy = self.plan.method == Method::BestFirst;
+                let expander =
+                    Blocks { ground, kernel: kernel.get(), keeps_blocks: false, is_greedy };
                 search.run_at_best(blocks, expander, AtBlocks(goal), pause_at)
             }
             Successors::CanonicalSteps | Successors::AllSteps => {

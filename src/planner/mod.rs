@@ -3,6 +3,7 @@
 mod arena;
 mod best_so_far;
 mod block_goal;
+mod by_labels;
 mod direct;
 mod driver;
 mod expanders;
@@ -19,4 +20,4 @@ mod tracing;
 pub(crate) use self::driver::Driver;
 pub(crate) use self::nearest_targets::nearest_targets;
 pub(crate) use self::search_goal::passing_cells;
-pub(crate) use self::strategy::block_cap;
+pub(crate) use self::strategy::{block_cap, cap};

@@ -37,6 +37,7 @@ impl Driver {
         match admit(job, job.request.starts()[self.current]) {
             Ok(start) if self.is_shut_out(job, start) => self.give_up_goal(job, start),
             Ok(start) if self.open_group(job, start) => {}
+            Ok(start) if self.go_by_labels(job, start) => {}
             Ok(start) => self.pursue_goal(job, start),
             Err(outcome) => self.conclude(job, outcome, None),
         }

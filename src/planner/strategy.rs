@@ -20,7 +20,7 @@ pub(super) struct Strategy {
     pub(super) shared_searches: u32,
     /// Whether the regions can rule the goal out without a search.
     pub(super) trusts_regions: bool,
-    /// Whether the line over open ground is tried before a search.
+    /// Whether hub labels and the line over open ground are tried before a search.
     pub(super) tries_direct: bool,
     /// Whether a lone start may be searched for from its goal, if the index favours that.
     pub(super) may_reverse: bool,
@@ -28,28 +28,38 @@ pub(super) struct Strategy {
     pub(super) nearest_by_regions: bool,
 }
 
+/// The method of `request`, with what only asks for less than the cheapest path made into the quickest
+/// way to that. Jumps and blocks are far quicker than any search by single steps, and a bound makes
+/// them no quicker. Steps are left where callbacks judge them, or a hint steers them.
+fn method(request: &Request) -> Method {
+    let needs_steps = || request.has_step_callbacks() || request.goal.hint.is_some();
+    match request.options.method {
+        Method::BestFirst if needs_steps() => Method::Greedy,
+        Method::Bounded(factor) if needs_steps() => Method::WeightedAStar(factor),
+        Method::BestFirst | Method::Bounded(_) => Method::Auto,
+        method => method,
+    }
+}
+
 /// Chooses the strategy for a valid request.
 pub(super) fn plan(request: &Request) -> Strategy {
-    let (options, goal) = (&request.options, &request.goal);
+    let (options, goal, method) = (&request.options, &request.goal, method(request));
     let is_group = request.starts().len() > 1;
     let is_plain = !(request.has_step_callbacks() || request.has_estimate())
         && options.max_work.or(options.max_nodes).is_none();
     let unconstrained = is_plain && !request.avoids_any();
-    let avoids_by_blocks = is_plain && matches!(options.method, Method::Auto | Method::Blocks);
+    let avoids_by_blocks = is_plain && matches!(method, Method::Auto | Method::Blocks);
     // Only a search in the direction of travel can keep the other options.
     let can_run_backwards = (unconstrained || avoids_by_blocks)
-        && options.method.is_exact()
+        && method.is_exact()
         && !goal.is_predicate()
         && options.area.is_none()
         && !(options.partial && options.max_cost.is_some());
     Strategy {
         shared_searches: if can_run_backwards && is_group { MOST_SHARED_SEARCHES } else { 0 },
         trusts_regions: !request.has_permit(),
-        tries_direct: unconstrained && options.method == Method::Auto,
-        may_reverse: can_run_backwards
-            && unconstrained
-            && !is_group
-            && options.method == Method::Auto,
+        tries_direct: unconstrained && method == Method::Auto,
+        may_reverse: can_run_backwards && unconstrained && !is_group && method == Method::Auto,
         nearest_by_regions: !request.has_step_rules() && options.area.is_none(),
     }
 }
@@ -108,14 +118,11 @@ pub(super) struct SearchPlan {
 }
 
 impl SearchPlan {
-    /// A bounded search jumps while at most one position in this many is uneven.
-    const RARELY: u32 = 32;
-
     /// For one search of a valid `request`, on a `trip` from a position to some bounds.
     pub fn new(view: &View, request: &Request, purpose: Purpose, trip: (Pos, Span)) -> Self {
         let is_flood = purpose == Purpose::Flood;
         let jumps = || !is_flood && request.can_jump(view) && suits_jumping(view, trip);
-        let method = match request.options.method {
+        let method = match method(request) {
             Method::Auto if !request.has_step_callbacks() && !jumps() => Method::Blocks,
             method if is_flood && method != Method::Blocks => Method::Dijkstra,
             method => method,
@@ -125,8 +132,8 @@ impl SearchPlan {
         let undercut = request.has(|effect| matches!(effect, Effect::Cost(_) | Effect::Permit(_)));
         let guide = match method {
             _ if predicate && request.goal.hint.is_none() && !guessed => Guide::Nothing,
-            Method::BestFirst => Guide::Distance,
-            Method::Bounded(_) if predicate => Guide::Distance,
+            Method::Greedy => Guide::Distance,
+            Method::WeightedAStar(_) if predicate => Guide::Distance,
             Method::Dijkstra => Guide::Nothing,
             _ if predicate || undercut || is_flood => Guide::Nothing,
             _ => Guide::Everything,
@@ -138,29 +145,36 @@ impl SearchPlan {
             Method::Auto => Method::AStar,
             _ => method,
         };
-        let is_even = || view.planes.boundaries.is_uneven_at_most_one_in(Self::RARELY);
+
         let successors = match method {
             Method::Blocks => Successors::Blocks,
             _ if request.has_step_rules() => Successors::RuledSteps,
             Method::Jump => Successors::Jumps,
-            Method::Bounded(_) if request.can_jump(view) && is_even() => Successors::Jumps,
-            Method::Bounded(_) | Method::BestFirst => Successors::AllSteps,
+
+            Method::WeightedAStar(_) | Method::Greedy => Successors::AllSteps,
             _ => Successors::CanonicalSteps,
         };
         // An inflated estimate keeps its bound without reopening only if it is consistent.
         let (ranking, reopen) = match method {
-            Method::BestFirst => (Ranking::Nearest, false),
-            Method::Bounded(factor) if predicate => (Ranking::Steered(factor), true),
-            Method::Bounded(factor) => {
-                (Ranking::Inflated(factor), guessed || successors == Successors::Jumps)
-            }
+            Method::Greedy => (Ranking::Nearest, false),
+            Method::WeightedAStar(factor) if predicate => (Ranking::Steered(factor), true),
+            Method::WeightedAStar(factor) => (Ranking::Inflated(factor), guessed),
             _ => (Ranking::Cheapest, true),
         };
         let guide = if guide == Guide::Everything && !reopen { Guide::Ground } else { guide };
+        // A search that is not for the cheapest path could miss one within `max_cost`.
+        let is_greedy = request.options.method == Method::BestFirst
+            && successors == Successors::Blocks
+            && guide == Guide::Everything
+            && purpose == Purpose::Goal
+            && request.options.max_cost.is_none()
+            && !view.index.is_some_and(|index| index.bounds_edges());
+        let method = if is_greedy { Method::BestFirst } else { method };
+        let is_in_buckets = ranking == Ranking::Cheapest && !guessed && !is_greedy;
         let settings = Settings {
             ranking,
             reopen,
-            step: successors.step(view).filter(|_| ranking == Ranking::Cheapest && !guessed),
+            step: successors.step(view).filter(|_| is_in_buckets),
             cap: successors.cap(request.options.max_cost),
             estimate_is_bound: guide != Guide::Distance && !guessed,
             ..limits(request)

@@ -4,6 +4,7 @@ use super::driver::{Driver, Job, Stage};
 use super::search_goal::{PathEnd, Purpose};
 use crate::cost::Cost;
 use crate::grid::Heading;
+use crate::profile::part;
 use crate::request::StepRules;
 use crate::route::Outcome;
 use crate::search::grid::Turns;
@@ -33,7 +34,8 @@ impl Driver {
     /// Traces until the arena's work reaches `pause_at`. At the end it turns the waypoints to the
     /// direction of travel, and has them straightened if they may wander.
     pub(super) fn trace(&mut self, job: &mut Job, mut tracing: Tracing, pause_at: u64) {
-        if !self.phase.walk_back(job, &mut self.arena, &mut tracing, pause_at) {
+        let path = &mut tracing;
+        if !part!(tracing_path, self.phase.walk_back(job, &mut self.arena, path, pause_at)) {
             self.stage = Stage::Tracing(tracing);
             return;
         }

@@ -86,8 +86,8 @@ impl<'a> Request<'a> {
     /// The cheapest path from each start, found by one search that up to 16,384 share. It gives a
     /// route for each start.
     ///
-    /// Predicates, callbacks, an area, limits on work or nodes and inexact methods cannot be
-    /// shared: with them each start is searched for alone.
+    /// Predicates, callbacks, an area, limits on work or nodes, [`Method::Greedy`] and
+    /// [`Method::WeightedAStar`] cannot be shared: with them each start is searched for alone.
     pub fn group(
         starts: impl IntoIterator<Item = impl Into<Cell>>,
         goal: impl Into<Goal<'a>>,
@@ -217,7 +217,12 @@ impl<'a> Request<'a> {
             {
                 Invalid::NeedsSquareCells
             }
-            Method::Bounded(factor) if !(factor >= 1.0 && factor.is_finite()) => Invalid::Factor,
+            Method::Labels => Invalid::LabelsAsMethod,
+            Method::Bounded(factor) | Method::WeightedAStar(factor)
+                if !(factor >= 1.0 && factor.is_finite()) =>
+            {
+                Invalid::Factor
+            }
             Method::Jump if !self.can_jump(view) => Invalid::CannotJump,
             Method::Blocks if self.has_step_callbacks() => Invalid::CannotUseBlocks,
             Method::Dijkstra if self.has_estimate() => Invalid::EstimateWithDijkstra,

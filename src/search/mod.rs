@@ -19,6 +19,7 @@ pub(crate) use self::frontier::{Frontier, Ranking, Sequel};
 pub(crate) use self::open::{Node, NodeId, Open, Vertex, Via};
 pub(crate) use self::paged::Paged;
 use crate::cost::Cost;
+use crate::profile::part;
 use crate::status::Limit;
 
 /// What a search is looking for.
@@ -221,7 +222,7 @@ impl Search {
                 frontier.tally.effort.scanned += frontier.costs.make_room();
                 continue;
             }
-            let Some(id) = frontier.open.pop() else { break Halt::Done };
+            let Some(id) = part!(open_list, frontier.open.pop()) else { break Halt::Done };
             let node = frontier.open.node(id);
             if !settings.keep_nodes {
                 frontier.open.recycle(id);

@@ -147,13 +147,23 @@ impl Solver {
         &self.routes
     }
 
-    /// Computes many flow fields in parallel, each as [`Grid::flow_field`] would.
+    /// Computes many flow fields in parallel, each as [`Grid::flow_field`] would. A lone field
+    /// of two million positions or more has all the threads, unless it has links or a `max_cost`.
     pub fn flow_fields(
         &mut self,
         grid: &Grid,
         requests: &[FlowRequest],
     ) -> Vec<Result<FlowField, Error>> {
-        self.map(requests, |request, search| FlowField::compute(grid, request, search))
+        if let [request] = requests
+            && request.is_large(grid)
+            && self.threads() > 1
+        {
+            let compute = |worker: &mut Worker| {
+                FlowField::compute(grid, request, &mut worker.driver.arena.scratch, true)
+            };
+            return vec![self.install(|| with_worker(compute))];
+        }
+        self.map(requests, |request, search| FlowField::compute(grid, request, search, false))
     }
 
     /// What `job` makes of each item with a worker's search, in order.

@@ -30,8 +30,9 @@ fn requests() -> Vec<Request<'static>> {
         [
             single.clone(),
             single.clone().method(Method::AStar).partial(true),
-            single.clone().method(Method::Bounded(1.5)),
+            single.clone().method(Method::WeightedAStar(1.5)),
             single.clone().method(Method::BestFirst),
+            single.clone().method(Method::Greedy),
             single.clone().partial(true).max_cost(25.0),
             single.clone().max_work(140),
             single.clone().max_nodes(60),

@@ -53,6 +53,11 @@ impl Key {
         KEYS
     }
 
+    /// Whether [a table of distances](Options::distances) obeys it.
+    pub fn suits_a_table(&self) -> bool {
+        self.scope == Scope::Mover || ["pays", "max_cost"].contains(&self.name)
+    }
+
     /// The option with this name or alias.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
         KEYS.iter().find(|key| key.name == name || key.alias == Some(name)).ok_or_else(|| {

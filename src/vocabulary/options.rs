@@ -8,8 +8,8 @@ use super::names::{cost_map, layer, link_kind};
 use super::target::Target;
 use super::value::{AtLeast, Size, Value};
 use crate::{
-    Cell, Charge, Corners, CostMapId, Error, FlowRequest, Goal, Grid, IndexOptions, Method, Metric,
-    Mover, Rect, Request, Rule,
+    Cell, Charge, Corners, CostMapId, DistanceRequest, Error, FlowRequest, Goal, Grid,
+    IndexOptions, Method, Metric, Mover, Rect, Request, Rule,
 };
 
 type Cells = Vec<Cell>;
@@ -50,7 +50,7 @@ options! {
     /// Whether preparing builds an index for this kind of unit (default true)
     Mover indexed: bool = true, Single "BOOL";
 
-    /// How to search: auto (default), astar, jump, blocks or dijkstra, which are exact, or best-first
+    /// How to search: auto (default), astar, jump, blocks or dijkstra, which are exact, or best-first, greedy or weighted-astar:FACTOR
     Request algorithm [method]: Method = Method::Auto, Single "NAME";
     /// Accept a path that costs up to this many times the cheapest
     Request bound: Option<AtLeast<1>> = None, Single "FACTOR";
@@ -90,6 +90,8 @@ options! {
     Index removable: Names = Names::new(), Repeated "LAYER";
     /// The most memory that the index may take
     Index max_index_bytes: Option<u64> = None, Single "BYTES";
+    /// Build hub labels too, which answer without a search on even ground until a cell is opened
+    Index labels: bool = false, Switch;
 }
 
 impl Options {
@@ -215,6 +217,24 @@ impl Options {
         }
     }
 
+    /// The same for a table of distances, which obeys the mover's options, `pays` and `max_cost`.
+    pub fn distances(
+        &self,
+        mut request: DistanceRequest,
+        grid: &mut Grid,
+    ) -> Result<DistanceRequest, Error> {
+        if let Some(key) = self.changed().find(|key| !key.suits_a_table()) {
+            return Err(Error::Unusable(format!("a table of distances takes no `{}`", key.name)));
+        }
+        for (map, factor) in self.paid(grid)? {
+            request = request.pays(map, factor);
+        }
+        if let Some(AtLeast(cost)) = self.max_cost {
+            request = request.max_cost(cost);
+        }
+        Ok(request.mover(grid.add_mover(self.mover(grid)?)?))
+    }
+
     /// The cost maps that they pay, and the factor of each.
     #[doc(hidden)]
     pub fn paid(&self, grid: &Grid) -> Result<Vec<(CostMapId, f32)>, Error> {
@@ -223,7 +243,7 @@ impl Options {
 
     /// How they say to build an index.
     pub fn index(&self, grid: &Grid) -> Result<IndexOptions, Error> {
-        let mut index = IndexOptions::new();
+        let mut index = IndexOptions::new().labels(self.labels);
         for name in &self.removable {
             index = index.removable(layer(grid, name)?);
         }
@@ -237,7 +257,8 @@ impl Options {
     pub fn method(&self) -> Result<Method, Error> {
         match (self.algorithm, self.bound) {
             (method, None) => Ok(method),
-            (Method::Auto | Method::AStar, Some(AtLeast(factor))) => Ok(Method::Bounded(factor)),
+            (Method::Auto, Some(AtLeast(factor))) => Ok(Method::Bounded(factor)),
+            (Method::AStar, Some(AtLeast(factor))) => Ok(Method::WeightedAStar(factor)),
             (method, Some(_)) => Err(Error::Unusable(format!(
                 "a bound goes with the algorithm auto or astar, not {method}"
             ))),

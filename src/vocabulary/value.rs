@@ -84,7 +84,7 @@ macro_rules! word {
 word!(Charge, Charge::CHOICES);
 word!(Corners, Corners::CHOICES);
 word!(Metric, Metric::CHOICES);
-word!(Method, "auto, astar, jump, blocks, dijkstra, best-first or bounded:FACTOR");
+word!(Method, Method::CHOICES);
 
 impl Value for bool {
     const JSON: &'static str = "true or false";

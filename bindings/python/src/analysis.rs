@@ -22,6 +22,7 @@ struct Settings {
     corners: Vec<String>,
     sizes: Vec<u32>,
     prepare: Vec<bool>,
+    labels: bool,
     no_check: bool,
     buckets: bool,
     stats: bool,
@@ -61,6 +62,7 @@ impl Analysis {
             .corners(corners.collect::<Result<Vec<_>>>()?)
             .sizes(settings.sizes)
             .prepared(settings.prepare)
+            .labels(settings.labels)
             .check(!settings.no_check)
             .repeat(settings.repeat)
             .sample(settings.sample.unwrap_or(u64::MAX))

@@ -176,9 +176,12 @@ impl Grid {
         self.edit(|grid| grid.mend_index(Budget::work(work.into())))
     }
 
-    fn is_prepared(&self, options: &Options) -> Result<bool> {
+    /// With `labels`, whether it has those too.
+    fn is_prepared(&self, options: &Options, labels: bool) -> Result<bool> {
         let grid = self.snapshot();
         let wanted = options.0.mover(&grid)?;
-        Ok(grid.movers().any(|(id, mover)| *mover == wanted && grid.is_prepared(id)))
+        Ok(grid.movers().any(|(id, mover)| {
+            *mover == wanted && if labels { grid.has_labels(id) } else { grid.is_prepared(id) }
+        }))
     }
 }

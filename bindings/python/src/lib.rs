@@ -36,7 +36,8 @@ mod _native {
     use crate::grid::Grid;
     #[pymodule_export]
     use crate::measure::{
-        Field, allocation, bases, choke_points, clearance, regions, spread_trips, traffic,
+        Field, allocation, bases, choke_points, clearance, distances, regions, spread_trips,
+        traffic,
     };
     #[pymodule_export]
     use crate::options::{Options, option_keys};

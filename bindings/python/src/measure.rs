@@ -2,7 +2,7 @@
 
 use gridswarm::measure::{self, Bases, ChokePoints, Sources, Traffic};
 use gridswarm::vocabulary::Target;
-use gridswarm::{Cell, FlowField, FlowRequest, Raster, Rect};
+use gridswarm::{Cell, DistanceRequest, FlowField, FlowRequest, Raster, Rect};
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
@@ -11,7 +11,7 @@ use crate::batch::Batch;
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::options::{Options, TargetArgument};
-use crate::threads::with_team;
+use crate::threads::{Signals, with_team};
 
 #[pyclass(frozen, module = "gridswarm._native")]
 pub struct Field {
@@ -30,6 +30,7 @@ impl Field {
         towards: bool,
         each_must_stand: bool,
         options: &Options,
+        threads: usize,
     ) -> Result<(Self, Array<'py, f64>)> {
         let (options, target) = (&options.0, sources.into_target()?);
         let (grid, request) = grid.with_mover(options, |grid, mover| {
@@ -46,7 +47,9 @@ impl Field {
             Ok(options.flow(begin(options.goal(&target, grid)?), grid)?)
         })?;
         let with_costs = |field| (measure::costs(&grid, &field), field);
-        let (costs, field) = py.detach(|| grid.flow_field(&request).map(with_costs))?;
+        let (costs, field) = with_team(py, threads, |team| {
+            Ok(team.solver.flow_fields(&grid, &[request]).remove(0).map(with_costs)?)
+        })?;
         Ok((Self { field, bounds: grid.bounds() }, raster(py, costs)))
     }
 
@@ -85,6 +88,33 @@ pub fn allocation<'py>(
     let both = |field| (sources.allocate(&grid, &field), measure::costs(&grid, &field));
     let (labels, costs) = py.detach(|| grid.flow_field(&request).map(both))?;
     Ok((raster(py, labels), raster(py, costs)))
+}
+
+/// The table, unless an option needs a search for each goal.
+#[pyfunction]
+pub fn distances<'py>(
+    py: Python<'py>,
+    grid: &Grid,
+    starts: Points,
+    goals: Points,
+    options: &Options,
+    threads: usize,
+) -> Result<Option<Array<'py, f64>>> {
+    if !options.0.changed().all(|key| key.suits_a_table()) {
+        return Ok(None);
+    }
+    let request = DistanceRequest::new(cells(&starts)?, cells(&goals)?);
+    let (grid, request) =
+        grid.with_mover(&options.0, |grid, _| Ok(options.0.distances(request.clone(), grid)?))?;
+    let found = with_team(py, threads, |team| {
+        let (mut signals, mut heard) = (Signals::new(), Ok(()));
+        let found = team.solver.distances_while(&grid, &request, &mut || {
+            heard = signals.check();
+            heard.is_ok()
+        })?;
+        heard.map(|()| found)
+    })?;
+    Ok(found.map(|found| table(py, found.shape(), found.into_values())))
 }
 
 #[pyfunction]

@@ -102,3 +102,21 @@ def test_an_index_is_mended_after_a_way_opens(rooms: gridswarm.Scenario) -> None
     assert grid.is_prepared()
     fresh = gridswarm.Grid(grid.cost).paths(*trips)
     assert np.allclose(grid.paths(*trips).costs, fresh.costs, rtol=1e-5)
+
+
+def test_labels_give_the_same_costs_and_end_when_a_cell_opens() -> None:
+    cost = np.ones((60, 80))
+    cost[10:50, 40] = cost[30, 10:70] = np.inf
+    points = np.random.default_rng(1).integers(0, 60, (30, 2))
+    plain, grid = gridswarm.Grid(cost), gridswarm.Grid(cost)
+    grid.prepare(labels=True)
+    assert grid.has_labels()
+    assert not plain.has_labels()
+    assert not grid.has_labels(corners="never")
+    by_searches = plain.distances(points, algorithm="dijkstra")
+    assert np.allclose(grid.distances(points), by_searches, rtol=1e-5)
+    assert np.allclose(plain.distances(points), by_searches, rtol=1e-5)
+    assert np.allclose(grid.paths(points[0], points).costs, by_searches[0], rtol=1e-5)
+    grid[30, 20] = 1
+    assert grid.is_prepared()
+    assert not grid.has_labels()

@@ -60,7 +60,8 @@ pub struct AnalyzeArgs {
     #[arg(long)]
     all_formats: bool,
 
-    /// The methods to run: auto, astar, jump, blocks, dijkstra, best-first or bounded:FACTOR
+    /// The methods to run: auto, astar, jump, blocks, dijkstra, best-first, bounded:FACTOR, greedy or
+    /// weighted-astar:FACTOR
     #[arg(long, visible_alias = "method", value_name = "NAME,…", value_delimiter = ',', default_value = "auto", value_parser = |text: &str| text.trim().parse::<Method>())]
     algorithm: Vec<Method>,
 
@@ -79,6 +80,10 @@ pub struct AnalyzeArgs {
     /// Run each method twice: without an index, and with one
     #[arg(long, conflicts_with = "prepare")]
     also_prepared: bool,
+
+    /// Give each index hub labels too. It implies --prepare, unless --also-prepared is given
+    #[arg(long)]
+    labels: bool,
 
     /// Make N passes of each run, and report each query's least time [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -136,13 +141,15 @@ impl AnalyzeArgs {
     }
 
     fn analysis(&self) -> Analysis {
-        let prepared = if self.also_prepared { vec![false, true] } else { vec![self.prepare] };
+        let prepared =
+            if self.also_prepared { vec![false, true] } else { vec![self.prepare || self.labels] };
         Analysis::new()
             .map_options(self.map_args.options())
             .all_formats(self.all_formats)
             .methods(self.algorithm.iter().copied())
             .corners(self.corners.iter().copied())
             .prepared(prepared)
+            .labels(self.labels)
             .sizes(self.sizes.iter().copied())
             .check(!self.no_check)
             .repeat(self.repeat.unwrap_or(1))
@@ -156,6 +163,7 @@ impl AnalyzeArgs {
             ("algorithm", self.algorithm != [Method::Auto]),
             ("prepare", self.prepare),
             ("also-prepared", self.also_prepared),
+            ("labels", self.labels),
             ("repeat", self.repeat.is_some()),
             ("sample", self.sample.is_some()),
             ("no-check", self.no_check),

@@ -2,6 +2,7 @@
 
 pub mod bases;
 pub mod choke_points;
+pub mod distances;
 
 use std::io::{self, Write};
 

@@ -19,8 +19,6 @@ use super::text::{counted, excerpt};
 pub const MAX_ROW_BYTES: u64 = 1 << 20;
 /// How far the reader runs ahead of its row, and how far the header is sought.
 const BUFFER_BYTES: usize = 8 << 10;
-/// Every required column holds one.
-const NUMBERS_IN_A_ROW: usize = 4;
 
 /// Gives the header to `columns_of`, and then each row and its line to `visit`.
 pub fn read<Columns, const N: usize>(
@@ -63,12 +61,12 @@ pub fn read<Columns, const N: usize>(
             break;
         }
         let is_comment = is_commented && columns.is_some() && row[0].starts_with(b"#");
-        if row.as_slice().trim_ascii().is_empty() || (is_comment && !has_numbers(row.iter())) {
+        if row.as_slice().trim_ascii().is_empty() || (is_comment && !has_numbers(row.iter(), N)) {
             continue;
         }
         let line = lines_above + first_line(&row, reader.position(), line_end == b"\r");
         ensure!(
-            !has_open_quote(&row, columns.as_ref().map(|(header, _)| header), separator),
+            !has_open_quote(&row, columns.as_ref().map(|(header, _)| header), separator, N),
             "{}:{line}: a quote is never closed on its line",
             path.display()
         );
@@ -108,8 +106,13 @@ fn line_feeds(row: &ByteRecord) -> u64 {
 
 /// An open quote would swallow the rows after it without a word. So a field may span lines only
 /// where it is not read, and if none of its later lines could be a row.
-fn has_open_quote(row: &ByteRecord, header: Option<&Header>, separator: u8) -> bool {
-    let could_be_row = |line: &[u8]| has_numbers(line.split(|&byte| byte == separator));
+fn has_open_quote(
+    row: &ByteRecord,
+    header: Option<&Header>,
+    separator: u8,
+    numbers: usize,
+) -> bool {
+    let could_be_row = |line: &[u8]| has_numbers(line.split(|&byte| byte == separator), numbers);
     line_feeds(row) > 0
         && row.iter().enumerate().filter(|(_, field)| field.contains(&b'\n')).any(|(at, field)| {
             header.is_none_or(|header| header.is_read(at))
@@ -117,8 +120,9 @@ fn has_open_quote(row: &ByteRecord, header: Option<&Header>, separator: u8) -> b
         })
 }
 
-fn has_numbers<'a>(fields: impl Iterator<Item = &'a [u8]>) -> bool {
-    fields.filter(|field| field.iter().any(u8::is_ascii_digit)).count() >= NUMBERS_IN_A_ROW
+/// Whether so many `fields` hold `numbers`, as a row has one for each required column.
+fn has_numbers<'a>(fields: impl Iterator<Item = &'a [u8]>, numbers: usize) -> bool {
+    fields.filter(|field| field.iter().any(u8::is_ascii_digit)).count() >= numbers
 }
 
 /// The decimal mark of the required columns, in the whole rows of `opening`.

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::jps::{NeighbourWords, Offset};
 use super::{Directions, Heading, Neighbourhood, sides};
 use crate::geometry::Direction;
 use crate::grid::Mover;
+use crate::jps::{NeighbourWords, Offset};
 use crate::movement::Corners;
 use crate::raster::{BitPlane, Frame, Pos, SECTOR, Span, ValuePlane};
 

@@ -30,6 +30,15 @@ impl MoverMap {
         }
     }
 
+    /// Whether its shortest paths are its cheapest, as hub labels need. Under the Manhattan and
+    /// Chebyshev metrics they are not, and terrain makes a trip differ from its return.
+    pub fn suits_labels(&self) -> bool {
+        self.mover.has_canonical_paths()
+            && !self.mover.has_slope_costs()
+            && self.planes.cliffs.is_none()
+            && self.planes.boundaries.total().uneven == 0
+    }
+
     /// Builds an index on the current rayon pool.
     pub fn build_index(&self, basis: Basis, design: Design) -> MoverIndex {
         let own = self.regions.get(&self.planes);

@@ -2,7 +2,6 @@
 
 mod cliffs;
 mod indexing;
-mod jps;
 mod mover_map;
 mod planes;
 mod regions;
@@ -12,9 +11,6 @@ mod view;
 mod weight_boundaries;
 
 pub(crate) use self::cliffs::{Cliffs, Relief};
-pub(crate) use self::jps::{
-    Directions, MAX_SWEEP, Moves, Neighbourhood, SCAN_WINDOW, ScanTables, Sweep, sides,
-};
 pub(crate) use self::mover_map::{MoverMap, Touched};
 pub(crate) use self::planes::Planes;
 pub use self::regions::RegionId;
@@ -23,3 +19,6 @@ pub(crate) use self::steps::{Heading, Toll};
 pub(crate) use self::summaries::Summary;
 pub(crate) use self::view::{Pinned, View};
 pub(crate) use self::weight_boundaries::JUMPABLE;
+pub(crate) use crate::jps::{
+    Directions, MAX_SWEEP, Moves, Neighbourhood, SCAN_WINDOW, ScanTables, Sweep, sides,
+};

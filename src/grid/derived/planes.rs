@@ -1,12 +1,12 @@
 //! The planes and tables that searches read, and their upkeep.
 
-use super::jps::{NeighbourWords, ScanBits, ScanTables};
 use super::weight_boundaries::WeightBoundaries;
 use super::{Cliffs, Heading};
 use crate::cpu::with_best_instructions;
 use crate::geometry::Direction;
 use crate::grid::Weights;
 use crate::index::Present;
+use crate::jps::{NeighbourWords, ScanBits, ScanTables};
 use crate::movement::Corners;
 use crate::raster::{BitPlane, Frame, Pos, SECTOR, Sector, SectorBits, Span};
 

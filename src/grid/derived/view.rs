@@ -7,7 +7,7 @@ use crate::grid::{
     Cells, Grid, LayerCells, LayerId, LoadedArea, Mover, MoverId, MoverMap, Passages, Payment,
     Planes, RegionMap, Regions, Revision,
 };
-use crate::index::MoverIndex;
+use crate::index::{HubLabels, MoverIndex};
 use crate::raster::{Frame, Pos, Span, ValuePlane};
 
 /// One mover's ground.
@@ -50,6 +50,29 @@ impl<'a> View<'a> {
     /// The regions within which the mover can walk both ways.
     pub fn region_map(&self) -> &'a RegionMap {
         self.regions.get(self.planes)
+    }
+
+    /// Its hub labels, unless something but the weights of positions has a say in what a path costs.
+    #[inline]
+    pub fn hub_labels(&self) -> Option<&'a HubLabels> {
+        let is_plain = || {
+            self.mover.has_canonical_paths()
+                && !(self.has_surcharges() || self.has_links())
+                && self.planes.cliffs.is_none()
+        };
+        self.index?.labels().filter(|_| is_plain())
+    }
+
+    /// Whether no region has two weights, so that every shortest path is a cheapest one.
+    #[inline]
+    pub fn is_even(&self) -> bool {
+        self.planes.boundaries.total().uneven == 0
+    }
+
+    /// Whether every path of `labels` can be walked: no position has closed since they were built.
+    #[inline]
+    pub fn is_ground_of(&self, labels: &HubLabels) -> bool {
+        self.planes.boundaries.total().open as usize == labels.open_count()
     }
 
     /// The ways between those regions, if there can be any.

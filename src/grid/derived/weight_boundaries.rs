@@ -6,9 +6,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::jps::NeighbourWords;
 use super::summaries::{Entry, Summaries, Summary};
 use crate::geometry::Direction;
+use crate::jps::NeighbourWords;
 use crate::raster::{BitPlane, Frame, SECTOR, Sector, SectorBits, Span, ValuePlane};
 
 /// Outside these weights, rounding could reorder straight and diagonal steps, or a long jump
@@ -52,11 +52,6 @@ impl WeightBoundaries {
     /// The least weight of any position, capped so that an estimate cannot overflow.
     pub fn least_weight(&self) -> f32 {
         self.total().least_weight.min(*JUMPABLE.end())
-    }
-
-    /// Whether at most one position in so `many` is uneven.
-    pub fn is_uneven_at_most_one_in(&self, many: u32) -> bool {
-        self.total().uneven <= self.total().open / many
     }
 
     /// Marks the uneven positions of `part`, which lies in one sector. `around` has an entry for

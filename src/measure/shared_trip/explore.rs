@@ -57,7 +57,7 @@ pub(super) fn cheapest_ways(
     let goal = if keeps_goal { request.goal.clone() } else { end.into() };
     let margin = 4.0 * (ROUNDING.0 * cost + ROUNDING.1);
     let flow = FlowRequest::corridor(request, start, goal).max_cost(cost + margin);
-    let field = FlowField::compute(grid, &flow, scratch).ok()?;
+    let field = FlowField::compute(grid, &flow, scratch, false).ok()?;
     let view = grid.view(request.options.mover).ok()?.paying(&request.pays);
     let start = view.frame.pos(start)?;
     let rules = StepRules::new(view, request, start);

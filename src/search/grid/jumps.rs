@@ -17,6 +17,7 @@ use crate::grid::{
 };
 use crate::index::{Aim, MoverIndex};
 use crate::movement::Corners;
+use crate::profile::part;
 use crate::raster::{Pos, ones};
 use crate::search::{Expander, Frontier, Node, SearchGoal, Sequel, Table};
 
@@ -99,9 +100,12 @@ impl<'a> Jumps<'a> {
     #[inline(always)]
     fn offer_held<A: RayGoal>(&mut self, frontier: &mut Frontier<Table, A>) {
         if let Some((index, aim)) = self.index {
-            for jump in self.held.iter_mut() {
-                jump.by_index = index.bound(jump.pos, aim);
-            }
+            part!(
+                bounds,
+                for jump in self.held.iter_mut() {
+                    jump.by_index = index.bound(jump.pos, aim);
+                }
+            );
         }
         for &Jump { pos, cost, arrival, by_index } in self.held.iter() {
             frontier.offer_with(
@@ -214,6 +218,33 @@ impl<'a> Jumps<'a> {
         }
     }
 
+    /// Holds the successors of `node`.
+    #[inline(always)]
+    fn scan<A: RayGoal>(&mut self, node: &Node, frontier: &mut Frontier<Table, A>) {
+        self.held.clear();
+        let (directions, costs) = self.steps.split(node, frontier);
+        let scan =
+            Scan { costs, trip: (node.key.0 >> self.key_shift).min(u64::from(MAX_RAY / 2)) as u32 };
+        let (mut rays, here) = (directions.without(self.swept), (node.pos(), node.cost));
+        // Two loops, so that each is compiled for the one kind of sweep that it has.
+        let sweeps = directions.0 & self.swept.0;
+        for diagonal in ones((sweeps >> 4).into()) {
+            self.sweep(scan, node, Direction::nth(diagonal | 4), &mut rays, frontier);
+        }
+        for vertical in ones((sweeps & 15).into()) {
+            self.sweep(scan, node, Direction::nth(vertical & 2 | 1), &mut rays, frontier);
+        }
+        if frontier.goal.heuristic().ground.lines_up(node.pos()) {
+            for direction in rays.iter() {
+                self.watchful_ray(scan, here, direction, frontier);
+            }
+        } else if rays.0 != 0 {
+            for direction in Directions(rays.0 & self.scans.sweeps.live(node.pos()).0).iter() {
+                self.ray(scan, here, direction, frontier);
+            }
+        }
+    }
+
     /// Has `sweep` cast the rays that may meet the goal too. If it meets the goal itself, ends it
     /// just before, and says so.
     #[inline(always)]
@@ -245,28 +276,7 @@ impl<A: RayGoal> Expander<A> for Jumps<'_> {
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Table, A>) {
-        self.held.clear();
-        let (directions, costs) = self.steps.split(node, frontier);
-        let scan =
-            Scan { costs, trip: (node.key.0 >> self.key_shift).min(u64::from(MAX_RAY / 2)) as u32 };
-        let (mut rays, here) = (directions.without(self.swept), (node.pos(), node.cost));
-        // Two loops, so that each is compiled for the one kind of sweep that it has.
-        let sweeps = directions.0 & self.swept.0;
-        for diagonal in ones((sweeps >> 4).into()) {
-            self.sweep(scan, node, Direction::nth(diagonal | 4), &mut rays, frontier);
-        }
-        for vertical in ones((sweeps & 15).into()) {
-            self.sweep(scan, node, Direction::nth(vertical & 2 | 1), &mut rays, frontier);
-        }
-        if frontier.goal.heuristic().ground.lines_up(node.pos()) {
-            for direction in rays.iter() {
-                self.watchful_ray(scan, here, direction, frontier);
-            }
-        } else if rays.0 != 0 {
-            for direction in Directions(rays.0 & self.scans.sweeps.live(node.pos()).0).iter() {
-                self.ray(scan, here, direction, frontier);
-            }
-        }
-        self.offer_held(frontier);
+        part!(scanning, self.scan(node, frontier));
+        part!(open_list, self.offer_held(frontier));
     }
 }

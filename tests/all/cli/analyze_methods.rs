@@ -89,11 +89,11 @@ fn a_sample_keeps_every_patch() {
 
 #[test]
 fn an_inexact_method_has_its_excess_cost_even_when_it_runs_alone() {
-    // Best-first goes straight through the swamp, and the cheapest path round it.
+    // Greedy search goes straight through the swamp, and the cheapest path round it.
     let folder = Folder::with_map("..S../.....");
     folder.write("m.scen", "version 1\n0 m.map 5 2 0 0 4 0 4.82842712\n0 m.map 5 2 0 1 4 1 4\n");
     let excess = 12.0 / (2.0 + 2.0 * SQRT_2) - 1.0;
-    for methods in ["best-first", "best-first,astar"] {
+    for methods in ["greedy", "greedy,astar"] {
         let found = analyze(&folder, &format!("m.scen --legend S=9 --algorithm {methods}"));
         for row in [&found["scenarios"][0], &found["methods"][0]] {
             let [mean, max] = ["mean_excess", "max_excess"].map(|key| row[key].as_f64().unwrap());
@@ -102,7 +102,7 @@ fn an_inexact_method_has_its_excess_cost_even_when_it_runs_alone() {
         assert!(found["scenarios"][1]["max_excess"].is_null());
     }
     let table = |flags| folder.run(&format!("analyze m.scen --legend S=9 {flags}")).out;
-    assert!(table("--algorithm best-first").contains("148.5%") && !table("").contains("excess"));
+    assert!(table("--algorithm greedy").contains("148.5%") && !table("").contains("excess"));
 }
 
 #[test]

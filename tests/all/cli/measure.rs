@@ -71,3 +71,50 @@ fn a_base_in_a_wall_or_off_the_map_is_refused() {
     folder.run("bases m.map --base 0,0 --base 7,0").assert_refused(&["cannot stand", "(7, 0)"]);
     folder.run("choke-points m.map --base 0,0 --base -1,0").assert_refused(&["outside the map"]);
 }
+
+#[test]
+fn distances_are_written_as_an_array_or_as_csv() {
+    let folder = Folder::with_map("....@.");
+    folder.write("p.csv", "\u{feff}Name;Y;X\r\na;0;0\r\nb;0;3.0\r\n\r\nc;0;5\r\nd;0;4");
+    folder.write("t.csv", "x,y\n1,0\n");
+    let run = folder.run("distances p.csv --map m.map -o d.csv");
+    assert!(run.status == 0 && run.err.contains("1 point, the first on line 6"), "{}", run.err);
+    let rows = "x,y,to_0,to_1,to_2,to_3\n0,0,0,3,,\n3,0,3,0,,\n5,0,,,0,\n4,0,,,,\n";
+    assert_eq!(folder.read("d.csv"), rows);
+    assert_eq!(folder.run("distances p.csv --to t.csv --map m.map -o d.npy").status, 0);
+    let array = load_raster(folder.path().join("d.npy"), &MapOptions::new()).unwrap();
+    assert_eq!(
+        (array.bounds().width, array.values()),
+        (1, &[1.0, 2.0, f32::INFINITY, f32::INFINITY][..])
+    );
+
+    folder.write("far.csv", "x,y\n1,0\n9,0\n");
+    folder.write("bare.csv", "1,0\n");
+    for (arguments, cause) in [
+        ("far.csv -o d.csv", "far.csv:3"),
+        ("bare.csv -o d.csv", "must name x and y"),
+        ("t.csv -o d.txt", ".npy or a .csv"),
+        ("t.csv -o t.csv", "input"),
+        ("t.csv -o d.csv --partial", "takes no `partial`"),
+    ] {
+        folder.run(&format!("distances --map m.map {arguments}")).assert_refused(&[cause]);
+    }
+    assert_eq!(folder.read("d.csv"), rows);
+}
+
+#[test]
+fn labels_answer_until_a_cell_opens_and_analyze_says_what_ran() {
+    let (folder, trip) = (Folder::with_map(HALLS), r#"{"start": [0, 0], "goal": [14, 0]}"#);
+    let lines = [r#"{"prepare": true}"#, trip, r#"{"open": [7, 1, 1, 1]}"#, trip];
+    let rows = folder.solve("--labels --stats", &lines.join("\n"));
+    assert!(rows[0]["method"] == "labels" && rows[1]["method"] != "labels");
+    assert!(rows[1]["cost"].as_f64() < rows[0]["cost"].as_f64());
+    folder.write("m.scen", "version 1\n0 m.map 15 7 0 0 14 0 16.48528137\n");
+    let run =
+        folder.run("analyze m.scen --also-prepared --labels --algorithm bounded:2 --format json");
+    let found: Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!(
+        [0, 1].map(|run| found["scenarios"][run]["methods_used"].clone()),
+        ["jump", "labels"]
+    );
+}

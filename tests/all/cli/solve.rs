@@ -61,15 +61,15 @@ fn each_option_is_a_flag_and_a_key_and_the_key_wins() {
 #[test]
 fn the_method_comes_from_either_key_before_either_flag() {
     let requests =
-        [r#""id": 0"#, r#""algorithm": "dijkstra""#, r#""method": "best-first""#, r#""bound": 2"#]
+        [r#""id": 0"#, r#""algorithm": "dijkstra""#, r#""method": "greedy""#, r#""bound": 2"#]
             .map(|key| format!(r#"{{"start": [0, 0], "goal": [6, 0], {key}}}"#))
             .join("\n");
     for (flag, method) in
-        [("--algorithm jump", "jump"), ("--algorithm astar --bound 1.5", "bounded:1.5")]
+        [("--algorithm jump", "jump"), ("--algorithm astar --bound 1.5", "weighted-astar:1.5")]
     {
         let rows = Folder::with_map(WINDING).solve(&format!("--stats {flag}"), &requests);
         let methods: Vec<_> = rows.iter().map(|row| &row["method"]).collect();
-        assert_eq!(methods, [method, "dijkstra", "best-first", "bounded:2"]);
+        assert_eq!(methods, [method, "dijkstra", "greedy", "blocks"]);
     }
 }
 

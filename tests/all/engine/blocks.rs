@@ -227,3 +227,31 @@ fn a_path_keeps_close_to_a_rock_and_crosses_free_ground_once() {
         assert!(route.steps().count() <= 42, "{method}: {:?}", route.waypoints());
     }
 }
+
+#[test]
+fn asking_for_less_than_the_cheapest_path_never_takes_more_work() {
+    let (bounds, mut random) = (Rect::new(0, 0, 300, 300), Random::new(8));
+    let mut grid = Grid::with_bounds(bounds).unwrap();
+    (0..60).for_each(|_| grid.fill_solid(random.rect(bounds, 30), true));
+    let trips: Vec<_> =
+        (0..30).map(|_| Request::new(random.cell(bounds), random.cell(bounds))).collect();
+    let answers = |grid: &Grid, method| -> Vec<_> {
+        trips.iter().map(|trip| grid.solve(&trip.clone().method(method))).collect()
+    };
+    assert_eq!(answers(&grid, Method::BestFirst), answers(&grid, Method::Auto));
+    (0..2000).for_each(|_| {
+        grid.fill_weight(random.rect(bounds, 12), random.pick(&[1.0, 3.0, 6.0])).unwrap()
+    });
+    let (exact, greedy) = (answers(&grid, Method::Auto), answers(&grid, Method::BestFirst));
+    assert_eq!(answers(&grid, Method::Bounded(1.5)), exact);
+    for (exact, greedy) in exact.iter().zip(&greedy) {
+        assert_eq!((greedy.status(), greedy.target()), (exact.status(), exact.target()));
+        assert_eq!(greedy.first_break(&grid, gridswarm::MoverId::DEFAULT, 0), None);
+        assert_eq!(greedy.waypoints().last(), exact.waypoints().last());
+    }
+    let [exact, greedy] =
+        [exact, greedy].map(|all| all.iter().map(|route| route.work()).sum::<u64>());
+    assert!(2 * greedy < exact, "{greedy} against {exact}");
+    grid.prepare();
+    assert_eq!(answers(&grid, Method::BestFirst), answers(&grid, Method::Auto));
+}

@@ -11,13 +11,14 @@ use rayon::prelude::*;
 use crate::reference::{ModelGoal, ModelRequest, Scene, Unit, World, seeds};
 
 const EVERYWHERE: Rect = Rect::new(i32::MIN, i32::MIN, u32::MAX, u32::MAX);
-const METHODS: [Method; 6] = [
+const METHODS: [Method; 7] = [
     Method::Auto,
     Method::AStar,
     Method::Jump,
     Method::Dijkstra,
     Method::BestFirst,
-    Method::Bounded(f64::MAX),
+    Method::Greedy,
+    Method::WeightedAStar(f64::MAX),
 ];
 
 #[test]
@@ -120,9 +121,13 @@ fn targets_at_the_other_end_of_the_coordinates_are_headed_for() {
         ];
         for (goal, status, end) in cases {
             let request = Request::new((start, start), goal).partial(true);
-            for method in
-                [Method::Auto, Method::Dijkstra, Method::BestFirst, Method::Bounded(1e300)]
-            {
+            for method in [
+                Method::Auto,
+                Method::Dijkstra,
+                Method::BestFirst,
+                Method::Greedy,
+                Method::WeightedAStar(1e300),
+            ] {
                 let route = grid.solve(&request.clone().method(method));
                 let right = (status, Some(&Cell::new(end, end)));
                 assert_eq!((route.status(), route.waypoints().last()), right, "{request:?}");
@@ -193,6 +198,7 @@ fn a_request_that_makes_no_sense_says_why_and_spares_its_batch() {
         (to(never()).partial(true), Invalid::PartialWithoutHint),
         (to(cell()).max_cost(f64::NAN), Invalid::MaxCost),
         (to(cell()).method(Method::Bounded(0.9)), Invalid::Factor),
+        (to(cell()).method(Method::WeightedAStar(f64::NAN)), Invalid::Factor),
         (to(never()).method(Method::Jump), Invalid::CannotJump),
         (
             to(cell()).method(Method::Dijkstra).rule(Rule::estimate(|_| 0.0)),

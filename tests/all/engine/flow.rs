@@ -1,6 +1,6 @@
 //! Flow fields against the model.
 
-use gridswarm::{Cell, Error, FlowField, FlowRequest, Goal, Grid, Rect, Solver};
+use gridswarm::{Cell, Error, FlowField, FlowRequest, Goal, Grid, Rect, Solver, Tile, measure};
 
 use crate::reference::{Costs, ModelGoal, ModelRequest, Random, Scene, close, seeds};
 
@@ -116,4 +116,25 @@ fn only_edits_that_could_matter_outdate_a_field() {
     assert!(!range.is_current(&grid));
     let outside = grid.flow_field(&FlowRequest::from_start((-1, 0)));
     assert_eq!(outside.err(), Some(Error::OutOfBounds(Cell::new(-1, 0))));
+}
+
+#[test]
+fn a_large_field_is_the_same_on_many_threads_and_as_an_array() {
+    let bounds = Rect::new(-3, 7, 1650, 1351);
+    let weights = [0.5, 2.5, 7.0, 1e6];
+    let tile = |cell: Cell| match Random::at(1, Cell::new(cell.x / 9, cell.y / 7)).below(400) {
+        ..12 => Tile { solid: true, weight: 1.0 },
+        lot => Tile::weighted(*weights.get(lot - 12).unwrap_or(&1.0)),
+    };
+    let grid = Grid::from_fn(bounds, tile).unwrap();
+    let request = FlowRequest::towards(Goal::cells([(5, 20), (900, 700), (901, 800)]));
+    let alone = grid.flow_field(&request).unwrap();
+    let shared = Solver::with_threads(3).unwrap().flow_fields(&grid, &[request]).remove(0).unwrap();
+    let costs = measure::costs(&grid, &shared);
+    assert!(costs == measure::costs(&grid, &alone) && shared.bounds() == alone.bounds());
+    assert!(costs.values().iter().filter(|cost| cost.is_finite()).count() > 1 << 21);
+    for (cell, cost) in costs.iter().step_by(97) {
+        assert_eq!(alone.cost(cell).unwrap_or(f64::INFINITY), cost);
+        assert_eq!(shared.next(cell), alone.next(cell));
+    }
 }

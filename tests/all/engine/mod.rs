@@ -3,8 +3,10 @@
 mod batches;
 mod blocks;
 mod cases;
+mod distances;
 mod extremes;
 mod flow;
+mod labels;
 mod large_goals;
 mod mending;
 mod prepared;

@@ -86,7 +86,7 @@ fn a_bounded_search_does_not_go_over_the_same_ground_again_and_again() {
         let guess = |cell: Cell| f64::from((95 - cell.x).min(cell.x)) * 0.001;
         let guessed = Request::new(start, goal).rule(Rule::estimate(guess));
         for (request, factor) in [(hinted, 1000.0), (guessed, 100.0)] {
-            let route = grid.solve(&request.method(Method::Bounded(factor)));
+            let route = grid.solve(&request.method(Method::WeightedAStar(factor)));
             assert!(route.cost().unwrap() <= factor * cheapest);
             assert!(route.stats().expanded <= 3 * 96 * 96, "{seed}: {:?}", route.stats());
         }

@@ -192,8 +192,8 @@ impl Judge<'_> {
     fn verdict(&self, method: Method, route: &Route, cap: f64) -> Result<(), String> {
         let (status, revision) = (route.status(), self.scene.grid.revision());
         let factor = match method {
-            Method::BestFirst => f64::INFINITY,
-            Method::Bounded(factor) => factor,
+            Method::BestFirst | Method::Greedy => f64::INFINITY,
+            Method::Bounded(factor) | Method::WeightedAStar(factor) => factor,
             _ => 1.0,
         };
         let allowed = |least: f64| if factor.is_finite() { least * factor } else { factor };

@@ -203,7 +203,7 @@ impl ModelRequest {
 
     /// Every method that the request is valid with.
     pub fn methods(&self, scene: &Scene) -> Vec<Method> {
-        use Method::{AStar, Auto, BestFirst, Bounded, Dijkstra, Jump};
+        use Method::{AStar, Auto, BestFirst, Bounded, Dijkstra, Greedy, Jump, WeightedAStar};
         use gridswarm::{Corners, Metric};
         let unit = &scene.units[self.unit].0;
         let jumps = self.rules.is_empty()
@@ -212,7 +212,8 @@ impl ModelRequest {
             && !matches!(self.aim, ModelGoal::Predicate { .. })
             && (unit.corners == Corners::Never
                 || matches!(unit.metric, Metric::Euclidean | Metric::Octile));
-        let mut methods = vec![Auto, AStar, Dijkstra, BestFirst, Bounded(1.0), Bounded(1.3)];
+        let mut methods = vec![Auto, AStar, Dijkstra, BestFirst, Greedy, Bounded(1.3)];
+        methods.extend([WeightedAStar(1.0), WeightedAStar(1.3)]);
         methods.extend(jumps.then_some(Jump));
         let only_avoids = self.rules.iter().all(|rule| matches!(rule, ModelRule::Avoid(_)));
         methods.extend(only_avoids.then_some(Method::Blocks));

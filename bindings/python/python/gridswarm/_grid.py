@@ -105,8 +105,9 @@ class Grid(Cells):
         **options: Any,
     ) -> NDArray[np.float64]:
         """A matrix of the cost from each start to each goal, infinite without a path. The goals
-        are the starts unless they are given. It takes one search a goal, and a Dask `client`
-        spreads those as it does `paths`."""
+        are the starts unless they are given. It goes by hub labels on even ground, and otherwise by
+        one flood for each start or each goal. Options other than the unit's, `pays` and `max_cost`
+        take one search a goal. A Dask `client` spreads the goals as it does `paths`."""
         units = Units(self, options)
         starts = as_points(units.cells(starts), "starts")
         goals = starts if goals is None else as_points(units.cells(goals), "goals")
@@ -115,6 +116,10 @@ class Grid(Cells):
             arguments = starts, options, threads or 1
             parts = _cluster.split_batch(client, self, _distances, [goals], arguments, progress)
             return units.scaled(np.hstack(parts))
+        parsed = parse(options, _SEARCH, self.shape)
+        table = _native.distances(self._native, starts, goals, parsed, as_threads(threads))
+        if table is not None:
+            return units.scaled(table)
         targets = [(row, column) for row, column in goals.tolist()]
         routes = self._solve(starts, targets, options, threads, keep_paths=False)
         return units.scaled(np.ascontiguousarray(routes.costs.reshape(len(goals), len(starts)).T))
@@ -130,9 +135,17 @@ class Grid(Cells):
         parsed, threads = parse(options, _SEARCH, self.shape), as_threads(threads)
         return Routes(*_native.solve(self._native, starts, goals, parsed, threads, keep_paths))
 
-    def cost_field(self, sources: GoalLike, *, towards: bool = False, **options: Any) -> Field:
+    def cost_field(
+        self,
+        sources: GoalLike,
+        *,
+        towards: bool = False,
+        threads: int | None = None,
+        **options: Any,
+    ) -> Field:
         """The least cost from any of `sources` to every cell, or with `towards` from every cell to
-        them. They are given as a goal is. With `max_cost`, the field ends there."""
+        them. They are given as a goal is. With `max_cost`, the field ends there. A very large
+        field uses `threads`."""
         units = Units(self, options)
         target = as_target(sources := units.cells(sources), self.shape, "sources")
         if isinstance(target, np.ndarray):
@@ -141,7 +154,8 @@ class Grid(Cells):
         # A mask is one source, and one that is met from a distance may be solid.
         is_mask = isinstance(target, np.ndarray) and as_array(sources).dtype == bool
         each = not is_mask and options.get("min") is None and not options.get("max")
-        native, cost = _native.Field.compute(self._native, target, towards, each, parsed)
+        threads = as_threads(threads)
+        native, cost = _native.Field.compute(self._native, target, towards, each, parsed, threads)
         if native.is_empty() and np.size(target):
             raise ValueError("the unit cannot stand anywhere on the sources")
         return units.scaled(Field(native, cost, towards))
@@ -189,7 +203,8 @@ class Grid(Cells):
 
     def prepare(self, *, threads: int | None = None, **options: Any) -> None:
         """Builds an index that makes later searches faster, for the kind of unit in `options` and
-        those that were used before. Costs are exact with or without it."""
+        those that were used before. With `labels=True`, it answers without a search on even ground
+        until a cell is opened. Costs are exact with or without it."""
         self._native.prepare(parse(options, Use.INDEX, self.shape), as_threads(threads))
 
     def mend_index(self, work: int | None = None) -> bool:
@@ -204,7 +219,11 @@ class Grid(Cells):
 
     def is_prepared(self, **options: Any) -> bool:
         """Whether searches for this kind of unit use an index."""
-        return self._native.is_prepared(parse(options, Use.MOVER, self.shape))
+        return self._native.is_prepared(parse(options, Use.MOVER, self.shape), False)
+
+    def has_labels(self, **options: Any) -> bool:
+        """Whether that index has hub labels, as `prepare(labels=True)` builds where they suit."""
+        return self._native.is_prepared(parse(options, Use.MOVER, self.shape), True)
 
     def regions(self, **options: Any) -> NDArray[np.int32]:
         """The connected region of each cell: 0 for the largest, 1 for the next and so on, and -1

@@ -1,8 +1,8 @@
 //! What cliffs do to the regions of one sector.
 
 use crate::geometry::Direction::{self, East, North, South, West};
-use crate::grid::derived::jps::NeighbourWords;
 use crate::grid::derived::{Cliffs, Planes};
+use crate::jps::NeighbourWords;
 use crate::movement::{Corners, Heading};
 use crate::raster::{Pos, SECTOR, Sector, SectorBits, ones};
 

@@ -6,13 +6,14 @@ use super::BlockStore;
 use crate::block::{Block, Charge, Cliffs, Kernel, Mask, Pricing, Scale, Seeds, Side, Slopes};
 use crate::grid::{Heading, View};
 use crate::movement;
+use crate::profile::part;
 use crate::raster::{Pos, Span};
 use crate::request::{Request, StepRules};
 
 pub(crate) struct BlockView<'a> {
     pub view: View<'a>,
     pub heading: Heading,
-    pricing: Pricing<'a>,
+    pub(super) pricing: Pricing<'a>,
     area: Option<Span>,
     /// The request's rules, if it avoids any cell.
     avoiding: Option<StepRules<'a>>,
@@ -101,7 +102,7 @@ impl<'a> BlockView<'a> {
             Some(open) => open,
             None => *state.open.insert(self.open(block)),
         };
-        kernel.load(&self.pricing, block, open);
+        part!(loading, kernel.load(&self.pricing, block, open));
         let mut priced = SmallVec::<[_; 2]>::new();
         if self.has_links() {
             let ends = self.link_ends(block).and(Mask::OWNED).ones();
@@ -117,12 +118,12 @@ impl<'a> BlockView<'a> {
             store.edge(block, Side::Left),
             store.edge(block, Side::Right),
         ];
-        kernel.relax(edges, &Seeds { free, priced: &priced }, entry);
+        part!(sweeping, kernel.relax(edges, &Seeds { free, priced: &priced }, entry));
     }
 
     /// The positions of `block` that the request may enter.
     #[inline(always)]
-    fn open(&self, block: Block) -> Mask {
+    pub(super) fn open(&self, block: Block) -> Mask {
         let mut open = Mask::of_plane(block, &self.view.planes.stand);
         if let Some(area) = self.area {
             open = open.and(Mask::of_span(block, area));

@@ -7,17 +7,20 @@
 mod descent;
 mod flood;
 mod ground;
+mod parallel;
 mod store;
 
 pub(crate) use self::descent::{Descent, Way};
-pub(crate) use self::flood::flood;
+pub(crate) use self::flood::{flood, flood_to};
 pub(crate) use self::ground::BlockView;
+pub(crate) use self::parallel::flood_in_parallel;
 pub(crate) use self::store::BlockStore;
-use self::store::Hop;
+pub(crate) use self::store::Hop;
 use super::links;
 use crate::block::{Block, EdgeId, Improvement, Kernel, Mask, STRIDE, Scale, Side};
 use crate::cost::Cost;
 use crate::grid::View;
+use crate::profile::part;
 use crate::raster::Pos;
 use crate::search::{
     BestCosts, Effort, Expander, Frontier, Node, NodeId, SearchGoal, Sequel, Vertex, Via, Visit,
@@ -104,9 +107,19 @@ pub(crate) struct Blocks<'a, 'b> {
     pub kernel: &'a mut Kernel,
     /// Whether the store keeps every block as its last visit leaves it.
     pub keeps_blocks: bool,
+    /// Whether any path will do. The cost so far then counts for an eighth, a block is visited again only
+    /// for positions that are newly reached, and the first end is the last.
+    pub is_greedy: bool,
 }
 
 impl Blocks<'_, '_> {
+    /// The key to wait under, given the sum of a `cost` and its estimate.
+    #[inline(always)]
+    fn key(&self, sum: Cost, cost: impl FnOnce() -> Cost) -> Cost {
+        // With no share at all, paths are a tenth dearer still, and found hardly sooner.
+        if self.is_greedy { sum.less(Cost(cost().0 / 8 * 7)) } else { sum }
+    }
+
     /// Puts off the links whose near ends `block` owns. Their sequels' costs are in units.
     #[inline(never)]
     fn find_links<G: BlockGoal>(
@@ -137,8 +150,8 @@ impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
                 && frontier.costs.offer_hop(far, Hop { from, units })
                 && let Some(estimate) = frontier.goal.0.estimate_at(far)
             {
-                let key =
-                    frontier.key_within_cap(scale.cost(units) + estimate, || scale.cost(units));
+                let cost = || scale.cost(units);
+                let key = frontier.key_within_cap(self.key(cost() + estimate, cost), cost);
                 frontier.offer(Block::owning(far), key, Via::NONE);
             }
         }
@@ -158,18 +171,21 @@ impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
         let mut seen = Inspection { block, kernel, scale, limit, cutoff, is_over_limit: false };
         frontier.goal.0.inspect(&mut seen, scanned);
         frontier.tally.capped |= seen.is_over_limit;
-        frontier.cutoff = seen.cutoff;
+        frontier.cutoff =
+            if self.is_greedy && seen.cutoff < cutoff { Cost::ZERO } else { seen.cutoff };
         for side in self.kernel.improved_sides() {
             let (edge, improved) = (block.edge(side), self.kernel.improvement(side));
             self.kernel.write_edge(side, frontier.costs.edge_mut(edge));
             if let Some(next) = block.beyond(side)
-                && let Some(key) = frontier.goal.0.edge_key(edge, &improved, scale)
+                && (!self.is_greedy || self.kernel.reaches_more(side))
+                && let Some(key) = part!(bounds, frontier.goal.0.edge_key(edge, &improved, scale))
             {
-                let key = frontier.key_within_cap(key, || scale.cost(improved.least()));
+                let cost = || scale.cost(improved.least());
+                let key = frontier.key_within_cap(self.key(key, cost), cost);
                 if key < frontier.limit() && frontier.costs.state(next).open.is_none() {
                     self.ground.prefetch(next);
                 }
-                frontier.offer(next, key, Via(side.opposite() as u8));
+                part!(open_list, frontier.offer(next, key, Via(side.opposite() as u8)));
             }
         }
         if self.ground.has_links() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::AtBlocks;
-use super::flood::Everywhere;
+use super::flood::Watched;
 use crate::block::{Block, Edge, EdgeId, Mask, Settled, Side, Tiling};
 use crate::cost::Cost;
 use crate::error::Error;
@@ -70,7 +70,7 @@ impl BlockStore {
     pub fn seed(&mut self, search: &mut Search, pos: Pos) {
         let block = Block::owning(pos);
         self.state(block).seeds.set(block.locate(pos).expect("a block holds what it owns"));
-        search.seed(self, &mut AtBlocks(Everywhere), block.into());
+        search.seed(self, &mut AtBlocks(&mut Watched::default()), block.into());
     }
 
     pub(super) fn is_seed(&self, pos: Pos) -> bool {

@@ -21,10 +21,10 @@
 
 use std::ops::Range;
 
+use super::Directions;
 use super::straight_scans::Line;
 use super::{ScanBits, StraightScanTable};
 use crate::geometry::Direction::{self, East, North, South, West};
-use crate::grid::Directions;
 use crate::movement::Corners;
 use crate::raster::{BAND, Bands, Frame, Pos, SECTOR, Sector, Span, load_word, merge_word, ones};
 

@@ -15,7 +15,8 @@ pub(crate) use self::diagonal_scans::{DiagonalScanTable, MAX_SWEEP, Sweep, sides
 pub(crate) use self::moves::{Directions, Moves, Neighbourhood, Offset};
 pub(crate) use self::neighbour_words::{NeighbourWords, ScanBits};
 pub(crate) use self::straight_scans::{SCAN_WINDOW, StraightScanTable};
-use crate::raster::Frame;
+use crate::movement::Corners;
+use crate::raster::{BitPlane, Frame, SECTOR};
 
 /// Both tables, for searches of one heading.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +29,23 @@ impl ScanTables {
     /// Tables on which nothing is open.
     pub fn new(frame: Frame) -> Self {
         Self { rays: StraightScanTable::new(frame), sweeps: DiagonalScanTable::new(frame) }
+    }
+
+    /// The tables of even ground on which a mover can `stand`, whose scans also end at the `stops`.
+    pub fn of(frame: Frame, corners: Corners, stand: &BitPlane, stops: &BitPlane) -> Self {
+        let (mut tables, mut bits, mut around) =
+            (Self::new(frame), ScanBits::default(), Vec::new());
+        for sector in frame.all().sectors() {
+            let part = frame.clip(sector.span());
+            NeighbourWords::of_rows(stand, sector.x, part.rows(), &mut around);
+            for (y, around) in part.rows().zip(&around) {
+                bits.set_row((y % SECTOR) as usize, corners, around, stops.word(sector.x, y));
+            }
+            tables.rays.store(sector, part, &bits);
+            tables.sweeps.store(sector, part, &bits);
+        }
+        tables.sweeps.refresh_live(frame.all(), corners, &tables.rays, None);
+        tables
     }
 
     pub fn memory(&self) -> usize {

@@ -14,9 +14,9 @@
 //!
 //! A clear word follows every line, so the grid's edge is a wall like any other.
 
+use super::Neighbourhood;
 use super::ScanBits;
 use crate::geometry::Direction;
-use crate::grid::Neighbourhood;
 use crate::raster::{
     BAND, Bands, Frame, Pos, SECTOR, Sector, Span, bit_range, load_word, merge_word, transpose,
 };
@@ -190,7 +190,16 @@ impl StraightScanTable {
         line.scan(along, limit)
     }
 
+    /// Starts loading what such a ray reads first.
+    #[inline(always)]
+    pub fn prefetch(&self, from: Pos, direction: Direction) {
+        let (line, along) = self.through(from, direction);
+        let first = line.axis.pass_bit(line.is_mirrored(), line.line, along);
+        crate::cpu::prefetch(line.band, first as usize / 8);
+    }
+
     /// How many positions in a row are open after `from` in `direction`, up to `most`.
+    #[inline]
     pub fn open_run(&self, from: Pos, direction: Direction, most: u32) -> u32 {
         let (line, along) = self.through(from, direction);
         let (start, mut taken) = (line.axis.open_bit(line.line, along), 0);

@@ -49,6 +49,17 @@ impl NeighbourWords {
         self.free(0, 0) & (uneven | across | stops(Direction::South) | stops(Direction::North))
     }
 
+    /// The positions at which some scan over even ground stops, sweeps included.
+    #[inline(always)]
+    pub fn corners(&self, corners: Corners) -> u64 {
+        let cuts_corners = matches!(corners, Corners::Relaxed | Corners::Always);
+        let sweeps = Direction::ALL[4..].iter().filter(|_| cuts_corners);
+        sweeps.fold(self.turning_points(corners, 0), |all, &sweep| {
+            let (dx, dy) = sweep.offset();
+            all | self.free(0, 0) & self.free(-dx, -dy) & self.stops(corners, sweep)
+        })
+    }
+
     #[inline(always)]
     pub fn free(&self, dx: i32, dy: i32) -> u64 {
         self.0[(dy + 1) as usize][(dx + 1) as usize]
