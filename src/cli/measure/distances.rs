@@ -63,7 +63,7 @@ pub struct DistanceArgs {
 
 pub fn run(args: &DistanceArgs) -> Result<ExitCode> {
     ensure!(has_extension(&args.output, &["npy", "csv"]), "-o writes a .npy or a .csv file");
-    let mut grid = args.terrain.lay(args.map_args.load(&args.map)?, &args.map_args)?;
+    let mut grid = args.terrain.load(&args.map, &args.map_args)?;
     let mover = args.options.mover(&grid)?;
     let mover = grid.add_mover(mover)?;
     let sources = read_points(&args.points, &grid, mover)?;
