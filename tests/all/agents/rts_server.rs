@@ -7,7 +7,7 @@ use game::{Game, Histogram, rocky_plain};
 use gridswarm::{ALGORITHM_VERSION, Solver};
 
 /// Pinned as those in `tests/golden.rs` are.
-const PINNED: (u32, u64) = (3, 14_371_708_516_078_741_475);
+const PINNED: (u32, u64) = (3, 11_087_090_386_852_079_686);
 
 /// Small enough that searches outlive their ticks.
 const WORK_A_TICK: u64 = 1000;

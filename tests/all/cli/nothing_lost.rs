@@ -7,6 +7,8 @@ use std::io::Write;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 use std::process::{Command, Stdio};
 
+use gridswarm::{Grid, Simulation};
+
 use crate::cli::folder::{Folder, map_text};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_gridswarm");
@@ -30,6 +32,10 @@ const WRITERS: &[(&str, &str, &[&str])] = &[
     ("simulate u.csv --map m.map --trace", "csv", &["u.csv", "m.map", "m.legend"]),
     ("simulate u.csv --map m.map --summary", "json", &["u.csv", "m.map", "m.legend"]),
     ("simulate u.csv --map m.map --output", "gif", &["u.csv", "m.map", "m.legend"]),
+    ("simulate u.csv --resume g.snapshot --save", "snapshot", &["u.csv", "g.snapshot"]),
+    ("path m.map 0,0 3,1 --output", "geojson", &["m.map", "m.legend"]),
+    ("distances p.csv --to q.csv --map m.map --output", "csv", &["p.csv", "q.csv", "m.map"]),
+    ("render m.map --allocation --sources p.csv --output", "npy", &["p.csv"]),
     ("generate rts --size 32 --output", "map", &[]),
     ("generate rooms --size 32 --output", "map", &[]),
     ("generate maze --size 32 --output", "map", &[]),
@@ -41,7 +47,7 @@ const WRITERS: &[(&str, &str, &[&str])] = &[
 ];
 
 /// The flags that name a file to read, and so need no row above.
-const READERS: &[&str] = &["--map", "--heights"];
+const READERS: &[&str] = &["--map", "--heights", "--resume", "--sources", "--to"];
 
 fn inputs() -> Folder {
     let folder = Folder::new();
@@ -53,6 +59,10 @@ fn inputs() -> Folder {
     }
     folder.write("r.csv", "start_x,start_y,goal_x,goal_y\n0,0,3,0\n");
     folder.write("u.csv", "x,y,radius,speed,goal_x,goal_y\n0.5,1.5,0.4,9,3.5,1.5\n");
+    for name in ["p.csv", "q.csv"] {
+        folder.write(name, "x,y\n0,0\n3,1\n");
+    }
+    folder.write("g.snapshot", Simulation::new(Grid::new(4, 2).unwrap()).save());
     let header = "version 2\nheight 2\nwidth 4\ncost 1 octile\npatch d.patch\ncommands\n";
     folder.write("d.scen", format!("{header}P 0 0 1 0\nQ 0 0 1 3 1 3\n"));
     folder.write("d.patch", "type patch\npatches 1\npatch 0\nheight 1\nwidth 1\nmap\n@\n");
