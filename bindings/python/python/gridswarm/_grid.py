@@ -197,9 +197,10 @@ class Grid(Cells):
             boxed = [[_Sources(item) for item in items]]
             arguments = options, threads or 1
             parts = _cluster.split_batch(client, self, _cost_fields, boxed, arguments, progress)
-            return [field for part in parts for field in part]
+            return [one for part in parts for one in part]
         with ThreadPoolExecutor(workers) as pool:
-            return list(pool.map(functools.partial(self.copy().cost_field, **options), items))
+            field = functools.partial(self.copy().cost_field, threads=1, **options)
+            return list(pool.map(field, items))
 
     def prepare(self, *, threads: int | None = None, **options: Any) -> None:
         """Builds an index that makes later searches faster, for the kind of unit in `options` and
