@@ -69,6 +69,8 @@ pub(super) struct Deal<'a> {
     pub wanted: usize,
     /// Whether others come to the site too, who need the ends of links kept clear.
     pub is_shared: bool,
+    /// Whether nobody has stayed there, so that no room need be left for those behind.
+    pub is_passing: bool,
 }
 
 /// What a dealing gave.

@@ -245,7 +245,7 @@ impl Shape<'_> {
             }
             Self::Blob { .. } | Self::Formation(..) => {
                 let slack = f64::from(failures) * (0.3 + deal.radius);
-                (failures > 0 && survey.blob.as_ref().is_some_and(in_blob))
+                ((failures > 0 || deal.is_passing) && survey.blob.as_ref().is_some_and(in_blob))
                     && best.is_none_or(|best| distance <= best.distance(deal.centre) + slack)
             }
         };

@@ -15,12 +15,18 @@ use crate::status::Status;
 /// Places are dealt this many cells before the edge of a site, and to those this much farther too.
 const DEALT_BEFORE: f64 = 4.0;
 const DEALT_ALONG: f64 = 3.0;
+/// At a point where nobody stays, up to so many who were sent together get places only when their edge
+/// is this near. A place that is held for long makes the others turn far from the point.
+const MOST_PASSING: usize = 6;
+const PASSING_WITHIN: f64 = 1.6;
 /// Ways that end this far apart lead to different parts of a goal.
 const PART_OF_GOAL: f64 = 10.0;
 /// Those who are this much farther off are not kept room for.
 const EXPECTED_WITHIN: f64 = 40.0;
 /// What a cell of walking counts for in joining a blob that stands already.
 const RALLY_BIAS: f64 = 0.3;
+/// Where none stands, walking only decides among spots that are as near to the point.
+const PASSING_BIAS: f64 = 0.05;
 /// One that was dealt nothing asks again after this time, and one in a queue after so many steps.
 const SEEKING_TIME: f32 = 3.0;
 const STEPS_IN_QUEUE: u64 = 8;
@@ -165,6 +171,8 @@ struct Gathering {
     is_settling: bool,
     is_shared: bool,
     is_short: bool,
+    /// Whether they come one by one to a point where nobody has stayed.
+    is_passing: bool,
 }
 
 /// The point that an agent's places lie round.
@@ -211,12 +219,12 @@ impl Gathering {
             |slot: Slot| bodies.build[slot].radius.max(0.01) * bodies.build[slot].radius.max(0.01);
         let is_round_a_point = !order.is_for_area() && order.chase().is_none();
         let (mut placed_area, mut wanted_area, mut later_area) = (0.0, 0.0, 0.0);
-        let (mut unplaced, mut is_settling, mut count) = (0, false, 0);
+        let (mut unplaced, mut is_settling, mut count, mut cohort) = (0, false, 0, 0);
         for &slot in members.iter().filter(|&slot| *slot == first || is_mate(slot)) {
             let (task, is_seeker) =
                 (&roster.agents[slot].task, seekers.binary_search(&slot).is_ok());
             let is_of_cohort = task.order.as_ref().is_some_and(|other| other.given == order.given);
-            count += 1;
+            (count, cohort) = (count + 1, cohort + usize::from(is_of_cohort));
             if !is_seeker && matches!(task.role(), Some(Role::InGoal | Role::Short)) {
                 placed_area += area(slot);
                 is_settling |= task.phase == Phase::Approaching;
@@ -230,7 +238,14 @@ impl Gathering {
         }
         // A blob that stands keeps room for those who come after. One that all leave again does not.
         let settled = members.iter().filter(|&&slot| bodies.build[slot].stance == Stance::Settled);
-        wanted_area += later_area.min(settled.map(|&slot| area(slot)).sum());
+        wanted_area += later_area.min(settled.clone().map(|&slot| area(slot)).sum());
+        // One that has only just arrived is awake, and may be sent on at once.
+        let has_anyone_stayed = settled.clone().any(|&slot| !bodies.awake[slot]);
+        let is_passing = order.squad.is_none()
+            && is_round_a_point
+            && count > cohort
+            && !has_anyone_stayed
+            && cohort <= MOST_PASSING;
 
         let extent = match order.lattice().filter(|_| !is_short) {
             Some(lattice) => 1.5 * lattice.extent(),
@@ -238,14 +253,18 @@ impl Gathering {
             None => 1.0 + blob_radius(wanted_area).min(3.0),
         };
         let within = DEALT_BEFORE + extent;
+        let due_within =
+            if is_passing { PASSING_WITHIN + bodies.build[first].radius } else { within };
         let is_near = |slot: Slot| {
             let is_last_leg = is_on_last_leg(slot);
             is_last_leg && roster.remaining(slot) <= within + DEALT_ALONG
         };
-        let is_due =
-            |slot: Slot| roster.flags[slot].role.is_some() || roster.remaining(slot) <= within;
+        let is_due = |slot: Slot| {
+            let is_stuck = is_passing && roster.agents[slot].task.places_lost > 0;
+            roster.flags[slot].role.is_some() || is_stuck || roster.remaining(slot) <= due_within
+        };
         let far: Vec<_> = seekers.extract_if(.., |slot| !is_due(*slot)).collect();
-        if !seekers.is_empty() {
+        if !seekers.is_empty() && !is_passing {
             let joins = |&&slot: &&Slot| {
                 let task = &roster.agents[slot].task;
                 (task.phase == Phase::Travelling
@@ -258,6 +277,9 @@ impl Gathering {
             seekers.extend(members.iter().filter(joins));
             seekers.sort_unstable();
             seekers.dedup();
+        }
+        if is_passing {
+            wanted_area = seekers.iter().map(|&slot| area(slot)).sum();
         }
         let seeker = |slot: Slot| {
             let (task, position) = (&roster.agents[slot].task, bodies.position[slot]);
@@ -289,6 +311,7 @@ impl Gathering {
             is_settling,
             is_shared,
             is_short,
+            is_passing,
         })
     }
 
@@ -341,6 +364,7 @@ impl Gathering {
             (Some(pair), ..) => Shape::Rings(pair.rings(step), &sees),
             (_, Some(lattice), _) if !self.is_short => Shape::Formation(lattice, area),
             (.., Some(_)) if !self.is_short => Shape::Goal(&meets),
+            _ if self.is_passing => Shape::Blob { area, bias: PASSING_BIAS },
             _ => Shape::Blob { area, bias: RALLY_BIAS * self.placed_area / area },
         };
         let wanted = match shape {
@@ -359,6 +383,7 @@ impl Gathering {
             seekers: &self.seekers,
             wanted: wanted.clamp(self.seekers.len(), self.seekers.len() + (1 << 16)),
             is_shared: self.is_shared,
+            is_passing: self.is_passing,
         };
         let standing_within = |centre: Vector, reach: f64| {
             let mut standing = Vec::new();

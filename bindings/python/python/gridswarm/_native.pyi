@@ -28,6 +28,7 @@ __all__ = [
     "bases",
     "choke_points",
     "clearance",
+    "distances",
     "encode_geotiff",
     "encode_png",
     "option_keys",
