@@ -25,6 +25,7 @@ mod cli {
     pub mod requests;
     pub mod table;
     pub mod text;
+    pub mod units;
 
     /// Silent, as each new message would be printed and remembered.
     pub mod messages {
@@ -61,6 +62,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         &mut json,
         Format::Jsonl,
         Column::all_for(contents, true, Some(PathForm::Smooth)),
+        Default::default(),
     );
     let mut printer = Printer(rows.unwrap());
     SOLVER.with_borrow_mut(|solver| job.run(solver, &mut printer)).unwrap();
