@@ -1,12 +1,22 @@
 //! Changing a world's loaded cells.
 
+use std::collections::BTreeMap;
+
 use super::world::ClusterId;
 use super::{ChunkCoord, ChunkError, ChunkWorld};
 use crate::error::Error;
 use crate::geometry::{Cell, Rect};
-use crate::grid::{CostMapId, Grid, LayerId, Link};
+use crate::grid::{CostMapId, Grid, LayerId, Link, Tile, checked_weight};
 use crate::limits::MAX_LINKS;
 use crate::vocabulary::Edit;
+
+/// Writes the values of a rectangle to a grid.
+type Paste<'a, T> = &'a dyn Fn(&mut Grid, Rect, &[T]) -> Result<(), Error>;
+
+/// Where a cell of `rect` comes among them all, row by row.
+fn index_in(rect: Rect, cell: Cell) -> usize {
+    cell.y.abs_diff(rect.y) as usize * rect.width as usize + cell.x.abs_diff(rect.x) as usize
+}
 
 /// Edits, as on a [`Grid`]. A rectangle is clipped to the loaded chunks, while a single cell
 /// outside them is an error.
@@ -120,6 +130,71 @@ impl ChunkWorld {
         self.each_part(rect, &|grid, part| grid.fill_cost(map, part, value))
     }
 
+    /// Replaces the loaded cells of a rectangle, chunk by chunk from `tile`.
+    pub fn paste(&mut self, rect: Rect, tile: impl FnMut(Cell) -> Tile) -> Result<(), ChunkError> {
+        let tiles = self.gather(rect, tile);
+        tiles.values().flatten().try_for_each(|tile| checked_weight(tile.weight).map(drop))?;
+        self.each_gathered(rect, &tiles, &|grid, part, tiles| {
+            grid.paste(part, |cell| tiles[index_in(part, cell)])
+        })
+    }
+
+    /// Sets which loaded cells of a rectangle are in a layer, chunk by chunk from `marked`.
+    pub fn paste_layer(
+        &mut self,
+        layer: LayerId,
+        rect: Rect,
+        marked: impl FnMut(Cell) -> bool,
+    ) -> Result<(), ChunkError> {
+        self.each_gathered(rect, &self.gather(rect, marked), &|grid, part, marks| {
+            grid.paste_layer(layer, part, |cell| marks[index_in(part, cell)])
+        })
+    }
+
+    /// Sets the heights of a rectangle from a slice that has one for each of its cells, row by row.
+    pub fn paste_heights(&mut self, rect: Rect, heights: &[f32]) -> Result<(), ChunkError> {
+        self.paste_values(rect, heights, &|grid, part, heights| grid.paste_heights(part, heights))
+    }
+
+    /// The same for its values in a cost map.
+    pub fn paste_costs(
+        &mut self,
+        map: CostMapId,
+        rect: Rect,
+        values: &[f32],
+    ) -> Result<(), ChunkError> {
+        self.paste_values(rect, values, &|grid, part, values| grid.paste_costs(map, part, values))
+    }
+
+    fn paste_values(
+        &mut self,
+        rect: Rect,
+        values: &[f32],
+        paste: Paste<f32>,
+    ) -> Result<(), ChunkError> {
+        paste(&mut self.template, rect, values)?;
+        self.each_gathered(rect, &self.gather(rect, |cell| values[index_in(rect, cell)]), paste)
+    }
+
+    /// The values of the part of `rect` in each loaded chunk, by that part's first cell. A paste has
+    /// them all before it writes any, so that a refusal or a panic changes nothing.
+    fn gather<T>(&self, rect: Rect, mut value: impl FnMut(Cell) -> T) -> BTreeMap<Cell, Vec<T>> {
+        let parts = self.loaded.keys().map(|&chunk| rect.intersection(self.tiling.rect(chunk)));
+        let with_values = |part: Rect| (part.origin(), part.cells().map(&mut value).collect());
+        parts.filter(|part| !part.is_empty()).map(with_values).collect()
+    }
+
+    fn each_gathered<T>(
+        &mut self,
+        rect: Rect,
+        gathered: &BTreeMap<Cell, Vec<T>>,
+        paste: Paste<T>,
+    ) -> Result<(), ChunkError> {
+        self.each_part(rect, &|grid, part| {
+            paste(grid, part, if part.is_empty() { &[] } else { &gathered[&part.origin()] })
+        })
+    }
+
     fn inside(&self, cell: Cell) -> Result<Rect, ChunkError> {
         self.cluster_of(cell).map(|_| cell.into())
     }
@@ -135,7 +210,7 @@ impl ChunkWorld {
         edit: &dyn Fn(&mut Grid, Rect) -> Result<(), Error>,
     ) -> Result<(), ChunkError> {
         // The template has no cells to change, but refuses whatever any grid would.
-        edit(&mut self.template, rect)?;
+        edit(&mut self.template, Rect::default())?;
         if rect.is_empty() {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! A world's edits as values, its links and its index.
 
 use gridswarm::chunks::{ChunkError, ChunkWorld};
-use gridswarm::{Budget, Edit, Grid, MoverId, Rect, Request, Tile};
+use gridswarm::{Budget, Cell, Edit, Grid, MoverId, Rect, Request, Tile};
 
 use super::world::{bare_world, hold};
 use crate::reference::{same_cost, seeds};
@@ -65,6 +65,36 @@ fn every_cluster_gains_an_edits_name_unless_it_is_refused() {
     let map = world.grid_at((40, 0)).unwrap().cost_map("b").unwrap();
     let grid = world.grid_at((0, 0)).unwrap();
     assert_eq!([3, 4, 5].map(|x| grid.cost_at(map, (x, 3))), [Some(4.0), Some(2.0), Some(0.0)]);
+}
+
+#[test]
+fn a_paste_reaches_every_loaded_cell_or_none() {
+    let mut world = bare_world((8, 8));
+    hold(&mut world, [(1, 0), (5, 0)]);
+    let (ore, threat) = (world.add_layer("ore").unwrap(), world.add_cost_map("threat").unwrap());
+    let rect = Rect::new(-3, 2, 46, 3);
+    let value = |cell: Cell| (10 + cell.x + 100 * cell.y) as f32;
+    let mut values: Vec<_> = rect.cells().map(value).collect();
+    world.paste(rect, |cell| Tile::weighted(value(cell))).unwrap();
+    world.paste_layer(ore, rect, |cell| cell.x % 2 == 0).unwrap();
+    world.paste_heights(rect, &values).unwrap();
+    world.paste_costs(threat, rect, &values).unwrap();
+
+    values.fill(1.0);
+    *values.last_mut().unwrap() = f32::NAN;
+    world.paste(rect, |cell| Tile::weighted(if cell.x > 41 { -1.0 } else { 1.0 })).unwrap_err();
+    world.paste_heights(rect, &values).unwrap_err();
+    world.paste_costs(threat, rect, &values[1..]).unwrap_err();
+    for cell in [(0, 2), (7, 3), (8, 3), (15, 4), (40, 2), (42, 4)].map(Cell::from) {
+        let grid = world.grid_at(cell).unwrap();
+        let found = [
+            world.tile(cell).unwrap().weight,
+            grid.height(cell),
+            grid.cost_at(threat, cell).unwrap(),
+        ];
+        assert_eq!((found, grid.in_layer(ore, cell)), ([value(cell); 3], cell.x % 2 == 0));
+    }
+    assert_eq!(world.tile((43, 4)), Some(Tile::OPEN));
 }
 
 #[test]
