@@ -1019,7 +1019,7 @@ GsResult gs_grid_paste_costs(struct GsGrid *grid,
 
 /**
  * Builds an index for each of its movers, which speeds searches up and survives every edit.
- * `options` may be NULL; of them it reads those of an index, such as `removable`.
+ * `options` may be NULL; of them it reads those of an index, such as `removable` and `labels`.
  */
 GsResult gs_grid_prepare(struct GsGrid *grid,
                          struct GsSolver *solver,
@@ -1278,6 +1278,21 @@ GsResult gs_solve_group(struct GsSolver *solver,
                         size_t count,
                         const struct GsGoal *goal,
                         struct GsRoutes *routes);
+
+/**
+ * Fills `costs` with what the cheapest path from each source to each target costs, a row a source.
+ * It is infinite without a path. `cost_count` is the product of the other two counts. `options` may
+ * be NULL; a table takes those of a mover, `pays` and `max_cost`.
+ */
+GsResult gs_distances(struct GsSolver *solver,
+                      const struct GsGrid *grid,
+                      const struct GsOptions *options,
+                      const struct GsCell *sources,
+                      size_t source_count,
+                      const struct GsCell *targets,
+                      size_t target_count,
+                      double *costs,
+                      size_t cost_count);
 
 /**
  * Fills the arrays with every unit, and gives their count.

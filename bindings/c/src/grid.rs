@@ -217,7 +217,7 @@ pub unsafe extern "C" fn gs_grid_paste_costs(
 }
 
 /// Builds an index for each of its movers, which speeds searches up and survives every edit.
-/// `options` may be NULL; of them it reads those of an index, such as `removable`.
+/// `options` may be NULL; of them it reads those of an index, such as `removable` and `labels`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gs_grid_prepare(
     grid: *mut GsGrid,

@@ -1,12 +1,12 @@
-//! Threads that end with their handle, and batches.
+//! Threads that end with their handle, batches and tables.
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use gridswarm::vocabulary::Target;
-use gridswarm::{Cell, Error, Request, Solver};
+use gridswarm::{Cell, DistanceRequest, Error, Request, Solver};
 
-use crate::arguments::{array, clear_for, create, free, output, shared, unique};
+use crate::arguments::{array, clear_for, create, free, output, outputs, shared, unique};
 use crate::error::{GsResult, Outcome, guard, misuse};
 use crate::grid::GsGrid;
 use crate::options::{GsGoal, GsOptions};
@@ -130,6 +130,39 @@ pub unsafe extern "C" fn gs_solve_group(
         solver.requests.clear();
         solver.requests.push(request);
         solver.solve(grid, routes);
+        Ok(())
+    })
+}
+
+/// Fills `costs` with what the cheapest path from each source to each target costs, a row a source.
+/// It is infinite without a path. `cost_count` is the product of the other two counts. `options` may
+/// be NULL; a table takes those of a mover, `pays` and `max_cost`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gs_distances(
+    solver: *mut GsSolver,
+    grid: *const GsGrid,
+    options: *const GsOptions,
+    sources: *const GsCell,
+    source_count: usize,
+    targets: *const GsCell,
+    target_count: usize,
+    costs: *mut f64,
+    cost_count: usize,
+) -> GsResult {
+    guard(|| unsafe {
+        let (solver, GsGrid(grid)) = (&mut unique(solver, "solver")?.solver, shared(grid, "grid")?);
+        if source_count.checked_mul(target_count) != Some(cost_count) {
+            let shape = format!("{source_count} by {target_count}");
+            return Err(misuse(format!("a table of {shape} does not have {cost_count} costs")));
+        }
+        let request = DistanceRequest::new(
+            array(sources, source_count, "sources")?.iter().copied(),
+            array(targets, target_count, "targets")?.iter().copied(),
+        );
+        // The grid has their mover already, so its clone gains nothing.
+        let request = GsOptions::on(options, grid)?.named.distances(request, &mut grid.clone())?;
+        let costs = outputs(costs, cost_count, "costs")?;
+        costs.write_copy_of_slice(solver.distances(grid, &request)?.values());
         Ok(())
     })
 }

@@ -137,6 +137,28 @@ static void a_group_and_a_field_take_every_kind_of_goal(void) {
   gs_grid_free(grid);
 }
 
+static void a_table_has_a_row_for_each_source(void) {
+  GsGrid *grid = yard();
+  GsOptions *short_trips, *labels;
+  const GsCell sources[] = {{0, 2}, {1, 2}}, targets[] = {{1, 2}, {1, 0}, {-1, 2}};
+  double costs[6];
+  OK(gs_distances(solver, grid, NULL, sources, 2, targets, 3, costs, 6));
+  EXPECT(near(costs[0], 3) && isinf(costs[1]) && near(costs[2], 1) && costs[3] == 0 && near(costs[5], 2));
+  OK(gs_options_new(grid, "{\"max_cost\": 2}", &short_trips));
+  OK(gs_distances(solver, grid, short_trips, sources, 2, targets, 3, costs, 6));
+  EXPECT(isinf(costs[0]) && near(costs[5], 2));
+  FAILS(MISUSE, "2 by 3", gs_distances(solver, grid, NULL, sources, 2, targets, 3, costs, 5));
+
+  OK(gs_grid_fill_weight(grid, (GsRect){1, 2, 1, 1}, 1));
+  OK(gs_options_new(grid, "{\"labels\": true}", &labels));
+  OK(gs_grid_prepare(grid, solver, labels));
+  OK(gs_distances(solver, grid, NULL, sources, 2, targets, 3, costs, 6));
+  EXPECT(near(costs[0], 1) && isinf(costs[1]) && near(costs[5], 2));
+  gs_options_free(labels);
+  gs_options_free(short_trips);
+  gs_grid_free(grid);
+}
+
 static void a_grid_is_loaded_cloned_saved_and_restored(const char *map) {
   GsGrid *grid, *clone, *restored;
   float weight;
@@ -329,6 +351,7 @@ int main(int count, char **arguments) {
   a_batch_gives_each_request_its_status_cost_and_path();
   edits_and_options_change_the_answers();
   a_group_and_a_field_take_every_kind_of_goal();
+  a_table_has_a_row_for_each_source();
   a_grid_is_loaded_cloned_saved_and_restored(arguments[1]);
   a_queue_keeps_to_its_budget_and_rolls_back();
   misuse_is_refused_and_changes_nothing();

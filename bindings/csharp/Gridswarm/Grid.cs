@@ -158,7 +158,7 @@ public sealed unsafe class Grid : IDisposable
 
     /// <summary>Builds an index for each kind of unit, which speeds searches up and survives every edit.</summary>
     /// <param name="solver">The threads to build it on.</param>
-    /// <param name="options">Those of an index, such as <c>removable</c>.</param>
+    /// <param name="options">Those of an index, such as <c>removable</c> and <c>labels</c>.</param>
     public void Prepare(Solver solver, Options? options = null)
     {
         using var grid = Handle.Change();

@@ -207,7 +207,7 @@ namespace Gridswarm.Interop
 
         /// <summary>
         ///  Builds an index for each of its movers, which speeds searches up and survives every edit.
-        ///  `options` may be NULL; of them it reads those of an index, such as `removable`.
+        ///  `options` may be NULL; of them it reads those of an index, such as `removable` and `labels`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "gs_grid_prepare", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern GsResult gs_grid_prepare(GsGrid* grid, GsSolver* solver, GsOptions* options);
@@ -494,6 +494,14 @@ namespace Gridswarm.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "gs_solve_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern GsResult gs_solve_group(GsSolver* solver, GsGrid* grid, GsOptions* options, GsCell* starts, nuint count, GsGoal* goal, GsRoutes* routes);
+
+        /// <summary>
+        ///  Fills `costs` with what the cheapest path from each source to each target costs, a row a source.
+        ///  It is infinite without a path. `cost_count` is the product of the other two counts. `options` may
+        ///  be NULL; a table takes those of a mover, `pays` and `max_cost`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "gs_distances", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern GsResult gs_distances(GsSolver* solver, GsGrid* grid, GsOptions* options, GsCell* sources, nuint source_count, GsCell* targets, nuint target_count, double* costs, nuint cost_count);
 
         /// <summary>
         ///  Fills the arrays with every unit, and gives their count.

@@ -61,6 +61,22 @@ public sealed unsafe class Solver : IDisposable
         routes.CopyFrom(answers.Pointer);
     }
 
+    /// <summary>
+    /// Fills <paramref name="costs"/> with what the cheapest path from each source to each target costs, a
+    /// row a source. It is infinite without a path.
+    /// </summary>
+    public void Distances(Grid grid, ReadOnlySpan<Cell> sources, ReadOnlySpan<Cell> targets, Span<double> costs, Options? options = null)
+    {
+        using var solver = Handle.Change();
+        using var map = Given(grid, nameof(grid)).Handle.Read();
+        using var chosen = Options.Read(options);
+        fixed (Cell* from = sources, to = targets)
+        fixed (double* table = costs)
+        {
+            Check(gs_distances(solver.Pointer, map.Pointer, chosen.Pointer, (GsCell*)from, (nuint)sources.Length, (GsCell*)to, (nuint)targets.Length, table, (nuint)costs.Length));
+        }
+    }
+
     /// <summary>The cheapest way from every position to a goal. The option <c>max_cost</c> leaves out all that costs more.</summary>
     public FlowField FieldTowards(Grid grid, in Goal goal, Options? options = null) => Field(grid, goal, options, outwards: false);
 

@@ -74,6 +74,9 @@ void Paths()
 
     using FlowField towards = solver.FieldTowards(grid, new Cell(1, 2)), from = solver.FieldFrom(grid, new Cell(1, 2));
     Expect(towards.Cost(new(0, 2)) == 0.5 && from.Cost(new(0, 2)) == 1 && towards.Next(new(0, 2)) == new Cell(1, 2) && towards.IsCurrent(grid));
+    var table = new double[2];
+    solver.Distances(grid, [new(0, 2)], [new(1, 2), new(1, 0)], table);
+    Expect(table[0] == 0.5 && double.IsPositiveInfinity(table[1]));
     using Grid clone = grid.Clone(), restored = Grid.Restore(grid.Save(), solver);
     grid.Paste(gap, [Grid.Solid]);
     grid.FillSolid(new(2, 2, 1, 1), true);

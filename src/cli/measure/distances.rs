@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gridswarm::formats::write_npy;
 use gridswarm::front_end::decoded;
-use gridswarm::{Cell, DistanceRequest, Distances, Grid, MoverId, Raster, Rect};
+use gridswarm::{Cell, DistanceRequest, Distances, Grid, MoverId, Point, Raster, Rect};
 
 use crate::cli::ThreadArgs;
 use crate::cli::files::{OutputFile, has_extension, note_read};
@@ -20,6 +20,7 @@ use crate::cli::requests::at_line;
 use crate::cli::table::{self, Header, Required};
 use crate::cli::terrain_args::TerrainArgs;
 use crate::cli::text::counted;
+use crate::cli::units::{Location, UnitArgs, Units};
 
 const EXAMPLES: &str = "Examples:
   gridswarm distances towns.csv --map rts.map -o table.npy
@@ -55,6 +56,9 @@ pub struct DistanceArgs {
     terrain: TerrainArgs,
 
     #[command(flatten)]
+    units: UnitArgs,
+
+    #[command(flatten)]
     threads: ThreadArgs,
 
     #[command(flatten)]
@@ -64,12 +68,13 @@ pub struct DistanceArgs {
 pub fn run(args: &DistanceArgs) -> Result<ExitCode> {
     ensure!(has_extension(&args.output, &["npy", "csv"]), "-o writes a .npy or a .csv file");
     let mut grid = args.terrain.load(&args.map, &args.map_args)?;
-    let mover = args.options.mover(&grid)?;
-    let mover = grid.add_mover(mover)?;
-    let sources = read_points(&args.points, &grid, mover)?;
-    let targets = args.to.as_deref().map(|path| read_points(path, &grid, mover)).transpose()?;
+    let units = args.units.of(Some(&args.map), &grid, &args.map_args)?;
+    let options = units.options(&args.options);
+    let mover = grid.add_mover(options.mover(&grid)?)?;
+    let read = |path| read_points(path, &units, &grid, mover);
+    let (sources, targets) = (read(&args.points)?, args.to.as_deref().map(read).transpose()?);
     let request = DistanceRequest::new(&sources, targets.as_ref().unwrap_or(&sources));
-    let request = args.options.distances(request, &mut grid)?;
+    let request = options.distances(request, &mut grid)?;
     let file = OutputFile::reserve(&args.output)?;
     args.terrain.warn_of_idle(&grid, &args.options, Default::default());
     args.options.warn_of_idle("in a table", |key| key.name() == "indexed");
@@ -78,10 +83,11 @@ pub fn run(args: &DistanceArgs) -> Result<ExitCode> {
     let (rows, columns) = table.shape();
     let missing = table.values().iter().filter(|cost| cost.is_infinite()).count();
     file.write(|out| match has_extension(&args.output, &["csv"]) {
-        true => write_csv(out, &table, &sources),
+        true => write_csv(out, &table, &sources, &units),
         false => {
             let bounds = Rect::new(0, 0, columns.try_into()?, rows.try_into()?);
-            Ok(write_npy(out, &Raster::new(bounds, table.into_values())?)?)
+            let costs = table.into_values().into_iter().map(|cost| units.length(cost));
+            Ok(write_npy(out, &Raster::new(bounds, costs.collect())?)?)
         }
     })?;
     let (name, missing) = (args.output.display(), counted(missing as u64, "pair"));
@@ -89,18 +95,24 @@ pub fn run(args: &DistanceArgs) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn read_points(path: &Path, grid: &Grid, mover: MoverId) -> Result<Vec<Cell>> {
+fn read_points(path: &Path, units: &Units, grid: &Grid, mover: MoverId) -> Result<Vec<Cell>> {
     note_read(path);
     let file = File::open(path).with_context(|| path.display().to_string())?;
     let (mut points, mut blocked) = (Vec::new(), Vec::new());
     let columns_of = |header: &mut Header| header.take_required(COORDINATES);
     table::read(&mut decoded(file), path, COORDINATES, columns_of, |&[x, y], row, line| {
         let point = || {
-            let (point, bounds) =
-                (Cell::new(row.whole("x", x)?, row.whole("y", y)?), grid.bounds());
+            let point = match units.are_cells() {
+                true => Cell::new(row.whole("x", x)?, row.whole("y", y)?),
+                false => {
+                    units.cell(Location(Point::new(row.number("x", x)?, row.number("y", y)?)))?
+                }
+            };
             ensure!(
-                bounds.contains(point),
-                "the point {point} is outside the map, which is {bounds}"
+                grid.bounds().contains(point),
+                "the point {} is outside the map, which is {}",
+                units.text(point),
+                units.extent(grid.bounds())
             );
             Ok(point)
         };
@@ -116,14 +128,19 @@ fn read_points(path: &Path, grid: &Grid, mover: MoverId) -> Result<Vec<Cell>> {
     Ok(points)
 }
 
-fn write_csv(out: &mut dyn Write, table: &Distances, sources: &[Cell]) -> Result<()> {
+fn write_csv(
+    out: &mut dyn Write,
+    table: &Distances,
+    sources: &[Cell],
+    units: &Units,
+) -> Result<()> {
     let targets = 0..table.shape().1;
     write!(out, "x,y")?;
     targets.clone().try_for_each(|to| write!(out, ",to_{to}"))?;
-    for (from, Cell { x, y }) in sources.iter().enumerate() {
-        write!(out, "\n{x},{y}")?;
+    for (from, &source) in sources.iter().enumerate() {
+        write!(out, "\n{}", units.text(source))?;
         targets.clone().try_for_each(|to| match table.get(from, to) {
-            Some(cost) => write!(out, ",{cost}"),
+            Some(cost) => write!(out, ",{}", units.length(cost)),
             None => write!(out, ","),
         })?;
     }

@@ -49,6 +49,17 @@ fn a_path_is_in_cell_widths_or_in_map_units() {
 }
 
 #[test]
+fn a_table_of_distances_is_in_map_units() {
+    let folder = folder();
+    folder.write("p.csv", "x,y\n1001,589\n1009.5,501\n");
+    printed(&folder, "distances p.csv --map m.asc --units map -o d.csv");
+    assert_eq!(folder.read("d.csv"), "x,y,to_0,to_1\n1005.0,575.0,0,120\n1005.0,515.0,120,0\n");
+    printed(&folder, "distances p.csv --map m.asc --units map --max-cost 119 -o d.npy");
+    let table = load_raster(folder.path().join("d.npy"), &MapOptions::new()).unwrap();
+    assert_eq!(table.values(), [0.0, f32::INFINITY, f32::INFINITY, 0.0]);
+}
+
+#[test]
 fn a_ros_maps_units_run_up_from_its_origin() {
     let folder = Folder::new();
     folder.write("m.pgm", "P2 4 2 255 0 254 254 254 254 254 254 254");
