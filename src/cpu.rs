@@ -96,6 +96,13 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     prefetch_at(items.as_ptr().wrapping_add(index).cast());
 }
 
+/// The same for the first so many `bytes` of a large item.
+#[inline(always)]
+pub(crate) fn prefetch_part<T>(items: &[T], index: usize, bytes: usize) {
+    let first = items.as_ptr().wrapping_add(index).cast::<u8>();
+    (0..bytes / 64 + 1).for_each(|line| prefetch_at(first.wrapping_add(64 * line)));
+}
+
 #[inline(always)]
 fn prefetch_at(_address: *const u8) {
     #[cfg(all(target_arch = "x86_64", feature = "simd"))]

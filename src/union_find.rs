@@ -19,6 +19,12 @@ impl UnionFind {
         member
     }
 
+    /// A quick test that `member` is in the set of `root`. It may give false where it is.
+    #[inline]
+    pub fn is_under(&self, member: u32, root: u32) -> bool {
+        self.0[member as usize] == root
+    }
+
     /// The lesser of the two roots stays one.
     #[inline]
     pub fn unite(&mut self, one: u32, other: u32) {

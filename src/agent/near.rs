@@ -1,8 +1,9 @@
 //! Finding agents by where they are.
 
 use super::roster::Roster;
-use crate::crowd::{Bins, Circle, Slot, Vector};
+use crate::crowd::{Bins, Bodies, Build, Slot, Vector};
 use crate::geometry::Point;
+use crate::raster::ones;
 
 /// The side of a bin, in cells.
 const BIN_WIDTH: f64 = 3.0;
@@ -13,35 +14,53 @@ pub(super) struct Locus {
     pub radius: f64,
     pub slot: Slot,
     pub team: u32,
-}
-
-impl Circle for Locus {
-    fn centre(&self) -> Vector {
-        self.centre
-    }
-
-    fn radius(&self) -> f64 {
-        self.radius
-    }
+    group: u32,
 }
 
 /// Where the agents stood when it was made, in cells.
 #[derive(Debug, Default)]
 pub(super) struct Whereabouts {
-    bins: Bins<Locus>,
+    bins: Bins,
+    loci: Vec<Locus>,
+    largest_radius: f64,
     /// How many rows the roster had then.
     pub rows: usize,
 }
 
 impl Whereabouts {
     pub fn new(roster: &Roster) -> Self {
-        let locus = |slot: Slot| {
-            let (centre, radius) = (roster.bodies.position[slot], roster.bodies.build[slot].radius);
-            Locus { centre, radius, slot, team: roster.bodies.build[slot].team }
-        };
-        let mut bins = Bins::default();
-        bins.fill(BIN_WIDTH, &roster.slots().map(locus).collect::<Vec<_>>());
-        Self { bins, rows: roster.ids.len() }
+        let (Bodies { position, build, .. }, slots) =
+            (&roster.bodies, Vec::from_iter(roster.slots()));
+        let (mut bins, mut loci) = (Bins::default(), vec![Locus::default(); slots.len()]);
+        let indices = bins.sort(BIN_WIDTH, slots.iter().map(|&slot| position[slot]));
+        let mut largest_radius = 0.0;
+        for (&slot, &index) in slots.iter().zip(indices) {
+            let Build { radius, team, group, .. } = build[slot];
+            loci[index as usize] = Locus { centre: position[slot], radius, slot, team, group };
+            largest_radius = if radius > largest_radius { radius } else { largest_radius };
+        }
+        Self { bins, loci, largest_radius, rows: roster.ids.len() }
+    }
+
+    /// Visits each agent that is `wanted` and whose edge is at most `reach` from `point`. The test
+    /// has no branch, since no processor could predict one.
+    #[inline(always)]
+    fn visit_near(
+        &self,
+        (point, reach): (Vector, f64),
+        wanted: impl Fn(&Locus) -> bool,
+        mut visit: impl FnMut(&Locus),
+    ) {
+        self.bins.visit(point, reach + self.largest_radius, |run| {
+            for loci in self.loci[run].chunks(64) {
+                let found = loci.iter().rev().fold(0, |found, locus| {
+                    let most = reach + locus.radius;
+                    let is_near = (locus.centre - point).length_squared() <= most * most;
+                    found << 1 | u64::from(is_near & wanted(locus))
+                });
+                ones(found).for_each(|index| visit(&loci[index as usize]));
+            }
+        });
     }
 
     /// Visits the agents that are at most `distance` from a point of the world, with that distance.
@@ -62,7 +81,7 @@ impl Whereabouts {
             }
         };
         if distance >= 0.0 {
-            self.bins.visit_near(centre, reach, |locus| measure(locus.slot));
+            self.visit_near((centre, reach), |_| true, |locus| measure(locus.slot));
             (self.rows..roster.ids.len()).for_each(|row| measure(Slot(row as u32)));
         }
     }
@@ -77,12 +96,10 @@ impl Whereabouts {
     ) {
         let (bodies, build) = (&roster.bodies, &roster.bodies.build[slot]);
         let position = bodies.position[slot];
-        self.bins.visit_bins(position, reach + build.radius, |loci| {
-            for other in loci.iter().filter(|other| other.team != build.team) {
-                let gap = other.centre.distance(position) - other.radius - build.radius;
-                if gap <= reach && !bodies.are_allies(build.team, other.team) {
-                    visit(other.slot, gap);
-                }
+        let is_of_other_team = |other: &Locus| other.team != build.team;
+        self.visit_near((position, reach + build.radius), is_of_other_team, |other| {
+            if !bodies.are_allies(build.team, other.team) {
+                visit(other.slot, other.centre.distance(position) - other.radius - build.radius);
             }
         });
     }
@@ -94,16 +111,10 @@ impl Whereabouts {
         (roster, slot): (&Roster, Slot),
         point: Vector,
         reach: f64,
-        mut visit: impl FnMut(&Locus),
+        visit: impl FnMut(&Locus),
     ) {
-        let builds = &roster.bodies.build;
-        self.bins.visit_near(point, reach, |other| {
-            if other.slot != slot
-                && other.radius > 0.0
-                && builds[other.slot].group == builds[slot].group
-            {
-                visit(other);
-            }
-        });
+        let group = roster.bodies.build[slot].group;
+        let collides = |it: &Locus| (it.slot != slot) & (it.radius > 0.0) & (it.group == group);
+        self.visit_near((point, reach), collides, visit);
     }
 }

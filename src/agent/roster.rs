@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Mode, Progress};
-use super::order::{Objective, Order, Phase, Task};
+use super::order::{Engagement, Objective, Order, Phase, Task};
 use super::places::Role;
 use super::route::Target;
 use super::route::Way;
@@ -60,6 +60,8 @@ pub(super) struct Flags {
     pub place: Vector,
     /// On the way to a waypoint, it turns for the next once no more than this remains.
     pub turns_within: Option<f32>,
+    /// If it stands at a foe, the gap in cells within which that needs no attention.
+    pub watches_within: Option<f32>,
 }
 
 impl Roster {
@@ -210,11 +212,18 @@ impl Roster {
                     0.0
                 }
         };
+        let engagement = order.and_then(|order| order.engagement).filter(|_| task.foe.is_some());
+        let watched = engagement.and_then(|Engagement { notice, range, .. }| match task.phase {
+            Phase::Engaged => Some(range.min(notice)),
+            Phase::InPlace => Some(notice),
+            _ => None,
+        });
         let place =
             task.place.filter(|_| !is_chase || task.in_hand().is_some() && quarry.is_some());
         self.flags[slot] = Flags {
             is_live: true,
             turns_within: task.waypoint().map(turn),
+            watches_within: watched.map(|gap| (gap / layout.widest_cell()) as f32),
             keeps_together: task.foe.is_none()
                 && task.in_hand().and_then(|it| it.squad).is_some_and(|it| it.keeps_together),
             role: place.map(|place| place.role),
@@ -234,6 +243,25 @@ impl Roster {
         }
         let centre = quarry.map(|quarry| self.bodies.position[quarry]);
         role.map(|_| centre.map_or(place, |centre| centre + place))
+    }
+
+    /// Whether an agent stands at a foe that may be gone, or no longer near enough. It reads no more
+    /// than the columns, since most of those who fight stand so for many steps.
+    #[inline]
+    pub fn may_have_lost_foe(&self, slot: Slot) -> bool {
+        self.flags[slot].watches_within.is_some_and(|gap| self.may_be_beyond(slot, gap))
+    }
+
+    fn may_be_beyond(&self, slot: Slot, gap: f32) -> bool {
+        let Bodies { position, build, .. } = &self.bodies;
+        let Some(foe) = build[slot].quarry.filter(|&foe| self.flags[foe].is_live) else {
+            return true;
+        };
+        // In cells, radii are too large where those are not square, or where they are the least.
+        let radii = (build[slot].radius + build[foe].radius - 2.0 * LEAST_RADIUS)
+            * (self.layout.narrowest_cell() / self.layout.widest_cell());
+        position[slot].distance(position[foe]) >= (radii + f64::from(gap)) * (1.0 - 1e-6) - 1e-5
+            || self.bodies.are_friends(&build[slot], &build[foe])
     }
 
     pub fn remaining(&self, slot: Slot) -> f64 {

@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use super::vector::load;
 use super::wide::{NONE, WideLine};
 use super::{Line, SIDE, UNREACHED};
+use crate::cpu::{Vectors, vectorized};
 
 /// The units that each position of an edge costs.
 #[derive(Clone, Debug)]
@@ -23,11 +24,14 @@ impl Edge {
     /// Takes `costs` above `base`, of which some position is reached.
     #[inline(always)]
     pub(super) fn set_narrow(&mut self, base: u64, costs: &Line) {
-        let least = costs.iter().fold(UNREACHED, |least, &cost| least.min(cost));
-        (self.base, self.wide) = (base + u64::from(least), None);
-        for (offset, &cost) in self.offsets.iter_mut().zip(costs) {
-            *offset = if cost == UNREACHED { cost } else { cost - least };
-        }
+        (self.base, self.offsets) = vectorized!(Vectors::widest(), |simd| {
+            let (costs, least) = (load(simd, costs), load(simd, costs).reduce_min());
+            (
+                base + u64::from(least),
+                costs.simd_eq(UNREACHED).select(costs, costs - least).to_array(),
+            )
+        });
+        self.wide = None;
     }
 
     #[cold]

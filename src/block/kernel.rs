@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::prices::{CellPrices, StepTable};
+use super::prices::{CellPrices, Even, StepTable};
 use super::settled::Arrivals;
 use super::tile::Tile;
 use super::wide::{NONE, WideLine, WideSquare, WideSteps};
@@ -21,6 +21,7 @@ const WIDE_WORK: u32 = 32;
 pub(crate) struct Kernel {
     vectors: Vectors,
     tile: Tile,
+    form: Form,
     cell_prices: CellPrices,
     step_table: StepTable,
     /// What narrow costs count from.
@@ -74,19 +75,29 @@ impl Wide {
     }
 }
 
+/// Which prices hold for the loaded block.
+#[derive(Clone, Copy)]
+enum Form {
+    Even(Even),
+    ByEntered,
+    ByLeft,
+    Table,
+}
+
 /// Runs `$work` with `$steps` as the quickest form of the loaded block's steps.
 macro_rules! with_steps {
     ($kernel:ident, |$steps:ident| $work:expr) => {
-        match $kernel.tile.short_form() {
-            Some(Charge::Entered) => {
+        match $kernel.form {
+            Form::Even(ref $steps) => $work,
+            Form::ByEntered => {
                 let $steps = &$kernel.cell_prices.by_entered();
                 $work
             }
-            Some(_) => {
+            Form::ByLeft => {
                 let $steps = &$kernel.cell_prices.by_left();
                 $work
             }
-            None => {
+            Form::Table => {
                 let $steps = &$kernel.step_table;
                 $work
             }
@@ -104,6 +115,7 @@ impl Kernel {
             vectors,
             improved: 0,
             tile: Tile::new(),
+            form: Form::Table,
             cell_prices: CellPrices::new(),
             step_table: StepTable::new(),
             base: 0,
@@ -121,19 +133,22 @@ impl Kernel {
         self.work += LOADING_WORK;
         let has_heights =
             pricing.slopes.is_some() || pricing.cliffs.is_some_and(|all| all.may_lie_in(block));
-        let is_priced = vectorized!(self.vectors, |simd| {
+        self.form = vectorized!(self.vectors, |simd| {
             self.tile.load(simd, pricing, block, &open);
             if has_heights {
                 self.work += NARROW_WORK;
                 self.tile.load_heights(simd, pricing, block);
             }
-            let is_short = self.tile.short_form().is_some();
-            if is_short {
-                self.cell_prices.fill(simd, &self.tile);
+            match (self.tile.even_weight(), self.tile.short_form()) {
+                (Some(weight), _) => Form::Even(Even::new(&self.tile, weight)),
+                (None, Some(charge)) => {
+                    self.cell_prices.fill(simd, &self.tile);
+                    if charge == Charge::Entered { Form::ByEntered } else { Form::ByLeft }
+                }
+                (None, None) => Form::Table,
             }
-            is_short
         });
-        if !is_priced {
+        if matches!(self.form, Form::Table) {
             self.tabulate_steps();
         }
     }
@@ -190,7 +205,10 @@ impl Kernel {
             self.improved = sweep::improved_sides(simd, entered, costs);
             (self.is_wide, self.work) = (false, self.work + pairs * NARROW_WORK);
             // A sum that did not fit began at a position that is within a step of the limit.
-            edges.is_none() || sweep::dearest(simd, &costs[0]) < room as u32
+            let longest_way = (SIDE * SIDE) as f32 * self.tile.dearest_step;
+            let is_far_below = || sweep::dearest(simd, entered) as f32 + longest_way < room;
+            (edges.is_none() || seeds.priced.is_empty() && is_far_below())
+                || sweep::dearest(simd, &costs[0].0) < room as u32
         })
     }
 
@@ -265,10 +283,9 @@ impl Kernel {
         if let Some(wide) = self.wide() {
             return Improvement::between(&wide.entered[side as usize], &wide.line(side));
         }
-        let (new, old, mut offsets) = (self.line(side), &self.entered[side as usize], [0; SIDE]);
-        for at in 0..SIDE {
-            offsets[at] = if new[at] == old[at] { UNREACHED } else { new[at] };
-        }
+        let (new, old) = (*self.line(side), self.entered[side as usize]);
+        let offsets =
+            std::array::from_fn(|at| if new[at] == old[at] { UNREACHED } else { new[at] });
         Improvement { base: self.base, offsets }
     }
 

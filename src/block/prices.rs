@@ -6,9 +6,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 
-use super::tile::{Column, Tile, spread};
+use super::tile::{Column, Tile};
 use super::vector::{Row, from_next, from_previous, load, transpose};
-use super::{FORBIDDEN, Face, SIDE, Square};
+use super::{FORBIDDEN, Face, Line, SIDE, Square};
 use crate::movement::Corners;
 
 /// Drops the fraction. A step too dear for a narrow sum becomes forbidden.
@@ -26,7 +26,8 @@ fn truncate<S: Simd>(units: f32x16<S>) -> Row<S> {
 pub(super) trait Steps {
     /// How many sweeps in a row must change nothing before no sweep can. Each sweep settles its
     /// own directions, so 3 is always enough. It is 2 if a straight step never costs more than a
-    /// diagonal and a straight one that lead to the same place.
+    /// diagonal and a straight one that lead to the same place, and 0 if one sweep each way is all
+    /// that any path needs.
     const QUIET_SWEEPS: u32;
 
     /// What row `to` would cost by a step from each [`Column`] of row `from`, which has `costs`.
@@ -51,64 +52,133 @@ pub(super) trait Steps {
 pub(super) struct CellPrices {
     straight: [Square; 2],
     diagonal: [Square; 2],
-    /// [`FORBIDDEN`] if a closed side forbids a diagonal step, or 0.
-    side_bit: u32,
+    /// [`FORBIDDEN`] where it is closed, and otherwise 0.
+    closed: [Square; 2],
+    /// Whether a closed side forbids a diagonal step.
+    is_strict: bool,
+}
+
+/// The units of a straight and of a diagonal step of one weight.
+#[inline(always)]
+fn units_at(tile: &Tile, weight: f32) -> [u32; 2] {
+    let [straight, diagonal] = [0, 1]
+        .map(|length| (weight.min(heaviest(tile)) * tile.units[length] + tile.rounding) as u32);
+    [straight, diagonal | no_diagonals(tile)]
+}
+
+/// A limit on weights, which keeps the bit for "closed" apart from the cost.
+#[inline(always)]
+fn heaviest(tile: &Tile) -> f32 {
+    (FORBIDDEN - 1024) as f32 / tile.units[1]
+}
+
+#[inline(always)]
+fn no_diagonals(tile: &Tile) -> u32 {
+    if tile.corners == Corners::Never { FORBIDDEN } else { 0 }
 }
 
 impl CellPrices {
     pub fn new() -> Self {
-        Self { straight: [Square::UNREACHED; 2], diagonal: [Square::UNREACHED; 2], side_bit: 0 }
+        let faces = [Square::UNREACHED; 2];
+        Self { straight: faces, diagonal: faces, closed: faces, is_strict: false }
     }
 
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, tile: &Tile) {
-        self.side_bit = if tile.corners == Corners::Strict { FORBIDDEN } else { 0 };
-        let no_diagonals = if tile.corners == Corners::Never { FORBIDDEN } else { 0 };
-        let ([straight, straight_across], [diagonal, diagonal_across]) =
-            (&mut self.straight, &mut self.diagonal);
-        // The limit keeps the bit for "closed" apart from the cost.
-        let heaviest = (FORBIDDEN - 1024) as f32 / tile.units[1];
-        if !tile.has_weights {
-            let [step, longer] = [0, 1]
-                .map(|length| (heaviest.min(1.0) * tile.units[length] + tile.rounding) as u32);
-            for (line, &open) in straight.0.iter_mut().zip(&tile.open.0) {
-                ((spread(simd, !open) & FORBIDDEN) | step).store_array(line);
+        self.is_strict = tile.corners == Corners::Strict;
+        let [closed, closed_across] = &mut self.closed;
+        if let Some(weight) = tile.level {
+            for (line, &open) in closed.0.iter_mut().zip(&tile.open.0) {
+                closed_bits(simd, open).store_array(line);
             }
-            transpose(simd, straight, straight_across);
-            for (from, to) in [(straight, diagonal), (straight_across, diagonal_across)] {
-                for (from, to) in from.0.iter().zip(&mut to.0) {
-                    ((load(simd, from) + (longer - step)) | no_diagonals).store_array(to);
+            transpose(simd, closed, closed_across);
+            let [step, longer] = units_at(tile, weight);
+            for face in 0..2 {
+                for row in 0..SIDE {
+                    let closed = load(simd, &self.closed[face].0[row]);
+                    (closed | step).store_array(&mut self.straight[face].0[row]);
+                    (closed | longer).store_array(&mut self.diagonal[face].0[row]);
                 }
             }
             return;
         }
+        let ([straight, straight_across], [diagonal, diagonal_across]) =
+            (&mut self.straight, &mut self.diagonal);
+        let (most, no_diagonals) = (heaviest(tile).to_bits(), no_diagonals(tile));
         for row in 0..SIDE {
-            let weight =
-                load(simd, &tile.weights[0].0[row]).min(heaviest.to_bits()).bitcast::<f32x16<S>>();
-            let closed = spread(simd, !tile.open.0[row]) & FORBIDDEN;
-            (truncate(weight * tile.units[0] + tile.rounding) | closed)
+            let weight = load(simd, &tile.weights[0].0[row]).min(most).bitcast::<f32x16<S>>();
+            let bits = closed_bits(simd, tile.open.0[row]);
+            bits.store_array(&mut closed.0[row]);
+            (truncate(weight * tile.units[0] + tile.rounding) | bits)
                 .store_array(&mut straight.0[row]);
-            (truncate(weight * tile.units[1] + tile.rounding) | closed | no_diagonals)
+            (truncate(weight * tile.units[1] + tile.rounding) | bits | no_diagonals)
                 .store_array(&mut diagonal.0[row]);
         }
         transpose(simd, straight, straight_across);
         transpose(simd, diagonal, diagonal_across);
+        for (from, to) in straight_across.0.iter().zip(&mut closed_across.0) {
+            (load(simd, from) & FORBIDDEN).store_array(to);
+        }
     }
 
     #[inline(always)]
     pub fn by_entered(&self) -> ByEntered<'_> {
-        ByEntered(self, self.side_bit)
+        ByEntered(self, self.sides())
     }
 
     #[inline(always)]
     pub fn by_left(&self) -> ByLeft<'_> {
-        ByLeft(self, self.side_bit)
+        ByLeft(self, self.sides())
     }
 
+    /// The positions that forbid a diagonal step beside them.
     #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, face: Face, row: usize) -> (Row<S>, Row<S>) {
-        let face = face as usize;
-        (load(simd, &self.straight[face].0[row]), load(simd, &self.diagonal[face].0[row]))
+    fn sides(&self) -> &[Square; 2] {
+        static NONE: [Square; 2] = [Square([[0; SIDE]; SIDE]); 2];
+        if self.is_strict { &self.closed } else { &NONE }
+    }
+}
+
+/// [`FORBIDDEN`] in each column whose bit is clear.
+#[inline(always)]
+fn closed_bits<S: Simd>(simd: S, open: u16) -> Row<S> {
+    const SHIFTS: Line = [30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15];
+    (Row::splat(simd, !u32::from(open)) << load(simd, &SHIFTS)) & FORBIDDEN
+}
+
+#[inline(always)]
+fn row_of<S: Simd>(simd: S, faces: &[Square; 2], face: Face, row: usize) -> Row<S> {
+    load(simd, &faces[face as usize].0[row])
+}
+
+/// For each column, the lesser of the values in the two beside it.
+#[inline(always)]
+fn least_beside<S: Simd>(row: Row<S>) -> Row<S> {
+    from_previous(row, FORBIDDEN).min(from_next(row, FORBIDDEN))
+}
+
+/// The steps of a block that is all open and of one weight.
+#[derive(Clone, Copy)]
+pub(super) struct Even {
+    straight: u32,
+    diagonal: u32,
+}
+
+impl Even {
+    #[inline(always)]
+    pub fn new(tile: &Tile, weight: f32) -> Self {
+        let [straight, diagonal] = units_at(tile, weight);
+        Self { straight, diagonal }
+    }
+}
+
+impl Steps for Even {
+    const QUIET_SWEEPS: u32 = 0;
+
+    #[inline(always)]
+    fn arrivals<S: Simd>(&self, _: Face, costs: Row<S>, _: usize, _: usize) -> [Row<S>; 3] {
+        let moved = costs + self.diagonal;
+        [costs + self.straight, from_previous(moved, FORBIDDEN), from_next(moved, FORBIDDEN)]
     }
 }
 
@@ -122,15 +192,18 @@ impl CellPrices {
 ///   to:    side  ╲ entered
 /// ```
 #[derive(Clone, Copy)]
-pub(super) struct ByEntered<'a>(&'a CellPrices, u32);
+pub(super) struct ByEntered<'a>(&'a CellPrices, &'a [Square; 2]);
 
 impl ByEntered<'_> {
     /// The straight arrivals, the costs that diagonal steps leave with, and those steps.
     #[inline(always)]
     fn parts<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {
-        let ((straight, diagonal), bit) = (self.0.rows(costs.simd, face, to), self.1);
-        let (origin_row, _) = self.0.rows(costs.simd, face, from);
-        [costs + straight, costs | (straight & bit), diagonal | (origin_row & bit)]
+        let (&Self(prices, sides), simd) = (self, costs.simd);
+        [
+            costs + row_of(simd, &prices.straight, face, to),
+            costs | row_of(simd, sides, face, to),
+            row_of(simd, &prices.diagonal, face, to) | row_of(simd, sides, face, from),
+        ]
     }
 }
 
@@ -153,26 +226,25 @@ impl Steps for ByEntered<'_> {
         old: Row<S>,
     ) -> Row<S> {
         let [straight, leaving, step] = self.parts(face, costs, from, to);
-        let diagonal = from_previous(leaving, FORBIDDEN).min(from_next(leaving, FORBIDDEN)) + step;
-        old.min(straight).min(diagonal)
+        old.min(straight).min(least_beside(leaving) + step)
     }
 }
 
 /// Steps that cost by the position left, which is open.
 #[derive(Clone, Copy)]
-pub(super) struct ByLeft<'a>(&'a CellPrices, u32);
+pub(super) struct ByLeft<'a>(&'a CellPrices, &'a [Square; 2]);
 
 impl ByLeft<'_> {
-    /// The straight arrivals, the diagonal ones before they are shifted, and what forbids those.
+    /// The straight arrivals, the diagonal ones before they are shifted, what forbids those, and what
+    /// forbids all.
     #[inline(always)]
-    fn parts<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {
-        let ((straight, diagonal), bit) = (self.0.rows(costs.simd, face, from), self.1);
-        let (entered, _) = self.0.rows(costs.simd, face, to);
-        let closed = entered & FORBIDDEN;
+    fn parts<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 4] {
+        let (&Self(prices, sides), simd) = (self, costs.simd);
         [
-            (costs + straight) | closed,
-            (costs + diagonal) | (entered & bit),
-            closed | (straight & bit),
+            costs + row_of(simd, &prices.straight, face, from),
+            (costs + row_of(simd, &prices.diagonal, face, from)) | row_of(simd, sides, face, to),
+            row_of(simd, sides, face, from),
+            row_of(simd, &prices.closed, face, to),
         ]
     }
 }
@@ -182,8 +254,13 @@ impl Steps for ByLeft<'_> {
 
     #[inline(always)]
     fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {
-        let [straight, moved, closed] = self.parts(face, costs, from, to);
-        [straight, from_previous(moved, FORBIDDEN) | closed, from_next(moved, FORBIDDEN) | closed]
+        let [straight, moved, side, closed] = self.parts(face, costs, from, to);
+        let barred = side | closed;
+        [
+            straight | closed,
+            from_previous(moved, FORBIDDEN) | barred,
+            from_next(moved, FORBIDDEN) | barred,
+        ]
     }
 
     #[inline(always)]
@@ -195,9 +272,8 @@ impl Steps for ByLeft<'_> {
         to: usize,
         old: Row<S>,
     ) -> Row<S> {
-        let [straight, moved, closed] = self.parts(face, costs, from, to);
-        let diagonal = from_previous(moved, FORBIDDEN).min(from_next(moved, FORBIDDEN)) | closed;
-        old.min(straight).min(diagonal)
+        let [straight, moved, side, closed] = self.parts(face, costs, from, to);
+        old.min(straight.min(least_beside(moved) | side) | closed)
     }
 }
 

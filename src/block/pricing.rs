@@ -139,12 +139,11 @@ impl<'a> Pricing<'a> {
             .chain(self.surcharges.iter().map(|paid| paid.0))
             .filter(|_| is_inside)
         {
-            // What lies in other sectors is left out.
-            let (values, rows) =
-                (plane.sector(origin.sector()), (SECTOR - origin.y() % SECTOR) as usize);
-            for first in (origin.in_sector()..).step_by(SECTOR as usize).take(rows.min(SIDE)) {
-                prefetch(values, first);
-                prefetch(values, first + SIDE - 1);
+            // What lies in other sectors is missed, which is cheaper than finding it.
+            let values = &plane.sector(origin.sector())[origin.in_sector()..];
+            for row in 0..SIDE {
+                prefetch(values, row * SECTOR as usize);
+                prefetch(values, row * SECTOR as usize + SIDE - 1);
             }
         }
     }

@@ -20,6 +20,14 @@ pub(super) fn relax<S: Simd, P: Steps>(
 ) -> u32 {
     let (mut face, first_row) = entry.row();
     let (mut pairs, mut quiet) = (0, 0);
+    if P::QUIET_SWEEPS == 0 {
+        // A path from the other two edges may need the first pair, which is not made again.
+        for side in face.other().ends() {
+            for (line, &cost) in costs[face as usize].0.iter_mut().zip(&edges[side as usize]) {
+                line[side.row().1] = line[side.row().1].min(cost);
+            }
+        }
+    }
     loop {
         let square = &mut costs[face as usize];
         // Each face brings two of the edges in, which the other face must then see.
@@ -33,7 +41,9 @@ pub(super) fn relax<S: Simd, P: Steps>(
             }
         }
         quiet = if took_edges { 0 } else { quiet };
-        if pairs > 0 && P::QUIET_SWEEPS == 2 {
+        if P::QUIET_SWEEPS == 0 {
+            sweep_both_ways(simd, steps, face, square);
+        } else if pairs > 0 && P::QUIET_SWEEPS == 2 {
             quiet = if sweep_both_ways(simd, steps, face, square) { 0 } else { 2 };
         } else {
             for down in [first_row == 0, first_row != 0] {
@@ -41,17 +51,21 @@ pub(super) fn relax<S: Simd, P: Steps>(
                     true => sweep::<S, P, true>(simd, steps, face, square),
                     false => sweep::<S, P, false>(simd, steps, face, square),
                 };
-                quiet = if changed { 0 } else { quiet + 1 };
+                // With two quiet sweeps the next pair decides, so this one need not look for changes.
+                quiet = if P::QUIET_SWEEPS == 2 || changed { 0 } else { quiet + 1 };
             }
         }
         pairs += 1;
-        if pairs > 1 && quiet >= P::QUIET_SWEEPS && !took_edges {
+        if P::QUIET_SWEEPS > 0 && pairs > 1 && quiet >= P::QUIET_SWEEPS && !took_edges {
             return pairs;
         }
         let [upright, transposed] = costs;
         match face {
             Face::Upright => transpose(simd, upright, transposed),
             Face::Transposed => transpose(simd, transposed, upright),
+        }
+        if P::QUIET_SWEEPS == 0 && pairs == 2 {
+            return pairs;
         }
         face = face.other();
     }
@@ -112,9 +126,9 @@ pub(super) fn improved_sides<S: Simd>(simd: S, edges: &[Line; 4], costs: &[Squar
 
 /// The greatest cost that was reached, or 0.
 #[inline(always)]
-pub(super) fn dearest<S: Simd>(simd: S, costs: &Square) -> u32 {
+pub(super) fn dearest<S: Simd>(simd: S, lines: &[Line]) -> u32 {
     let mut most = Row::splat(simd, 0);
-    for line in &costs.0 {
+    for line in lines {
         most = most.max((load(simd, line) + 1) & UNREACHED);
     }
     most.reduce_max()
@@ -134,23 +148,49 @@ pub(super) fn below<S: Simd>(simd: S, costs: &Square, limit: u32) -> Mask {
 #[inline(always)]
 pub(super) fn arrivals<S: Simd, P: Steps>(simd: S, steps: &P, costs: &[Square; 2]) -> Arrivals {
     use Direction::*;
-    let [upright, transposed] = costs;
     let mut found = Arrivals::default();
+    // Four short loops, each of which has all that it needs in registers.
+    arrive::<S, P, true, 3>(
+        simd,
+        steps,
+        Face::Upright,
+        costs,
+        [South, SouthEast, SouthWest],
+        &mut found,
+    );
+    arrive::<S, P, false, 3>(
+        simd,
+        steps,
+        Face::Upright,
+        costs,
+        [North, NorthEast, NorthWest],
+        &mut found,
+    );
+    arrive::<S, P, true, 1>(simd, steps, Face::Transposed, costs, [East], &mut found);
+    arrive::<S, P, false, 1>(simd, steps, Face::Transposed, costs, [West], &mut found);
+    found
+}
+
+/// Notes the arrivals of one sweep, whose steps from the first few columns go in these `directions`.
+#[inline(always)]
+fn arrive<S: Simd, P: Steps, const DOWN: bool, const N: usize>(
+    simd: S,
+    steps: &P,
+    face: Face,
+    costs: &[Square; 2],
+    directions: [Direction; N],
+    found: &mut Arrivals,
+) {
+    let (rows, mut masks) = (&costs[face as usize].0, [Mask::EMPTY; N]);
     for upper in 0..SIDE - 1 {
-        for (from, to, directions, sideways) in [
-            (upper, upper + 1, [South, SouthEast, SouthWest], East),
-            (upper + 1, upper, [North, NorthEast, NorthWest], West),
-        ] {
-            let by_step = steps.arrivals(Face::Upright, load(simd, &upright.0[from]), from, to);
-            for column in 0..3 {
-                let tight = by_step[column].simd_eq(load(simd, &upright.0[to]));
-                found.0[directions[column] as usize].0[to] = tight.to_bitmask() as u16;
-            }
-            let [straight, ..] =
-                steps.arrivals(Face::Transposed, load(simd, &transposed.0[from]), from, to);
-            found.0[sideways as usize].0[to] =
-                straight.simd_eq(load(simd, &transposed.0[to])).to_bitmask() as u16;
+        let (from, to) = if DOWN { (upper, upper + 1) } else { (upper + 1, upper) };
+        let by_step = steps.arrivals(face, load(simd, &rows[from]), from, to);
+        for column in 0..N {
+            masks[column].0[to] =
+                by_step[column].simd_eq(load(simd, &rows[to])).to_bitmask() as u16;
         }
     }
-    found
+    for column in 0..N {
+        found.0[directions[column] as usize] = masks[column];
+    }
 }

@@ -77,6 +77,22 @@ impl Case {
         kernel.load(&pricing, BLOCK, self.open);
         kernel.relax([&Edge::UNREACHED; 4], &seeds, self.entry);
         self.compare(&kernel.settled(), &expected);
+        // Seeds on the edges may as well come as edges that no other block has evened out.
+        let mut lines = [[UNREACHED; SIDE]; 4];
+        for &(column, row) in &self.seeds {
+            let on =
+                [(row == 0, column), (row == 15, column), (column == 0, row), (column == 15, row)];
+            if let Some(side) =
+                on.iter().position(|it| it.0).filter(|_| self.weights.iter().all(|&it| it < 9.0))
+            {
+                lines[side][on[side].1] = 0;
+                seeds.free.0[row] &= !(1 << column);
+                kernel.relax_lines(lines, &seeds, self.entry);
+                self.compare(&kernel.settled(), &expected);
+            }
+        }
+        self.seeds.iter().for_each(|&seed| seeds.free.set(seed));
+        kernel.relax([&Edge::UNREACHED; 4], &seeds, self.entry);
         // Its own edges leave nothing to improve, in either width.
         let mut edges = [Edge::UNREACHED; 4];
         kernel.improved_sides().for_each(|side| kernel.write_edge(side, &mut edges[side as usize]));
@@ -113,20 +129,22 @@ impl Case {
 #[test]
 fn a_block_gets_the_costs_and_steps_of_dijkstras_algorithm_on_every_instruction_set() {
     let weights = prop_oneof![
-        vec(Just(1.0), SIDE * SIDE),
+        select(&[1.0, 1.0, 2.5, 900.0][..]).prop_map(|weight| vec![weight; SIDE * SIDE]),
         vec(1.0_f32..9.0, SIDE * SIDE),
         vec(select(&[0.0, 1.0, 1.0, 2.5][..]), SIDE * SIDE),
         vec(select(&[1.0, 300.0, 300.0, 900.0][..]), SIDE * SIDE),
         vec(select(&[1.0, 1.0, 1e6, 1e12][..]), SIDE * SIDE),
     ];
-    let open =
-        any::<[[u16; 2]; SIDE]>().prop_map(|rows| Mask(rows.map(|[one, other]| one | other)));
+    let open = prop_oneof![
+        3 => any::<[[u16; 2]; SIDE]>().prop_map(|rows| Mask(rows.map(|[one, other]| one | other))),
+        1 => Just(Mask([u16::MAX; SIDE])),
+    ];
     let charges = select(&[Charge::Entered, Charge::Left, Charge::Mean, Charge::Lesser][..]);
     let rules = (select(&Corners::ALL[..]), charges, select(&Side::ALL[..]));
     let cases = (weights, open, vec((0..SIDE, 0..SIDE), 1..3), rules);
     let config = Config {
         rng_seed: RngSeed::Fixed(1),
-        cases: 200,
+        cases: 300,
         max_shrink_iters: 0,
         ..Config::default()
     };

@@ -51,7 +51,9 @@ pub(super) struct Tile {
     pub open: Mask,
     /// The bits of each weight, if it `has_weights` or `is_whole`.
     pub weights: [Square; 2],
-    pub has_weights: bool,
+    has_weights: bool,
+    /// The one weight that all its steps pay, if there is such a one.
+    pub level: Option<f32>,
     is_whole: bool,
     /// The bits of each height, if there are `slope_units`.
     heights: [Square; 2],
@@ -76,6 +78,7 @@ impl Tile {
             open: Mask::EMPTY,
             weights: faces,
             has_weights: false,
+            level: None,
             is_whole: false,
             heights: faces,
             barred: faces,
@@ -103,25 +106,26 @@ impl Tile {
             (most, is_level) = self.heaviest(simd, pricing.charge);
         }
         // On level ground every charge is the same.
-        let by_both = matches!(pricing.charge, Charge::Mean | Charge::Lesser);
-        self.charge = if by_both && is_level { Charge::Entered } else { pricing.charge };
+        self.charge = if is_level { Charge::Entered } else { pricing.charge };
+        self.level = is_level.then_some(most);
         self.dearest_step = most * self.units[1] + 1.0;
     }
 
-    /// The greatest weight that a step may pay, and for a charge by both positions, whether it is
-    /// the only one.
+    /// The greatest weight that a step may pay, and whether it is known to be the only one.
     #[inline(always)]
     fn heaviest<S: Simd>(&self, simd: S, charge: Charge) -> (f32, bool) {
         // Weights order as their bits do.
-        let (lines, mut most) = (&self.weights[0].0, Row::splat(simd, 0));
+        let lines = &self.weights[0].0;
+        let (mut most, mut least) = (Row::splat(simd, 0), Row::splat(simd, u32::MAX));
         for line in lines {
-            most = most.max(load(simd, line));
+            (most, least) = (most.max(load(simd, line)), least.min(load(simd, line)));
         }
-        let most = most.reduce_max();
-        if matches!(charge, Charge::Entered | Charge::Left)
-            && f32::from_bits(most) * self.units[1] < LIGHT
+        let (weight, is_level) =
+            (f32::from_bits(most.reduce_max()), least.reduce_min() == most.reduce_max());
+        if is_level
+            || matches!(charge, Charge::Entered | Charge::Left) && weight * self.units[1] < LIGHT
         {
-            return (f32::from_bits(most), false);
+            return (weight, is_level);
         }
         let (mut most, mut least) = (Row::splat(simd, 0), Row::splat(simd, u32::MAX));
         for (line, &open) in lines.iter().zip(&self.open.0) {
@@ -233,6 +237,14 @@ impl Tile {
         closed.bitcast::<i32x16<S>>().simd_lt(0).select(f32x16::splat(simd, f32::INFINITY), units)
     }
 
+    /// The weight of a block that is all open, and whose steps pay that and nothing else.
+    #[inline(always)]
+    pub fn even_weight(&self) -> Option<f32> {
+        let is_flat = !self.has_cliffs && self.slope_units.is_none();
+        let is_open = self.open == Mask([u16::MAX; _]);
+        self.level.filter(|_| is_open && is_flat && self.units[0] == self.units[2])
+    }
+
     /// The shorter form that its rules have, if any.
     pub fn short_form(&self) -> Option<Charge> {
         let is_flat = !self.has_cliffs && self.slope_units.is_none();
@@ -244,7 +256,7 @@ impl Tile {
 
 /// All ones in each column whose bit is set.
 #[inline(always)]
-pub(super) fn spread<S: Simd>(simd: S, bits: u16) -> Row<S> {
+fn spread<S: Simd>(simd: S, bits: u16) -> Row<S> {
     mask32x16::from_bitmask(simd, bits.into()).to_vector().bitcast()
 }
 

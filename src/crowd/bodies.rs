@@ -168,6 +168,11 @@ impl Wish {
     };
 
     #[inline]
+    pub fn is_asleep(&self) -> bool {
+        self.time == 0.0
+    }
+
+    #[inline]
     pub fn walks(&self) -> bool {
         self.pace > 0.0
     }
@@ -189,13 +194,53 @@ pub(super) struct Body<'a> {
     pub wish: &'a Wish,
 }
 
-impl Bodies {
-    #[inline]
-    pub(super) fn row<'a>(&'a self, slot: Slot, wishes: &'a [Wish]) -> Body<'a> {
-        let (build, gait) = (&self.build[slot], &self.gait[slot]);
-        Body { slot, position: &self.position[slot], build, gait, wish: &wishes[slot.0 as usize] }
+/// The columns that steering reads. They are cut to one length, so one check of a slot serves all.
+#[derive(Clone, Copy)]
+pub(super) struct Columns<'a> {
+    pub bodies: &'a Bodies,
+    position: &'a [Vector],
+    build: &'a [Build],
+    gait: &'a [Gait],
+    wishes: &'a [Wish],
+}
+
+impl<'a> Columns<'a> {
+    #[inline(always)]
+    pub fn new(bodies: &'a Bodies, wishes: &'a [Wish]) -> Self {
+        let (Bodies { position, build, gait, .. }, rows) = (bodies, ..wishes.len());
+        let (position, build, gait) = (&position[..][rows], &build[..][rows], &gait[..][rows]);
+        Self { bodies, position, build, gait, wishes }
     }
 
+    #[inline(always)]
+    pub fn row(self, slot: Slot) -> Body<'a> {
+        let (Self { position, build, gait, wishes, .. }, row) = (self, slot.0 as usize);
+        let wish = &wishes[row];
+        Body { slot, position: &position[row], build: &build[row], gait: &gait[row], wish }
+    }
+}
+
+impl Build {
+    /// Whether it pushes, and is pushed by, every friend of its mass that is loose too.
+    #[inline(always)]
+    pub(super) fn is_loose(&self) -> bool {
+        matches!(self.stance, Stance::Free | Stance::Approaching) & self.quarry.is_none()
+    }
+
+    /// Whether a friend may push it. The slots are its own and the friend's.
+    #[inline(always)]
+    pub(super) fn yields_to(&self, pusher: &Self, [own, theirs]: [Slot; 2]) -> bool {
+        let yields = match self.stance {
+            Stance::Free | Stance::Approaching => true,
+            Stance::Settled => pusher.stance == Stance::Settled || pusher.site != self.site,
+            Stance::Planted => self.quarry == Some(theirs),
+            Stance::Holding => false,
+        };
+        yields && pusher.mass >= self.mass && pusher.quarry != Some(own)
+    }
+}
+
+impl Bodies {
     #[inline]
     pub fn are_friends(&self, one: &Build, other: &Build) -> bool {
         one.team == other.team || self.are_allies(one.team, other.team)
@@ -211,14 +256,6 @@ impl Bodies {
     #[inline]
     pub fn may_push(&self, one: Slot, other: Slot) -> bool {
         let (pusher, pushed) = (&self.build[one], &self.build[other]);
-        let yields = match pushed.stance {
-            Stance::Free | Stance::Approaching => true,
-            Stance::Settled => pusher.stance == Stance::Settled || pusher.site != pushed.site,
-            Stance::Planted => pushed.quarry == Some(one),
-            Stance::Holding => false,
-        };
-        (yields && pusher.mass >= pushed.mass)
-            && self.are_friends(pusher, pushed)
-            && pusher.quarry != Some(other)
+        self.are_friends(pusher, pushed) && pushed.yields_to(pusher, [other, one])
     }
 }

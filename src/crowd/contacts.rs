@@ -5,10 +5,14 @@
 //! that keep to it cannot pass through each other at any speed. Pushing is position-based dynamics
 //! (Müller, Heidelberger, Hennix and Ratcliff, 2007), with shares that follow right of way.
 
-use super::bodies::MOST_STRIDES;
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::bodies::{Body, Columns, MOST_STRIDES};
 use super::half_plane::nearest_within;
 use super::neighbours::Neighbour;
-use super::{Bodies, HalfPlane, Slot, Vector, Wish};
+use super::{HalfPlane, Slot, Vector, Wish};
+use crate::cpu::prefetch;
 
 /// The most that two bodies overlap, as a share of their summed radii. The promise is a tenth.
 const MOST_OVERLAP: f64 = 0.095;
@@ -29,45 +33,113 @@ const ENEMY_SQUEEZE: f64 = 0.04;
 const ROLLING: f64 = 0.09;
 /// A body that is only jostled by less than this many strides stays where it is.
 const LEAST_JOSTLE: f64 = 0.01;
+/// Once it has been awake for the first time with nobody getting on beside it, that grows by as much
+/// again in each of the second. Idle bodies could otherwise push each other to and fro for ever.
+const STIFFENING: (f32, f32) = (20.0, 4.0);
 /// A shorter move than this, in cells, is only rounding, and a cornered body would creep by it.
 const LEAST_MOVE: f64 = 1e-8;
 
 /// A body of an island.
 #[derive(Debug)]
 struct Member {
-    slot: Slot,
-    rank: f64,
+    /// The move that it has been granted so far, and the one that it is trying for.
+    shift: Vector,
+    wanted: Vector,
     radius: f64,
     stride: f64,
     last_shift: Vector,
+    least_jostle: f64,
     /// Its ranges of the island's contacts and walls.
-    contacts: std::ops::Range<u32>,
-    walls: std::ops::Range<u32>,
-    /// The move that it is trying for, and the one that it has been granted so far.
-    wanted: Vector,
-    shift: Vector,
+    contacts: Range<u32>,
+    walls: Range<u32>,
+    /// Where it comes in the order of rank.
+    turn: u32,
+    has_rank: bool,
     /// Whether its move has changed since it last pushed others.
     unsettled: bool,
 }
 
+/// How far a member may close on another. A limit that does not apply is infinite.
 #[derive(Debug)]
 struct Contact {
-    /// The other body's index among the members.
-    other: usize,
     normal: Vector,
-    gap: f64,
-    summed_radii: f64,
-    kind: Kind,
+    /// By right of way: this, and what the other leaves. It is binding if neither pushes the other.
+    room: f64,
+    is_firm: bool,
+    /// Beyond this it pushes the other, and takes this share of the push itself.
+    resting: f64,
+    share: f64,
+    /// Never beyond this.
+    most: f64,
+    /// The other body's index among the members.
+    other: u32,
+}
+
+impl Contact {
+    /// The same for two that are not peers with a rank between them. They are `clear` of each other
+    /// by so much, and would rest at that.
+    #[inline(always)]
+    fn of_kind(self, kind: Kind, (clear, resting): (f64, f64), stride: f64) -> Self {
+        const NONE: f64 = f64::INFINITY;
+        match kind {
+            Kind::Peer => Self { room: clear + LEAN_ON_IDLE * stride, resting, share: 0.5, ..self },
+            Kind::Pusher => Self { room: clear + stride, resting, share: 0.0, ..self },
+            Kind::Pushed => Self { room: clear * LOSER_GAP, resting: NONE, ..self },
+            Kind::Stacked(share) => {
+                let resting = if share <= 0.5 { resting } else { NONE };
+                Self { room: NONE, resting, share, most: NONE, ..self }
+            }
+            Kind::Firm(room) => Self { room, is_firm: true, resting: NONE, ..self },
+        }
+    }
+
+    #[inline(always)]
+    fn by_right_of_way(&self, other: &Member) -> HalfPlane {
+        HalfPlane { normal: self.normal, room: self.room + positive(other.shift.dot(self.normal)) }
+    }
+
+    /// The limit that keeps the promises, given the move that the `other` has been granted.
+    #[inline(always)]
+    fn binding(&self, other: &Member) -> HalfPlane {
+        let room = self.most + other.shift.dot(self.normal);
+        let room = if self.is_firm { room.min(self.by_right_of_way(other).room) } else { room };
+        HalfPlane { normal: self.normal, room }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
-    /// One may push the other. This body takes this share of a push.
-    Friend(f64),
+    /// Each may push the other, and right of way decides their shares.
+    Peer,
+    /// It may push the other alone.
+    Pusher,
+    Pushed,
     /// They were put on top of each other, and this body takes this share of coming apart.
     Stacked(f64),
     /// Neither pushes the other. This body may use this much room, and what the other leaves.
     Firm(f64),
+}
+
+impl Kind {
+    #[inline(always)]
+    fn of(near: &Neighbour, body: Body, other: Body) -> Self {
+        let Neighbour { gap, yields, pushes, is_stacked, is_friend, .. } = *near;
+        let summed_radii = body.build.radius + other.build.radius;
+        match (pushes, yields) {
+            _ if is_stacked => {
+                Self::Stacked(match (pushes || body.wish.walks(), yields || other.wish.walks()) {
+                    (false, true) => 0.0,
+                    (true, false) => 1.0,
+                    _ => 0.5,
+                })
+            }
+            (true, true) => Self::Peer,
+            (true, false) if is_friend && !other.wish.walks() => Self::Firm(positive(gap)),
+            (true, false) => Self::Pushed,
+            (false, true) => Self::Pusher,
+            (false, false) => Self::Firm(positive(gap + ENEMY_SQUEEZE * summed_radii) / 2.0),
+        }
+    }
 }
 
 /// Bodies that touch none but each other, and the memory to solve them in.
@@ -78,7 +150,17 @@ pub(super) struct Islands {
     /// Bodies that do not move in this step are walls too.
     walls: Vec<HalfPlane>,
     limits: Vec<HalfPlane>,
+    /// Each member's rank and index, as one number that orders by those.
+    ranks: Vec<u128>,
     order: Vec<u32>,
+}
+
+/// The move that a body makes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub shift: Vector,
+    /// Whether it tried to make one.
+    pub is_pushed: bool,
 }
 
 /// A body as steering has left it.
@@ -90,151 +172,167 @@ pub(super) struct Steered<'a> {
     pub contacts: &'a [Neighbour],
 }
 
-fn part<'a, T>(all: &'a [T], range: &std::ops::Range<u32>) -> &'a [T] {
+#[inline(always)]
+fn part<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
     &all[range.start as usize..range.end as usize]
 }
 
+/// It is one instruction, where `f64::max` takes care over NaN.
+#[inline(always)]
+fn positive(value: f64) -> f64 {
+    if value > 0.0 { value } else { 0.0 }
+}
+
 impl Islands {
-    pub fn clear(&mut self) {
-        self.members.clear();
-        self.contacts.clear();
-        self.walls.clear();
+    /// Those of its members, once it is solved.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.members.iter().map(|it| Move { shift: it.shift, is_pushed: it.wanted != Vector::ZERO })
     }
 
-    /// `index_of` gives a body's index among the members, if it moves in this step.
-    pub fn add(
+    /// The `bodies` are in the order of their slots, and `index_of` gives a body's index among them
+    /// if it moves in this step.
+    #[inline(always)]
+    pub fn solve(
         &mut self,
-        Steered { slot, mut wanted, rank, walls, contacts }: Steered,
-        (bodies, wishes): (&Bodies, &[Wish]),
-        index_of: impl Fn(Slot) -> Option<usize>,
+        bodies: &[Steered],
+        columns: Columns,
+        index_of: impl Fn(Slot) -> Option<u32>,
     ) {
-        let (first_contact, first_wall) = (self.contacts.len() as u32, self.walls.len() as u32);
-        let body = bodies.row(slot, wishes);
-        self.walls.extend_from_slice(walls);
-        for &Neighbour { slot, normal, gap, yields, pushes, is_stacked, is_friend } in contacts {
-            let summed_radii = body.build.radius + bodies.build[slot].radius;
-            let other_walks = || wishes[slot.0 as usize].walks();
-            let kind = match (pushes, yields) {
-                _ if is_stacked => {
-                    Kind::Stacked(match (pushes || body.wish.walks(), yields || other_walks()) {
-                        (false, true) => 0.0,
-                        (true, false) => 1.0,
-                        _ => 0.5,
-                    })
-                }
-                (true, true) => Kind::Friend(0.5),
-                (true, false) if is_friend && !other_walks() => Kind::Firm(gap.max(0.0)),
-                (true, false) => Kind::Friend(1.0),
-                (false, true) => Kind::Friend(0.0),
-                (false, false) => Kind::Firm((gap + ENEMY_SQUEEZE * summed_radii).max(0.0) / 2.0),
-            };
-            match (index_of(slot), kind) {
-                (Some(other), _) => {
-                    self.contacts.push(Contact { other, normal, gap, summed_radii, kind });
-                }
-                (None, Kind::Stacked(share)) => wanted += normal * (gap * share),
-                (None, Kind::Firm(room)) => self.walls.push(HalfPlane { normal, room }),
-                (None, Kind::Friend(_)) => {
-                    self.walls.push(HalfPlane { normal, room: gap.max(0.0) })
-                }
+        self.enrol(bodies, columns);
+        for turn in 0..self.order.len() {
+            if let Some(&soon) = self.order.get(turn + 3) {
+                let contacts = bodies[soon as usize].contacts;
+                [0, 2, 4, 6].into_iter().for_each(|index| prefetch(contacts, index));
             }
+            let index = self.order[turn] as usize;
+            self.give_right_of_way(index, &bodies[index], columns, &index_of);
         }
-        let Wish { stride, last_shift, .. } = *body.wish;
-        self.members.push(Member {
-            slot,
-            rank,
-            radius: body.build.radius,
-            stride,
-            last_shift,
-            contacts: first_contact..self.contacts.len() as u32,
-            walls: first_wall..self.walls.len() as u32,
-            wanted,
-            shift: last_shift,
-            unsettled: true,
-        });
-    }
-
-    /// The move of a member, and whether it tried to make one.
-    #[inline]
-    pub fn shift(&self, index: usize) -> (Vector, bool) {
-        (self.members[index].shift, self.members[index].wanted != Vector::ZERO)
-    }
-
-    pub fn solve(&mut self) {
-        self.order.clear();
-        self.order.extend(0..self.members.len() as u32);
-        let members = &self.members;
-        self.order.sort_unstable_by(|&one, &other| {
-            let (one, other) = (&members[one as usize], &members[other as usize]);
-            one.rank.total_cmp(&other.rank).then(one.slot.cmp(&other.slot))
-        });
-        self.give_right_of_way();
         for _ in 0..ROUNDS {
             self.push_apart();
         }
         self.commit();
     }
 
-    /// In order of rank, each body cuts its move to the room that the others leave. It leans on
-    /// the friends that it outranks, and on no others, so a crowd cannot press itself solid.
-    fn give_right_of_way(&mut self) {
-        let Self { members, contacts, walls, limits, order } = self;
-        for &index in &*order {
-            let member = &members[index as usize];
-            limits.clear();
-            limits.extend_from_slice(part(walls, &member.walls));
-            for contact in
-                &mut contacts[member.contacts.start as usize..member.contacts.end as usize]
-            {
-                let (other, normal) = (&members[contact.other], contact.normal);
-                let (gap, leaving) = (contact.gap.max(0.0), other.shift.dot(normal).max(0.0));
-                let room = match &mut contact.kind {
-                    Kind::Stacked(_) => continue,
-                    Kind::Firm(room) => *room,
-                    Kind::Friend(share) => {
-                        let wins = (member.rank, member.slot) < (other.rank, other.slot);
-                        if *share == 0.5 && member.rank.min(other.rank).is_finite() {
-                            *share = if wins { WINNER_SHARE } else { 1.0 - WINNER_SHARE };
-                        }
-                        let lean = match other.rank.is_finite() {
-                            _ if *share == 0.0 => 1.0,
-                            true => LEAN,
-                            false => LEAN_ON_IDLE,
-                        };
-                        if *share <= 0.5 { gap + lean * member.stride } else { gap * LOSER_GAP }
-                    }
-                };
-                limits.push(HalfPlane { normal, room: room + leaving });
-            }
-            members[index as usize].shift = nearest_within(limits, member.wanted, Vector::ZERO);
+    #[inline(always)]
+    fn enrol(&mut self, bodies: &[Steered], columns: Columns) {
+        let Self { members, contacts, walls, ranks, order, .. } = self;
+        members.clear();
+        contacts.clear();
+        walls.clear();
+        ranks.clear();
+        order.clear();
+        for (index, &Steered { slot, wanted, rank, .. }) in (0..).zip(bodies) {
+            let Body { build, gait, wish: &Wish { stride, last_shift, .. }, .. } =
+                columns.row(slot);
+            let is_stiff = gait.jammed > STIFFENING.0 && gait.heaped == 0.0;
+            let stiffness =
+                if is_stiff { (gait.jammed - STIFFENING.0) / STIFFENING.1 } else { 0.0 };
+            members.push(Member {
+                shift: last_shift,
+                wanted,
+                radius: build.radius,
+                stride,
+                last_shift,
+                least_jostle: LEAST_JOSTLE * stride * f64::from(1.0 + stiffness),
+                contacts: 0..0,
+                walls: 0..0,
+                turn: 0,
+                has_rank: rank.is_finite(),
+                unsettled: true,
+            });
+            let bits = if rank < 0.0 { !rank.to_bits() } else { rank.to_bits() | 1 << 63 };
+            ranks.push(u128::from(bits) << 64 | index);
         }
+        ranks.sort_unstable();
+        order.extend(ranks.iter().map(|&rank| rank as u32));
+        (0..).zip(&*order).for_each(|(turn, &index)| members[index as usize].turn = turn);
+    }
+
+    /// Makes a member's contacts, and cuts its move to the room that the others leave. It leans on
+    /// the friends that it outranks, and on no others, so a crowd cannot press itself solid.
+    #[inline(always)]
+    fn give_right_of_way(
+        &mut self,
+        index: usize,
+        body: &Steered,
+        columns: Columns,
+        index_of: impl Fn(Slot) -> Option<u32>,
+    ) {
+        const NONE: f64 = f64::INFINITY;
+        let Self { members, contacts, walls, limits, .. } = self;
+        let (first_contact, first_wall) = (contacts.len(), walls.len());
+        let Member { mut wanted, radius, stride, turn, has_rank, .. } = members[index];
+        body.walls.iter().for_each(|&wall| walls.push(wall));
+        let mut is_free = true;
+        for near @ &Neighbour { normal, gap, .. } in body.contacts {
+            let is_peer = near.pushes & near.yields & !near.is_stacked;
+            let kind = || Kind::of(near, columns.row(body.slot), columns.row(near.slot));
+            let Some(index) = index_of(near.slot) else {
+                match kind() {
+                    Kind::Stacked(share) => {
+                        (wanted, is_free) = (wanted + normal * (gap * share), false)
+                    }
+                    Kind::Firm(room) => walls.push(HalfPlane { normal, room }),
+                    _ => walls.push(HalfPlane { normal, room: positive(gap) }),
+                }
+                continue;
+            };
+            let other = &members[index as usize];
+            let (summed_radii, clear) = (radius + other.radius, positive(gap));
+            let (wins, lean) =
+                (turn < other.turn, if other.has_rank { LEAN } else { LEAN_ON_IDLE });
+            let resting = gap + RESTING_OVERLAP * summed_radii;
+            let mut contact = Contact {
+                normal,
+                room: select_unpredictable(wins, clear + lean * stride, clear * LOSER_GAP),
+                resting: select_unpredictable(wins, resting, NONE),
+                share: WINNER_SHARE,
+                most: positive(gap + MOST_OVERLAP * summed_radii),
+                is_firm: false,
+                other: index,
+            };
+            if !(is_peer & (has_rank | other.has_rank)) {
+                contact = contact.of_kind(kind(), (clear, resting), stride);
+            }
+            is_free &= contact.by_right_of_way(other).allows(wanted);
+            contacts.push(contact);
+        }
+        let (own_contacts, own_walls) = (&contacts[first_contact..], &walls[first_wall..]);
+        let mut shift = wanted;
+        if !(is_free && own_walls.iter().all(|wall| wall.allows(wanted))) {
+            limits.clear();
+            limits.extend(
+                own_contacts.iter().map(|it| it.by_right_of_way(&members[it.other as usize])),
+            );
+            own_walls.iter().for_each(|&wall| limits.push(wall));
+            shift = nearest_within(limits, wanted, Vector::ZERO);
+        }
+        let member = &mut members[index];
+        (member.wanted, member.shift) = (wanted, shift);
+        member.contacts = first_contact as u32..contacts.len() as u32;
+        member.walls = first_wall as u32..walls.len() as u32;
     }
 
     /// One Gauss-Seidel round over the pairs that would overlap.
+    #[inline(always)]
     fn push_apart(&mut self) {
-        let Self { members, contacts, walls, order, .. } = self;
-        for &index in &*order {
+        let (members, contacts, walls) = (&mut self.members[..], &self.contacts, &self.walls);
+        for &index in &self.order {
             let (index, mut has_pushed) = (index as usize, false);
             let Member { radius, stride, mut shift, unsettled: true, .. } = members[index] else {
                 continue;
             };
             for contact in part(contacts, &members[index].contacts) {
-                let (other, normal) = (&mut members[contact.other], contact.normal);
-                match contact.kind {
-                    Kind::Firm(room) => {
-                        let room = room + other.shift.dot(normal).max(0.0);
-                        shift -= normal * (shift.dot(normal) - room).max(0.0);
-                    }
-                    Kind::Friend(share) | Kind::Stacked(share) => {
-                        let room = contact.gap + RESTING_OVERLAP * contact.summed_radii;
-                        let excess = (shift - other.shift).dot(normal) - room;
-                        if excess > 0.0 && share <= 0.5 {
-                            let push = normal * excess.min(radius);
-                            shift -= push * share;
-                            other.shift += push * (1.0 - share);
-                            (other.unsettled, has_pushed) = (true, true);
-                        }
-                    }
+                let (other, normal) = (&mut members[contact.other as usize], contact.normal);
+                let excess = (shift - other.shift).dot(normal) - contact.resting;
+                if excess > 0.0 {
+                    let push = normal * if excess < radius { excess } else { radius };
+                    shift -= push * contact.share;
+                    other.shift += push * (1.0 - contact.share);
+                    (other.unsettled, has_pushed) = (true, true);
+                } else if contact.is_firm {
+                    shift -=
+                        normal * positive(shift.dot(normal) - contact.by_right_of_way(other).room);
                 }
             }
             let member = &mut members[index];
@@ -246,48 +344,54 @@ impl Islands {
 
     /// Makes the moves one body at a time, each within limits that the moves so far keep to, so
     /// no promise is ever broken. A second and third pass use the room that later bodies made.
+    #[inline(always)]
     fn commit(&mut self) {
-        let Self { members, contacts, walls, limits, order } = self;
-        for member in &mut *members {
-            let least = LEAST_JOSTLE * member.stride;
+        for member in &mut self.members {
+            let least = member.least_jostle;
             let jostled =
                 member.wanted == Vector::ZERO && member.shift.length_squared() < least * least;
             let most = if jostled { 0.0 } else { MOST_STRIDES * member.stride };
             (member.wanted, member.shift) = (member.shift.capped(most), Vector::ZERO);
         }
         for _ in 0..3 {
-            order.retain(|&index| {
-                let member @ &Member { wanted, stride, last_shift, .. } = &members[index as usize];
-                if wanted == Vector::ZERO {
-                    return false;
-                }
-                limits.clear();
-                limits.extend_from_slice(part(walls, &member.walls));
-                if let rolled = last_shift.length()
-                    && rolled > ROLLING * stride
-                {
-                    limits.push(HalfPlane { normal: last_shift * (-1.0 / rolled), room: 0.0 });
-                }
-                for contact in part(contacts, &member.contacts) {
-                    let leaving = members[contact.other].shift.dot(contact.normal);
-                    let most =
-                        (contact.gap + MOST_OVERLAP * contact.summed_radii).max(0.0) + leaving;
-                    let room = match contact.kind {
-                        Kind::Stacked(_) => continue,
-                        Kind::Firm(room) => most.min(room + leaving.max(0.0)),
-                        Kind::Friend(_) => most,
-                    };
-                    limits.push(HalfPlane { normal: contact.normal, room });
-                }
-                let (most, allowed) = (MOST_STRIDES * stride, member.shift);
-                let shift = nearest_within(limits, wanted, allowed);
-                let is_sound = (LEAST_MOVE * LEAST_MOVE..=most * most * (1.0 + 1e-9))
-                    .contains(&shift.length_squared());
-                let shift = if is_sound { shift } else { allowed };
-                members[index as usize].shift = shift;
-                shift != wanted
-            });
-            order.reverse();
+            let mut unfinished = 0;
+            for turn in 0..self.order.len() {
+                self.order[unfinished] = self.order[turn];
+                unfinished += usize::from(!self.grant(self.order[turn] as usize));
+            }
+            self.order.truncate(unfinished);
+            self.order.reverse();
         }
+    }
+
+    /// Gives a member as much of its move as it can have now, and says whether that is all.
+    #[inline(always)]
+    fn grant(&mut self, index: usize) -> bool {
+        let Self { members, contacts, walls, limits, .. } = self;
+        let member @ &Member { wanted, stride, last_shift, shift: allowed, .. } = &members[index];
+        if wanted == Vector::ZERO {
+            return true;
+        }
+        let limit = |contact: &Contact| contact.binding(&members[contact.other as usize]);
+        let (contacts, walls) = (part(contacts, &member.contacts), part(walls, &member.walls));
+        let is_rolling = last_shift.length_squared() > ROLLING * ROLLING * stride * stride;
+        let mut is_free = !is_rolling | (wanted.dot(last_shift) >= 0.0);
+        contacts.iter().for_each(|contact| is_free &= limit(contact).allows(wanted));
+        walls.iter().for_each(|wall| is_free &= wall.allows(wanted));
+        let mut shift = wanted;
+        if !is_free {
+            limits.clear();
+            limits.extend(contacts.iter().map(limit));
+            walls.iter().for_each(|&wall| limits.push(wall));
+            if is_rolling {
+                limits.push(HalfPlane { normal: -last_shift.unit(), room: 0.0 });
+            }
+            shift = nearest_within(limits, wanted, allowed);
+        }
+        let most = MOST_STRIDES * stride;
+        let sound = LEAST_MOVE * LEAST_MOVE..=most * most * (1.0 + 1e-9);
+        members[index].shift =
+            if sound.contains(&shift.length_squared()) { shift } else { allowed };
+        members[index].shift == wanted
     }
 }

@@ -10,17 +10,25 @@ use super::{Choice, Vector};
 const WHILE_GETTING_GOING: f64 = 0.25;
 
 /// A vehicle turns towards the move, and once within 45° of it drives along its heading.
-#[inline]
-pub(super) fn drive(Body { build, wish, gait, .. }: Body, is_alone: bool, choice: &mut Choice) {
+#[inline(always)]
+pub(super) fn drive(body @ Body { build, wish, .. }: Body, is_alone: bool, choice: &mut Choice) {
     let wanted = choice.shift.length();
     if wanted < 1e-12 || !wish.walks() && build.turn_rate.is_infinite() {
         return;
     }
-    let (way, mut pace) = (choice.shift * (1.0 / wanted), wanted);
-    choice.gait.heading = way;
-    if build.turn_rate.is_infinite() && build.acceleration.is_infinite() {
-        return;
+    choice.gait.heading = choice.shift * (1.0 / wanted);
+    if build.turn_rate.is_finite() || build.acceleration.is_finite() {
+        drive_vehicle(body, is_alone, wanted, choice);
     }
+}
+
+fn drive_vehicle(
+    Body { build, wish, gait, .. }: Body,
+    is_alone: bool,
+    wanted: f64,
+    choice: &mut Choice,
+) {
+    let (way, mut pace) = (choice.gait.heading, wanted);
     let turns = (f64::from(build.turn_rate) * wish.time).min(0.5);
     let most = Vector::at_angle(turns);
     if turns < 0.5 && gait.heading.dot(way) < most.x {

@@ -3,6 +3,8 @@
 //! This is incremental linear programming in the plane, as in ORCA (van den Berg, Guy, Lin and
 //! Manocha, 2011). Here some move is always known to be allowed, so there is no infeasible case.
 
+use std::hint::select_unpredictable;
+
 use super::Vector;
 
 /// Rounding may break a limit by this much.
@@ -16,37 +18,46 @@ pub(crate) struct HalfPlane {
 }
 
 impl HalfPlane {
-    #[inline]
+    #[inline(always)]
+    pub(super) fn allows(&self, shift: Vector) -> bool {
+        self.excess(shift) <= TOLERANCE
+    }
+
+    #[inline(always)]
     fn excess(&self, shift: Vector) -> f64 {
         shift.dot(self.normal) - self.room
     }
 }
 
 /// The move nearest to `wanted` within all of `limits`, or `allowed` if rounding leaves none.
-#[inline]
+#[inline(always)]
 pub(super) fn nearest_within(limits: &[HalfPlane], wanted: Vector, allowed: Vector) -> Vector {
     let mut best = wanted;
     for (index, limit) in limits.iter().enumerate() {
-        if limit.excess(best) <= TOLERANCE {
+        if limit.allows(best) {
             continue;
         }
         // The answer so far breaks this limit, so the next one lies on its edge.
         let (foot, edge) = (limit.normal * limit.room, limit.normal.right());
+        best = foot + edge * wanted.dot(edge);
+        let earlier = &limits[..index];
+        if earlier.iter().fold(true, |keeps, limit| keeps & limit.allows(best)) {
+            continue;
+        }
         let (mut least, mut most) = (f64::NEG_INFINITY, f64::INFINITY);
-        for earlier in &limits[..index] {
+        for earlier in earlier {
             let (slope, slack) = (edge.dot(earlier.normal), TOLERANCE - earlier.excess(foot));
-            if slope > 0.0 {
-                most = most.min(slack / slope);
-            } else if slope < 0.0 {
-                least = least.max(slack / slope);
-            } else if slack < 0.0 {
+            if slope == 0.0 && slack < 0.0 {
                 return allowed;
             }
+            let end = slack / slope;
+            most = select_unpredictable((slope > 0.0) & (end < most), end, most);
+            least = select_unpredictable((slope < 0.0) & (end > least), end, least);
         }
         if least > most {
             return allowed;
         }
-        best = foot + edge * wanted.dot(edge).max(least).min(most);
+        best = foot + edge * wanted.dot(edge).clamp(least, most);
     }
     best
 }

@@ -7,6 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Vector, Walls};
+use crate::gallop::Gallop;
 
 /// How far along the legs a body tries to aim, in cells, each in turn.
 const AIMS: [f64; 7] = [10.0, 6.0, 3.5, 2.0, 1.0, 0.5, 0.0];
@@ -201,11 +202,10 @@ fn pull(
     // Costs are added up cell by cell, and walls are tested a row at a time.
     let longest = if plain { 512 } else { 64 };
     let mut stops = vec![(from, 0.0)];
-    // Doubling and then halving the reach keeps a long line from being traced once for each stop.
-    let (mut best, mut failed) = (0_usize, None);
+    let mut gallop = Gallop::default();
     loop {
-        let wanted = failed.map_or((2 * best).clamp(1, longest), |failed| best.midpoint(failed));
-        while stops.len() <= wanted
+        // The first stop needs no test, since it is one step of the path.
+        while stops.len() <= gallop.next(longest).unwrap_or(1)
             && let Some(point) = points.next()
         {
             let (last, cost) = stops[stops.len() - 1];
@@ -214,18 +214,12 @@ fn pull(
             let mark = Mark { point, steps: last.steps + 1.0, remaining };
             stops.push((mark, cost + step.unwrap_or(0.0)));
         }
-        let index = wanted.min(stops.len() - 1);
-        if index == best {
-            return (best > 0).then(|| stops[best].0);
-        }
-        let (Mark { point, .. }, cost) = stops[index];
+        let Some(stop) = gallop.next(stops.len() - 1) else {
+            return stops.get(gallop.skipped + 1).map(|stop| stop.0);
+        };
+        let (Mark { point, .. }, cost) = stops[stop];
         let no_dearer =
             || ground.line_cost(from.point, point).is_some_and(|line| line <= cost + 1e-6);
-        if index == 1 || (ground.lets_through(from.point, point, radius) && (plain || no_dearer()))
-        {
-            best = index;
-        } else {
-            failed = Some(index);
-        }
+        gallop.note(stop, ground.lets_through(from.point, point, radius) && (plain || no_dearer()));
     }
 }

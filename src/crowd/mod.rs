@@ -6,8 +6,8 @@
 //! | Phase | Finds | In parallel over |
 //! | --- | --- | --- |
 //! | [bins] | where the bodies are | |
-//! | [neighbours], [steering], [driving] | those near each body, and the move that it chooses | runs of slots |
-//! | [islands] | the sets of bodies that could touch in this pass | |
+//! | [vicinity], [neighbours], [steering], [fan], [driving] | those near each body, and the move that it chooses | runs of slots |
+//! | [islands] | the sets of bodies that could touch in this pass | runs, in part |
 //! | [contacts] | the move that each body makes | islands |
 //!
 //! No result depends on how bodies are shared out, so any thread count gives the same bits.
@@ -16,27 +16,33 @@ mod bins;
 mod bodies;
 mod contacts;
 mod driving;
+mod fan;
 mod half_plane;
 mod islands;
 mod lookahead;
 mod neighbours;
 mod steering;
 mod vector;
+mod vicinity;
 mod walls;
 
-pub(crate) use self::bins::{Bins, Circle, Torus};
-use self::bodies::MOST_STRIDES;
+use parking_lot::Mutex;
+
+pub(crate) use self::bins::{Bins, Torus};
 pub(crate) use self::bodies::{Bodies, Build, Gait, GivingWay, Site, Slot, Stance, Wish};
-use self::contacts::{Islands, Steered};
+use self::bodies::{Columns, MOST_STRIDES};
+use self::contacts::{Islands, Move, Steered};
 pub(crate) use self::half_plane::HalfPlane;
 use self::half_plane::nearest_within;
-use self::islands::{Partition, Seat};
+use self::islands::{Islets, Partition, Seat};
 pub(crate) use self::lookahead::{Lookahead, Priced};
-use self::neighbours::{Neighbour, Vicinity};
+use self::neighbours::Neighbour;
 pub(crate) use self::steering::Choice;
 use self::steering::Steering;
 pub(crate) use self::vector::{Vector, floor};
+use self::vicinity::{Noticed, Vicinity};
 pub(crate) use self::walls::{WallLimits, Walls};
+use crate::cpu::{Vectors, vectorized, with_best_instructions};
 
 /// The slots of one parallel job.
 pub(crate) const RUN: usize = 128;
@@ -83,42 +89,74 @@ pub(crate) struct Run {
     /// The neighbours that each could touch, one mover after another, and where each one's end.
     contacts: Vec<Neighbour>,
     ends: Vec<u32>,
+    /// The same for all the neighbours of each, near and far.
+    noticed: Noticed,
+    noticed_ends: Vec<[usize; 2]>,
     /// For each slot of the run that moves, its index among the movers.
     indices: Vec<u8>,
     /// The sleepers that they disturb.
     woken: Vec<Slot>,
+    islets: Islets,
 }
 
 impl Run {
-    fn steer(&mut self, bodies: &Bodies, wishes: &[Wish], vicinities: &[Vicinity]) {
-        let Self { movers, choices, contacts, ends, indices, woken } = self;
-        let (mut found, mut neighbours) = (Vec::new(), Vec::new());
+    fn notice(&mut self, bodies: &Bodies, wishes: &[Wish], vicinities: &[Vicinity; 2]) {
+        let Self { movers, noticed, noticed_ends, .. } = self;
+        noticed.near.clear();
+        noticed.far.clear();
+        noticed_ends.clear();
+        vectorized!(Vectors::widest(), |simd| {
+            let columns = Columns::new(bodies, wishes);
+            for &(slot, _) in &*movers {
+                for vicinity in vicinities.iter().filter(|vicinity| !vicinity.is_empty()) {
+                    vicinity.notice(simd, columns.row(slot), noticed);
+                }
+                noticed_ends.push([noticed.near.len(), noticed.far.len()]);
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn steer(&mut self, columns: Columns) {
+        let Self { movers, choices, contacts, ends, noticed, noticed_ends, indices, woken, .. } =
+            self;
+        let (mut obstacles, mut first) = (Vec::new(), [0, 0]);
+        let (near, far) = (&mut Vec::new(), &mut Vec::new());
         choices.clear();
         contacts.clear();
         ends.clear();
         indices.resize(RUN, 0);
-        for (index, (slot, walls)) in movers.iter().enumerate() {
-            let body = bodies.row(*slot, wishes);
-            found.clear();
-            vicinities.iter().for_each(|vicinity| vicinity.notice(body, &mut found));
-            neighbours::relate(body, &found, bodies, &mut neighbours);
-            let mut choice =
-                Steering { body, walls, neighbours: &neighbours, bodies, wishes }.choose();
-            driving::drive(body, neighbours.is_empty(), &mut choice);
-            let stirs = choice.restless || body.wish.last_shift != Vector::ZERO;
-            for near in &neighbours {
-                let stride = wishes[near.slot.0 as usize].stride;
-                if near.gap < MOST_STRIDES * (body.wish.stride + stride) {
-                    contacts.push(*near);
-                }
-                if stirs && !bodies.awake[near.slot] && (near.yields || near.is_stacked) {
-                    woken.push(near.slot);
-                }
+        for (index, ((slot, walls), &end)) in movers.iter().zip(&*noticed_ends).enumerate() {
+            let (body, woken_before) = (columns.row(*slot), woken.len());
+            columns.measure(*body.position, &noticed.near[first[0]..end[0]], near);
+            columns.measure(*body.position, &noticed.far[first[1]..end[1]], far);
+            let mut choice = Steering { body, walls, near, far, columns }.choose(
+                &mut obstacles,
+                #[inline(always)]
+                |near, other, is_near| {
+                    if is_near && near.gap < MOST_STRIDES * (body.wish.stride + other.wish.stride) {
+                        contacts.push(near);
+                    }
+                    if other.wish.is_asleep() && (near.yields || near.is_stacked) {
+                        woken.push(near.slot);
+                    }
+                },
+            );
+            driving::drive(body, first == end, &mut choice);
+            if !choice.restless && body.wish.last_shift == Vector::ZERO {
+                woken.truncate(woken_before);
             }
-            indices[slot.0 as usize % RUN] = index as u8;
+            (indices[slot.0 as usize % RUN], first) = (index as u8, end);
             ends.push(contacts.len() as u32);
             choices.push(choice);
         }
+    }
+
+    fn find_islets(&mut self) {
+        let (contacts, mut first) = (&self.contacts, 0);
+        self.islets.find(self.movers.iter().zip(&self.ends).map(move |(&(slot, _), &end)| {
+            (slot, &contacts[std::mem::replace(&mut first, end) as usize..end as usize])
+        }));
     }
 
     #[inline]
@@ -146,7 +184,10 @@ pub(crate) struct Crowd {
     vicinities: [Vicinity; 2],
     fast: Vec<Slot>,
     partition: Partition,
-    jobs: Vec<Islands>,
+    /// For each job of islands, what became of its members' moves.
+    moves: Vec<Vec<Move>>,
+    /// Only as many as are in use at once, so that they stay in the cache.
+    spare_islands: Mutex<Vec<Islands>>,
 }
 
 impl Crowd {
@@ -158,7 +199,7 @@ impl Crowd {
 
     /// Works out a move for each of the runs' movers.
     pub fn solve(&mut self, bodies: &Bodies, pass: Pass, threads: &mut impl Threads) {
-        let Self { wishes, runs, vicinities, fast, partition, jobs } = self;
+        let Self { wishes, runs, vicinities, fast, partition, moves, spare_islands } = self;
         let all = (0..).map(Slot).zip(&bodies.build).filter(|(_, build)| build.radius > 0.0);
         let slots = |is_fast: Option<bool>| {
             let is_wanted = move |build| is_fast.is_none_or(|is| is == (pass.count_for(build) > 1));
@@ -166,30 +207,46 @@ impl Crowd {
         };
         if pass.number < 2 {
             let is_later = pass.number == 1;
-            vicinities[0].fill(bodies, wishes, slots(is_later.then_some(false)));
+            vicinities[0].fill(Columns::new(bodies, wishes), slots(is_later.then_some(false)));
             fast.clear();
             fast.extend(is_later.then(|| slots(Some(true))).into_iter().flatten());
         }
-        vicinities[1].fill(bodies, wishes, fast.iter().copied());
+        vicinities[1].fill(Columns::new(bodies, wishes), fast.iter().copied());
 
         let busy = runs.iter_mut().filter(|run| !run.movers.is_empty());
-        threads.for_each(busy, |run| run.steer(bodies, wishes, vicinities));
-
-        let steered = |slot: Slot| runs[slot.0 as usize / RUN].steered(slot, wishes);
-        let movers = runs.iter().flat_map(|run| &run.movers).map(|&(slot, _)| slot);
-        partition.divide((wishes.len(), movers), |slot| {
-            steered(slot).contacts.iter().map(|near| near.slot)
+        threads.for_each(busy, |run| {
+            run.notice(bodies, wishes, vicinities);
+            with_best_instructions(
+                #[inline(always)]
+                || run.steer(Columns::new(bodies, wishes)),
+            );
+            run.find_islets();
         });
+        let busy = runs.iter().filter(|run| !run.movers.is_empty());
+        partition.divide(wishes.len(), busy.map(|run| &run.islets));
 
-        jobs.resize_with(jobs.len().max(partition.jobs().len()), Islands::default);
-        threads.for_each(jobs.iter_mut().zip(partition.jobs()), |(islands, members)| {
-            let index_of = |slot| match partition.seats[slot] {
-                Seat::Member { index, .. } => Some(index as usize),
+        moves.resize_with(moves.len().max(partition.jobs().len()), Vec::new);
+        // A jam is one island, which must not be left for last.
+        let mut jobs: Vec<_> = moves.iter_mut().zip(partition.jobs()).collect();
+        if let Some(largest) = (0..jobs.len()).max_by_key(|&job| jobs[job].1.len()) {
+            jobs[..=largest].rotate_right(1);
+        }
+        threads.for_each(jobs.into_iter(), |(moves, members)| {
+            let mut islands = spare_islands.lock().pop().unwrap_or_default();
+            let steered = |&slot: &Slot| runs[slot.0 as usize / RUN].steered(slot, wishes);
+            let (members, seats): (Vec<_>, _) =
+                (members.iter().map(steered).collect(), &partition.seats[..]);
+            let index_of = |slot: Slot| match seats[slot.0 as usize] {
+                Seat::Member { index, .. } => Some(index),
                 Seat::Absent | Seat::Alone => None,
             };
-            islands.clear();
-            members.iter().for_each(|&slot| islands.add(steered(slot), (bodies, wishes), index_of));
-            islands.solve();
+            with_best_instructions(
+                #[inline(always)]
+                || islands.solve(&members, Columns::new(bodies, wishes), index_of),
+            );
+            moves.clear();
+            moves.extend(islands.moves());
+            spare_islands.lock().push(islands);
         });
     }
 
@@ -198,9 +255,12 @@ impl Crowd {
     pub fn outcomes(&self, run: usize) -> impl Iterator<Item = (Slot, Choice)> {
         let Run { movers, choices, .. } = &self.runs[run];
         movers.iter().zip(choices).map(|((slot, walls), choice)| {
-            let (shift, is_pushed) = match self.partition.seats[*slot] {
-                Seat::Member { job, index } => self.jobs[job as usize].shift(index as usize),
-                _ => (nearest_within(walls, choice.shift, Vector::ZERO), false),
+            let Move { shift, is_pushed } = match self.partition.seats[*slot] {
+                Seat::Member { job, index } => self.moves[job as usize][index as usize],
+                _ => Move {
+                    shift: nearest_within(walls, choice.shift, Vector::ZERO),
+                    is_pushed: false,
+                },
             };
             let restless = choice.restless || is_pushed || shift != Vector::ZERO;
             (*slot, Choice { shift, restless, ..*choice })

@@ -1,33 +1,16 @@
-//! Choosing a move: sampled headings, priced by the time to a collision.
+//! Choosing a move among neighbours: a heading for a walker, a sidestep for one who stands.
 //!
-//! Sampling is from Detour's obstacle avoidance, with a fixed fan of nine headings. Backing off
-//! for a stuck friend is the priority inheritance of PIBT (Okumura, Machida, Défago and Tamura,
-//! 2019), passed on by one body a step.
+//! Backing off for a stuck friend is the priority inheritance of PIBT (Okumura, Machida, Défago and
+//! Tamura, 2019), passed on by one body a step.
 
-use super::bodies::{Body, Gait, GivingWay};
-use super::neighbours::{ALWAYS_NOTICED, Neighbour, SAME_WAY};
-use super::{Bodies, HalfPlane, Slot, Stance, Vector, Wish};
+use std::hint::select_unpredictable;
 
-/// The cosine and sine of each heading tried: 0°, 16°, 37°, 53° and 74° to either side.
-const FAN: [Vector; 9] = [
-    Vector::new(1.0, 0.0),
-    Vector::new(0.96, 0.28),
-    Vector::new(0.96, -0.28),
-    Vector::new(0.8, 0.6),
-    Vector::new(0.8, -0.6),
-    Vector::new(0.6, 0.8),
-    Vector::new(0.6, -0.8),
-    Vector::new(0.28, 0.96),
-    Vector::new(0.28, -0.96),
-];
-/// The prices of a heading: for turning from the last one, for a collision, and for going left.
-const TURN_PRICE: f64 = 0.6;
-const COLLISION_PRICE: f64 = 1.5;
-const LEFT_PRICE: f64 = 0.05;
-/// A collision later than this costs nothing.
-const HORIZON: f64 = 2.4;
-/// A heading that meets a wall within this distance collides at once.
-const WALL_PROBE: f64 = 0.3;
+use super::bodies::{Body, Columns, Gait, GivingWay};
+use super::fan::{Fan, Obstacle, steepest_approach};
+use super::neighbours::{Neighbour, Separation};
+use super::vicinity::{ALWAYS_NOTICED, SAME_WAY};
+use super::{HalfPlane, Slot, Stance, Vector, Wish};
+
 /// The time in which a body takes up a new heading.
 const TURN_TIME: f64 = 0.4;
 /// A body that is stuck for this long makes the friends in its way back off.
@@ -64,150 +47,220 @@ pub(crate) struct Choice {
 }
 
 /// One body among its neighbours.
+#[derive(Clone, Copy)]
 pub(super) struct Steering<'a> {
     pub body: Body<'a>,
     pub walls: &'a [HalfPlane],
-    pub neighbours: &'a [Neighbour],
-    pub bodies: &'a Bodies,
-    pub wishes: &'a [Wish],
+    /// As [`Noticed`](super::vicinity::Noticed) has them.
+    pub near: &'a [Separation],
+    pub far: &'a [Separation],
+    pub columns: Columns<'a>,
+}
+
+/// What a body learns from its neighbours, one by one.
+struct Outlook<'a> {
+    obstacles: &'a mut Vec<Obstacle>,
+    obstructed: bool,
+    thwarted: bool,
+    /// Whether a walker nearby may push it.
+    is_stirred: bool,
+    /// Whether one that it touches may want it to back off.
+    is_pressed: bool,
+    is_alone: bool,
+    meets_enemy: bool,
+    jammed: f32,
+    heaped: f32,
+    /// The best swap of places so far, and what it saves.
+    swap: (Option<Slot>, f64),
+    /// How far it is in the lanes of those who come towards it.
+    sidestep: Vector,
+}
+
+impl Outlook<'_> {
+    /// Notes what matters only of one that it is close to.
+    #[inline(always)]
+    fn feel(&mut self, Body { build, wish, gait, .. }: Body, near: Neighbour, other: Body) {
+        let (touches, is_close) = (near.gap < TOUCH, near.gap < 3.0 * TOUCH);
+        let insists = (other.wish.stuck > INSISTS_AFTER) | other.gait.giving_way.is_some();
+        self.is_pressed |= touches & insists;
+        self.is_alone &= near.gap > ALWAYS_NOTICED;
+        let is_less_jammed = other.wish.walks() & is_close & (other.gait.jammed < self.jammed);
+        self.jammed = select_unpredictable(is_less_jammed, other.gait.jammed, self.jammed);
+        self.is_pressed |= is_close & (other.build.mass > build.mass);
+        if !near.yields && is_close && near.normal.dot(wish.direction) > 0.3 {
+            self.obstructed |= !other.wish.walks();
+            self.thwarted |= !(other.wish.walks() & near.is_friend);
+        }
+        if near.is_stacked {
+            self.heaped = HEAP_TIME;
+        } else if gait.heaped > 0.0 && touches {
+            self.heaped = self.heaped.max(other.gait.heaped);
+        }
+    }
+
+    #[inline(always)]
+    fn see(&mut self, body: Body, near: Neighbour, other: Body) {
+        match body.wish.walks() {
+            true => self.see_walking(body, near, other),
+            false => self.see_standing(body, near, other),
+        }
+    }
+
+    /// Notes whether a walker must steer round it, or would gain by a swap.
+    #[inline(always)]
+    fn see_walking(&mut self, body: Body, near: Neighbour, other: Body) {
+        let Body { position: &position, build, wish, .. } = body;
+        let offset = *other.position - position;
+        if !near.is_friend && other.wish.walks() {
+            self.meets_enemy |= (near.normal.dot(wish.direction) > 0.5)
+                & (other.wish.direction.dot(wish.direction) < SAME_WAY);
+        }
+        let is_passed = near.is_friend & (other.wish.flow().dot(wish.direction) > SAME_WAY)
+            || near.yields & (!other.wish.walks() | (other.build.mass < build.mass))
+            // What lies beyond its goal is not in its way.
+            || near.gap + TOUCH >= wish.remaining
+            || other.build.quarry == Some(body.slot)
+                && (near.yields || near.normal.dot(wish.direction) <= 0.0);
+        if !is_passed {
+            let summed_radii = build.radius + other.build.radius;
+            self.obstacles.push(Obstacle {
+                offset,
+                last_shift: other.wish.last_shift,
+                summed_radii,
+            });
+        }
+        if (build.stance, other.build.stance) == (Stance::Approaching, Stance::Approaching)
+            && (build.site, build.radius) == (other.build.site, other.build.radius)
+            && near.is_friend
+        {
+            // Half the fall in the sum of their squared distances. Its least has no paths cross.
+            let way = |wish: &Wish| wish.direction * wish.remaining;
+            let saved = offset.dot(way(wish) - way(other.wish) - offset);
+            if saved > self.swap.1 {
+                self.swap = (Some(near.slot), saved);
+            }
+        }
+    }
+
+    /// An idle body steps out of the lanes of the friends that come towards it.
+    #[inline(always)]
+    fn see_standing(&mut self, Body { position, build, .. }: Body, near: Neighbour, other: Body) {
+        if other.wish.walks() && near.pushes {
+            let (offset, side) = (*position - *other.position, other.wish.direction.right());
+            let (ahead, aside) = (offset.dot(other.wish.direction), offset.dot(side));
+            let depth = build.radius + other.build.radius - aside.abs();
+            if ahead > 0.0 && depth > 0.0 && near.gap < other.wish.remaining {
+                self.sidestep += if aside > 0.0 { side } else { -side } * depth;
+            }
+            self.is_stirred = true;
+        }
+    }
 }
 
 impl Steering<'_> {
-    #[inline]
-    fn other(&self, near: &Neighbour) -> Body<'_> {
-        self.bodies.row(near.slot, self.wishes)
-    }
-
-    #[inline]
-    pub fn choose(&self) -> Choice {
-        let (Body { wish, gait, .. }, mut choice) = (self.body, self.look_round());
-        let wanted = match choice.gait.giving_way {
+    /// Shows `meet` each neighbour, and whether it is one of the near.
+    #[inline(always)]
+    pub fn choose(
+        self,
+        obstacles: &mut Vec<Obstacle>,
+        meet: impl FnMut(Neighbour, Body, bool),
+    ) -> Choice {
+        let Body { wish, gait, .. } = self.body;
+        let outlook = self.look_round(obstacles, meet);
+        let heaped = (outlook.heaped - wish.stride as f32).max(0.0);
+        let may_give_way = outlook.is_pressed || gait.giving_way.is_some();
+        let giving_way = may_give_way.then(|| self.give_way(outlook.is_pressed)).flatten();
+        let is_last_stride = giving_way.is_none() && wish.walks() && wish.remaining <= wish.stride;
+        let wanted = match giving_way {
             Some(way) => way.direction * if way.hurries { 1.0 } else { BACK_OFF_PACE },
-            None if !wish.walks() => self.sidestep(),
-            // The last stride to a goal is made exactly.
-            None if wish.remaining <= wish.stride => {
-                let gait = Gait { chosen: Vector::ZERO, ..choice.gait };
-                return Choice { shift: wish.direction * wish.pace, gait, ..choice };
-            }
-            None => self.best_heading() * (wish.pace / wish.stride),
+            None if is_last_stride || wish.stride == 0.0 => Vector::ZERO,
+            None if wish.walks() => self.best_heading(&outlook) * (wish.pace / wish.stride),
+            None => (outlook.sidestep * (1.0 / wish.stride)).capped(SIDESTEP_PACE),
         };
         // Near its goal it turns at once, or it would circle round it.
         let eased = gait.chosen != Vector::ZERO && wanted != Vector::ZERO && wish.remaining > 1.0;
-        let share = if eased { (wish.stride / TURN_TIME).min(1.0) } else { 1.0 };
-        choice.gait.chosen = gait.chosen.towards(wanted, share);
-        choice.shift = choice.gait.chosen * wish.stride;
-        choice
-    }
-
-    /// All of a choice but the move.
-    #[inline]
-    fn look_round(&self) -> Choice {
-        let Body { position: &position, build, wish, gait: &gait, .. } = self.body;
-        let mut choice = Choice { gait, restless: wish.walks(), ..Choice::default() };
-        let (mut is_pressed, mut most_saved) = (false, 0.05);
-        for near in self.neighbours {
-            let other = self.other(near);
-            let (touches, is_close) = (near.gap < TOUCH, near.gap < 3.0 * TOUCH);
-            let insists = (other.wish.stuck > INSISTS_AFTER) | other.gait.giving_way.is_some();
-            is_pressed |= touches & insists | is_close & (other.build.mass > build.mass);
-            let bars = is_close & !near.yields & (near.normal.dot(wish.direction) > 0.3);
-            choice.obstructed |= bars & !other.wish.walks();
-            choice.thwarted |= bars & !(other.wish.walks() & near.is_friend);
-            choice.restless |= other.wish.walks() & near.pushes;
-            if other.wish.walks() & is_close {
-                choice.gait.jammed = choice.gait.jammed.min(other.gait.jammed);
-            }
-            if near.is_stacked {
-                choice.gait.heaped = HEAP_TIME;
-            } else if touches & (gait.heaped > 0.0) {
-                choice.gait.heaped = choice.gait.heaped.max(other.gait.heaped);
-            }
-            if (build.stance, other.build.stance) == (Stance::Approaching, Stance::Approaching)
-                && (build.site, build.radius) == (other.build.site, other.build.radius)
-                && near.is_friend
-            {
-                // Half the fall in the sum of their squared distances. Its least has no paths cross.
-                let end = |at: Vector, wish: &Wish| at + wish.direction * wish.remaining;
-                let ends_apart = end(position, wish) - end(*other.position, other.wish);
-                let saved = (*other.position - position).dot(ends_apart);
-                if saved > most_saved {
-                    (most_saved, choice.swaps_with) = (saved, Some(near.slot));
-                }
-            }
+        let chosen = match eased && wish.stride < TURN_TIME {
+            true => gait.chosen.towards(wanted, wish.stride * (1.0 / TURN_TIME)),
+            false => wanted,
+        };
+        let jammed = outlook.jammed + wish.stride as f32;
+        Choice {
+            // The last stride to a goal is made exactly.
+            shift: if is_last_stride { wish.direction * wish.pace } else { chosen * wish.stride },
+            gait: Gait { heading: gait.heading, chosen, jammed, heaped, giving_way },
+            obstructed: outlook.obstructed,
+            thwarted: outlook.thwarted,
+            swaps_with: outlook.swap.0,
+            restless: (wish.walks() || outlook.is_stirred || giving_way.is_some())
+                || wish.stride > 0.0 && heaped > 0.0,
+            excused: 0.0,
         }
-        choice.gait.jammed += wish.stride as f32;
-        choice.gait.heaped = (choice.gait.heaped - wish.stride as f32).max(0.0);
-        choice.gait.giving_way = self.give_way(if is_pressed { self.neighbours } else { &[] });
-        choice.restless |= wish.stride > 0.0 && choice.gait.heaped > 0.0;
-        choice.restless |= choice.gait.giving_way.is_some();
-        choice
     }
 
-    fn best_heading(&self) -> Vector {
-        let (Body { position, build, wish, gait, .. }, neighbours) = (self.body, self.neighbours);
+    #[inline(always)]
+    fn look_round<'a>(
+        self,
+        obstacles: &'a mut Vec<Obstacle>,
+        mut meet: impl FnMut(Neighbour, Body, bool),
+    ) -> Outlook<'a> {
+        let Self { body, columns, .. } = self;
+        obstacles.clear();
+        let mut outlook = Outlook {
+            obstacles,
+            obstructed: false,
+            thwarted: false,
+            is_stirred: false,
+            is_pressed: false,
+            is_alone: true,
+            meets_enemy: false,
+            jammed: body.gait.jammed,
+            heaped: body.gait.heaped,
+            swap: (None, 0.05),
+            sidestep: Vector::ZERO,
+        };
+        // Two loops, so that each is compiled for what it does.
+        columns.relate(
+            body,
+            self.near,
+            #[inline(always)]
+            |near, other| {
+                outlook.feel(body, near, other);
+                outlook.see(body, near, other);
+                meet(near, other, true);
+            },
+        );
+        columns.relate(
+            body,
+            self.far,
+            #[inline(always)]
+            |far, other| {
+                outlook.see(body, far, other);
+                meet(far, other, false);
+            },
+        );
+        outlook
+    }
+
+    #[inline(always)]
+    fn best_heading(self, outlook: &Outlook) -> Vector {
+        let (Body { build, wish, gait, .. }, walls) = (self.body, self.walls);
         let mut direction = wish.direction;
-        let is_obstacle = |near: &&Neighbour| {
-            let other = self.other(near).wish;
-            let flows = other.flow().dot(wish.direction) > SAME_WAY;
-            // What lies beyond its goal is not in its way.
-            near.gap + TOUCH < wish.remaining
-                && !(near.yields && (!other.walks() || self.other(near).build.mass < build.mass)
-                    || near.is_friend && flows)
-                && self.other(near).build.quarry.is_none_or(|quarry| {
-                    quarry != self.body.slot
-                        || !near.yields && near.normal.dot(wish.direction) > 0.0
-                })
-        };
-        let meets_enemy = |near: &Neighbour| {
-            let other = self.other(near).wish;
-            !near.is_friend
-                && other.walks()
-                && near.normal.dot(direction) > 0.5
-                && other.direction.dot(direction) < SAME_WAY
-        };
-        let is_alone = || neighbours.iter().all(|near| near.gap > ALWAYS_NOTICED);
         // Enemies cannot push through each other, so they all keep right, as on a roundabout.
-        if build.quarry.is_none() && neighbours.iter().any(meets_enemy) {
+        if outlook.meets_enemy && build.quarry.is_none() {
             direction = (direction + direction.right()).unit();
-        } else if !self.walls.is_empty() && wish.remaining > 1.5 && is_alone() {
+        } else if outlook.is_alone && !walls.is_empty() && wish.remaining > 1.5 {
             direction = self.off_walls();
         }
-        let mut obstacles = neighbours.iter().filter(is_obstacle).peekable();
-        if obstacles.peek().is_none() {
+        if outlook.obstacles.is_empty() {
             return direction;
         }
-
-        let headings = FAN.map(|turn| direction.turned(turn));
-        let horizon = HORIZON.min(wish.remaining);
-        let mut soonest = [horizon; FAN.len()];
-        for other in obstacles.map(|near| self.other(near)) {
-            let (offset, drift) =
-                (*other.position - *position, other.wish.last_shift * (1.0 / wish.stride));
-            let touching = build.radius + other.build.radius;
-            let clearance = offset.length_squared() - touching * touching;
-            for (soonest, &heading) in soonest.iter_mut().zip(&headings) {
-                let closing = heading - drift;
-                let (approach, speed_squared) = (closing.dot(offset), closing.length_squared());
-                let discriminant = approach * approach - speed_squared * clearance;
-                if approach > 0.0 && discriminant > 0.0 {
-                    *soonest = soonest.min((clearance / (approach + discriminant.sqrt())).max(0.0));
-                }
-            }
-        }
-        let last = gait.chosen.unit();
-        let price = |index: usize| {
-            let (turn, heading) = (FAN[index], headings[index]);
-            let free = if self.meets_wall(heading) { 0.0 } else { soonest[index] / horizon };
-            (1.0 - turn.x)
-                + TURN_PRICE * (1.0 - heading.dot(last))
-                + COLLISION_PRICE * (1.0 - free)
-                + if turn.y < 0.0 { LEFT_PRICE } else { 0.0 }
-        };
-        headings[cheapest(FAN.len(), price)]
+        let (last, Wish { stride, remaining, .. }) = (gait.chosen.unit(), *wish);
+        Fan { direction, last, stride, remaining, walls }.best_heading(outlook.obstacles)
     }
 
     /// Its direction, bent away from the walls that it would pass closely.
-    fn off_walls(&self) -> Vector {
+    #[inline]
+    fn off_walls(self) -> Vector {
         let direction = self.body.wish.direction;
         let push = |wall: &HalfPlane| {
             let room = wall.room - wall.normal.dot(direction) * WALL_ROOM;
@@ -217,71 +270,47 @@ impl Steering<'_> {
             .unit()
     }
 
-    fn meets_wall(&self, heading: Vector) -> bool {
-        self.walls.iter().any(|wall| heading.dot(wall.normal) * WALL_PROBE > wall.room + 0.05)
-    }
-
-    /// An idle body steps out of the lanes of the friends that come towards it. In strides.
-    fn sidestep(&self) -> Vector {
-        let (Body { position, build, wish, .. }, mut away) = (self.body, Vector::ZERO);
-        for near in self.neighbours.iter().filter(|near| near.pushes) {
-            let other = self.other(near);
-            let (offset, side) = (*position - *other.position, other.wish.direction.right());
-            let (ahead, aside) = (offset.dot(other.wish.direction), offset.dot(side));
-            let depth = build.radius + other.build.radius - aside.abs();
-            if other.wish.walks() && ahead > 0.0 && depth > 0.0 && near.gap < other.wish.remaining {
-                away += if aside > 0.0 { side } else { -side } * depth;
-            }
-        }
-        if wish.stride > 0.0 {
-            (away * (1.0 / wish.stride)).capped(SIDESTEP_PACE)
-        } else {
-            Vector::ZERO
-        }
-    }
-
     /// Goes on backing off, or begins to for the best-ranked friend that is stuck against it.
-    fn give_way(&self, neighbours: &[Neighbour]) -> Option<GivingWay> {
+    #[inline(never)]
+    fn give_way(self, is_pressed: bool) -> Option<GivingWay> {
         let Body { wish, gait, build, .. } = self.body;
         let stands_firm = matches!(build.stance, Stance::Planted | Stance::Holding);
         let mut giving_way = (gait.giving_way)
             .map(|way| GivingWay { time_left: way.time_left - wish.stride, ..way })
             .filter(|way| way.time_left > 0.0 && wish.stride > 0.0 && !stands_firm);
-        for near in neighbours.iter().filter(|near| near.gap < 3.0 * TOUCH && near.pushes) {
-            let other = self.other(near);
-            let hurries = other.build.mass > self.body.build.mass;
+        self.columns.relate(self.body, if is_pressed { self.near } else { &[] }, |near, other| {
+            let hurries = other.build.mass > build.mass;
             let Wish { direction, rank, stuck, .. } = *other.wish;
             let insisting = GivingWay { direction, rank, time_left: BACK_OFF_TIME, hurries };
             let insisting =
                 Some(insisting).filter(|_| (hurries || stuck > INSISTS_AFTER) && rank.is_finite());
-            let Some(theirs) = other.gait.giving_way.or(insisting) else { continue };
+            let Some(theirs) = other.gait.giving_way.or(insisting) else { return };
             // A borrowed rank is a little worse than the lender's, so that it is never lent back.
             let rank = theirs.rank + 1e-3;
-            if rank < giving_way.map_or(wish.rank, |way| way.rank)
+            if (near.pushes && near.gap < if theirs.hurries { 3.0 * TOUCH } else { TOUCH })
+                && rank < giving_way.map_or(wish.rank, |way| way.rank)
                 && theirs.direction.dot(near.normal) < -0.3
-                && (near.gap < TOUCH || theirs.hurries)
                 && wish.direction.dot(near.normal) >= 0.0
             {
-                // It would be driven along for as long as it stayed in the lane of a heavier one.
-                let lane_price = if theirs.hurries { 1.6 } else { 0.5 };
-                let price = |index: usize| {
-                    let heading = Vector::COMPASS[index];
-                    heading.dot(near.normal) + lane_price * heading.dot(theirs.direction).abs()
-                        - 0.3 * heading.dot(gait.chosen)
-                        + if self.meets_wall(heading) { 4.0 } else { 0.0 }
-                };
-                let direction = Vector::COMPASS[cheapest(Vector::COMPASS.len(), price)];
-                let time_left = theirs.time_left - wish.stride;
-                giving_way =
-                    Some(GivingWay { direction, rank, time_left, hurries: theirs.hurries });
+                let (direction, time_left) =
+                    (self.way_back(near, theirs), theirs.time_left - wish.stride);
+                giving_way = Some(GivingWay { direction, rank, time_left, ..theirs });
             }
-        }
+        });
         giving_way
     }
-}
 
-/// The first index below `count` with the lowest price.
-fn cheapest(count: usize, price: impl Fn(usize) -> f64) -> usize {
-    let lower = |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 { next } else { best };
-    (0..count).map(|index| (index, price(index))).fold((0, f64::INFINITY), lower).0
+    /// Where it backs off to, for a friend that comes `their` way.
+    fn way_back(self, near: Neighbour, their: GivingWay) -> Vector {
+        // It would be driven along for as long as it stayed in the lane of a heavier one.
+        let lane_price = if their.hurries { 1.6 } else { 0.5 };
+        let price = |heading: Vector| {
+            let meets = |wall: &HalfPlane| heading.dot(wall.normal) > steepest_approach(wall);
+            heading.dot(near.normal) + lane_price * heading.dot(their.direction).abs()
+                - 0.3 * heading.dot(self.body.gait.chosen)
+                + if self.walls.iter().any(meets) { 4.0 } else { 0.0 }
+        };
+        let priced = Vector::COMPASS.into_iter().map(|heading| (price(heading), heading));
+        priced.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(Vector::ZERO, |best| best.1)
+    }
 }

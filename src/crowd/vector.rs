@@ -83,6 +83,12 @@ impl Vector {
         if squared > 0.0 { ((self - from).dot(to - from) / squared).clamp(0.0, 1.0) } else { 1.0 }
     }
 
+    /// The point from `from` to `to` that is nearest to this one.
+    #[inline]
+    pub fn nearest_between(self, from: Self, to: Self) -> Self {
+        from.towards(to, self.share_along(from, to))
+    }
+
     #[inline]
     pub fn towards(self, other: Self, share: f64) -> Self {
         self + (other - self) * share
@@ -91,7 +97,7 @@ impl Vector {
     /// The cell that it lies in.
     #[inline]
     pub fn cell(self) -> Cell {
-        let whole = |value: f64| floor(value).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        let whole = |value: f64| floor_between(value, i32::MIN.into(), i32::MAX.into()) as i32;
         Cell::new(whole(self.x), whole(self.y))
     }
 
@@ -126,11 +132,22 @@ impl Vector {
     }
 }
 
-/// The whole number at or below `value`. `f64::floor` is a library call on plain x86-64.
-#[inline]
+/// The whole number at or below `value`, within 2⁵¹ of 0.
+#[inline(always)]
 pub(crate) fn floor(value: f64) -> i64 {
-    let whole = value as i64;
-    whole.saturating_sub(i64::from(whole as f64 > value))
+    const MOST: f64 = (1_u64 << 51) as f64;
+    floor_between(value, -MOST, MOST)
+}
+
+/// `f64::floor` is a library call on plain x86-64, and a cast is slow. Adding a large number instead
+/// leaves the rounded value in the low bits.
+#[inline(always)]
+fn floor_between(value: f64, least: f64, most: f64) -> i64 {
+    const LARGE: f64 = (3_u64 << 51) as f64;
+    let value = if value > least { value } else { least };
+    let value = if value < most { value } else { most };
+    let sum = value + LARGE;
+    sum.to_bits() as i64 - LARGE.to_bits() as i64 - i64::from(sum - LARGE > value)
 }
 
 impl Add for Vector {
@@ -180,5 +197,20 @@ impl SubAssign for Vector {
     #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::floor;
+
+    #[test]
+    fn floor_is_the_standard_one_within_its_range() {
+        for whole in [0.0, 1.0, 2.0, 7.0, 4e9, 2e15] {
+            for near in [whole, whole + 0.5, f64::next_up(whole), f64::next_down(whole)] {
+                assert_eq!([near, -near].map(floor), [near, -near].map(|it| it.floor() as i64));
+            }
+        }
+        assert_eq!([f64::INFINITY, -1e300].map(floor), [1 << 51, -(1 << 51)]);
     }
 }

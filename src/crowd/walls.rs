@@ -110,7 +110,7 @@ pub(crate) trait Walls {
             _ if y >= bottom.y => bottom.x,
             _ => top.x + (y - top.y) * slope,
         };
-        let on_line = |point: Vector| from.towards(to, point.share_along(from, to));
+        let on_line = |point: Vector| point.nearest_between(from, to);
         (floor(top.y - radius)..=floor(bottom.y + radius)).all(|y| {
             let (one, other) = (x_at(y as f64 - radius), x_at(y as f64 + 1.0 + radius));
             let (first, last) = (floor(one.min(other) - radius), floor(one.max(other) + radius));

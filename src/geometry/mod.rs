@@ -235,8 +235,14 @@ impl Direction {
     }
 
     /// The direction of the first step from `from` towards `to`, or `None` if they are equal.
+    #[inline]
     pub fn towards(from: Cell, to: Cell) -> Option<Self> {
-        let offset = (to.x.cmp(&from.x) as i32, to.y.cmp(&from.y) as i32);
-        Self::ALL.into_iter().find(|direction| direction.offset() == offset)
+        use Direction::*;
+        const AROUND: [[Option<Direction>; 3]; 3] = [
+            [Some(NorthWest), Some(North), Some(NorthEast)],
+            [Some(West), None, Some(East)],
+            [Some(SouthWest), Some(South), Some(SouthEast)],
+        ];
+        AROUND[(to.y.cmp(&from.y) as i8 + 1) as usize][(to.x.cmp(&from.x) as i8 + 1) as usize]
     }
 }

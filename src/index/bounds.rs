@@ -9,7 +9,7 @@ use crate::block::{
     Block, Charge, EdgeId, Kernel, Line, Mask, SIDE, Seeds, Side, Square, UNREACHED,
 };
 use crate::cost::Cost;
-use crate::cpu::{Vectors, vectorized};
+use crate::cpu::baseline;
 use crate::geometry::Direction;
 use crate::movement::Heading;
 use crate::raster::Pos;
@@ -87,28 +87,24 @@ impl MoverIndex {
     #[inline(always)]
     pub fn bound(&self, pos: Pos, ends: &Aim) -> Cost {
         let Some(rows) = &self.landmarks.rows else { return Cost::ZERO };
-        let ((row, is_own), mut gap) = (rows.get(pos), 0);
-        for (lane, &distance) in row.iter().enumerate() {
-            gap = gap.max(
-                ends.low[lane].saturating_sub(distance) | distance.saturating_sub(ends.high[lane]),
-            );
-        }
-        self.cost(gap.saturating_sub(if is_own { 0 } else { self.landmarks.step }))
+        let ((row, is_own), simd) = (rows.get(pos), baseline());
+        let distances = u16x16::load_array_ref(simd, row);
+        let below = u16x16::load_array_ref(simd, &ends.low).saturating_sub(distances);
+        let above = distances.saturating_sub(u16x16::load_array_ref(simd, &ends.high));
+        let gap = (below | above).to_array().into_iter().fold(0, u16::max);
+        self.cost(gap.saturating_sub(self.landmarks.step * u16::from(!is_own)))
     }
 
     /// The same for each open position of `edge`, in [quanta](Self::quantum).
     #[inline(always)]
-    pub fn bounds_along(&self, edge: EdgeId, ends: &Aim) -> [u16; SIDE] {
-        let lanes = self.landmarks.edges.quanta(edge);
-        vectorized!(Vectors::widest(), |simd| {
-            let mut gaps = u16x16::splat(simd, 0);
-            for (distances, (&low, &high)) in lanes.iter().zip(ends.low.iter().zip(&ends.high)) {
-                let distances = u16x16::load_array_ref(simd, &distances.0);
-                let below = u16x16::splat(simd, low).saturating_sub(distances);
-                gaps = gaps.max(below | distances.saturating_sub(high));
-            }
-            gaps.saturating_sub(1).to_array()
-        })
+    pub fn bounds_along<S: Simd>(&self, simd: S, edge: EdgeId, ends: &Aim) -> u16x16<S> {
+        let (lanes, mut gaps) = (self.landmarks.edges.quanta(edge), u16x16::splat(simd, 0));
+        for (distances, (&low, &high)) in lanes.iter().zip(ends.low.iter().zip(&ends.high)) {
+            let distances = u16x16::load_array_ref(simd, &distances.0);
+            let below = u16x16::splat(simd, low).saturating_sub(distances);
+            gaps = gaps.max(below | distances.saturating_sub(high));
+        }
+        gaps.saturating_sub(1)
     }
 
     /// At most the cost from one position to any of `ends`. It is aimed at for the opposite heading.
@@ -134,26 +130,22 @@ impl MoverIndex {
             self.landmarks.edges.prefetch(block.edge(side));
         }
     }
-
-    /// Starts loading what says where the distances of `pos` are.
-    #[inline(always)]
-    pub fn prefetch_rank(&self, pos: Pos) {
-        if let Some(rows) = &self.landmarks.rows {
-            rows.prefetch_rank(pos);
-        }
-    }
 }
 
 impl Landmarks {
     /// Leaves out the lanes under repair, and the side of a one-way lane that says nothing.
     fn narrowed_to_what_holds(&self, mut range: Aim, heading: Heading) -> Aim {
+        let is_two_way = |lane| !matches!(self.charge(lane), Charge::Entered | Charge::Left);
+        let is_whole = self.lanes.len() == LANES && self.lanes.iter().all(|it| it.repair.is_none());
+        if is_whole && is_two_way(0) {
+            return range;
+        }
         for lane in 0..LANES {
             let sound = self.lanes.get(lane).is_some_and(|lane| lane.repair.is_none());
             // A lane of distances from its landmark rises in the direction of travel.
             let (charge, forwards) = (self.charge(lane), heading == Heading::Forwards);
-            let is_two_way = !matches!(charge, Charge::Entered | Charge::Left);
             let rises = (charge == Charge::Entered) == forwards;
-            let [low, high] = [rises, !rises].map(|holds| sound && (holds || is_two_way));
+            let [low, high] = [rises, !rises].map(|holds| sound && (holds || is_two_way(lane)));
             range.low[lane] = if low { range.low[lane] } else { 0 };
             range.high[lane] = if high { range.high[lane] } else { u16::MAX };
         }

@@ -2,7 +2,7 @@
 
 use super::{Basis, LANES, Quanta};
 use crate::block::{Block, STRIDE};
-use crate::cpu::prefetch;
+
 use crate::movement::Corners;
 use crate::raster::{Frame, Pieces, Pos, SECTOR, Sector, Span, ones};
 
@@ -174,12 +174,6 @@ impl Rows {
         let (rank, is_own) = sector.words[(pos.y() % SECTOR) as usize].rank(pos.x() % SECTOR);
         let row = &bytemuck::cast_slice(&sector.rows)[rank * self.lanes..][..LANES];
         (row.try_into().expect("a whole register"), is_own)
-    }
-
-    /// Starts loading what says where the row of `pos` is.
-    #[inline(always)]
-    pub fn prefetch_rank(&self, pos: Pos) {
-        prefetch(&self.sector(pos).words, (pos.y() % SECTOR) as usize);
     }
 
     /// Sets one lane of the positions that `block` owns.

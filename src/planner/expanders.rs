@@ -146,11 +146,17 @@ impl SearchPhase {
             return true;
         }
         let ground = BlockView::new(*view, job.request, self.start, heading);
-        arena.descent.advance((&ground, blocks, kernel.get()), effort, pause_at, |pos, way| {
-            path.turns.pass(view.frame, pos, way, job.waypoints);
-            // Blocks count in coarser units, so the steps are priced again.
-            path.cost = path.cost + way.map_or(Cost::ZERO, |way| way.cost(view, pos, heading));
-        })
+        arena.descent.advance(
+            (&ground, blocks, kernel.get()),
+            effort,
+            pause_at,
+            |pos, way, times| {
+                path.turns.pass(view.frame, pos, way, job.waypoints);
+                // Blocks count in coarser units, so the steps are priced again.
+                path.cost =
+                    path.cost + way.map_or(Cost::ZERO, |way| way.cost(view, (pos, times), heading));
+            },
+        )
     }
 }
 

@@ -142,6 +142,29 @@ impl BitPlane {
         })
     }
 
+    /// Whether every bit of `span`, which is inside the plane and not empty, is set.
+    #[inline]
+    pub fn all(&self, Span { left, top, right, bottom }: Span) -> bool {
+        let [left, mut top, right, bottom] = [left, top, right, bottom].map(|edge| edge as u32);
+        while top <= bottom {
+            let (last_row, mut first) = (bottom.min(top | (SECTOR - 1)), left);
+            while first <= right {
+                let (bits, last) =
+                    (self.sector(Pos::new(first, top).sector()), right.min(first | (SECTOR - 1)));
+                let mut missing = 0;
+                for y in top..last_row + 1 {
+                    missing |= !bits[(y % SECTOR) as usize];
+                }
+                if missing >> (first % SECTOR) << (SECTOR - 1 - (last - first)) != 0 {
+                    return false;
+                }
+                first = last + 1;
+            }
+            top = last_row + 1;
+        }
+        true
+    }
+
     /// The set bit nearest to `from`. Ties go to the first in reading order.
     pub fn nearest(&self, frame: Frame, from: Span) -> Option<Pos> {
         let mut best: Option<(f64, Pos)> = None;

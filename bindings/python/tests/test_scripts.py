@@ -62,6 +62,16 @@ def test_the_command_line_agrees_at_every_step(arena: gridswarm.Grid, tmp_path: 
     assert gridswarm.resume((tmp_path / "end").read_bytes(), steps=0).digest == run.digest
 
 
+def test_the_battle_of_the_other_hosts_has_their_digest(tmp_path: Path) -> None:
+    binary = os.environ.get("GRIDSWARM_BINARY") or pytest.skip("no command line is named")
+    folder = Path(__file__).parents[2] / "c" / "tests"
+    script, arena = folder / "battle.jsonl", folder / "battle.map"
+    flags = ["simulate", str(script), "--map", str(arena), "--summary", "s.json"]
+    subprocess.run([binary, *flags], cwd=tmp_path, check=True)
+    digests = {gridswarm.load(arena).simulate(script, threads=count).digest for count in (1, 3)}
+    assert digests == {json.loads((tmp_path / "s.json").read_text())["digest"]}
+
+
 def test_units_are_absent_until_added_and_then_removed(arena: gridswarm.Grid) -> None:
     run = arena.simulate([{"add": [1, 1]}, {"steps": 2}, {"add": [4, 1]}, {"remove": [0]}], steps=2)
     assert run.states.tolist() == [["idle", "absent"]] * 2 + [["removed", "idle"]]

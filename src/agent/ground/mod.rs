@@ -7,10 +7,10 @@ use super::surroundings::Surroundings;
 use crate::crowd::{Priced, Vector, Walls, floor};
 use crate::geometry::{Cell, Direction, Point, Rect};
 use crate::goal_set::GoalSet;
-use crate::grid::{LayerId, MoverId, Payment, View};
+use crate::grid::{Directions, LayerId, MoverId, Payment, View};
 use crate::layout::{CellShape, Layout};
 use crate::queue::StoredRequest;
-use crate::raster::{BitPlane, SECTOR};
+use crate::raster::{BitPlane, SECTOR, Span};
 use crate::request::{Goal, Target};
 
 /// The longest line that is trusted to keep to rules that only a context knows, in cells.
@@ -106,6 +106,7 @@ impl<'a> Ground<'a> {
     }
 
     /// From the top-left corner of the mover to its middle.
+    #[inline]
     fn half_size(&self) -> Vector {
         Vector::new(f64::from(self.size.0), f64::from(self.size.1)) * 0.5
     }
@@ -116,6 +117,7 @@ impl<'a> Ground<'a> {
     }
 
     /// The position whose middle is nearest to `point`.
+    #[inline]
     pub fn position_at(&self, point: Vector) -> Cell {
         (point - self.half_size() + Vector::new(0.5, 0.5)).cell()
     }
@@ -127,7 +129,6 @@ impl<'a> Ground<'a> {
     }
 
     /// Of the positions where the mover can stand and covers `point`, the most central.
-    #[inline]
     pub fn position_over(&self, point: Vector) -> Option<Cell> {
         let nearest = self.position_at(point);
         if self.can_stand(nearest) {
@@ -144,7 +145,9 @@ impl<'a> Ground<'a> {
     /// The position that the next path of a body at `point` starts from.
     #[inline]
     pub fn locate(&self, point: Vector) -> Cell {
-        self.position_over(point).unwrap_or_else(|| self.position_at(point))
+        // A mover of one cell has no other position that covers the point.
+        let over = if self.size == (1, 1) { None } else { self.position_over(point) };
+        over.unwrap_or_else(|| self.position_at(point))
     }
 
     /// The positions whose middle is within `radius` of `centre`.
@@ -160,12 +163,11 @@ impl<'a> Ground<'a> {
             .filter(move |&at| (ground.centre(at) - centre).length_squared() <= radius * radius)
     }
 
-    /// Whether the mover may step each way from `position`.
+    /// The ways that the mover may step from `position`.
     #[inline]
-    pub fn steps_from(&self, position: Cell) -> impl Fn(Direction) -> bool + use<> {
-        let moves =
-            self.view.as_ref().map(|view| Some(view.legal_moves(view.frame.pos(position)?)));
-        move |way| moves.is_none_or(|moves| moves.is_some_and(|moves| moves.contains(way)))
+    pub fn steps_from(&self, position: Cell) -> Directions {
+        let Some(view) = &self.view else { return Directions(u8::MAX) };
+        view.frame.pos(position).map_or(Directions(0), |pos| view.legal_moves(pos))
     }
 
     /// Whether a body at `point` would be in the way of those who use a link.
@@ -259,18 +261,20 @@ impl Walls for Ground<'_> {
     #[inline]
     fn is_surely_clear(&self, one: Vector, other: Vector, margin: f64) -> bool {
         let Some(View { frame, planes, .. }) = &self.view else { return true };
+        // Most bodies ask on every step about no more than the cells next to their own.
+        if one == other && margin <= 1.0 {
+            let around = frame.pos(one.cell()).map(|pos| planes.scans.rays.neighbourhood(pos));
+            return around.is_some_and(|around| around.0 == 0x1ff);
+        }
         let span = |one: f64, other: f64, origin: i32| {
             let (low, high) = if one < other { (one, other) } else { (other, one) };
-            let low = low - margin - f64::from(origin);
-            (low >= 0.0).then_some((low as u32, (high + margin - f64::from(origin)) as u32))
+            [floor(low - margin) - i64::from(origin), floor(high + margin) - i64::from(origin)]
         };
-        let spans = span(one.x, other.x, frame.0.x).zip(span(one.y, other.y, frame.0.y));
-        let Some(((left, right), (top, bottom))) = spans else { return false };
-        (left / SECTOR..right / SECTOR + 1).all(|column| {
-            let (first, last) = (left.saturating_sub(column * SECTOR), right - column * SECTOR);
-            let wanted = u64::MAX << first & u64::MAX >> (SECTOR - 1).saturating_sub(last);
-            (top..bottom.saturating_add(1)).all(|y| planes.stand.word(column, y) & wanted == wanted)
-        })
+        let ([left, right], [top, bottom]) =
+            (span(one.x, other.x, frame.0.x), span(one.y, other.y, frame.0.y));
+        let is_inside =
+            left.min(top) >= 0 && right < frame.0.width.into() && bottom < frame.0.height.into();
+        is_inside && planes.stand.all(Span { left, top, right, bottom })
     }
 
     /// A cell is open if the mover covers it from some position where it can stand.

@@ -112,6 +112,8 @@ pub(in crate::agent) struct Task {
     pub places_lost: u8,
     /// Whether it has searched for room farther along its goal since it came to wait.
     pub has_looked_elsewhere: bool,
+    /// Whether it has left a place to a friend that it would have shut in. It does so once.
+    pub has_given_up_place: bool,
     pub claim: Option<Cell>,
     pub tracking: Option<Tracking>,
     /// The times that it has stalled since it last had a whole path.

@@ -15,12 +15,12 @@ pub(in crate::agent) struct Assault<'a> {
     pub bodies: &'a Bodies,
     pub slot: Slot,
     /// Those nearby that it cannot push.
-    pub standing: &'a [Slot],
+    pub standing: &'a mut [Slot],
 }
 
 impl Assault<'_> {
     /// The nearest free spot in range of the enemy at `centre` that it can go straight to.
-    pub fn straight(&self, ledger: &Ledger, centre: Vector, rings: Rings) -> Option<Vector> {
+    pub fn straight(&mut self, ledger: &Ledger, centre: Vector, rings: Rings) -> Option<Vector> {
         let (from, radius) = (self.bodies.position[self.slot], self.bodies.build[self.slot].radius);
         let nearest = (from - centre).unit() * rings.first();
         let turn = Vector::at_angle((0.08 * radius / rings.first()).min(WIDEST_STEP));
@@ -29,16 +29,25 @@ impl Assault<'_> {
         };
         let pairs =
             std::iter::successors(Some((nearest, nearest)), both_ways).take(SPOTS_A_SIDE as usize);
-        let is_in_the_way = |point: Vector, other: Slot| {
-            let at = self.bodies.position[other];
-            let least = radius + self.bodies.build[other].radius - ELBOW_ROOM / 2.0;
-            (from.towards(point, at.share_along(from, point)) - at).length_squared() < least * least
-        };
         pairs.flat_map(|(right, left)| [centre + right, centre + left]).skip(1).find(|&point| {
-            !self.standing.iter().any(|&other| is_in_the_way(point, other))
+            !self.is_barred(point)
                 && self.is_free(ledger, point)
                 && self.ground.is_direct(from, point, 0.9 * radius)
         })
+    }
+
+    /// Whether one who stands is in the way to `point`. That one is then put first, since it is
+    /// likely to bar the next way too.
+    fn is_barred(&mut self, point: Vector) -> bool {
+        let (from, radius) = (self.bodies.position[self.slot], self.bodies.build[self.slot].radius);
+        let (way, length) = ((point - from).unit(), from.distance(point));
+        let bars = |&other: &Slot| {
+            let offset = self.bodies.position[other] - from;
+            let least = radius + self.bodies.build[other].radius - ELBOW_ROOM / 2.0;
+            (offset - way * offset.dot(way).clamp(0.0, length)).length_squared() < least * least
+        };
+        let barring = self.standing.iter().position(bars);
+        barring.inspect(|&index| self.standing[..=index].rotate_right(1)).is_some()
     }
 
     /// Of the free spots in range of any of the `enemies`, the one with the shortest walk of about
@@ -53,7 +62,7 @@ impl Assault<'_> {
             (self.bodies, self.bodies.position[self.slot], self.bodies.build[self.slot].radius);
         let (mut walks, entries) =
             (Flood::new(Flood::window(from, [].into_iter(), reach), self.ground), ledger.len());
-        for &other in self.standing {
+        for &other in &*self.standing {
             ledger.enter(bodies, other, bodies.position[other], Tenure::Standing);
             walks.block(bodies.position[other], bodies.build[other].radius + 0.9 * radius);
         }
@@ -67,7 +76,8 @@ impl Assault<'_> {
                 continue;
             }
             for point in Rings::round(rings.first(), 2.0 * radius).map(|offset| centre + offset) {
-                if let Some(walk) = walks.length(self.ground.locate(point))
+                if from.distance(point) < best.0 + 1.0
+                    && let Some(walk) = walks.length(self.ground.locate(point))
                     && let walk = 0.8 * walk + 0.2 * from.distance(point)
                     && walk < best.0
                     && self.is_free(ledger, point)

@@ -1,11 +1,11 @@
 //! Walking distances over a small window of the grid, round bodies that stand in the way.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
 
 use crate::agent::ground::Ground;
 use crate::crowd::{Vector, floor};
 use crate::geometry::{Cell, Direction, Rect};
+use crate::grid::Directions;
 
 /// Lengths are counted in tenths of a cell.
 const STRAIGHT: u32 = 10;
@@ -19,6 +19,7 @@ pub(super) struct Flood<'a> {
     ground: Ground<'a>,
     /// Whether it keeps to steps that can be taken back, and so never goes down a drop.
     pub is_two_way: bool,
+    /// Row by row, within a border that counts as reached, so that no step needs a test of bounds.
     lengths: Vec<u32>,
     /// At twice the resolution, so for the middles of steps too. A blocked position is reached, but
     /// leads nowhere, and nor does a blocked step between two that are free.
@@ -41,50 +42,56 @@ impl<'a> Flood<'a> {
     }
 
     pub fn new(window: Rect, ground: Ground<'a>) -> Self {
-        let cells = window.width as usize * window.height as usize;
-        let (lengths, blocked) = (vec![UNREACHED; cells], vec![false; 4 * cells]);
+        let (width, height) = (window.width as usize + 2, window.height as usize + 2);
+        let mut lengths = vec![0; width * height];
+        for row in lengths.chunks_exact_mut(width).take(height - 1).skip(1) {
+            row[1..width - 1].fill(UNREACHED);
+        }
+        let blocked = vec![false; 4 * lengths.len()];
         Self { window, ground, is_two_way: false, lengths, blocked }
     }
 
+    /// The entries in a row of `lengths`.
     #[inline]
-    fn index(&self, position: Cell) -> Option<usize> {
+    fn stride(&self) -> usize {
+        self.window.width as usize + 2
+    }
+
+    /// The indices of a position in `lengths` and in `blocked`.
+    #[inline]
+    fn indices(&self, position: Cell) -> Option<(usize, usize)> {
         let Rect { x, y, width, height } = self.window;
         let (column, row) = (position.x.wrapping_sub(x) as u32, position.y.wrapping_sub(y) as u32);
-        (column < width && row < height).then(|| (row * width + column) as usize)
+        (column < width && row < height).then(|| {
+            let (column, row) = (column as usize + 1, (row as usize + 1) * self.stride());
+            (row + column, 4 * row + 2 * column)
+        })
     }
 
     /// Blocks the positions and steps whose middle is within `radius` of `centre`.
     pub fn block(&mut self, centre: Vector, radius: f64) {
-        let Rect { width, height, .. } = self.window;
+        let (Rect { width, height, .. }, stride) = (self.window, 2 * self.stride());
         let (centre, radius) =
             ((centre - self.ground.centre(self.window.origin())) * 2.0, radius * 2.0);
-        let span = |middle: f64, side: u32| {
-            floor(middle - radius).max(0)..(floor(middle + radius) + 1).min(2 * i64::from(side))
+        let span = |middle: f64, reach: f64, side: u32| {
+            (-floor(reach - middle)).max(0)..(floor(middle + reach) + 1).min(2 * i64::from(side))
         };
-        for y in span(centre.y, height) {
-            for x in span(centre.x, width) {
-                let is_near =
-                    (Vector::new(x as f64, y as f64) - centre).length_squared() <= radius * radius;
-                self.blocked[(y * 2 * i64::from(width) + x) as usize] |= is_near;
+        for y in span(centre.y, radius, height) {
+            let down = y as f64 - centre.y;
+            for x in span(centre.x, (radius * radius - down * down).abs().sqrt(), width) {
+                self.blocked[(y as usize + 2) * stride + x as usize + 2] = true;
             }
         }
     }
 
     pub fn is_blocked(&self, position: Cell) -> bool {
-        self.index(position).is_some() && self.is_blocked_between(position, position)
-    }
-
-    #[inline]
-    fn is_blocked_between(&self, one: Cell, other: Cell) -> bool {
-        let Rect { x, y, width, .. } = self.window;
-        let (column, row) = ((one.x - x) + (other.x - x), (one.y - y) + (other.y - y));
-        self.blocked[row as usize * 2 * width as usize + column as usize]
+        self.indices(position).is_some_and(|(_, fine)| self.blocked[fine])
     }
 
     /// The length of the walk to a position, if it was reached.
     #[inline]
     pub fn length(&self, position: Cell) -> Option<f64> {
-        let length = self.lengths[self.index(position)?];
+        let length = self.lengths[self.indices(position)?.0];
         (length != UNREACHED).then(|| f64::from(length) / f64::from(STRAIGHT))
     }
 
@@ -95,35 +102,51 @@ impl<'a> Flood<'a> {
         starts: &mut dyn Iterator<Item = Cell>,
         visit: &mut dyn FnMut(Cell, f64) -> bool,
     ) {
-        let mut open = BinaryHeap::new();
-        for index in starts.filter_map(|start| self.index(start)).collect::<Vec<_>>() {
-            if std::mem::replace(&mut self.lengths[index], 0) != 0 {
-                open.push(Reverse((0, index as u32)));
+        // A queue for each length of step, which keeps both in order with no heap.
+        let mut queues: [VecDeque<(u32, Cell)>; 2] = Default::default();
+        for start in starts {
+            if let Some((index, _)) = self.indices(start)
+                && std::mem::replace(&mut self.lengths[index], 0) != 0
+            {
+                queues[0].push_back((0, start));
             }
         }
-        let Rect { x, y, width, .. } = self.window;
-        while let Some(Reverse((length, index))) = open.pop() {
-            let from = Cell::new(x + (index % width) as i32, y + (index / width) as i32);
-            if length > self.lengths[index as usize] {
+        // For each direction: how far it goes in `lengths`, half of that in `blocked`, and its length.
+        let steps = Direction::ALL.map(|way| {
+            let (across, down) =
+                (way.offset().0 as isize, way.offset().1 as isize * self.stride() as isize);
+            (across + down, across + 2 * down, if way.is_diagonal() { DIAGONAL } else { STRAIGHT })
+        });
+        loop {
+            let first = |queue: &VecDeque<(u32, Cell)>| queue.front().map_or(UNREACHED, |it| it.0);
+            let next = queues[usize::from(first(&queues[1]) < first(&queues[0]))].pop_front();
+            let Some((length, from)) = next else { return };
+            let Some((index, fine)) = self.indices(from).filter(|it| length == self.lengths[it.0])
+            else {
                 continue;
-            } else if !visit(from, f64::from(length) / f64::from(STRAIGHT)) {
+            };
+            if !visit(from, f64::from(length) / f64::from(STRAIGHT)) {
                 return;
-            } else if length > 0 && self.is_blocked_between(from, from) {
+            } else if length > 0 && self.blocked[fine] {
                 continue;
             }
-            let can_step = self.ground.steps_from(from);
-            for direction in Direction::ALL.into_iter().filter(|&way| can_step(way)) {
-                let Some(to) = from.step(direction) else { continue };
-                let Some(next) = self.index(to) else { continue };
-                let onward = length + if direction.is_diagonal() { DIAGONAL } else { STRAIGHT };
-                let is_squeezed =
-                    || self.is_blocked_between(from, to) && !self.is_blocked_between(to, to);
-                if onward < self.lengths[next]
-                    && !is_squeezed()
-                    && (!self.is_two_way || self.ground.steps_from(to)(direction.opposite()))
+            let mut nearer = Directions(0);
+            for (bit, &(offset, _, step)) in steps.iter().enumerate() {
+                let known = self.lengths[index.wrapping_add_signed(offset)];
+                nearer.0 |= u8::from(length + step < known) << bit;
+            }
+            if nearer.0 == 0 {
+                continue;
+            }
+            for way in Directions(nearer.0 & self.ground.steps_from(from).0).iter() {
+                let (offset, half, step) = steps[way as usize];
+                let is_blocked = |halves| self.blocked[fine.wrapping_add_signed(halves * half)];
+                if let Some(to) = from.step(way)
+                    && (!is_blocked(1) || is_blocked(2))
+                    && (!self.is_two_way || self.ground.steps_from(to).contains(way.opposite()))
                 {
-                    self.lengths[next] = onward;
-                    open.push(Reverse((onward, next as u32)));
+                    self.lengths[index.wrapping_add_signed(offset)] = length + step;
+                    queues[usize::from(way.is_diagonal())].push_back((length + step, to));
                 }
             }
         }

@@ -56,7 +56,7 @@ impl Aiming<'_> {
         } else {
             if course.mode == Mode::WalkOut {
                 (course.mode, course.until_look, notice) =
-                    (Mode::Stand, 0.0, Some(Notice::WalkedOut));
+                    (Mode::Stand, 0.0, Some(Notice::WalksOut));
             }
             course.until_look -= stride as f32;
             let is_at_aim = course.aim != course.finish

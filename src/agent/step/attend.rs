@@ -28,6 +28,7 @@ pub(super) struct Needs {
     pub graph_paths: Vec<Slot>,
     /// Those who have yet to claim a target.
     pub claims: Vec<Slot>,
+    /// Those who chase or flee, unless they stand at a foe.
     pub chasers: Vec<Slot>,
     /// Those who wait for the queue.
     pub queued: Vec<Slot>,
@@ -64,15 +65,14 @@ pub(super) fn census(
     let slots = |first: usize, count| {
         (first as u32..).map(Slot).zip(&roster.attend_at[first..]).take(count)
     };
+    let has_come = |&(slot, &at): &(Slot, &u64)| at <= now || roster.may_have_lost_foe(slot);
     if watch.is_calm {
-        return slots(0, usize::MAX)
-            .filter_map(|(slot, &at)| (at <= now).then_some(slot))
-            .collect();
+        return slots(0, usize::MAX).filter(has_come).map(|(slot, _)| slot).collect();
     }
     let mut runs = vec![Vec::new(); roster.ids.len().div_ceil(RUN)];
     threads.for_each(runs.iter_mut().enumerate(), |(number, run)| {
-        let is_due = |(slot, &at)| (at <= now || is_concerned(roster, slot, watch)).then_some(slot);
-        run.extend(slots(number * RUN, RUN).filter_map(is_due));
+        let is_due = |row: &(Slot, &u64)| has_come(row) || is_concerned(roster, row.0, watch);
+        run.extend(slots(number * RUN, RUN).filter(is_due).map(|(slot, _)| slot));
     });
     runs.concat()
 }
@@ -152,14 +152,16 @@ pub(super) fn attend(
                 && agent.task.waypoint().is_none()
                 && agent.task.foe.is_none());
         needs.claims.extend(lacks_claim.then_some(slot));
-        let is_chaser =
-            order.is_some_and(|order| agent.task.chase().is_some() || order.threat().is_some());
+        let is_watching = step.roster.flags[slot].watches_within.is_some();
+        let is_chaser = !is_watching
+            && order.is_some_and(|order| agent.task.chase().is_some() || order.threat().is_some());
         needs.chasers.extend(is_chaser.then_some(slot));
         let is_busy = !is_logged
             || lacks_claim
             || trip.asking != Asking::No
-            || step.roster.bodies.build[slot].quarry.is_some()
-            || agent.task.phase == Phase::InPlace
+            || !is_watching
+                && (step.roster.bodies.build[slot].quarry.is_some()
+                    || agent.task.phase == Phase::InPlace)
             || matches!(trip.way, Way::Graph(_) | Way::Out(_))
             || trip.trail().is_some() && !trip.checked
             || is_chaser

@@ -4,12 +4,13 @@ use std::sync::OnceLock;
 
 use crate::agent::course::Progress;
 use crate::agent::event::AgentEvent;
+use crate::agent::ground::Ground;
 use crate::agent::near::Whereabouts;
 use crate::agent::order::{Action, Moment, Phase, Signal};
 use crate::agent::roster::Roster;
 use crate::agent::route::{Target, Way};
 use crate::agent::surroundings::Surroundings;
-use crate::crowd::{Priced, Slot, Walls};
+use crate::crowd::{Priced, Slot, Vector, Walls};
 use crate::geometry::{Cell, Point};
 use crate::grid::Revision;
 use crate::status::Status;
@@ -46,6 +47,17 @@ impl Step<'_> {
         let squad = agent.task.order.as_ref().and_then(|order| order.squad);
         let (revision, squad) = (revision.unwrap_or_default(), squad.map(|squad| squad.number));
         Moment { now: self.now, revision, work: agent.trip.last_work, squad }
+    }
+
+    /// False only where an order for an area is not met.
+    pub fn is_met_at(&self, slot: Slot, point: Vector) -> bool {
+        let agent = &self.roster.agents[slot];
+        let ground = Ground::of(&agent.options, agent.cell, &self.surroundings);
+        agent.task.foe.is_some()
+            || !agent.task.order.as_ref().is_some_and(|order| order.is_for_area())
+            || agent
+                .goal(self.surroundings.context)
+                .is_some_and(|goal| ground.meets(&goal, ground.position_at(point)))
     }
 
     /// Tells an agent's order what has happened, and does what that decides.

@@ -2,9 +2,11 @@
 
 use super::context::Step;
 use crate::agent::course::Mode;
+
+use crate::agent::roster::Roster;
 use crate::agent::route::{Asking, Detour, Target};
 use crate::crowd::{Slot, Vector, floor};
-use crate::geometry::{Cell, Direction, Rect};
+use crate::geometry::Cell;
 use crate::status::Status;
 
 /// How far from a body, in cells, those who stand in its way are taken into account.
@@ -23,10 +25,11 @@ const JAM_WORK: u64 = 2000;
 /// Those who have come no nearer for this long are in the jam that another gives up in.
 const IN_THE_JAM: f32 = 20.0;
 
+#[inline]
 pub(super) fn stands_in_the_way(step: &Step, slot: Slot, other: Slot) -> bool {
-    step.roster.courses[other].mode == Mode::Stand
-        && !step.roster.agents[other].trip.is_moving()
-        && !step.roster.bodies.may_push(slot, other)
+    let Roster { bodies, courses, agents, .. } = &*step.roster;
+    let stands = || matches!(courses[other].mode, Mode::Stand) && !agents[other].trip.is_moving();
+    !bodies.may_push(slot, other) && (!bodies.awake[other] || stands())
 }
 
 /// Has a body that is about to cross more standing bodies than it can steer round search instead.
@@ -37,7 +40,7 @@ pub(super) fn ask_if_needed(step: &mut Step, slot: Slot, to: Vector) {
     let is_straight = roster.agents[slot].trip.asking == Asking::No;
     let (middle, reach) = (from.towards(to, 0.5), from.distance(to) / 2.0 + build.radius);
     step.whereabouts().visit_bodies((roster, slot), middle, reach, |other| {
-        let passing = from.towards(to, other.centre.share_along(from, to)).distance(other.centre);
+        let passing = other.centre.nearest_between(from, to).distance(other.centre);
         let is_crossed = !is_straight || passing < build.radius + other.radius - 0.05;
         crossed += usize::from(is_crossed && stands_in_the_way(step, slot, other.slot));
     });
@@ -62,8 +65,9 @@ pub(super) fn ask(step: &mut Step, slot: Slot, by_jam: bool) {
         if by_jam { JAM_WITHIN + radius } else { OBSTACLES_WITHIN.min(to_finish.max(remaining)) };
     step.whereabouts().visit_bodies((roster, slot), position, within, |other| {
         let (theirs, offset) = (&roster.agents[other.slot].task, other.centre - position);
-        let is_mate =
-            order.squad.is_some() && theirs.in_hand().is_some_and(|it| std::ptr::eq(it, order));
+        let is_mate = order.squad.is_some()
+            && roster.bodies.build[other.slot].site == roster.bodies.build[slot].site
+            && theirs.in_hand().is_some_and(|it| std::ptr::eq(it, order));
         let is_behind = || roster.remaining(other.slot) > remaining - 2.0;
         if is_mate && !by_jam && agent.task.place.or(theirs.place).is_none() && is_behind() {
             askers.push(other.slot);
@@ -131,44 +135,47 @@ pub(super) fn cells_under(
 }
 
 fn in_rows(cells: &mut Vec<Cell>) {
-    cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+    cells.sort_unstable_by_key(|cell| (i64::from(cell.y) << 32) + i64::from(cell.x));
     cells.dedup();
 }
 
 /// Adds the cells whose middle is within `radius` of `centre`, and the one under it.
 fn cover(centre: Vector, radius: f64, cells: &mut Vec<Cell>) {
-    let under = (floor(centre.x), floor(centre.y));
-    for y in floor(centre.y - radius)..=floor(centre.y + radius) {
-        for x in floor(centre.x - radius)..=floor(centre.x + radius) {
-            let middle = Vector::new(x as f64 + 0.5, y as f64 + 0.5);
-            if (x, y) == under || middle.distance(centre) <= radius {
-                cells.push(Cell::new(x as i32, y as i32));
-            }
-        }
+    let under = centre.cell();
+    if (middle(under) - centre).length_squared() > radius * radius {
+        cells.push(under);
     }
+    for y in middles_within(centre.y, radius) {
+        let down = f64::from(y) + 0.5 - centre.y;
+        let across = (radius * radius - down * down).abs().sqrt();
+        cells.extend(middles_within(centre.x, across).map(|x| Cell::new(x, y)));
+    }
+}
+
+/// The columns, or the rows, whose middle is within `reach` of `at`.
+#[inline]
+fn middles_within(at: f64, reach: f64) -> std::ops::Range<i32> {
+    -floor(reach + 0.5 - at) as i32..(floor(at + reach - 0.5) + 1) as i32
 }
 
 /// Where a step passes within `radius` of `centre` though neither of its cells is so near, adds the
 /// nearer one, or the other if that is the asker's `own`.
 fn cover_narrows(centre: Vector, radius: f64, own: Cell, cells: &mut Vec<Cell>) {
-    let distance = |cell: Cell| middle(cell).distance(centre);
-    for cell in Rect::round(centre.cell(), radius as u32 + 1).cells() {
-        for next in [Direction::East, Direction::South].into_iter().filter_map(|way| cell.step(way))
-        {
-            let [nearer, farther] =
-                if distance(cell) < distance(next) { [cell, next] } else { [next, cell] };
-            if middle(cell).towards(middle(next), 0.5).distance(centre) < radius
-                && distance(farther) > radius
-            {
-                let is_own = nearer == own;
-                cells.extend((is_own || distance(nearer) > radius).then_some(if is_own {
-                    farther
-                } else {
-                    nearer
-                }));
-            }
+    let squared = |point: Vector| (point - centre).length_squared();
+    let mut look_at = |one: Cell, other: Cell| {
+        let is_within = |point| squared(point) <= radius * radius;
+        if is_within(middle(one).towards(middle(other), 0.5)) {
+            let is_nearer = squared(middle(one)) < squared(middle(other));
+            let (nearer, farther) = if is_nearer { (one, other) } else { (other, one) };
+            let added = if nearer == own { farther } else { nearer };
+            cells.extend((!is_within(middle(added))).then_some(added));
         }
-    }
+    };
+    // Such a step goes from one side of the centre to the other.
+    let Cell { x: left, y: top } = (centre - Vector::new(0.5, 0.5)).cell();
+    let (right, bottom) = (left.saturating_add(1), top.saturating_add(1));
+    middles_within(centre.y, radius).for_each(|y| look_at(Cell::new(left, y), Cell::new(right, y)));
+    middles_within(centre.x, radius).for_each(|x| look_at(Cell::new(x, top), Cell::new(x, bottom)));
 }
 
 pub(super) fn middle(cell: Cell) -> Vector {

@@ -8,7 +8,7 @@ use crate::agent::places::{Assault, Ledger, Place, Role, Tenure};
 use crate::crowd::{Slot, Stance, Vector};
 
 /// An agent looks for enemies once in so many steps, each on a beat of its own. It surveys the ground
-/// for a way round to one less often.
+/// for a way round to one less often. One that waits its turn does both half as often.
 const STEPS_A_LOOK: u64 = 4;
 const STEPS_A_SURVEY: u64 = 16;
 /// How many of the nearest it tries to go straight to, and to find a way round to.
@@ -46,13 +46,15 @@ pub(super) fn look_round(step: &mut Step, slot: Slot, scouting: &mut Scouting) -
         pair.gap(step) <= engagement.notice && !roster.bodies.are_friends(one, other)
     };
     let has_lost_foe = task.foe.is_some() && !pair.is_some_and(is_noticed);
+    let slowness = 1 + u64::from(task.phase == Phase::InPlace);
     let is_due = task.phase != Phase::Engaged
-        && (beat.is_multiple_of(STEPS_A_LOOK) || order.given == step.now);
+        && (beat.is_multiple_of(slowness * STEPS_A_LOOK) || order.given == step.now);
     if has_lost_foe || is_due && step.now >= task.calm_until {
-        let surveys = has_lost_foe || beat.is_multiple_of(STEPS_A_SURVEY);
+        let surveys = has_lost_foe || beat.is_multiple_of(slowness * STEPS_A_SURVEY);
         choose(step, slot, (has_lost_foe, surveys), scouting);
     }
-    step.now + STEPS_A_LOOK - beat % STEPS_A_LOOK
+    let is_engaged = step.roster.agents[slot].task.phase == Phase::Engaged;
+    if is_engaged { u64::MAX } else { step.now + STEPS_A_LOOK - beat % STEPS_A_LOOK }
 }
 
 /// Has an agent turn on the best enemy in notice, or go on with its order if there is none. Unless it
@@ -118,7 +120,7 @@ pub(super) fn choose(
                 .extend(detours::stands_in_the_way(step, slot, other.slot).then_some(other.slot));
         },
     );
-    let assault = Assault { ground: agent.ground(&step.surroundings), bodies, slot, standing };
+    let mut assault = Assault { ground: agent.ground(&step.surroundings), bodies, slot, standing };
     let with_rings = |&(_, enemy): &(f64, Slot)| (enemy, pair_with(enemy).rings(step));
     let straight =
         enemies.iter().take(TRIED_STRAIGHT).map(with_rings).find_map(|(enemy, rings)| {
@@ -132,14 +134,16 @@ pub(super) fn choose(
 
     // It waits its turn where only bodies keep it from the enemy, and otherwise leaves it be.
     let (centre, rings) = (bodies.position[nearest], pair_with(nearest).rings(step));
-    let is_behind_friends = standing.iter().any(|&other| {
-        bodies.build[other].stance == Stance::Planted
-            && roster.agents[other].task.foe.is_some()
-            && bodies.are_friends(&bodies.build[slot], &bodies.build[other])
-            && assault.ground.is_direct(position, bodies.position[other], 0.1)
-    });
+    let is_behind_friends = || {
+        assault.standing.iter().any(|&other| {
+            bodies.build[other].stance == Stance::Planted
+                && roster.agents[other].task.foe.is_some()
+                && bodies.are_friends(&bodies.build[slot], &bodies.build[other])
+                && assault.ground.is_direct(position, bodies.position[other], 0.1)
+        })
+    };
     let waiting_place = centre + (position - centre).capped(rings.farthest + WAITS_BEHIND);
-    let can_approach = assault.ground.is_direct(position, centre, 0.1);
+    let can_approach = || assault.ground.is_direct(position, centre, 0.1);
     match found {
         Some((enemy, point)) => {
             turn_on(step, slot, enemy, Some((point, Role::InGoal)), scouting);
@@ -151,10 +155,10 @@ pub(super) fn choose(
             own.into_iter()
                 .for_each(|(place, role)| ledger.enter(bodies, slot, place, Tenure::of(role)));
         }
-        None if can_approach && !must_change => {
+        None if !must_change && can_approach() => {
             turn_on(step, slot, nearest, Some((waiting_place, Role::InQueue)), scouting)
         }
-        None if can_approach || is_behind_friends => {
+        None if can_approach() || is_behind_friends() => {
             turn_on(step, slot, nearest, Some((position, Role::InQueue)), scouting);
             step.signal(slot, Signal::Reached);
         }

@@ -6,7 +6,7 @@
 //! | [claims], [searching] | Asks for paths, and takes up the answers |
 //! | [travel] | Moves the agents that have no body |
 //! | [moving] | Moves the bodies: [aiming], the crowd's own phases, [settling], then [detours] and [links] |
-//! | [placing] | Deals places to those who have come near |
+//! | [placing] | Deals places to each [gathering] of those who have come near, without [hemming] any in |
 //!
 //! Whatever a phase finds, it tells the order as a signal, through [context].
 
@@ -18,6 +18,8 @@ mod context;
 mod detours;
 mod engaging;
 mod flight;
+mod gathering;
+mod hemming;
 mod links;
 mod moving;
 mod placing;
@@ -139,7 +141,8 @@ pub(super) fn run(
         engaging::choose(step, slot, (true, true), &mut scratch.scouting);
     }
     placing::deal(step, &mut scratch.scouting.ledger);
-    for slot in needs.chasers {
+    let watchers = step.roster.slots().filter(|&slot| step.roster.may_have_lost_foe(slot));
+    for slot in needs.chasers.into_iter().chain(Vec::from_iter(watchers)) {
         chase::judge(step, slot);
         flight::judge(step, slot);
     }

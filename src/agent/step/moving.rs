@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use super::aiming::Aiming;
 use super::context::Step;
 use super::settling::{Notice, ON_THE_SPOT, Settling};
-use super::{detours, links, placing};
-use crate::agent::course::Mode;
+use super::{detours, hemming, links, placing};
+use crate::agent::course::{Course, Mode};
 use crate::agent::ground::Grounds;
 use crate::agent::order::{Phase, Signal};
 use crate::agent::places::{Role, blob_radius};
 use crate::agent::roster::Roster;
 use crate::agent::route::Target;
-use crate::crowd::{Crowd, Pass, RUN, Slot, Threads, Vector, WallLimits};
+use crate::agent::unit::Agent;
+use crate::cpu::prefetch_part;
+use crate::crowd::{Crowd, Gait, Pass, RUN, Slot, Threads, Vector, WallLimits};
 use crate::geometry::Point;
 use crate::status::Status;
 
@@ -100,6 +102,14 @@ pub(super) fn move_bodies(
     }
 }
 
+/// Starts loading what a pass reads of the row a few after this one. Rows are so long that the
+/// processor does not foresee it.
+#[inline(always)]
+fn prefetch_rows(agents: &[Agent], courses: &[Course], row: usize) {
+    prefetch_part(agents, row + 4, std::mem::offset_of!(Agent, trip));
+    prefetch_part(courses, row + 4, size_of::<Course>());
+}
+
 fn aim(
     step: &mut Step,
     pass: Pass,
@@ -117,6 +127,7 @@ fn aim(
     threads.for_each(busy, |(number, ((((agents, courses), wishes), (run, notices)), awake))| {
         let [mut grounds, mut true_grounds] = [(); 2].map(|()| Grounds::new(*surroundings));
         for row in (0..awake.len()).filter(|&row| awake[row]) {
+            prefetch_rows(agents, courses, row);
             let (slot, agent) = (Slot((number * RUN + row) as u32), &mut agents[row]);
             let (build, count) = (&bodies.build[slot], pass.count_for(&bodies.build[slot]));
             if build.radius == 0.0 || count <= pass.number {
@@ -164,6 +175,7 @@ fn settle(
             (Grounds::new(surroundings), motion, manner);
         for (slot, mut outcome) in crowd.outcomes(run) {
             let (row, build) = (slot.0 as usize % RUN, &builds[slot]);
+            prefetch_rows(agents, courses, row);
             let (agent, course) = (&mut agents[row], &mut courses[row]);
             let ground = grounds.of(&agent.options, agent.cell);
             let per_time = f64::from(pass.count_for(build)) / pass.time;
@@ -197,8 +209,9 @@ fn settle(
             let notice = Settling { ground, position, build, flags, wish, outcome: &mut outcome }
                 .judge(agent, course);
             notices.extend(notice.map(|notice| (slot, notice)));
-            (gaits[row], awake[row]) =
-                (outcome.gait, outcome.restless || agent.velocity != Point::ZERO);
+            awake[row] = outcome.restless || agent.velocity != Point::ZERO;
+            gaits[row] =
+                Gait { jammed: if awake[row] { outcome.gait.jammed } else { 0.0 }, ..outcome.gait };
         }
     });
 }
@@ -211,11 +224,16 @@ fn heed(step: &mut Step, slot: Slot, notice: Notice, emerged: &mut Vec<Slot>) {
         && agent.trip.trail().is_some_and(|trail| trail.partial);
     match notice {
         Notice::Stopped(status) => step.stop(slot, status, None),
-        Notice::WalkedOut => {
+        Notice::WalksOut => {
+            let Course { mode, progress, .. } = step.roster.courses[slot];
+            if mode == Mode::WalkOut && progress.stuck > 1.0 && progress.until_detour == 0.0 {
+                hemming::find_gap(step, slot);
+            }
+            let agent = &step.roster.agents[slot];
             let (phase, position) = (agent.task.phase, step.roster.bodies.position[slot]);
             let is_placed = matches!(phase, Phase::Arrived | Phase::InPlace)
                 && step.roster.flags[slot].role == Some(Role::InGoal);
-            if is_placed && !placing::is_met_at(step, slot, position) {
+            if is_placed && !step.is_met_at(slot, position) {
                 step.signal(slot, Signal::Displaced);
             } else if let Some(place) = &mut step.roster.agents[slot].task.place
                 && phase == Phase::Arrived
@@ -244,7 +262,7 @@ fn heed(step: &mut Step, slot: Slot, notice: Notice, emerged: &mut Vec<Slot>) {
         Notice::Reached => placing::reach(step, slot),
         Notice::KeptFromPlace => placing::seek_another(step, slot),
         Notice::Swap(other) if step.roster.courses[other].is_under_way() => {
-            placing::swap(step, slot, other)
+            placing::swap(step, slot, other);
         }
         Notice::Swap(_) => {}
         Notice::Obstructed { by_jam } => detours::ask(step, slot, by_jam),

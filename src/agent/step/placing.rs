@@ -2,27 +2,17 @@
 
 use super::chase::Pair;
 use super::context::Step;
-use super::detours;
+use super::gathering::Gathering;
+use super::{detours, hemming};
 use crate::agent::course::Mode;
 use crate::agent::ground::Ground;
 use crate::agent::order::{Phase, Signal};
-use crate::agent::places::{Deal, Dealt, Ledger, Place, Role, Seeker, Shape, Tenure, blob_radius};
+use crate::agent::places::{Deal, Dealt, Ledger, Place, Role, Seeker, Shape, Tenure};
 use crate::agent::route::{Asking, Detour, Target};
 use crate::agent::unit::Agent;
-use crate::crowd::{Site, Slot, Stance, Vector};
+use crate::crowd::{Site, Slot, Vector};
 use crate::status::Status;
 
-/// Places are dealt this many cells before the edge of a site, and to those this much farther too.
-const DEALT_BEFORE: f64 = 4.0;
-const DEALT_ALONG: f64 = 3.0;
-/// At a point where nobody stays, up to so many who were sent together get places only when their edge
-/// is this near. A place that is held for long makes the others turn far from the point.
-const MOST_PASSING: usize = 6;
-const PASSING_WITHIN: f64 = 1.6;
-/// Ways that end this far apart lead to different parts of a goal.
-const PART_OF_GOAL: f64 = 10.0;
-/// Those who are this much farther off are not kept room for.
-const EXPECTED_WITHIN: f64 = 40.0;
 /// What a cell of walking counts for in joining a blob that stands already.
 const RALLY_BIAS: f64 = 0.3;
 /// Where none stands, walking only decides among spots that are as near to the point.
@@ -44,23 +34,12 @@ pub(super) fn check(step: &mut Step, slot: Slot) {
         (Phase::Approaching, Some(Role::InGoal), Some(place))
             if task.order.as_ref().is_some_and(|order| {
                 order.request.reads_the_grid() || order.request.asks_the_context()
-            }) && !is_met_at(step, slot, place) =>
+            }) && !step.is_met_at(slot, place) =>
         {
             step.signal(slot, Signal::Displaced);
         }
         _ => {}
     }
-}
-
-/// False only where an order for an area is not met.
-pub(super) fn is_met_at(step: &Step, slot: Slot, point: Vector) -> bool {
-    let agent = &step.roster.agents[slot];
-    let ground = Ground::of(&agent.options, agent.cell, &step.surroundings);
-    agent.task.foe.is_some()
-        || !agent.task.order.as_ref().is_some_and(|order| order.is_for_area())
-        || agent
-            .goal(step.surroundings.context)
-            .is_some_and(|goal| ground.meets(&goal, ground.position_at(point)))
 }
 
 /// Has an agent that cannot get to its place, or to any, ask for another.
@@ -76,25 +55,30 @@ pub(super) fn seek_another(step: &mut Step, slot: Slot) {
 pub(super) fn reach(step: &mut Step, slot: Slot) {
     match step.roster.agents[slot].task.role() {
         None => seek_another(step, slot),
-        Some(Role::InGoal) if !is_met_at(step, slot, step.roster.bodies.position[slot]) => {
+        Some(Role::InGoal) if !step.is_met_at(slot, step.roster.bodies.position[slot]) => {
             seek_another(step, slot);
         }
+        Some(Role::InGoal) if let Some(friend) = hemming::shut_in_by(step, slot) => {
+            hemming::give_up_place(step, slot, friend)
+        }
+        Some(Role::InGoal)
+            if hemming::bound_past(step, slot).is_some_and(|it| swap(step, slot, it)) => {}
         Some(_) => step.signal(slot, Signal::Reached),
     }
 }
 
-/// Two who walk side by side take each other's places, and the ways there.
-pub(super) fn swap(step: &mut Step, one: Slot, other: Slot) {
+/// Two take each other's places, and the ways there, if they can. Says whether they did.
+pub(super) fn swap(step: &mut Step, one: Slot, other: Slot) -> bool {
     let roster = &mut *step.roster;
     let Ok([first, second]) = roster.agents.get_disjoint_mut([one.0 as usize, other.0 as usize])
     else {
-        return;
+        return false;
     };
     let is_free =
         |agent: &Agent| agent.task.phase == Phase::Approaching && agent.trip.asking == Asking::No;
     let kind = |agent: &Agent| (agent.options.mover, agent.options.grid, agent.task.claim);
     if !(is_free(first) && is_free(second) && kind(first) == kind(second)) {
-        return;
+        return false;
     }
     std::mem::swap(&mut first.task.place, &mut second.task.place);
     std::mem::swap(&mut first.task.tracking, &mut second.task.tracking);
@@ -107,6 +91,7 @@ pub(super) fn swap(step: &mut Step, one: Slot, other: Slot) {
             step.go_straight(slot);
         }
     }
+    true
 }
 
 /// Deals places to the step's seekers, site by site.
@@ -159,162 +144,7 @@ pub(super) fn fill(ledger: &mut Ledger, step: &Step) {
     }
 }
 
-/// Friends of one kind who come to one part of a site.
-struct Gathering {
-    centre: Vector,
-    seekers: Vec<Seeker>,
-    /// The sums of the squared radii of those who have a place, and of those who need one.
-    placed_area: f64,
-    wanted_area: f64,
-    /// How many have none yet, and whether any is still on its way to one in the goal.
-    unplaced: usize,
-    is_settling: bool,
-    is_shared: bool,
-    is_short: bool,
-    /// Whether they come one by one to a point where nobody has stayed.
-    is_passing: bool,
-}
-
-/// The point that an agent's places lie round.
-fn centre_of(step: &Step, slot: Slot) -> Vector {
-    let (roster, task) = (&*step.roster, &step.roster.agents[slot].task);
-    let lattice =
-        task.order.as_ref().and_then(|order| order.lattice()).filter(|_| !is_short(step, slot));
-    let quarry = roster.bodies.build[slot].quarry.map(|quarry| roster.bodies.position[quarry]);
-    let known = quarry.or(task.place.map(|place| place.centre));
-    known.or(lattice.map(|lattice| lattice.centre)).unwrap_or(roster.courses[slot].finish)
-}
-
-fn is_short(step: &Step, slot: Slot) -> bool {
-    let agent = &step.roster.agents[slot];
-    let is_partial = || agent.trip.trail().is_some_and(|trail| trail.partial);
-    agent.task.role().map_or_else(is_partial, |role| role == Role::Short)
-}
-
 impl Gathering {
-    /// That of the first who is `waiting` and the others like it, which it takes from there.
-    fn next(step: &mut Step, waiting: &mut Vec<Slot>, members: &[Slot]) -> Option<Self> {
-        let (first, roster) = (*waiting.first()?, &*step.roster);
-        let (bodies, order) = (&roster.bodies, roster.agents[first].task.order.clone()?);
-        let (centre, is_short) = (centre_of(step, first), is_short(step, first));
-        let kind = |slot: Slot| {
-            let options = &roster.agents[slot].options;
-            (options.mover, options.grid, options.radius, self::is_short(step, slot))
-        };
-        let is_on_last_leg = |slot: Slot| {
-            roster.flags[slot].turns_within.is_none()
-                && matches!(roster.courses[slot].mode, Mode::Walk | Mode::Follow(_))
-        };
-        let is_mate = |&slot: &Slot| {
-            let (own, other) = (&bodies.build[first], &bodies.build[slot]);
-            let has_yet_to_come_near =
-                roster.flags[slot].role.is_none() && !is_on_last_leg(slot) && !order.is_for_area();
-            (bodies.are_friends(own, other) && own.group == other.group)
-                && (has_yet_to_come_near || centre_of(step, slot).distance(centre) <= PART_OF_GOAL)
-        };
-        let is_alike = |slot: Slot| slot == first || is_mate(&slot) && kind(slot) == kind(first);
-        let mut seekers: Vec<_> = waiting.extract_if(.., |slot| is_alike(*slot)).collect();
-
-        let area =
-            |slot: Slot| bodies.build[slot].radius.max(0.01) * bodies.build[slot].radius.max(0.01);
-        let is_round_a_point = !order.is_for_area() && order.chase().is_none();
-        let (mut placed_area, mut wanted_area, mut later_area) = (0.0, 0.0, 0.0);
-        let (mut unplaced, mut is_settling, mut count, mut cohort) = (0, false, 0, 0);
-        for &slot in members.iter().filter(|&slot| *slot == first || is_mate(slot)) {
-            let (task, is_seeker) =
-                (&roster.agents[slot].task, seekers.binary_search(&slot).is_ok());
-            let is_of_cohort = task.order.as_ref().is_some_and(|other| other.given == order.given);
-            (count, cohort) = (count + 1, cohort + usize::from(is_of_cohort));
-            if !is_seeker && matches!(task.role(), Some(Role::InGoal | Role::Short)) {
-                placed_area += area(slot);
-                is_settling |= task.phase == Phase::Approaching;
-            } else if is_seeker || is_round_a_point && is_of_cohort {
-                (wanted_area, unplaced) = (wanted_area + area(slot), unplaced + 1);
-            } else if is_round_a_point {
-                later_area += area(slot);
-            } else if task.place.is_none() && roster.remaining(slot) < EXPECTED_WITHIN {
-                (wanted_area, unplaced) = (wanted_area + area(slot), unplaced + 1);
-            }
-        }
-        // A blob that stands keeps room for those who come after. One that all leave again does not.
-        let settled = members.iter().filter(|&&slot| bodies.build[slot].stance == Stance::Settled);
-        wanted_area += later_area.min(settled.clone().map(|&slot| area(slot)).sum());
-        // One that has only just arrived is awake, and may be sent on at once.
-        let has_anyone_stayed = settled.clone().any(|&slot| !bodies.awake[slot]);
-        let is_passing = order.squad.is_none()
-            && is_round_a_point
-            && count > cohort
-            && !has_anyone_stayed
-            && cohort <= MOST_PASSING;
-
-        let extent = match order.lattice().filter(|_| !is_short) {
-            Some(lattice) => 1.5 * lattice.extent(),
-            None if is_round_a_point || is_short => blob_radius(placed_area + wanted_area) - 1.0,
-            None => 1.0 + blob_radius(wanted_area).min(3.0),
-        };
-        let within = DEALT_BEFORE + extent;
-        let due_within =
-            if is_passing { PASSING_WITHIN + bodies.build[first].radius } else { within };
-        let is_near = |slot: Slot| {
-            let is_last_leg = is_on_last_leg(slot);
-            is_last_leg && roster.remaining(slot) <= within + DEALT_ALONG
-        };
-        let is_due = |slot: Slot| {
-            let is_stuck = is_passing && roster.agents[slot].task.places_lost > 0;
-            roster.flags[slot].role.is_some() || is_stuck || roster.remaining(slot) <= due_within
-        };
-        let far: Vec<_> = seekers.extract_if(.., |slot| !is_due(*slot)).collect();
-        if !seekers.is_empty() && !is_passing {
-            let joins = |&&slot: &&Slot| {
-                let task = &roster.agents[slot].task;
-                (task.phase == Phase::Travelling
-                    && task.waypoint().is_none()
-                    && is_near(slot)
-                    && is_alike(slot))
-                    && (!is_round_a_point
-                        || task.order.as_ref().is_some_and(|it| it.given == order.given))
-            };
-            seekers.extend(members.iter().filter(joins));
-            seekers.sort_unstable();
-            seekers.dedup();
-        }
-        if is_passing {
-            wanted_area = seekers.iter().map(|&slot| area(slot)).sum();
-        }
-        let seeker = |slot: Slot| {
-            let (task, position) = (&roster.agents[slot].task, bodies.position[slot]);
-            let remaining = if task.place.is_some() {
-                position.distance(centre)
-            } else {
-                roster.remaining(slot)
-            };
-            let is_waiting = task.phase == Phase::InPlace;
-            Seeker { slot, position, remaining, failures: task.places_lost, is_waiting }
-        };
-        let mut seekers: Vec<_> = seekers.into_iter().map(seeker).collect();
-        seekers.sort_by(|one, other| one.remaining.total_cmp(&other.remaining));
-
-        for seeker in &seekers {
-            step.roster.courses[seeker.slot].progress.seeks_within = (within + DEALT_ALONG) as f32;
-        }
-        for slot in far {
-            let halfway = step.roster.remaining(slot) / 2.0;
-            step.roster.courses[slot].progress.seeks_within = within.max(halfway) as f32;
-        }
-        let is_shared = count > 1;
-        Some(Self {
-            centre,
-            seekers,
-            placed_area,
-            wanted_area,
-            unplaced,
-            is_settling,
-            is_shared,
-            is_short,
-            is_passing,
-        })
-    }
-
     fn deal(&self, step: &mut Step, ledger: &mut Ledger) {
         for &Seeker { slot, is_waiting, .. } in &self.seekers {
             step.roster.courses[slot].progress.until_seeking = SEEKING_TIME;
@@ -332,7 +162,7 @@ impl Gathering {
             let (task, pair) = (&step.roster.agents[slot].task, Pair::of(step, slot));
             if dealt.places.iter().any(|place| place.0 == slot) {
                 continue;
-            } else if is_waiting && !self.is_settling && !has_new_places {
+            } else if is_waiting && !self.demand.is_settling && !has_new_places {
                 run_out_of_room(step, slot, &standing);
             } else if !dealt.has_spots
                 && standing.len() == 1
@@ -359,20 +189,21 @@ impl Gathering {
         let goal = agent.goal(step.surroundings.context).filter(|_| order.is_for_area());
         let meets = |position| goal.as_ref().is_some_and(|goal| ground.meets(goal, position));
         let sees = |point| pair.is_some_and(|pair| pair.sees_from(step, point));
-        let area = self.placed_area + self.wanted_area;
+        let area = self.demand.placed_area + self.demand.wanted_area;
         let shape = match (pair, order.lattice(), &goal) {
             (Some(pair), ..) => Shape::Rings(pair.rings(step), &sees),
             (_, Some(lattice), _) if !self.is_short => Shape::Formation(lattice, area),
             (.., Some(_)) if !self.is_short => Shape::Goal(&meets),
-            _ if self.is_passing => Shape::Blob { area, bias: PASSING_BIAS },
-            _ => Shape::Blob { area, bias: RALLY_BIAS * self.placed_area / area },
+            _ if self.demand.is_passing => Shape::Blob { area, bias: PASSING_BIAS },
+            _ => Shape::Blob { area, bias: RALLY_BIAS * self.demand.placed_area / area },
         };
         let wanted = match shape {
-            Shape::Formation(..) => self.unplaced,
+            Shape::Formation(..) => self.demand.unplaced,
             // Those who could not get to the far side take what is near.
             Shape::Goal(_) if self.seekers.iter().all(|seeker| seeker.failures > 0) => 0,
-            _ => (self.wanted_area / radius.max(0.01) / radius.max(0.01) + 0.5) as usize,
+            _ => (self.demand.wanted_area / radius.max(0.01) / radius.max(0.01) + 0.5) as usize,
         };
+
         let deal = Deal {
             shape,
             centre: self.centre,
@@ -382,8 +213,8 @@ impl Gathering {
             radius,
             seekers: &self.seekers,
             wanted: wanted.clamp(self.seekers.len(), self.seekers.len() + (1 << 16)),
-            is_shared: self.is_shared,
-            is_passing: self.is_passing,
+            is_shared: self.demand.is_shared,
+            is_passing: self.demand.is_passing,
         };
         let standing_within = |centre: Vector, reach: f64| {
             let mut standing = Vec::new();
@@ -419,7 +250,9 @@ impl Gathering {
         step.signal(slot, Signal::Placed(place));
         let is_there = step.roster.bodies.position[slot].distance(point) < 1e-6;
         if is_there && step.roster.bodies.build[slot].quarry.is_none() {
-            step.signal(slot, Signal::Reached);
+            if place.role != Role::InGoal || hemming::shut_in_by(step, slot).is_none() {
+                step.signal(slot, Signal::Reached);
+            }
         } else if let Some(way) = kept {
             step.roster.abandoned.extend(step.roster.agents[slot].trip.take_up(way));
         } else if step.roster.bodies.build[slot].radius > 0.0 {
@@ -444,7 +277,7 @@ fn run_out_of_room(step: &mut Step, slot: Slot, standing: &[Slot]) {
             let middle = detours::middle(*cell);
             middle.distance(step.roster.bodies.position[slot]) > 2.0 * reach + 1.0
                 || underfoot.contains(cell)
-                || is_met_at(step, slot, middle)
+                || step.is_met_at(slot, middle)
         });
         let max_work = Some(agent.trip.last_work.saturating_mul(2).saturating_add(ELSEWHERE_WORK));
         let agent = &mut step.roster.agents[slot];

@@ -53,7 +53,8 @@ pub(super) enum Notice {
     AtLink([Cell; 2]),
     /// It has no sight of its path.
     Lost,
-    WalkedOut,
+    /// It is on its way out of a wall, or has just come out.
+    WalksOut,
     Stopped(Status),
 }
 
@@ -80,7 +81,12 @@ impl Settling<'_> {
             Mode::WalkOut => {
                 course.progress.record(remaining, wish.stride);
                 self.outcome.restless = course.progress.stuck <= GIVE_UP.0;
-                return (!self.outcome.restless).then_some(Notice::Stopped(Status::Blocked));
+                let is_out_of_time = !self.outcome.restless && self.build.stance != Stance::Planted;
+                return Some(if is_out_of_time {
+                    Notice::Stopped(Status::Blocked)
+                } else {
+                    Notice::WalksOut
+                });
             }
             // Behind a quarry that runs, keeping up is all that can be done.
             Mode::Follow(velocity)

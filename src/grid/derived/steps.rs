@@ -21,7 +21,8 @@ impl Toll {
     /// Each part is rounded by itself.
     #[inline]
     pub fn cost(self, length: f64) -> Cost {
-        (Cost::round(self.weight * length) + Cost::round(self.slope)).min(Cost::CEILING)
+        let level = Cost::round(self.weight * length);
+        if self.slope == 0.0 { level } else { (level + Cost::round(self.slope)).min(Cost::CEILING) }
     }
 }
 
@@ -116,6 +117,24 @@ impl<'a> View<'a> {
     #[inline]
     pub fn step_cost(&self, from: Pos, direction: Direction) -> Cost {
         self.toll(from, from.ahead(direction, 1)).cost(self.step_length(direction))
+    }
+
+    /// The same for so many `steps` in a row. They mostly pay one weight, which is then priced once.
+    pub fn leg_cost(&self, from: Pos, direction: Direction, steps: u32) -> Cost {
+        let starts = (0..steps).map(|taken| from.ahead(direction, taken));
+        if self.has_surcharges() || self.mover.charge == Charge::Mean {
+            return starts.fold(Cost::ZERO, |sum, at| sum + self.step_cost(at, direction));
+        }
+        let price = |weight: f32| Cost::round(f64::from(weight) * self.step_length(direction));
+        let Some(weights) = self.weights else { return price(1.0) * steps };
+        let mut last = (f32::NAN, Cost::ZERO);
+        starts.fold(Cost::ZERO, |sum, at| {
+            let weight = weights.get(at.ahead(direction, 1));
+            if weight != last.0 {
+                last = (weight, price(weight));
+            }
+            sum + last.1
+        })
     }
 
     /// Shows `visit` the near and the far end and the cost of some links that the mover can take:

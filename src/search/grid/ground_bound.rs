@@ -1,7 +1,11 @@
 //! Lower bounds on the cost of a trip over the ground alone.
 
-use crate::block::{EdgeId, Improvement, SIDE, STRIDE, Scale, UNREACHED};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, u16x16, u32x16};
+
+use crate::block::{EdgeId, Improvement, STRIDE, Scale, UNREACHED};
 use crate::cost::{Cost, StepCosts};
+use crate::cpu::{Vectors, vectorized};
 use crate::geometry::Direction;
 use crate::grid::View;
 use crate::index::{Aim, MoverIndex};
@@ -73,7 +77,7 @@ impl GroundBound {
     }
 
     /// At most the least sum of cost and bound over the improved positions of `edge`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn edge_key(
         &self,
         index: Option<&MoverIndex>,
@@ -81,7 +85,25 @@ impl GroundBound {
         improved: &Improvement,
         scale: Scale,
     ) -> Cost {
-        let (origin, offsets) = (edge.owner.origin(), &improved.offsets);
+        vectorized!(Vectors::widest(), |simd| {
+            let offsets = u32x16::load_array_ref(simd, &improved.offsets);
+            let over_ground = improved.base + self.least_over_ground(edge, offsets, scale);
+            let key = scale.cost(over_ground).less(self.discount);
+            let more = match (index, &self.aim) {
+                (Some(index), Some(aim)) => {
+                    let quantum = index.quantum().to_f64() as f32 * scale.units();
+                    least_sum(offsets, index.bounds_along(simd, edge, aim), quantum)
+                }
+                _ => offsets.reduce_min().into(),
+            };
+            key.max(scale.cost(improved.base + more))
+        })
+    }
+
+    /// The least sum of the `offsets` that are reached and the units over open ground from there.
+    #[inline(always)]
+    fn least_over_ground<S: Simd>(&self, edge: EdgeId, offsets: u32x16<S>, scale: Scale) -> u64 {
+        let (origin, simd) = (edge.owner.origin(), offsets.simd);
         let (x, y) = (
             (origin.x() as i32, self.left, self.right),
             (origin.y() as i32, self.top, self.bottom),
@@ -97,33 +119,12 @@ impl GroundBound {
         let floor = StepCosts { straight: Cost(straight.into()), diagonal: Cost(diagonal.into()) }
             .across(apart, nearest)
             .0;
-        let mut least = u32::MAX;
-        for (at, &offset) in (along.0..).zip(offsets) {
-            let gap = gap((at, along.1, along.2), 0);
-            let bound = straight
-                .wrapping_mul(gap.abs_diff(apart))
-                .wrapping_add(diagonal.wrapping_mul(gap.min(apart)));
-            let sum = offset + bound.wrapping_sub(floor as u32);
-            least = least.min(if offset == UNREACHED { u32::MAX } else { sum });
-        }
-        let key = scale.cost(improved.base + floor + u64::from(least)).less(self.discount);
-        let (Some(index), Some(aim)) = (index, &self.aim) else {
-            return if self.discount == Cost::ZERO {
-                key
-            } else {
-                key.max(scale.cost(improved.least()))
-            };
-        };
-        let quantum = index.quantum().to_f64() as f32 * scale.units();
-        // Sums are not negative, so they order as their bits do.
-        let (mut least, quanta) = (u32::MAX, index.bounds_along(edge, aim));
-        for at in 0..SIDE {
-            let sum = offsets[at] as i32 as f32 + f32::from(quanta[at]) * quantum;
-            least = least.min(sum.to_bits() | u32::from(offsets[at] == UNREACHED) << 31);
-        }
-        // The margin covers the rounding of those sums.
-        let sum = (f32::from_bits(least) * (1.0 - 4.0 * f32::EPSILON)).min(Cost::CEILING.0 as f32);
-        key.max(scale.cost(improved.base + sum as i64 as u64))
+        let at = i32x16::load_array(simd, std::array::from_fn(|at| at as i32)) + along.0;
+        let gaps = (i32x16::splat(simd, along.1) - at).max(at - along.2).max(0).cast_unsigned();
+        let slanting = gaps.min(apart);
+        let sums = offsets + (gaps.max(apart) - slanting) * straight + slanting * diagonal;
+        let unreached = offsets.simd_eq(UNREACHED).to_vector().cast_unsigned();
+        floor + u64::from(((sums - floor as u32) | unreached).reduce_min())
     }
 
     #[inline(always)]
@@ -183,6 +184,19 @@ impl GroundBound {
             is_diagonal: sweep.is_diagonal(),
         }
     }
+}
+
+/// At most the least sum of the `offsets` that are reached and of so many `quanta`.
+#[inline(always)]
+fn least_sum<S: Simd>(offsets: u32x16<S>, quanta: u16x16<S>, quantum: f32) -> u64 {
+    let (low, high) = quanta.widen();
+    let quanta: f32x16<S> = low.combine(high).cast_signed().to_float();
+    let sums = offsets.cast_signed().to_float::<f32x16<S>>() + quanta * quantum;
+    // Sums are not negative, so they order as their bits do.
+    let unreached = offsets.simd_eq(UNREACHED).to_vector().cast_unsigned();
+    let least = f32::from_bits((sums.bitcast::<u32x16<S>>() | unreached).reduce_min());
+    // The margin covers the rounding of those sums.
+    (least * (1.0 - 4.0 * f32::EPSILON)).min(Cost::CEILING.0 as f32) as i64 as u64
 }
 
 /// Where the bounds are for a sweep, which is diagonal or vertical.

@@ -91,22 +91,16 @@ impl<'a> Jumps<'a> {
     #[inline(always)]
     fn hold(&mut self, pos: Pos, cost: Cost, arrival: Direction, table: &Table) {
         table.prefetch(pos.into());
-        if let Some((index, _)) = self.index {
-            index.prefetch_rank(pos);
-        }
-        self.held.push(Jump { pos, cost, arrival, by_index: Cost::ZERO });
+        // Nothing waits for this until the node's scans are done, so they hide its cache misses.
+        let by_index = match self.index {
+            Some((index, aim)) => part!(bounds, index.bound(pos, aim)),
+            None => Cost::ZERO,
+        };
+        self.held.push(Jump { pos, cost, arrival, by_index });
     }
 
     #[inline(always)]
     fn offer_held<A: RayGoal>(&mut self, frontier: &mut Frontier<Table, A>) {
-        if let Some((index, aim)) = self.index {
-            part!(
-                bounds,
-                for jump in self.held.iter_mut() {
-                    jump.by_index = index.bound(jump.pos, aim);
-                }
-            );
-        }
         for &Jump { pos, cost, arrival, by_index } in self.held.iter() {
             frontier.offer_with(
                 pos.into(),

@@ -122,3 +122,32 @@ fn a_bad_line_of_a_script_is_named_and_leaves_no_trace_file() {
         assert!(!folder.path().join("t.csv").exists());
     }
 }
+
+#[test]
+fn a_battle_has_the_digest_that_the_library_gives_it() {
+    use gridswarm::formats::{MapOptions, load_map};
+    use gridswarm::{Playback, Simulation, Solver};
+
+    let (folder, script) = (Folder::new(), include_str!("../../../datasets/battle.jsonl"));
+    folder.write("m.map", include_str!("../../../datasets/pass.map"));
+    folder.write("s.jsonl", script);
+    assert!(folder.run("simulate s.jsonl --map m.map --steps 250 --summary s.json").status < 2);
+    for threads in [1, 3] {
+        let grid = load_map(folder.path().join("m.map"), &MapOptions::new()).unwrap();
+        let (mut game, mut solver) =
+            (Simulation::new(grid), Solver::with_threads(threads).unwrap());
+        let lines = script.lines().map(|line| line.parse().unwrap());
+        let mut playback = Playback::new(lines.collect(), 250);
+        while playback.catch_up(&mut game).unwrap() {
+            game.step(&mut solver);
+        }
+        assert_eq!(folder.json("s.json")["digest"], format!("{:016x}", game.digest()));
+    }
+}
+
+#[test]
+fn a_file_that_is_named_as_a_script_is_never_read_as_a_table() {
+    let folder = Folder::with_map("....");
+    folder.write("s.jsonl", "\"add\": [1.5, 0.5]}\n");
+    folder.run("simulate s.jsonl --map m.map").assert_refused(&["s.jsonl:1", "JSON"]);
+}

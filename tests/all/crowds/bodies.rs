@@ -217,6 +217,19 @@ fn a_small_disc_in_a_nook_too_narrow_for_its_mover_is_not_pushed_into_the_wall()
 }
 
 #[test]
+fn a_crowd_that_has_pressed_up_in_a_dead_end_comes_to_rest() {
+    for random in seeds(6) {
+        let mut scene = Scene::new(30, 20, random);
+        scene.build(|x, y| x > 16.0 && (y - 10.0).abs() > 3.0);
+        let guard = Kind { team: 1, hold: true, ..SOLDIER };
+        (7..13).for_each(|y| _ = scene.add((20.5, f64::from(y) + 0.5), guard));
+        scene.march(&[SOLDIER; 60], (9.0, 10.0), (28.0, 10.0));
+        scene.play(900);
+        scene.come_to_rest();
+    }
+}
+
+#[test]
 fn a_body_keeps_out_of_a_wall_that_its_team_has_not_seen() {
     let mut grids = [(); 2].map(|()| Grid::new(20, 12).unwrap());
     let (wall, goal) = (Rect::new(10, 0, 1, 9), Point::new(17.5, 3.5));

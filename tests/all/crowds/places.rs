@@ -1,6 +1,6 @@
 //! Places round goals in awkward spots.
 
-use gridswarm::{AgentEvent, AgentState, Destination, Goal, Link, Point, Rect, Status};
+use gridswarm::{AgentEvent, AgentState, Cell, Destination, Goal, Link, Point, Rect, Status};
 
 use super::scene::{Kind, SOLDIER, Scene, TANK};
 use crate::reference::seeds;
@@ -26,6 +26,18 @@ fn a_dead_end_fills_from_the_back() {
         let (placed, blocked) =
             (placed(&scene, ore, 6.0), scene.count(AgentState::Failed(Status::Blocked)));
         assert!(placed >= 6 && placed + blocked == 9, "{placed} and {blocked}");
+    }
+}
+
+#[test]
+fn nobody_settles_in_the_only_way_out_of_a_friend() {
+    for (random, x) in seeds(4).zip([4.5, 4.6, 4.8, 5.2].into_iter().cycle()) {
+        let mut scene = Scene::new(40, 9, random);
+        scene.build(|x, y| x < 4.0 && (x, y) != (3.5, 4.5));
+        let squad = [(x, 4.5), (3.41, 4.5)].map(|at| scene.add(at, SOLDIER));
+        scene.send(&squad, Goal::cells(vec![Cell::new(4, 4), Cell::new(36, 4)]));
+        scene.play(400);
+        assert_eq!(scene.count(AgentState::Arrived), 2, "from {x}");
     }
 }
 

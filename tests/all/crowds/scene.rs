@@ -61,6 +61,16 @@ pub struct Scene {
     last_moves: BTreeMap<AgentId, (f64, f64)>,
 }
 
+/// A test that fails shows where everyone was.
+impl Drop for Scene {
+    fn drop(&mut self) {
+        for (id, agent) in self.agents.iter().filter(|_| std::thread::panicking()) {
+            let Point { x, y } = agent.position();
+            eprintln!("{id} of radius {} at {x:.2},{y:.2}: {}", agent.radius(), agent.state());
+        }
+    }
+}
+
 impl Scene {
     pub fn new(width: u32, height: u32, random: Random) -> Self {
         Self::on(Grid::new(width, height).unwrap(), random)

@@ -15,8 +15,10 @@ use crate::raster::Pos;
 use crate::search::Effort;
 use crate::search::grid::Pages;
 
-/// The effort of a step back, and of looking at a position among free steps, in cells scanned.
-const STEP_EFFORT: u64 = 64;
+/// The effort of choosing a way back, of each step that way, and of looking at a position among free
+/// steps, in cells scanned.
+const STEP_EFFORT: u64 = 96;
+const RUN_EFFORT: u64 = 16;
 const PLATEAU_EFFORT: u64 = 4 * Effort::CELLS_PER_WORK;
 
 /// How a search came to a position.
@@ -36,14 +38,20 @@ impl Way {
         }
     }
 
-    /// What it costs, if it ends at `pos` in a search with this `heading`.
+    /// What taking it so many `times` costs, if that ends at `pos` in a search with this `heading`.
     #[inline]
-    pub fn cost(self, view: &View, pos: Pos, heading: Heading) -> Cost {
-        let other = self.origin(pos);
-        let (from, to) = if heading == Heading::Forwards { (other, pos) } else { (pos, other) };
-        match self {
-            Self::Step(direction) => view.toll(from, to).cost(view.step_length(direction)),
-            Self::Link { .. } => view.link_cost(from, to).unwrap_or_default(),
+    pub fn cost(self, view: &View, (pos, times): (Pos, u32), heading: Heading) -> Cost {
+        match (self, heading) {
+            (Self::Step(way), Heading::Forwards) => {
+                view.leg_cost(pos.ahead(way.opposite(), times), way, times)
+            }
+            (Self::Step(way), Heading::Backwards) => view.leg_cost(pos, way.opposite(), times),
+            (Self::Link { from }, Heading::Forwards) => {
+                view.link_cost(from, pos).unwrap_or_default()
+            }
+            (Self::Link { from }, Heading::Backwards) => {
+                view.link_cost(pos, from).unwrap_or_default()
+            }
         }
     }
 }
@@ -76,6 +84,19 @@ impl Costs<'_, '_> {
             self.settle(block, pos);
         }
         Some((self.store.kept(block)?, local))
+    }
+
+    /// How many steps in `direction` within `block` lead to `pos`, given that one does.
+    #[inline(always)]
+    fn run(&mut self, block: Block, pos: Pos, direction: Direction) -> u32 {
+        let Some((settled, mut local)) = self.settled(block, pos) else { return 1 };
+        let ((across, down), mut steps) = (direction.offset(), 0);
+        // A step that arrives begins in the block too.
+        while settled.arrives(direction, local) {
+            local = ((local.0 as i32 - across) as usize, (local.1 as i32 - down) as usize);
+            steps += 1;
+        }
+        steps
     }
 
     /// What `pos` costs going by `block`, and the steps within it that lead there.
@@ -132,14 +153,14 @@ impl Descent {
         self.seen.paged.memory() + self.frontier.capacity() * size_of::<Pos>()
     }
 
-    /// Tells `walked` each position and the way to it, until the walk ends, which it then reports,
-    /// or `effort` reaches `pause_at`.
+    /// Tells `walked` a position, the way to it and how often that is taken in a row, until the walk
+    /// ends, which it then reports, or `effort` reaches `pause_at`.
     pub fn advance(
         &mut self,
         (ground, store, kernel): (&BlockView, &mut BlockStore, &mut Kernel),
         effort: &mut Effort,
         pause_at: u64,
-        mut walked: impl FnMut(Pos, Option<Way>),
+        mut walked: impl FnMut(Pos, Option<Way>, u32),
     ) -> bool {
         let (has_free_steps, mut costs) =
             (ground.has_free_steps(), Costs { ground, store, kernel });
@@ -147,7 +168,7 @@ impl Descent {
             let way = match self.crossing.pop() {
                 Some(way) => Some((way, Block::owning(self.at))),
                 None if self.frontier.is_empty() && costs.store.is_seed(self.at) => {
-                    walked(self.at, None);
+                    walked(self.at, None, 0);
                     return true;
                 }
                 None if has_free_steps => {
@@ -158,9 +179,18 @@ impl Descent {
                 None => Some(self.choose(&mut costs)),
             };
             effort.scanned += STEP_EFFORT + costs.kernel.take_work() * Effort::CELLS_PER_WORK;
-            if let Some((way, _)) = way {
-                walked(self.at, Some(way));
-                self.at = way.origin(self.at);
+            match way {
+                Some((way @ Way::Step(direction), block)) if !has_free_steps => {
+                    let steps = costs.run(block, self.at, direction);
+                    effort.scanned += u64::from(steps) * RUN_EFFORT;
+                    walked(self.at, Some(way), steps);
+                    self.at = self.at.ahead(direction.opposite(), steps);
+                }
+                Some((way, _)) => {
+                    walked(self.at, Some(way), 1);
+                    self.at = way.origin(self.at);
+                }
+                None => {}
             }
             self.last = way.or(self.last);
         }
