@@ -35,6 +35,8 @@ pub(super) struct Roster {
     /// The first step at which an order may need attention. Attention that is early does nothing.
     pub attend_at: Vec<u64>,
     pub live: usize,
+    /// Whether any has been removed since the last step.
+    pub has_removals: bool,
     /// Requests that nobody waits for, until a step has the queue to release them from.
     pub abandoned: Vec<Ticket>,
 }
@@ -95,6 +97,20 @@ impl Roster {
         (self.flags[slot], self.bodies.build[slot]) = Default::default();
         (self.bodies.awake[slot], self.attend_at[slot]) = (false, u64::MAX);
         self.live -= 1;
+        self.has_removals = true;
+    }
+
+    /// Describes anew those whose quarry has been removed. Compacting and restoring do so too, and no
+    /// result may depend on when those happen.
+    pub fn note_removals(&mut self) {
+        if std::mem::take(&mut self.has_removals) {
+            for slot in (0..self.ids.len() as u32).map(Slot) {
+                if self.bodies.build[slot].quarry.is_some_and(|quarry| !self.flags[quarry].is_live)
+                {
+                    self.describe(slot);
+                }
+            }
+        }
     }
 
     /// Closes up the empty rows if there are many, and says whether it did.
@@ -254,7 +270,7 @@ impl Roster {
 
     fn may_be_beyond(&self, slot: Slot, gap: f32) -> bool {
         let Bodies { position, build, .. } = &self.bodies;
-        let Some(foe) = build[slot].quarry.filter(|&foe| self.flags[foe].is_live) else {
+        let Some(foe) = build[slot].quarry else {
             return true;
         };
         // In cells, radii are too large where those are not square, or where they are the least.

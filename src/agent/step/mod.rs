@@ -87,6 +87,7 @@ pub(super) fn run(
 ) -> (Vec<AgentEvent>, u64) {
     let (mut queue, mut solver) = planner.into_parts();
     scratch.earlier = None;
+    roster.note_removals();
     if roster.compact() {
         (scratch.passes, scratch.whereabouts) = Default::default();
     }

@@ -1,6 +1,6 @@
 //! Orders to engage.
 
-use gridswarm::{AgentEvent, AgentId, AgentState, Destination, Point, Rect};
+use gridswarm::{AgentEvent, AgentId, AgentState, Agents, Destination, Point, Rect, Solver};
 
 use super::scene::{GHOST, Kind, SOLDIER, Scene, TANK};
 use crate::reference::{Random, seeds};
@@ -108,4 +108,30 @@ fn allies_are_left_in_peace_until_they_fall_out() {
     assert!(story(scene.run(110)).is_empty() && scene.agents.are_friends(0, 1));
     scene.agents.set_allied(0, 1, false);
     assert_eq!(story(scene.run(110)).last(), Some(&AgentEvent::Engaged(id, later)));
+}
+
+#[test]
+fn agents_that_are_restored_just_after_a_death_take_the_same_step() {
+    for random in seeds(3) {
+        let mut scene = Scene::new(40, 24, random);
+        for (kind, from, to) in [(SOLDIER, 10, 30.0), (ENEMY, 22, 10.0)] {
+            for cell in Rect::new(from, 8, 8, 8).cells() {
+                let id = scene.add((f64::from(cell.x), f64::from(cell.y)), kind);
+                let order = Destination::point((to, 12.0)).engage(8.0, 0.3);
+                scene.agents.set_target(id, order).unwrap();
+            }
+        }
+        scene.run(40);
+        let Scene { agents, grid, random, .. } = &mut scene;
+        let mut solver = Solver::with_threads(1).unwrap();
+        for step in 0..60 {
+            let foes: Vec<_> = agents.iter().filter_map(|(_, unit)| unit.enemy()).collect();
+            agents.remove(random.pick(&foes)).unwrap();
+            let mut twin = Agents::restore(&agents.save()).unwrap();
+            for agents in [&mut *agents, &mut twin] {
+                agents.step(0.05, &*grid, &mut solver).unwrap();
+            }
+            assert_eq!(twin.digest(), agents.digest(), "on step {step}");
+        }
+    }
 }
