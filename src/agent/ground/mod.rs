@@ -329,15 +329,17 @@ impl Priced for Ground<'_> {
         };
         let (dx, mut next_x, each_x) = axis(line.x, off_centre.x);
         let (dy, mut next_y, each_y) = axis(line.y, off_centre.y);
-        let (mut done, mut cost) = (0.0, 0.0);
+        let (mut done, mut cost, mut across_corner) = (0.0, 0.0, position);
         loop {
             let border = next_x.min(next_y).min(1.0);
             // A body that is pressed up against what it avoids must still get away.
-            if avoids
-                && done > 0.0
-                && border * length > 0.75
-                && border - done > 1e-9
-                && self.is_avoided(position)
+            let gets_away = || {
+                let towards = (self.centre(position) - from).unit();
+                border * length <= 0.75 && towards.dot(line) < 0.3 * length
+            };
+            // A line may touch the corner of an avoided cell, but not squeeze between two.
+            let only_touches = || border - done <= 1e-9 && !self.is_avoided(across_corner);
+            if avoids && done > 0.0 && self.is_avoided(position) && !gets_away() && !only_touches()
             {
                 return None;
             }
@@ -355,6 +357,10 @@ impl Priced for Ground<'_> {
                 return None;
             }
             let left = position;
+            across_corner = Cell::new(
+                left.x.saturating_add(dx - offset.0),
+                left.y.saturating_add(dy - offset.1),
+            );
             position = left.step(direction)?;
             if view.mover.has_slope_costs() {
                 cost += view.toll(view.frame.pos(left)?, view.frame.pos(position)?).slope / length;

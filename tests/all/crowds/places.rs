@@ -3,7 +3,7 @@
 use gridswarm::{AgentEvent, AgentState, Cell, Destination, Goal, Link, Point, Rect, Status};
 
 use super::scene::{Kind, SOLDIER, Scene, TANK};
-use crate::reference::seeds;
+use crate::reference::{Random, seeds};
 
 /// How many have arrived, each of which must be within `max` of `target`.
 #[track_caller]
@@ -120,5 +120,20 @@ fn friends_who_idle_round_the_exit_of_a_link_make_way() {
         scene.agents.set_target(id, Point::new(37.0, 10.0)).unwrap();
         scene.play(250);
         assert_eq!(scene.position(id), Point::new(37.0, 10.0));
+    }
+}
+
+#[test]
+fn a_body_that_is_wedged_between_two_who_hold_takes_the_way_round() {
+    for goal in [Rect::new(11, 9, 1, 1), Rect::new(11, 8, 1, 1)] {
+        let mut scene = Scene::new(20, 20, Random::new(1));
+        for at in [(10.5, 9.5), (11.5, 10.5), (11.5, 11.5)] {
+            let holder = scene.add(at, SOLDIER);
+            scene.agents.set_hold(holder, true).unwrap();
+        }
+        let id = scene.add((10.73, 10.27), SOLDIER);
+        scene.agents.set_target(id, Destination::goal(Goal::rect(goal))).unwrap();
+        scene.run(80);
+        assert_eq!((scene.state(id), placed(&scene, goal, 0.0)), (AgentState::Arrived, 1));
     }
 }
