@@ -14,7 +14,7 @@ use gridswarm::{
 
 use crate::random::Random;
 
-const PINNED: (u32, u64) = (3, 10_257_287_188_741_432_528);
+const PINNED: (u32, u64) = (3, 16_953_064_535_343_821_821);
 
 /// Of what is made from answers: smooth paths, routes on graphs and the positions of agents.
 const PINNED_MOVEMENT: (u32, u64) = (3, 16_506_445_465_720_276_082);

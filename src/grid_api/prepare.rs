@@ -58,8 +58,8 @@ impl IndexOptions {
 
     /// Caps the index as it is built, shared evenly among the movers. A smaller index helps less,
     /// and a mover whose share is under about 2 bytes a cell may get none. Cells that are opened
-    /// later add to it. Landmarks never take more than 32 bytes a cell, and labels have what is
-    /// left: of 64 bytes a cell for each mover, unless this is set.
+    /// later add to it. Without labels it never takes more than 32 bytes a cell. Labels have what
+    /// landmarks leave: of 64 bytes a cell for each mover, unless this is set.
     pub fn max_bytes(mut self, bytes: usize) -> Self {
         self.max_bytes = Some(bytes);
         self
@@ -96,19 +96,23 @@ struct Plan<'a> {
     mover_map: &'a MoverMap,
     basis: Basis,
     design: Design,
-    /// If it is to have labels, the most bytes that it may then take.
-    with_labels: Option<usize>,
+    has_labels: bool,
+    /// The most bytes that it may take, and that it may take besides labels.
+    share: usize,
+    unlabelled_share: usize,
     /// About the most that building it takes.
     bytes: u64,
 }
 
 fn measure(plans: Vec<Plan>) -> Index {
-    let movers =
-        plans.into_par_iter().map(|Plan { mover_map, basis, design, with_labels, .. }| {
-            let mut index = mover_map.build_index(basis, design);
-            with_labels.into_iter().for_each(|bytes| index.add_labels(bytes));
-            (mover_map.id, Arc::new(index))
-        });
+    let movers = plans.into_par_iter().map(|plan| {
+        let mut index = plan.mover_map.build_index(plan.basis, plan.design);
+        if plan.has_labels {
+            index.add_labels(plan.share);
+        }
+        index.add_jumps(plan.unlabelled_share, plan.share);
+        (plan.mover_map.id, Arc::new(index))
+    });
     Index { movers: movers.collect() }
 }
 
@@ -204,6 +208,7 @@ impl Grid {
         // A tiny grid is allowed what one sector would be, or its fixed parts would leave no room.
         let each = |bytes: usize| frame.cell_count().max(4096).saturating_mul(bytes);
         let share = options.max_bytes.map_or(each(64), |bytes| bytes / wanting.len().max(1));
+        let unlabelled_share = share.min(each(32));
         let movers = wanting.into_par_iter().filter_map(|mover_map| {
             let (stand, own_weights) =
                 MoverMap::basis(&options.unhindered(&mover_map.mover), self.cells());
@@ -212,9 +217,9 @@ impl Grid {
                 .filter(|weights| !weights.is_untouched());
             let basis = mover_map.basis_of(frame, stand, weights);
             let (design, bytes) =
-                Design::within(share.min(each(32)), mover_map.index_kind(&basis), &basis)?;
-            let with_labels = (options.labels && mover_map.suits_labels()).then_some(share);
-            Some(Plan { mover_map, basis, design, with_labels, bytes })
+                Design::within(unlabelled_share, mover_map.index_kind(&basis), &basis)?;
+            let has_labels = options.labels && mover_map.suits_labels();
+            Some(Plan { mover_map, basis, design, has_labels, share, unlabelled_share, bytes })
         });
         movers.collect()
     }

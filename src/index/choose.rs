@@ -69,7 +69,7 @@ impl MoverIndex {
             }
         }
         built.take_columns(&columns);
-        Self { landmarks: built, labels: None }
+        Self { landmarks: built, jumps: None, labels: None }
     }
 }
 

@@ -1,5 +1,6 @@
-//! The optional index: landmarks, which speed searches up and mend themselves after edits, and on
-//! request hub [`labels`], which answer without a search for as long as no cell opens.
+//! The optional index: landmarks, which speed searches up and mend themselves after edits; stored
+//! [`jumps`], which spare them scans where the ground is unchanged; and on request hub [`labels`],
+//! which answer without a search for as long as no cell opens.
 //!
 //! The landmarks are ALT (Goldberg and Harrelson, 2005): distances from a few far-flung positions
 //! bound any other distance from below, by the triangle inequality. Our changes:
@@ -18,6 +19,7 @@ mod choose;
 mod door;
 mod edges;
 mod flood;
+mod jumps;
 mod labels;
 mod landmarks;
 mod mend;
@@ -31,6 +33,7 @@ pub(crate) use self::basis::{Basis, Present};
 pub(crate) use self::bounds::{Aim, DirectionalBounds};
 pub(crate) use self::build::{Design, Kind as IndexKind};
 pub(crate) use self::door::MoverIndex;
+pub(crate) use self::jumps::{Origin, StoredJumps};
 pub(crate) use self::labels::{HubLabels, LabelScratch, Room, TableScratch};
 
 use self::landmarks::Landmarks;

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::choose::UNITS;
 use super::flood::{Call, Flood};
+use super::jumps::OpenedPatches;
 use super::landmarks::Lane;
 use super::mend::{QUICK_VISITS, Repair};
-use super::{Basis, Design, FAR, LANES, Landmarks, MoverIndex, Room};
+use super::{Basis, Design, FAR, LANES, Landmarks, MoverIndex, Present, Room, StoredJumps};
 use crate::block::{EdgeId, Line, STRIDE, Side, Tiling};
 use crate::raster::Pos;
 
@@ -23,6 +24,9 @@ pub(crate) struct StoredLandmarks {
     /// If there are hub labels, how many entries they have. They follow from the basis.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     labels: Option<u32>,
+    /// If jumps are stored, where the basis has changed since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    jumps: Option<OpenedPatches>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,7 +52,10 @@ fn all_edges(tiling: Tiling) -> impl Iterator<Item = EdgeId> {
 
 impl StoredLandmarks {
     /// A digest goes without the `edges` of repairs: their calls show how far those have come.
-    pub fn of(MoverIndex { landmarks: index, labels }: &MoverIndex, with_edges: bool) -> Self {
+    pub fn of(
+        MoverIndex { landmarks: index, jumps, labels }: &MoverIndex,
+        with_edges: bool,
+    ) -> Self {
         let tiling = Tiling::new(index.basis.frame);
         let lanes = index.lanes.iter().enumerate().map(|(number, lane)| StoredLane {
             landmarks: lane.landmarks.iter().map(|pos| (pos.x() as u16, pos.y() as u16)).collect(),
@@ -66,6 +73,7 @@ impl StoredLandmarks {
             units: index.scale.units(),
             lanes: lanes.collect(),
             labels: labels.as_ref().map(|labels| labels.len() as u32),
+            jumps: jumps.as_ref().map(|jumps| jumps.stale.opened.clone()),
         }
     }
 
@@ -74,7 +82,7 @@ impl StoredLandmarks {
     }
 
     /// Measures the index again, on the current rayon pool, unless it makes no sense on `basis`.
-    pub fn restore(&self, basis: Basis) -> Option<MoverIndex> {
+    pub fn restore(&self, basis: Basis, present: Present) -> Option<MoverIndex> {
         let (tiling, count) = (Tiling::new(basis.frame), self.lanes.len());
         ((1..=LANES).contains(&count)
             && count == self.design.lanes()
@@ -107,7 +115,11 @@ impl StoredLandmarks {
             let flood = Flood::resume(tiling, calls)?;
             index.lanes[number].repair = Some(Arc::new(Repair { flood, visits: *visits }));
         }
-        let mut index = MoverIndex { landmarks: index, labels: None };
+        let jumps = self
+            .jumps
+            .as_ref()
+            .and_then(|opened| StoredJumps::restore(&index.basis, present, opened));
+        let mut index = MoverIndex { landmarks: index, jumps, labels: None };
         self.labels.into_iter().for_each(|entries| index.label(Room::Known(entries as usize)));
         Some(index)
     }

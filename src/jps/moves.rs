@@ -17,6 +17,7 @@ pub(crate) type Offset = (i32, i32);
 pub(crate) struct Neighbourhood(pub u16);
 
 impl Neighbourhood {
+    pub const ALL: Self = Self(511);
     #[inline]
     pub const fn bit((dx, dy): Offset) -> u16 {
         1 << (4 + 3 * dy + dx)
@@ -145,7 +146,7 @@ impl Moves {
     /// round which one step leads from one place to another, so steps may be one-way.
     #[inline]
     pub fn forced(&self, arrival: Direction, allows: impl Fn(Offset, Offset) -> u64) -> u64 {
-        let (from, open_ground) = (arrival.opposite().offset(), Neighbourhood(511));
+        let (from, open_ground) = (arrival.opposite().offset(), Neighbourhood::ALL);
         let turns = self.needless(Some(arrival), open_ground).iter();
         turns.filter(|&onward| onward != arrival.opposite()).fold(0, |forced, onward| {
             let (to, vias) = (onward.offset(), self.better[arrival as usize][onward as usize]);

@@ -19,7 +19,7 @@ pub(crate) struct Vertex(pub u32);
 
 /// An expander's note of how a node was reached. The loop only keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Via(pub u8);
+pub(crate) struct Via(pub u32);
 
 impl Via {
     /// Where a path begins, and for expanders that take no notes.

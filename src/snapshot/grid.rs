@@ -221,7 +221,7 @@ impl<'a> Stored<'a> {
             ensure(holds, "the index is not true of the cells")?;
             let landmarks = match landmarks {
                 Some(stored) => stored
-                    .restore(basis)
+                    .restore(basis, present)
                     .ok_or(SnapshotError::Malformed("the landmarks make no sense"))?,
                 None => {
                     let design = Design::new(mover_map.index_kind(&basis), lanes);

@@ -15,11 +15,11 @@ use crate::geometry::Direction;
 use crate::grid::{
     Directions, Heading, MAX_SWEEP, Neighbourhood, SCAN_WINDOW, ScanTables, Sweep, View, sides,
 };
-use crate::index::{Aim, MoverIndex};
+use crate::index::{Aim, MoverIndex, StoredJumps};
 use crate::movement::Corners;
 use crate::profile::part;
 use crate::raster::{Pos, ones};
-use crate::search::{Expander, Frontier, Node, SearchGoal, Sequel, Table};
+use crate::search::{Expander, Frontier, Node, SearchGoal, Sequel, Table, Via};
 
 /// A goal that scans can find without visiting every position.
 pub(crate) trait RayGoal: SearchGoal {
@@ -38,7 +38,7 @@ const MAX_RAY: u32 = 8 * SCAN_WINDOW;
 pub(crate) struct Jump {
     pos: Pos,
     cost: Cost,
-    arrival: Direction,
+    via: Via,
     by_index: Cost,
 }
 
@@ -47,6 +47,8 @@ pub(crate) struct Jumps<'a> {
     scans: &'a ScanTables,
     /// The index that the search goes by, aimed at its ends.
     index: Option<(&'a MoverIndex, &'a Aim)>,
+    /// The index's jumps, and what their steps cost.
+    stored: Option<(&'a StoredJumps, StepCosts)>,
     /// The directions that are swept; the others are rays.
     swept: Directions,
     /// Whether a sweep can end at anything but a wall.
@@ -79,6 +81,9 @@ impl<'a> Jumps<'a> {
             steps: Steps::new(view, heading, true),
             scans: view.planes.scans_for(heading),
             index: view.index.zip(aim),
+            stored: (view.index.and_then(MoverIndex::jumps))
+                .filter(|_| view.mover.has_canonical_paths() && !view.has_terrain())
+                .map(|stored| (stored, StepCosts::new(1.0, view.mover.metric.diagonal()))),
             swept: Directions::swept(corners),
             sweeps_stop: matches!(corners, Corners::Relaxed | Corners::Always)
                 || view.weights.is_some()
@@ -89,23 +94,23 @@ impl<'a> Jumps<'a> {
     }
 
     #[inline(always)]
-    fn hold(&mut self, pos: Pos, cost: Cost, arrival: Direction, table: &Table) {
+    fn hold(&mut self, pos: Pos, cost: Cost, via: impl Into<Via>, table: &Table) {
         table.prefetch(pos.into());
         // Nothing waits for this until the node's scans are done, so they hide its cache misses.
         let by_index = match self.index {
             Some((index, aim)) => part!(bounds, index.bound(pos, aim)),
             None => Cost::ZERO,
         };
-        self.held.push(Jump { pos, cost, arrival, by_index });
+        self.held.push(Jump { pos, cost, via: via.into(), by_index });
     }
 
     #[inline(always)]
     fn offer_held<A: RayGoal>(&mut self, frontier: &mut Frontier<Table, A>) {
-        for &Jump { pos, cost, arrival, by_index } in self.held.iter() {
+        for &Jump { pos, cost, via, by_index } in self.held.iter() {
             frontier.offer_with(
                 pos.into(),
                 cost,
-                arrival.into(),
+                via,
                 #[inline(always)]
                 |goal| goal.heuristic().above(pos, by_index),
             );
@@ -212,10 +217,22 @@ impl<'a> Jumps<'a> {
         }
     }
 
+    /// Holds the stored successors of `node`, if they are what its scans would lead to.
+    #[inline(always)]
+    fn recall<A: RayGoal>(&mut self, node: &Node, frontier: &Frontier<Table, A>) -> Option<()> {
+        let ((stored, steps), ground) = (self.stored?, &frontier.goal.heuristic().ground);
+        let origin = (node.pos(), node.arrival()?, node.via.origin());
+        for jump in stored.from(origin, |first, last| ground.overlaps(first, last))? {
+            stored.prefetch(jump.onward);
+            let via = Via::stored_jump(jump.arrival(), jump.onward);
+            self.hold(jump.end(), node.cost + jump.cost(steps), via, frontier.costs);
+        }
+        Some(())
+    }
+
     /// Holds the successors of `node`.
     #[inline(always)]
     fn scan<A: RayGoal>(&mut self, node: &Node, frontier: &mut Frontier<Table, A>) {
-        self.held.clear();
         let (directions, costs) = self.steps.split(node, frontier);
         let scan =
             Scan { costs, trip: (node.key.0 >> self.key_shift).min(u64::from(MAX_RAY / 2)) as u32 };
@@ -270,7 +287,10 @@ impl<A: RayGoal> Expander<A> for Jumps<'_> {
 
     #[inline(always)]
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<Table, A>) {
-        part!(scanning, self.scan(node, frontier));
+        self.held.clear();
+        if part!(scanning, self.recall(node, frontier)).is_none() {
+            part!(scanning, self.scan(node, frontier));
+        }
         part!(open_list, self.offer_held(frontier));
     }
 }

@@ -27,6 +27,7 @@ pub(crate) use self::ruled::RuledSteps;
 pub(crate) use self::scratch::Scratch;
 pub(crate) use self::steps::Steps;
 use crate::geometry::Direction;
+use crate::index::Origin;
 use crate::raster::Pos;
 pub(crate) use crate::request::StepRules;
 use crate::search::{Node, Vertex, Via};
@@ -48,12 +49,24 @@ impl From<Vertex> for Pos {
 impl Via {
     /// By a link, after which a path may go on in any direction.
     pub const LINK: Self = Self(9);
+    /// Below these bits is how it was reached, and in them its origin among stored jumps.
+    const ORIGIN_SHIFT: u32 = u32::BITS - Origin::BITS;
+
+    #[inline(always)]
+    fn stored_jump(arrival: Direction, onward: Origin) -> Self {
+        Self(onward.0 << Self::ORIGIN_SHIFT | arrival as u32)
+    }
+
+    #[inline(always)]
+    fn origin(self) -> Origin {
+        Origin(self.0 >> Self::ORIGIN_SHIFT)
+    }
 }
 
 impl From<Direction> for Via {
     #[inline(always)]
     fn from(direction: Direction) -> Self {
-        Self(direction as u8)
+        Self(direction as u32)
     }
 }
 
@@ -67,6 +80,7 @@ impl Node {
     /// The direction of the last step, or `None` where a path begins and after a link.
     #[inline(always)]
     pub fn arrival(&self) -> Option<Direction> {
-        (self.via.0 < 8).then_some(Direction::nth(self.via.0.into()))
+        let step = self.via.0 % (1 << Via::ORIGIN_SHIFT);
+        (step < 8).then_some(Direction::nth(step))
     }
 }

@@ -76,6 +76,16 @@ fn field(grid: &Grid) -> FlowField {
     grid.flow_field(&request).unwrap()
 }
 
+/// Its first mover has stored jumps with an opened patch, and the wide one still has labels.
+fn labelled_grid() -> Grid {
+    let mut grid = Grid::new(96, 64).unwrap();
+    grid.add_mover(Mover::new().size(2, 2)).unwrap();
+    grid.fill_solid(Rect::new(40, 0, 1, 60), true);
+    crate::engine::labels::label(&mut grid);
+    grid.set_solid((40, 20), false).unwrap();
+    grid
+}
+
 fn graph() -> Graph {
     let mut graph = Graph::new();
     for (id, position, weight) in [(5, (0.0, 0.0), 1.0), (2, (3.0, 4.0), 2.0), (9, (3.0, 0.0), 1.0)]
@@ -133,6 +143,7 @@ fn keep_files_of_this_format() {
     world.store_all(&mut chunk).unwrap();
     let files = [
         ("grid", grid.save()),
+        ("labelled-grid", labelled_grid().save()),
         ("queue", queue(&grid).save()),
         ("agents", agents(&grid).save()),
         ("field", field(&grid).save()),
@@ -165,6 +176,21 @@ fn the_grid_has_its_terrain_and_its_index() {
             |grid: &Grid, cell| (grid.tile(cell), grid.height(cell), grid.cost_at(threat, cell));
         assert!(made.bounds().cells().all(|cell| at(&kept, cell) == at(&made, cell)));
         assert!(kept.movers().any(|(mover, _)| kept.is_prepared(mover)));
+    }
+}
+
+#[test]
+fn the_labelled_grid_has_all_parts_of_its_index() {
+    for version in 3..=SNAPSHOT_VERSION {
+        let bytes = std::fs::read(kept(version, "labelled-grid")).unwrap();
+        let grid = Grid::restore(&bytes).unwrap();
+        let answer = |(mover, _)| {
+            let route = grid.solve(&Request::new((38, 20), (42, 20)).mover(mover));
+            (grid.is_prepared(mover), grid.has_labels(mover), route.cost().map(f64::round))
+        };
+        let answers: Vec<_> = grid.movers().map(answer).collect();
+        assert_eq!(answers, [(true, false, Some(4.0)), (true, true, Some(83.0))]);
+        grid.validate();
     }
 }
 

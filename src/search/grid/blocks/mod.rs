@@ -34,7 +34,7 @@ pub(crate) fn typical_stride(view: &View) -> Option<Cost> {
 /// The side whose edge called for a visit. Any will do for a seed or a link.
 #[inline(always)]
 fn entry_side(node: &Node) -> Side {
-    Side::ALL[usize::from(node.via.0 % 4)]
+    Side::ALL[node.via.0 as usize % 4]
 }
 
 /// What a block search is looking for. Left as it is, that is nothing, and the search a flood.
@@ -185,7 +185,7 @@ impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
                 if key < frontier.limit() && frontier.costs.state(next).open.is_none() {
                     self.ground.prefetch(next);
                 }
-                part!(open_list, frontier.offer(next, key, Via(side.opposite() as u8)));
+                part!(open_list, frontier.offer(next, key, Via(side.opposite() as u32)));
             }
         }
         if self.ground.has_links() {
