@@ -12,9 +12,9 @@ use crate::agent::route::{self, Asking};
 use crate::agent::unit::Agent;
 use crate::crowd::Slot;
 use crate::geometry::{Cell, Rect};
-use crate::grid::Grid;
+use crate::grid::{Grid, LayerId};
 use crate::queue::StoredRequest;
-use crate::request::{CellSet, Goal, Target};
+use crate::request::{CellSet, Goal, Request, Target};
 
 /// How far from a contested target others are dealt out, in cells.
 const FARTHEST_DEALT: i32 = 24;
@@ -28,23 +28,49 @@ fn claimants(agent: &Agent) -> Claimants {
 
 /// The cells that are claimed, found when a step first needs them.
 #[derive(Default)]
-pub(super) struct Claims(Vec<(Claimants, BTreeSet<Cell>, Option<CellSet>)>);
+pub(super) struct Claims {
+    sides: Vec<(Claimants, BTreeSet<Cell>, Option<CellSet>)>,
+    /// Whether a side was found to have claimed all of a layer, on the grid with that origin.
+    exhausted: BTreeMap<(Claimants, LayerId, Cell), bool>,
+}
 
 impl Claims {
     /// Those of an agent's side, and the same as requests share them.
     fn of(&mut self, roster: &Roster, slot: Slot) -> (&mut BTreeSet<Cell>, &mut Option<CellSet>) {
         let side = claimants(&roster.agents[slot]);
-        let index = self.0.iter().position(|known| known.0 == side).unwrap_or_else(|| {
+        let index = self.sides.iter().position(|known| known.0 == side).unwrap_or_else(|| {
             let own = roster.agents.iter().filter(|agent| claimants(agent) == side);
-            self.0.push((side, own.filter_map(|agent| agent.task.claim).collect(), None));
-            self.0.len() - 1
+            self.sides.push((side, own.filter_map(|agent| agent.task.claim).collect(), None));
+            self.sides.len() - 1
         });
-        let (_, cells, shared) = &mut self.0[index];
+        let (_, cells, shared) = &mut self.sides[index];
         (cells, shared)
     }
 
+    /// Whether an agent wants a cell of a layer of which none is left.
+    fn is_exhausted(&mut self, step: &Step, slot: Slot) -> Option<bool> {
+        let agent = Some(&step.roster.agents[slot]).filter(|agent| agent.task.claim.is_none())?;
+        let layer = agent.goal(step.surroundings.context)?.target_layer()?;
+        let grid = agent.grid_in(&step.surroundings)?;
+        let key = (claimants(agent), layer, grid.bounds().origin());
+        if !self.exhausted.contains_key(&key) {
+            let count = grid.cells().layer(layer)?.cells.plane().count();
+            let taken =
+                self.of(step.roster, slot).0.iter().filter(|&&cell| grid.in_layer(layer, cell));
+            let is_exhausted = taken.count() == count;
+            self.exhausted.insert(key, is_exhausted);
+        }
+        self.exhausted.get(&key).copied()
+    }
+
     /// Has an agent's request pass over the targets that others have claimed.
-    pub fn pass_over(&mut self, roster: &Roster, slot: Slot, request: &mut StoredRequest) {
+    pub fn pass_over(&mut self, step: &Step, slot: Slot, request: &mut StoredRequest) {
+        // Each search would have to look at every cell to find that.
+        if self.is_exhausted(step, slot) == Some(true) {
+            return request
+                .amend(|request| Request { goal: Goal::cells([] as [Cell; 0]), ..request });
+        }
+        let roster = &*step.roster;
         let (own, (taken, shared)) = (roster.agents[slot].task.claim, self.of(roster, slot));
         let others = taken.iter().copied().filter(|&cell| Some(cell) != own);
         let is_predicate = request.asks_the_context();

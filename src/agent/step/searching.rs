@@ -98,7 +98,7 @@ pub(super) fn gather(step: &Step, askers: Vec<Slot>, claims: &mut Claims) -> Vec
             ask.members.push(slot);
         } else if let Some(mut request) = request(step, slot) {
             if order.claims && agent.trip.target == Target::Goal {
-                claims.pass_over(step.roster, slot, &mut request);
+                claims.pass_over(step, slot, &mut request);
             }
             asks.push(Ask { members: vec![slot], request });
         }
