@@ -105,6 +105,7 @@ impl StepCosts {
     /// The cost of the best way over open ground to a cell `dx` and `dy` away.
     #[inline]
     pub fn across(self, dx: u32, dy: u32) -> Cost {
-        self.straight * dx.abs_diff(dy) + self.diagonal * dx.min(dy)
+        let slanting = dx.min(dy);
+        self.straight * (dx + dy - 2 * slanting) + self.diagonal * slanting
     }
 }

@@ -19,6 +19,7 @@
 //! south and north are kept in bands of columns and all others in bands of rows, and an edit copies
 //! few bands. Clear padding surrounds the grid.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::Directions;
@@ -66,15 +67,19 @@ impl Sweep {
     /// Its live rays: after how many steps each is cast, and which way.
     #[inline(always)]
     pub fn rays(&self, direction: Direction) -> impl Iterator<Item = (u32, Direction)> {
-        let ([one, other], sides) =
-            (self.live.map(|live| live & ((2 << self.length) - 1)), sides(direction));
+        let [one, other] = self.live.map(|live| live & ((2 << self.length) - 1));
+        let [mut side, other_side] = sides(direction);
         // One loop over both sides is one mispredicted exit.
-        let mut rays = u128::from(one) | u128::from(other) << 64;
+        let (mut rays, mut later) = (one, other);
         std::iter::from_fn(move || {
+            let turns = rays == 0;
+            rays = select_unpredictable(turns, later, rays);
+            later = select_unpredictable(turns, 0, later);
+            side = select_unpredictable(turns, other_side, side);
             (rays != 0).then(|| {
-                let bit = rays.trailing_zeros();
+                let steps = rays.trailing_zeros();
                 rays &= rays - 1;
-                (bit % 64, std::hint::select_unpredictable(bit < 64, sides[0], sides[1]))
+                (steps, side)
             })
         })
     }

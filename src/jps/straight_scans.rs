@@ -127,18 +127,23 @@ impl Line<'_> {
     /// `limit`.
     #[inline(always)]
     fn scan(&self, along: u32, limit: u32) -> u32 {
-        let (first, mut passed) = (self.axis.pass_bit(self.is_mirrored(), self.line, along), 0);
-        let mut length = (bits_from(self.band, first) | 1).trailing_ones();
-        while length > SCAN_WINDOW {
-            passed += SCAN_WINDOW;
-            length = if passed < limit {
-                bits_from(self.band, first + passed).trailing_ones()
-            } else {
-                0
-            };
-        }
-        passed + length
+        let first = self.axis.pass_bit(self.is_mirrored(), self.line, along);
+        let length = (bits_from(self.band, first) | 1).trailing_ones();
+        if length > SCAN_WINDOW { scan_on(self.band, first, limit) } else { length }
     }
+}
+
+/// The same for a scan from the bit `first` that has passed its first window.
+#[cold]
+fn scan_on(band: &[u8], first: u32, limit: u32) -> u32 {
+    let mut passed = SCAN_WINDOW;
+    while passed < limit {
+        match bits_from(band, first + passed).trailing_ones() {
+            length @ ..=SCAN_WINDOW => return passed + length,
+            _ => passed += SCAN_WINDOW,
+        }
+    }
+    passed
 }
 
 #[derive(Clone, Debug, PartialEq)]

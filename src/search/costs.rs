@@ -51,6 +51,9 @@ pub(crate) struct Table {
     /// An entry is in use when it bears this stamp, which is never 0.
     stamp: u32,
     used: usize,
+    /// How many are in use when it must double, and when it is crowded.
+    full_at: usize,
+    crowded_at: usize,
     /// The size from which it would next double in steps, had it begun small.
     nominal_size: usize,
     /// The steps of that doubling so far.
@@ -79,6 +82,7 @@ impl Table {
             self.stamp = 1;
         }
         (self.used, self.nominal_size) = (0, Self::LARGE_SIZE);
+        self.note_sizes();
     }
 
     pub fn memory(&self) -> usize {
@@ -112,6 +116,7 @@ impl Table {
         self.other = std::mem::replace(&mut self.entries, larger);
         self.move_over(0..self.other.len());
         self.other = Vec::new();
+        self.note_sizes();
     }
 
     /// Old entries in order go to new places in order, so this streams through both tables.
@@ -123,6 +128,11 @@ impl Table {
                 self.entries[index] = entry;
             }
         }
+    }
+
+    fn note_sizes(&mut self) {
+        self.full_at = self.entries.len() / 4;
+        self.crowded_at = self.nominal_size / 4 - Self::MARGIN;
     }
 
     fn end_doubling(&mut self) {
@@ -141,7 +151,7 @@ impl Table {
 impl BestCosts for Table {
     #[inline(always)]
     fn slot(&mut self, vertex: Vertex) -> &mut Cost {
-        if self.used == self.entries.len() / 4 {
+        if self.used == self.full_at {
             self.grow();
         }
         let index = self.find(vertex);
@@ -164,7 +174,7 @@ impl BestCosts for Table {
 
     #[inline(always)]
     fn is_crowded(&self) -> bool {
-        self.used + Self::MARGIN > self.nominal_size / 4
+        self.used > self.crowded_at
     }
 
     #[cold]
@@ -184,6 +194,7 @@ impl BestCosts for Table {
         if done + Self::STEP == 3 * size {
             self.end_doubling();
         }
+        self.note_sizes();
         Self::STEP_EFFORT
     }
 }

@@ -57,6 +57,8 @@ pub(crate) struct Frontier<'a, C, A> {
     pub cutoff: Cost,
     /// The work at which the loop looks up: at once, while it has more to do than expand nodes.
     pub(super) look_up_at: u64,
+    /// A sum of cost and estimate that is below this is the key as it stands.
+    plain_below: Cost,
     settings: &'a Settings,
 }
 
@@ -77,6 +79,11 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
             parent: NodeId::NONE,
             cutoff: Cost::NONE,
             look_up_at: 0,
+            plain_below: if settings.ranking == Ranking::Cheapest {
+                settings.cap
+            } else {
+                Cost::ZERO
+            },
             settings,
         }
     }
@@ -144,7 +151,8 @@ impl<'a, C: BestCosts, A: SearchGoal> Frontier<'a, C, A> {
         *best = cost;
         let Some(estimate) = estimate(self.goal) else { return };
         let mut key = cost + estimate;
-        if (key >= self.settings.cap) | (self.settings.ranking != Ranking::Cheapest) {
+        if key >= self.plain_below {
+            std::hint::cold_path();
             let least = if self.settings.estimate_is_bound { key } else { cost };
             if least >= self.settings.cap {
                 self.tally.capped = true;

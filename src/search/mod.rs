@@ -222,8 +222,7 @@ impl Search {
                 frontier.tally.effort.scanned += frontier.costs.make_room();
                 continue;
             }
-            let Some(id) = part!(open_list, frontier.open.pop()) else { break Halt::Done };
-            let node = frontier.open.node(id);
+            let Some((id, node)) = part!(open_list, frontier.open.pop()) else { break Halt::Done };
             if !settings.keep_nodes {
                 frontier.open.recycle(id);
             }

@@ -135,7 +135,7 @@ impl Open {
     #[cold]
     pub fn reorder(&mut self) {
         let scaled = self.unscaled.pop().map(|(_, id)| id);
-        let id = scaled.unwrap_or_else(|| self.unstack(self.first_filled()));
+        let id = scaled.unwrap_or_else(|| self.unstack(self.first_filled()).0);
         let node = &mut self.nodes[id.0 as usize];
         if let Some(factor) = self.factor {
             node.key = node.cost + Cost::floor(Cost(node.key.0 - node.cost.0).to_f64() * factor);
@@ -163,7 +163,9 @@ impl Open {
 
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node {
-        self.nodes[id.0 as usize]
+        // Field by field, as it was written: a wider load of a new node would stall on those stores.
+        let Node { cost, key, vertex, parent, via, next } = self.nodes[id.0 as usize];
+        Node { cost, key, vertex, parent, via, next }
     }
 
     /// The nodes from `id` back to where its path began.
@@ -179,18 +181,21 @@ impl Open {
 
     #[inline(always)]
     pub fn push(&mut self, node: Node) {
-        let id = NodeId(self.free.0.min(self.nodes.len() as u32));
-        let bucket = (node.key.0 >> self.shift).max(self.bucket);
-        let next = if bucket - self.bucket < self.reach {
-            self.stack(bucket, id)
+        if self.free == NodeId::NONE {
+            let next = self.file(node.key, NodeId(self.nodes.len() as u32));
+            self.nodes.push(Node { next, ..node });
         } else {
-            self.defer(node.key, id)
-        };
-        let linked = Node { next, ..node };
-        match self.nodes.get_mut(id.0 as usize) {
-            Some(recycled) => self.free = std::mem::replace(recycled, linked).next,
-            None => self.nodes.push(linked),
+            let (id, next) = (self.free, self.file(node.key, self.free));
+            self.free =
+                std::mem::replace(&mut self.nodes[id.0 as usize], Node { next, ..node }).next;
         }
+    }
+
+    /// Puts `id` in its bucket or the heap, and returns what lies under it.
+    #[inline(always)]
+    fn file(&mut self, key: Cost, id: NodeId) -> NodeId {
+        let bucket = (key.0 >> self.shift).max(self.bucket);
+        if bucket - self.bucket < self.reach { self.stack(bucket, id) } else { self.defer(key, id) }
     }
 
     /// Opens a popped node again. The heap goes before the ring, so it comes out next.
@@ -232,10 +237,11 @@ impl Open {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<NodeId> {
+    pub fn pop(&mut self) -> Option<(NodeId, Node)> {
         let bucket = self.first_filled();
         if bucket >= self.heap_bucket {
-            return self.pop_deferred();
+            let id = self.pop_deferred()?;
+            return Some((id, self.node(id)));
         }
         self.bucket = bucket;
         Some(self.unstack(bucket))
@@ -243,13 +249,13 @@ impl Open {
 
     /// Takes the top of a bucket that holds a node.
     #[inline(always)]
-    fn unstack(&mut self, bucket: u64) -> NodeId {
+    fn unstack(&mut self, bucket: u64) -> (NodeId, Node) {
         let slot = bucket as usize % BUCKETS;
-        let id = self.tops[slot];
-        self.tops[slot] = self.nodes[id.0 as usize].next;
+        let (id, node) = (self.tops[slot], self.node(self.tops[slot]));
+        self.tops[slot] = node.next;
         self.filled[slot / 64] ^= u64::from(self.tops[slot] == NodeId::NONE) << (slot % 64);
         self.filled_words ^= u64::from(self.filled[slot / 64] == 0) << (slot / 64);
-        id
+        (id, node)
     }
 
     /// The ring's first bucket that holds a node, or `u64::MAX`.
@@ -311,7 +317,7 @@ mod tests {
                 continue;
             }
             let least = plain.iter().copied().min();
-            let popped = open.pop().map(|id| open.node(id).key.0);
+            let popped = open.pop().map(|(_, node)| node.key.0);
             assert_eq!(popped.is_some(), least.is_some());
             let Some((key, least)) = popped.zip(least) else { continue };
             assert!(key - least <= if turn >= exact_from { 0 } else { slack });
@@ -345,8 +351,8 @@ mod tests {
         for key in (0..50).map(Cost) {
             let (vertex, parent) = (Vertex(key.0 as u32), NodeId::NONE);
             open.push(Node { cost: key, key, vertex, parent, via: Via::NONE, next: parent });
-            let id = open.pop().unwrap();
-            assert_eq!((open.node(id).vertex, open.len()), (vertex, 1));
+            let (id, node) = open.pop().unwrap();
+            assert_eq!((node.vertex, open.len()), (vertex, 1));
             open.recycle(id);
         }
     }

@@ -192,7 +192,8 @@ impl<'a> Jumps<'a> {
                     || self.clears_cliffs(last, free, direction));
         }
         let step = scan.costs.of(direction.is_diagonal());
-        let along = |steps| (node.pos().ahead(direction, steps), node.cost + step * steps);
+        let (from, cost) = (node.pos(), node.cost);
+        let along = move |steps| (from.ahead(direction, steps), cost + step * steps);
         let [one, other] = sides(direction).map(|side| side as u32);
         let own = [one, other].map(|side| !1 | u64::from(rays.0) >> side);
         rays.0 &= !(1_u32 << one | 1 << other) as u8;

@@ -56,9 +56,9 @@ impl<'a> Steps<'a> {
         let arrival = node.arrival().filter(|_| self.canonical);
         if self.terrain && terrain::has_a_say(&self.view, node.pos()) {
             let (level, others) = terrain::split(&self.view, node.pos(), arrival, self.heading);
-            others
-                .into_iter()
-                .for_each(|(pos, cost, via)| frontier.offer(pos, node.cost + cost, via));
+            for &(pos, cost, via) in others.iter() {
+                frontier.offer(pos, node.cost + cost, via);
+            }
             links::put_off(&self.view, (node.pos(), node.cost), frontier);
             return (level, StepCosts::new(self.view.weight(node.pos()), self.diagonal_length));
         }
