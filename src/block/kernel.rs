@@ -5,6 +5,7 @@ use std::fmt;
 use super::prices::{CellPrices, Even, StepTable};
 use super::settled::Arrivals;
 use super::tile::Tile;
+use super::vector::transpose;
 use super::wide::{NONE, WideLine, WideSquare, WideSteps};
 use super::{Block, BlockCosts, Charge, Edge, Improvement, Line, Mask, Pricing, SIDE, Settled};
 use super::{Face, InBlock, Side, Square, UNREACHED, sweep};
@@ -210,6 +211,13 @@ impl Kernel {
             (edges.is_none() || seeds.priced.is_empty() && is_far_below())
                 || sweep::dearest(simd, &costs[0].0) < room as u32
         })
+    }
+
+    /// Takes `costs` that a visit has found, as if it had just found them. Its block must be loaded too.
+    #[inline(never)]
+    pub fn recall(&mut self, base: u64, costs: &Square) {
+        (self.base, self.costs[0], self.is_wide) = (base, *costs, false);
+        vectorized!(self.vectors, |simd| transpose(simd, costs, &mut self.costs[1]));
     }
 
     #[inline(never)]

@@ -35,6 +35,7 @@ pub(crate) use self::kernel::{Kernel, Seeds};
 pub(crate) use self::pricing::{Charge, Pricing, Scale, Slopes, window};
 pub(crate) use self::settled::{BlockCosts, Settled};
 pub(crate) use self::tiling::{Block, EdgeId, InBlock, Mask, STRIDE, Side, Tiling};
+pub(crate) use self::wide::WideSquare;
 
 /// The side of a block.
 pub(crate) const SIDE: usize = 16;

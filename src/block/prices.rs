@@ -22,13 +22,20 @@ fn truncate<S: Simd>(units: f32x16<S>) -> Row<S> {
     units.to_int::<i32x16<S>>().bitcast()
 }
 
+/// How soon sweeps are known to have found the cheapest costs.
+pub(super) enum Settling {
+    /// One sweep each way is all that any path needs.
+    AtOnce,
+    /// A straight step never costs more than a diagonal and a straight one that lead to the same place.
+    /// So no path needs a sweep up and then one down, and a pair that changes nothing is the last.
+    ByPairs,
+    /// Steps may cost anything.
+    BySweeps,
+}
+
 /// The steps of a block, as a sweep takes them.
 pub(super) trait Steps {
-    /// How many sweeps in a row must change nothing before no sweep can. Each sweep settles its
-    /// own directions, so 3 is always enough. It is 2 if a straight step never costs more than a
-    /// diagonal and a straight one that lead to the same place, and 0 if one sweep each way is all
-    /// that any path needs.
-    const QUIET_SWEEPS: u32;
+    const SETTLING: Settling;
 
     /// What row `to` would cost by a step from each [`Column`] of row `from`, which has `costs`.
     fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3];
@@ -173,12 +180,25 @@ impl Even {
 }
 
 impl Steps for Even {
-    const QUIET_SWEEPS: u32 = 0;
+    const SETTLING: Settling = Settling::AtOnce;
 
     #[inline(always)]
     fn arrivals<S: Simd>(&self, _: Face, costs: Row<S>, _: usize, _: usize) -> [Row<S>; 3] {
         let moved = costs + self.diagonal;
         [costs + self.straight, from_previous(moved, FORBIDDEN), from_next(moved, FORBIDDEN)]
+    }
+}
+
+/// The straight ones of some steps.
+pub(super) struct Straight<'a, P>(pub &'a P);
+
+impl<P: Steps> Steps for Straight<'_, P> {
+    const SETTLING: Settling = Settling::BySweeps;
+
+    #[inline(always)]
+    fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {
+        let none = Row::splat(costs.simd, u32::MAX);
+        [self.0.arrivals(face, costs, from, to)[0], none, none]
     }
 }
 
@@ -208,7 +228,7 @@ impl ByEntered<'_> {
 }
 
 impl Steps for ByEntered<'_> {
-    const QUIET_SWEEPS: u32 = 2;
+    const SETTLING: Settling = Settling::ByPairs;
 
     #[inline(always)]
     fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {
@@ -250,7 +270,7 @@ impl ByLeft<'_> {
 }
 
 impl Steps for ByLeft<'_> {
-    const QUIET_SWEEPS: u32 = 2;
+    const SETTLING: Settling = Settling::ByPairs;
 
     #[inline(always)]
     fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {
@@ -304,7 +324,7 @@ impl StepTable {
 }
 
 impl Steps for StepTable {
-    const QUIET_SWEEPS: u32 = 3;
+    const SETTLING: Settling = Settling::BySweeps;
 
     #[inline(always)]
     fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {

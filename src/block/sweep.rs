@@ -1,12 +1,18 @@
 //! Relaxing a block in 32 bits, above a base that the caller keeps.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::prelude::*;
 
-use super::prices::Steps;
+use super::prices::{Settling, Steps, Straight};
 use super::settled::Arrivals;
 use super::vector::{Row, load, transpose};
 use super::{Face, Line, Mask, SIDE, Side, Square, UNREACHED};
 use crate::geometry::Direction;
+
+const LAST: usize = SIDE - 1;
+/// Rows that lie closer together than this are swept from by themselves.
+const NARROW_SPAN: usize = 9;
 
 /// Finds the cheapest cost of every position from the `edges` and from the `costs` on the face of
 /// `entry`, and leaves it on both. The first sweep runs away from `entry`. Returns the pairs of sweeps.
@@ -18,97 +24,194 @@ pub(super) fn relax<S: Simd, P: Steps>(
     entry: Side,
     costs: &mut [Square; 2],
 ) -> u32 {
-    let (mut face, first_row) = entry.row();
-    let (mut pairs, mut quiet) = (0, 0);
-    if P::QUIET_SWEEPS == 0 {
-        // A path from the other two edges may need the first pair, which is not made again.
-        for side in face.other().ends() {
-            for (line, &cost) in costs[face as usize].0.iter_mut().zip(&edges[side as usize]) {
-                line[side.row().1] = line[side.row().1].min(cost);
-            }
-        }
+    let (face, first_row) = entry.row();
+    match P::SETTLING {
+        Settling::AtOnce => relax_at_once(simd, steps, edges, face, costs),
+        Settling::ByPairs => relax_by_pairs(simd, steps, edges, (face, first_row), costs),
+        Settling::BySweeps => relax_by_sweeps(simd, steps, edges, (face, first_row), costs),
     }
+}
+
+#[inline(always)]
+fn relax_at_once<S: Simd, P: Steps>(
+    simd: S,
+    steps: &P,
+    edges: &[Line; 4],
+    face: Face,
+    costs: &mut [Square; 2],
+) -> u32 {
+    take_columns(edges, face, &mut costs[face as usize]);
+    take_rows(simd, edges, face, &mut costs[face as usize]);
+    sweep_both_ways(simd, steps, face, &mut costs[face as usize]);
+    turn(simd, face, costs);
+    // A path can take its diagonal steps first, so only straight ones are left.
+    sweep_both_ways(simd, &Straight(steps), face.other(), &mut costs[face.other() as usize]);
+    turn(simd, face.other(), costs);
+    2
+}
+
+/// A pair need only start from the positions that the one before it has changed.
+#[inline(always)]
+fn relax_by_pairs<S: Simd, P: Steps>(
+    simd: S,
+    steps: &P,
+    edges: &[Line; 4],
+    (mut face, first_row): (Face, usize),
+    costs: &mut [Square; 2],
+) -> u32 {
+    let square = &mut costs[face as usize];
+    take_columns(edges, face, square);
+    take_rows(simd, edges, face, square);
+    for down in [first_row == 0, first_row != 0] {
+        sweep_whole(simd, steps, face, down, square);
+    }
+    // The rows of the next face in which a cost has fallen.
+    let (mut pairs, mut fallen) = (1, u16::MAX);
+    while fallen != 0 {
+        turn(simd, face, costs);
+        face = face.other();
+        let square = &mut costs[face as usize];
+
+        let (first, last) = (fallen.trailing_zeros() as usize, fallen.ilog2() as usize);
+        let changes = if last - first < NARROW_SPAN {
+            sweep_from::<S, P, true>(simd, steps, face, first..=last, square)
+                | sweep_from::<S, P, false>(simd, steps, face, LAST - last..=LAST - first, square)
+        } else {
+            sweep_both_ways(simd, steps, face, square)
+        };
+        (pairs, fallen) = (pairs + 1, !changes.simd_eq(0).to_bitmask() as u16);
+    }
+    pairs
+}
+
+/// Each sweep settles its own directions, so none can change anything once three in a row have not.
+#[inline(always)]
+fn relax_by_sweeps<S: Simd, P: Steps>(
+    simd: S,
+    steps: &P,
+    edges: &[Line; 4],
+    (mut face, first_row): (Face, usize),
+    costs: &mut [Square; 2],
+) -> u32 {
+    let (mut pairs, mut quiet) = (0, 0);
     loop {
         let square = &mut costs[face as usize];
         // Each face brings two of the edges in, which the other face must then see.
-        let mut took_edges = false;
-        if pairs < 2 {
-            for side in face.ends() {
-                let line = &mut square.0[side.row().1];
-                let (old, edge) = (load(simd, line), load(simd, &edges[side as usize]));
-                old.min(edge).store_array(line);
-                took_edges |= edge.simd_lt(old).any_true();
-            }
+        if pairs < 2 && take_rows(simd, edges, face, square) != 0 {
+            quiet = 0;
         }
-        quiet = if took_edges { 0 } else { quiet };
-        if P::QUIET_SWEEPS == 0 {
-            sweep_both_ways(simd, steps, face, square);
-        } else if pairs > 0 && P::QUIET_SWEEPS == 2 {
-            quiet = if sweep_both_ways(simd, steps, face, square) { 0 } else { 2 };
-        } else {
-            for down in [first_row == 0, first_row != 0] {
-                let changed = match down {
-                    true => sweep::<S, P, true>(simd, steps, face, square),
-                    false => sweep::<S, P, false>(simd, steps, face, square),
-                };
-                // With two quiet sweeps the next pair decides, so this one need not look for changes.
-                quiet = if P::QUIET_SWEEPS == 2 || changed { 0 } else { quiet + 1 };
-            }
+        for down in [first_row == 0, first_row != 0] {
+            let changes = sweep_whole(simd, steps, face, down, square);
+            quiet = if changes.simd_eq(0).all_true() { quiet + 1 } else { 0 };
         }
         pairs += 1;
-        if P::QUIET_SWEEPS > 0 && pairs > 1 && quiet >= P::QUIET_SWEEPS && !took_edges {
+        if pairs > 1 && quiet >= 3 {
             return pairs;
         }
-        let [upright, transposed] = costs;
-        match face {
-            Face::Upright => transpose(simd, upright, transposed),
-            Face::Transposed => transpose(simd, transposed, upright),
-        }
-        if P::QUIET_SWEEPS == 0 && pairs == 2 {
-            return pairs;
-        }
+        turn(simd, face, costs);
         face = face.other();
     }
 }
 
-/// Takes every step from one row to the next, and says whether any cost fell.
+/// Copies the costs on `face` to the other.
 #[inline(always)]
-fn sweep<S: Simd, P: Steps, const DOWN: bool>(
+fn turn<S: Simd>(simd: S, face: Face, [upright, transposed]: &mut [Square; 2]) {
+    let (from, to) =
+        if face == Face::Upright { (upright, transposed) } else { (transposed, upright) };
+    transpose(simd, from, to);
+}
+
+/// Brings in the edges that are rows of `face`, and returns the columns in which a cost fell.
+#[inline(always)]
+fn take_rows<S: Simd>(simd: S, edges: &[Line; 4], face: Face, costs: &mut Square) -> u16 {
+    let mut fallen = 0;
+    for side in face.ends() {
+        let line = &mut costs.0[side.row().1];
+        let (old, edge) = (load(simd, line), load(simd, &edges[side as usize]));
+        old.min(edge).store_array(line);
+        fallen |= edge.cast_signed().simd_lt(old.cast_signed()).to_bitmask() as u16;
+    }
+    fallen
+}
+
+/// Brings in the other two.
+#[inline(always)]
+fn take_columns(edges: &[Line; 4], face: Face, costs: &mut Square) {
+    for side in face.other().ends() {
+        for (line, &cost) in costs.0.iter_mut().zip(&edges[side as usize]) {
+            line[side.row().1] = line[side.row().1].min(cost);
+        }
+    }
+}
+
+/// Takes every step from the row `from`, which has the costs `last`, to the row `to`, and then leaves
+/// that one's in `last`. Like every sweep, it returns a row that is 0 where no cost fell.
+#[inline(always)]
+fn advance<S: Simd, P: Steps>(
+    steps: &P,
+    face: Face,
+    (from, to): (usize, usize),
+    last: &mut Row<S>,
+    costs: &mut Square,
+) -> Row<S> {
+    let old = load(last.simd, &costs.0[to]);
+    *last = steps.relax(face, *last, from, to, old);
+    last.store_array(&mut costs.0[to]);
+    old ^ *last
+}
+
+#[inline(always)]
+fn sweep_whole<S: Simd, P: Steps>(
     simd: S,
     steps: &P,
     face: Face,
+    down: bool,
     costs: &mut Square,
-) -> bool {
-    let row_at = |turn: usize| if DOWN { turn } else { SIDE - 1 - turn };
-    let (mut last, mut changes) = (load(simd, &costs.0[row_at(0)]), Row::splat(simd, 0));
-    for turn in 1..SIDE {
-        let (from, to) = (row_at(turn - 1), row_at(turn));
-        let old = load(simd, &costs.0[to]);
-        last = steps.relax(face, last, from, to, old);
-        changes |= old ^ last;
-        last.store_array(&mut costs.0[to]);
+) -> Row<S> {
+    match down {
+        true => sweep_from::<S, P, true>(simd, steps, face, 0..=LAST, costs),
+        false => sweep_from::<S, P, false>(simd, steps, face, 0..=LAST, costs),
     }
-    !changes.simd_eq(0).all_true()
+}
+
+/// Sweeps from some `rows`, counted in its own direction, and on for as long as costs fall.
+#[inline(always)]
+fn sweep_from<S: Simd, P: Steps, const DOWN: bool>(
+    simd: S,
+    steps: &P,
+    face: Face,
+    rows: RangeInclusive<usize>,
+    costs: &mut Square,
+) -> Row<S> {
+    let row_at = |turn: usize| if DOWN { turn } else { LAST - turn };
+    let (mut last, mut changes) =
+        (load(simd, &costs.0[row_at(*rows.start())]), Row::splat(simd, 0));
+    for turn in *rows.start()..LAST {
+        let change = advance(steps, face, (row_at(turn), row_at(turn + 1)), &mut last, costs);
+        if turn >= *rows.end() && change.simd_eq(0).all_true() {
+            break;
+        }
+        changes |= change;
+    }
+    changes
 }
 
 /// Sweeps down and up at once. Each row waits for the one before it, so two sweeps side by side take
 /// little longer than one.
 #[inline(always)]
-fn sweep_both_ways<S: Simd, P: Steps>(simd: S, steps: &P, face: Face, costs: &mut Square) -> bool {
-    const LAST: usize = SIDE - 1;
+fn sweep_both_ways<S: Simd, P: Steps>(
+    simd: S,
+    steps: &P,
+    face: Face,
+    costs: &mut Square,
+) -> Row<S> {
     let (mut above, mut below) = (load(simd, &costs.0[0]), load(simd, &costs.0[LAST]));
     let mut changes = Row::splat(simd, 0);
     for turn in 1..SIDE {
-        let old = load(simd, &costs.0[turn]);
-        above = steps.relax(face, above, turn - 1, turn, old);
-        above.store_array(&mut costs.0[turn]);
-        changes |= old ^ above;
-        let old = load(simd, &costs.0[LAST - turn]);
-        below = steps.relax(face, below, SIDE - turn, LAST - turn, old);
-        below.store_array(&mut costs.0[LAST - turn]);
-        changes |= old ^ below;
+        changes |= advance(steps, face, (turn - 1, turn), &mut above, costs);
+        changes |= advance(steps, face, (SIDE - turn, LAST - turn), &mut below, costs);
     }
-    !changes.simd_eq(0).all_true()
+    changes
 }
 
 /// A bit for each side along which relaxed `costs` differ from the `edges`.

@@ -16,14 +16,63 @@ pub(super) fn load<S: Simd>(simd: S, line: &Line) -> Row<S> {
 /// Gives each column the value of the one before it, and the first `fill`.
 #[inline(always)]
 pub(super) fn from_previous<S: Simd>(row: Row<S>, fill: u32) -> Row<S> {
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    if let Some(avx2) = only_avx2(row.simd) {
+        return load(row.simd, &shift_both_ways(avx2, load(avx2, &row), fill)[0]);
+    }
     Row::splat(row.simd, fill).slide::<15>(row)
 }
 
 /// Gives each column the value of the one after it, and the last `fill`.
 #[inline(always)]
 pub(super) fn from_next<S: Simd>(row: Row<S>, fill: u32) -> Row<S> {
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    if let Some(avx2) = only_avx2(row.simd) {
+        return load(row.simd, &shift_both_ways(avx2, load(avx2, &row), fill)[1]);
+    }
     row.slide::<1>(fill)
 }
+#[cfg(all(feature = "simd", target_arch = "x86_64"))]
+#[inline(always)]
+fn only_avx2<S: Simd>(simd: S) -> Option<fearless_simd::Avx2> {
+    simd.level().as_avx2().filter(|_| simd.level().as_avx512().is_none())
+}
+
+#[cfg(all(feature = "simd", target_arch = "x86_64"))]
+fearless_simd::kernel!(
+    /// Both shifts. The quarters at either end move by an insertion and an extraction, which are
+    /// several times as quick as a permutation of halves on some processors, and no slower on any.
+    #[inline(always)]
+    fn shift_both_ways(
+        avx2: Avx2,
+        row: Row<fearless_simd::Avx2>,
+        fill: u32,
+    ) -> [Row<fearless_simd::Avx2>; 2] {
+        use std::arch::x86_64::*;
+        let ((low, high), fill) = (row.split(), fill as i32);
+        let (low, high) = (low.into(), high.into());
+        let before = _mm256_inserti128_si256::<1>(high, _mm256_castsi256_si128(low));
+        let between = _mm256_permute2x128_si256::<0x21>(low, high);
+        let after = _mm256_zextsi128_si256(_mm256_extracti128_si256::<1>(high));
+        let last = _mm256_or_si256(
+            _mm256_alignr_epi8::<4>(after, high),
+            _mm256_setr_epi32(0, 0, 0, 0, 0, 0, 0, fill),
+        );
+        let join = |low: __m256i, high: __m256i| {
+            u32x8::simd_from(avx2, low).combine(u32x8::simd_from(avx2, high))
+        };
+        [
+            join(
+                _mm256_blend_epi32::<1>(
+                    _mm256_alignr_epi8::<12>(low, before),
+                    _mm256_set1_epi32(fill),
+                ),
+                _mm256_alignr_epi8::<12>(high, between),
+            ),
+            join(_mm256_alignr_epi8::<4>(between, low), last),
+        ]
+    }
+);
 
 /// Exchanges rows and columns, four by eight at a time.
 #[inline(always)]

@@ -12,7 +12,7 @@ use crate::geometry::Direction;
 pub(super) const NONE: u64 = u64::MAX / 2;
 
 pub(super) type WideLine = [u64; SIDE];
-pub(super) type WideSquare = [WideLine; SIDE];
+pub(crate) type WideSquare = [WideLine; SIDE];
 
 /// The step into each position from each direction.
 pub(super) struct WideSteps([WideSquare; 8]);

@@ -39,8 +39,11 @@ impl MoverIndex {
     pub fn add_jumps(&mut self, unlabelled_bytes: usize, bytes: usize) {
         let room = unlabelled_bytes.saturating_sub(self.landmarks.memory());
         if self.landmarks.has_rows() {
-            self.jumps =
-                StoredJumps::build(self.basis(), room.min(bytes.saturating_sub(self.memory())));
+            let (room, scans) = (
+                room.min(bytes.saturating_sub(self.memory())),
+                self.labels().map(HubLabels::scans),
+            );
+            self.jumps = StoredJumps::build(self.basis(), scans, room);
         }
     }
 

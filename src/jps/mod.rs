@@ -15,8 +15,9 @@ pub(crate) use self::diagonal_scans::{DiagonalScanTable, MAX_SWEEP, Sweep, sides
 pub(crate) use self::moves::{Directions, Moves, Neighbourhood, Offset};
 pub(crate) use self::neighbour_words::{NeighbourWords, ScanBits};
 pub(crate) use self::straight_scans::{SCAN_WINDOW, StraightScanTable};
+use crate::geometry::Direction;
 use crate::movement::Corners;
-use crate::raster::{BitPlane, Frame, SECTOR};
+use crate::raster::{BitPlane, Frame, Pos, SECTOR};
 
 /// Both tables, for searches of one heading.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +47,29 @@ impl ScanTables {
         }
         tables.sweeps.refresh_live(frame.all(), corners, &tables.rays, None);
         tables
+    }
+
+    /// How many steps in a row, up to `most`, even ground allows from an open position.
+    #[inline]
+    pub fn open_run(&self, corners: Corners, from: Pos, direction: Direction, most: u32) -> u32 {
+        if !direction.is_diagonal() {
+            return self.rays.open_run(from, direction, most);
+        }
+        let mut taken = 0;
+        while taken < most {
+            let limit = (most - taken).min(MAX_SWEEP);
+            let length = self.sweeps.look(from.ahead(direction, taken), direction, limit).length;
+            taken += length;
+            if length < limit {
+                // A sweep also stops short of where a path may have to turn.
+                let free = self.rays.neighbourhood(from.ahead(direction, taken));
+                if !Moves::under(corners).legal(free).contains(direction) {
+                    break;
+                }
+                taken += 1;
+            }
+        }
+        taken
     }
 
     pub fn memory(&self) -> usize {

@@ -13,7 +13,7 @@ use crate::raster::ones;
 pub(crate) type Offset = (i32, i32);
 
 /// A set of positions in the 3×3 square round one: nine bits, row by row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Neighbourhood(pub u16);
 
 impl Neighbourhood {

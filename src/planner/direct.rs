@@ -2,7 +2,7 @@
 
 use crate::cost::Cost;
 use crate::geometry::{Cell, Direction};
-use crate::grid::{MAX_SWEEP, View};
+use crate::grid::View;
 use crate::movement::{Charge, Corners};
 use crate::raster::Pos;
 use crate::search::grid::GroundBound;
@@ -36,7 +36,8 @@ pub(super) fn direct_path(
     let least_weight = view.planes.boundaries.least_weight();
     let mut walk = |mut at: Pos, heading: Option<Direction>, steps: u32| {
         let Some(heading) = heading else { return Some(at) };
-        if let Some(open) = open_steps(view, at, heading, steps) {
+        if view.weights.is_none() && !view.has_terrain() && view.can_stand(at) {
+            let open = view.planes.scans.open_run(view.mover.corners, at, heading, steps);
             // The same effort as below, since equal grids may differ in having weights at all.
             *scanned += u64::from(steps.min(open + 1)) * STEP_EFFORT;
             return (open == steps).then(|| at.ahead(heading, steps));
@@ -54,25 +55,4 @@ pub(super) fn direct_path(
     let rest = turn.x().abs_diff(to.x()) + turn.y().abs_diff(to.y());
     walk(turn, Direction::towards(view.frame.cell(turn), goal), rest)?;
     Some((view.frame.cell(turn), cost))
-}
-
-/// How many steps in a row, up to `most`, can be taken from `from`, if the scan tables tell.
-fn open_steps(view: &View, from: Pos, direction: Direction, most: u32) -> Option<u32> {
-    let scans = &view.planes.scans;
-    if view.weights.is_some() || view.has_terrain() {
-        return None;
-    } else if !direction.is_diagonal() {
-        return Some(scans.rays.open_run(from, direction, most));
-    } else if view.mover.corners != Corners::Strict || !view.can_stand(from) {
-        return None;
-    }
-    let mut taken = 0;
-    loop {
-        let limit = (most - taken).min(MAX_SWEEP);
-        let length = scans.sweeps.look(from.ahead(direction, taken), direction, limit).length;
-        taken += length;
-        if length < limit || taken == most {
-            return Some(taken);
-        }
-    }
 }

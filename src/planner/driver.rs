@@ -68,6 +68,14 @@ pub(crate) struct Driver {
     pub(super) enlisted: Vec<usize>,
 }
 
+/// What the search in progress holds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Held {
+    pub nodes: u64,
+    pub blocks: u64,
+    pub noted_blocks: u64,
+}
+
 /// What every step of a driver is given.
 pub(super) struct Job<'a> {
     pub view: View<'a>,
@@ -92,14 +100,17 @@ impl Driver {
         self.settled_work + self.arena.effort().work()
     }
 
-    /// The nodes and the blocks that the search in progress holds.
-    pub fn held(&self) -> (u64, u64) {
+    pub fn held(&self) -> Held {
         let Scratch { search, blocks, .. } = &self.arena.scratch;
         match self.stage {
             Stage::NextStart | Stage::Surveying(_) | Stage::Enlisting { .. } | Stage::Done => {
-                (0, 0)
+                Held::default()
             }
-            _ => (search.open.len() as u64, blocks.count() as u64),
+            _ => Held {
+                nodes: search.open.len() as u64,
+                blocks: blocks.count() as u64,
+                noted_blocks: blocks.noted_count() as u64,
+            },
         }
     }
 

@@ -16,7 +16,7 @@ use crate::index::MoverIndex;
 use crate::raster::{Frame, Pos};
 use crate::request::Method;
 use crate::search::grid::{AtBlocks, BlockView, Blocks, Jumps, RuledSteps, Scratch, StepRules};
-use crate::search::grid::{Steps, append_waypoints, typical_step, typical_stride};
+use crate::search::grid::{Keeps, Steps, append_waypoints, typical_step, typical_stride};
 use crate::search::{Halt, Node, Via};
 
 /// The effort of each node on a path, in cells scanned.
@@ -92,8 +92,9 @@ impl SearchPhase {
             Successors::Blocks => {
                 let ground = &BlockView::new(view, request, self.start, heading);
                 let is_greedy = self.plan.method == Method::BestFirst;
-                let expander =
-                    Blocks { ground, kernel: kernel.get(), keeps_blocks: false, is_greedy };
+                // Only the cheapest hop to a position is known, which old costs may not have come by.
+                let keeps = if ground.has_links() { Keeps::Edges } else { Keeps::SomeCosts };
+                let expander = Blocks { ground, kernel: kernel.get(), keeps, is_greedy };
                 search.run_at_best(blocks, expander, AtBlocks(goal), pause_at)
             }
             Successors::CanonicalSteps | Successors::AllSteps => {

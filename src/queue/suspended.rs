@@ -18,6 +18,7 @@ use crate::solver::Worker;
 const SCRATCH_BYTES: u64 = 32 << 10;
 const NODE_BYTES: u64 = 64;
 const BLOCK_BYTES: u64 = 512;
+const NOTED_BLOCK_BYTES: u64 = 1536;
 const ROUTE_BYTES: u64 = 256;
 const WAYPOINT_BYTES: u64 = 8;
 /// What a mover's planes take for each cell, without weights and with them.
@@ -40,10 +41,12 @@ impl Suspended {
 
     /// About what it holds alone, which leaves its view out.
     pub fn bytes(&self) -> u64 {
-        let (nodes, blocks) = self.attempt.pin().map_or((0, 0), |_| self.worker.driver.held());
+        let held = self.attempt.pin().map(|_| self.worker.driver.held()).unwrap_or_default();
         let waypoints = self.attempt.waypoints + self.worker.answers.waypoints.len() as u64;
         let routes = self.attempt.route_count() as u64;
-        let search = nodes * NODE_BYTES + blocks * BLOCK_BYTES;
+        let search = held.nodes * NODE_BYTES
+            + held.blocks * BLOCK_BYTES
+            + held.noted_blocks * NOTED_BLOCK_BYTES;
         SCRATCH_BYTES + search + routes * ROUTE_BYTES + waypoints * WAYPOINT_BYTES
     }
 

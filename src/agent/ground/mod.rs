@@ -7,7 +7,7 @@ use super::surroundings::Surroundings;
 use crate::crowd::{Priced, Vector, Walls, floor};
 use crate::geometry::{Cell, Direction, Point, Rect};
 use crate::goal_set::GoalSet;
-use crate::grid::{Directions, LayerId, MoverId, Payment, View};
+use crate::grid::{Directions, LayerId, MoverId, Neighbourhood, Payment, View};
 use crate::layout::{CellShape, Layout};
 use crate::queue::StoredRequest;
 use crate::raster::{BitPlane, SECTOR, Span};
@@ -264,7 +264,7 @@ impl Walls for Ground<'_> {
         // Most bodies ask on every step about no more than the cells next to their own.
         if one == other && margin <= 1.0 {
             let around = frame.pos(one.cell()).map(|pos| planes.scans.rays.neighbourhood(pos));
-            return around.is_some_and(|around| around.0 == 0x1ff);
+            return around.is_some_and(|around| around == Neighbourhood::ALL);
         }
         let span = |one: f64, other: f64, origin: i32| {
             let (low, high) = if one < other { (one, other) } else { (other, one) };

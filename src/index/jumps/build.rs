@@ -45,8 +45,8 @@ impl Table {
     /// The records that [`Origin::UNKNOWN`] and [`Origin::NONE`] stand for.
     const RESERVED: [Record; 2] = [[0; 3]; 2];
 
-    pub fn build(basis: &Basis, bytes: usize) -> Option<Self> {
-        let (frame, scanner) = (basis.frame, Scanner::new(basis));
+    pub fn build(basis: &Basis, scans: Option<&ScanTables>, bytes: usize) -> Option<Self> {
+        let (frame, scanner) = (basis.frame, Scanner::new(basis, scans));
         let (starts, records) = (vec![0], Self::RESERVED.to_vec());
         let mut table = Self { frame, starts, keys: Vec::new(), origins: Vec::new(), records };
         let most = (bytes as u64).min((size_of::<Record>() as u64) << Origin::BITS);
@@ -104,9 +104,11 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(basis: &'a Basis) -> Self {
+    fn new(basis: &'a Basis, scans: Option<&ScanTables>) -> Self {
         let Basis { frame, corners, stand, .. } = basis;
-        let tables = ScanTables::of(*frame, *corners, stand, &BitPlane::new(*frame));
+        let tables = scans
+            .cloned()
+            .unwrap_or_else(|| ScanTables::of(*frame, *corners, stand, &BitPlane::new(*frame)));
         Self { basis, tables, moves: Moves::under(*corners) }
     }
 

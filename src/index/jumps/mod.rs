@@ -17,6 +17,7 @@ use super::{Basis, Present};
 use crate::cost::{Cost, StepCosts};
 use crate::cpu::prefetch;
 use crate::geometry::Direction;
+use crate::jps::ScanTables;
 use crate::raster::{Pos, Span};
 
 /// Names a turning point as it is reached from one direction. It has [`Self::BITS`] bits.
@@ -82,19 +83,19 @@ pub(crate) struct StoredJumps {
 
 impl StoredJumps {
     /// Scans `basis` on the current rayon pool, unless the jumps would take more than `bytes` or be
-    /// of no use.
-    pub(super) fn build(basis: &Basis, bytes: usize) -> Option<Self> {
+    /// of no use. Its `scans` are made if there are none yet.
+    pub(super) fn build(basis: &Basis, scans: Option<&ScanTables>, bytes: usize) -> Option<Self> {
         let own = Present { stand: &basis.stand, weights: basis.weights.as_ref(), steep: None };
         let stale = StalePatches::new(basis, own, OpenedPatches::default());
         (stale.are_few() && basis.steep.is_none()).then_some(())?;
-        let table = Table::build(basis, bytes.checked_sub(stale.memory())?)?;
+        let table = Table::build(basis, scans, bytes.checked_sub(stale.memory())?)?;
         Some(Self { table: Arc::new(table), stale })
     }
 
     /// The basis has changed only in the `opened` patches since the jumps were first stored. So an
     /// extent that avoids those is found again with the same jumps, and no other is ever used.
     pub(super) fn restore(basis: &Basis, present: Present, opened: &OpenedPatches) -> Option<Self> {
-        let table = Arc::new(Table::build(basis, usize::MAX)?);
+        let table = Arc::new(Table::build(basis, None, usize::MAX)?);
         Some(Self { table, stale: StalePatches::new(basis, present, opened.clone()) })
     }
 

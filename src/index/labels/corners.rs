@@ -179,19 +179,10 @@ impl Corners {
     #[inline(always)]
     pub fn is_clear(&self, from: Pos, to: Pos) -> bool {
         let [(direction, steps), (side, ray)] = self.line(from, to);
-        let (mut at, mut left) = (from, steps);
-        while left > 0 {
-            let passed = self.scans.sweeps.look(at, direction, left.min(MAX_SWEEP)).length;
-            (at, left) = (at.ahead(direction, passed), left - passed);
-            if passed < MAX_SWEEP && left > 0 {
-                let legal = Moves::under(self.rule).legal(self.scans.rays.neighbourhood(at));
-                (at, left) = (at.ahead(direction, 1), left - 1);
-                if !legal.contains(direction) {
-                    return false;
-                }
-            }
-        }
-        ray == 0 || self.scans.rays.open_run(at, side, ray) == ray
+        let is_open = |from, way, steps| {
+            steps == 0 || self.scans.open_run(self.rule, from, way, steps) == steps
+        };
+        is_open(from, direction, steps) && is_open(from.ahead(direction, steps), side, ray)
     }
 
     /// The graph whose distances are those between the corners. A line that is found from one end

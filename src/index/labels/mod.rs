@@ -18,6 +18,7 @@ pub(crate) use self::build::Room;
 use self::corners::Corners;
 pub(crate) use self::query::LabelScratch;
 pub(crate) use self::table::TableScratch;
+use crate::jps::ScanTables;
 use crate::raster::Pos;
 
 /// A length, in which a straight step is [`STRAIGHT`].
@@ -70,6 +71,11 @@ impl HubLabels {
         self.corners.memory()
             + self.starts.len() * Self::CORNER_BYTES
             + self.len() * Self::ENTRY_BYTES
+    }
+
+    /// The scan tables of the ground that they are for.
+    pub fn scans(&self) -> &ScanTables {
+        &self.corners.scans
     }
 
     /// How many entries all labels have.

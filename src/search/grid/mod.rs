@@ -14,8 +14,8 @@ mod steps;
 mod terrain;
 
 pub(crate) use self::blocks::{
-    AtBlocks, BlockGoal, BlockStore, BlockView, Blocks, Descent, Hop, Inspection, Way, flood,
-    flood_in_parallel, flood_to, typical_stride,
+    AtBlocks, BlockGoal, BlockStore, BlockView, Blocks, Descent, Hop, Inspection, Keeps, Way,
+    flood, flood_in_parallel, flood_to, typical_stride,
 };
 pub(crate) use self::ground_bound::{GroundBound, typical_step};
 pub(crate) use self::heuristic::{Heuristic, Refinements};

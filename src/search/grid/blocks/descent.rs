@@ -1,6 +1,6 @@
 //! From the costs of a block search to a path: back from its end, always to a cheaper position.
 //!
-//! Only edges were kept, so each block on the way is relaxed once more.
+//! A block on the way of which only the edges were kept is relaxed once more.
 
 use std::collections::VecDeque;
 
@@ -114,10 +114,15 @@ impl Costs<'_, '_> {
             Some((15, _)) => Side::Left,
             _ => Side::Top,
         };
-        crate::cpu::with_best_instructions(
-            #[inline(always)]
-            || self.ground.relax(block, entry, self.store, self.kernel),
-        );
+        if let Some((base, costs)) = self.store.noted(block) {
+            self.kernel.recall(base, costs);
+            self.ground.load(block, self.store, self.kernel);
+        } else {
+            crate::cpu::with_best_instructions(
+                #[inline(always)]
+                || self.ground.relax(block, entry, self.store, self.kernel),
+            );
+        }
         self.store.keep(block, self.kernel.settled());
     }
 

@@ -1,6 +1,6 @@
 //! Block search with no goal: the cheapest cost of every position.
 
-use super::{AtBlocks, BlockGoal, BlockView, Blocks, Inspection};
+use super::{AtBlocks, BlockGoal, BlockView, Blocks, Inspection, Keeps};
 use crate::block::{Block, EdgeId, Improvement, Scale, Tiling};
 use crate::cost::Cost;
 use crate::error::Error;
@@ -99,19 +99,20 @@ fn spread(
 ) -> Result<(), Error> {
     /// The work between two checks that there is memory to go on.
     const SLICE: u64 = 1 << 14;
-    let (view, keeps_blocks) = (&ground.view, goal.positions.is_empty());
+    let (view, keeps) =
+        (&ground.view, if goal.positions.is_empty() { Keeps::All } else { Keeps::Edges });
     let step = super::typical_stride(view);
     scratch.begin(Settings { keep_nodes: false, step, cap, ..Settings::default() }, view.frame);
     let Scratch { search, blocks, kernel, .. } = scratch;
     search.tally.effort = Default::default();
-    if keeps_blocks && cap == Cost::CEILING {
+    if keeps == Keeps::All && cap == Cost::CEILING {
         let open = view.planes.boundaries.total().open as usize;
         blocks.reserve(Tiling::new(view.frame).len().min(open / 64));
     }
     blocks.ensure_room(seeds.len())?;
     seeds.iter().for_each(|&seed| blocks.seed(search, seed));
     loop {
-        let expander = Blocks { ground, kernel: kernel.get(), keeps_blocks, is_greedy: false };
+        let expander = Blocks { ground, kernel: kernel.get(), keeps, is_greedy: false };
         let pause_at = search.tally.effort.work() + SLICE;
         if search.run_at_best(blocks, expander, AtBlocks(&mut *goal), pause_at) != Halt::Paused {
             return Ok(());

@@ -87,6 +87,16 @@ impl<'a> BlockView<'a> {
             && !self.avoiding.is_some_and(|rules| rules.avoids(pos))
     }
 
+    #[inline(always)]
+    pub(super) fn load(&self, block: Block, store: &mut BlockStore, kernel: &mut Kernel) {
+        let state = store.state(block);
+        let open = match state.open {
+            Some(open) => open,
+            None => *state.open.insert(self.open(block)),
+        };
+        part!(loading, kernel.load(&self.pricing, block, open));
+    }
+
     /// Has `kernel` find the costs in `block` from all that `store` knows.
     #[inline(always)]
     pub(super) fn relax(
@@ -96,13 +106,8 @@ impl<'a> BlockView<'a> {
         store: &mut BlockStore,
         kernel: &mut Kernel,
     ) {
-        let state = store.state(block);
-        let free = state.seeds;
-        let open = match state.open {
-            Some(open) => open,
-            None => *state.open.insert(self.open(block)),
-        };
-        part!(loading, kernel.load(&self.pricing, block, open));
+        let free = store.state(block).seeds;
+        self.load(block, store, kernel);
         let mut priced = SmallVec::<[_; 2]>::new();
         if self.has_links() {
             let ends = self.link_ends(block).and(Mask::OWNED).ones();

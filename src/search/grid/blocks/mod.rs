@@ -102,11 +102,20 @@ impl From<Vertex> for Block {
     }
 }
 
+/// What the store keeps of a visit to a block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keeps {
+    Edges,
+    /// Also the costs within the first few blocks, for a path to be traced.
+    SomeCosts,
+    /// Also every cost, and the steps that it comes by.
+    All,
+}
+
 pub(crate) struct Blocks<'a, 'b> {
     pub ground: &'a BlockView<'b>,
     pub kernel: &'a mut Kernel,
-    /// Whether the store keeps every block as its last visit leaves it.
-    pub keeps_blocks: bool,
+    pub keeps: Keeps,
     /// Whether any path will do. The cost so far then counts for an eighth, a block is visited again only
     /// for positions that are newly reached, and the first end is the last.
     pub is_greedy: bool,
@@ -162,8 +171,10 @@ impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
         let (block, scale) = (Block::from(node.vertex), self.ground.scale());
         *frontier.costs.slot(node.vertex) = Cost::NONE;
         self.ground.relax(block, entry_side(node), frontier.costs, self.kernel);
-        if self.keeps_blocks {
-            frontier.costs.keep(block, self.kernel.settled());
+        match self.keeps {
+            Keeps::Edges => {}
+            Keeps::SomeCosts => frontier.costs.note(block, self.kernel.costs()),
+            Keeps::All => frontier.costs.keep(block, self.kernel.settled()),
         }
         let (limit, scanned) = (frontier.limit(), &mut frontier.tally.effort.scanned);
         *scanned += self.kernel.take_work() * Effort::CELLS_PER_WORK;

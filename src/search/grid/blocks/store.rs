@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::AtBlocks;
 use super::flood::Watched;
-use crate::block::{Block, Edge, EdgeId, Mask, Settled, Side, Tiling};
+use crate::block::{
+    Block, BlockCosts, Edge, EdgeId, Mask, Settled, Side, Square, Tiling, WideSquare,
+};
 use crate::cost::Cost;
 use crate::error::Error;
 use crate::raster::{Frame, Pos, ensure_memory};
@@ -22,6 +24,8 @@ pub(super) struct BlockState {
     pub open: Option<Mask>,
     /// Its slot among the blocks that are kept.
     kept: Option<u32>,
+    /// The same among those whose costs are noted.
+    noted: Option<u8>,
 }
 
 impl BlockState {
@@ -31,6 +35,7 @@ impl BlockState {
         seeds: Mask::EMPTY,
         open: None,
         kept: None,
+        noted: None,
     };
 }
 
@@ -46,6 +51,10 @@ pub(crate) struct BlockStore {
     tiling: Tiling,
     states: Paged<BlockState>,
     kept: Vec<(Block, Settled)>,
+    /// The costs that the first 256 blocks were last found to have, each above its base. Edges may
+    /// have become cheaper since, but every cost is still that of a path.
+    noted: Vec<Square>,
+    bases: Vec<u64>,
     hops: BTreeMap<Pos, Hop>,
 }
 
@@ -54,11 +63,15 @@ impl BlockStore {
         self.tiling = Tiling::new(frame);
         self.states.reset(self.tiling.len());
         self.kept.clear();
+        self.noted.clear();
+        self.bases.clear();
         self.hops.clear();
     }
 
     pub fn memory(&self) -> usize {
-        self.states.memory() + self.kept.capacity() * size_of::<(Block, Settled)>()
+        self.states.memory()
+            + self.kept.capacity() * size_of::<(Block, Settled)>()
+            + self.noted.capacity() * size_of::<Square>()
     }
 
     #[inline(always)]
@@ -128,9 +141,37 @@ impl BlockStore {
         Some(&self.kept[slot as usize].1)
     }
 
+    /// Notes the `costs` of a visit while there is room, which spares tracing the sweeps.
+    #[inline(always)]
+    pub(super) fn note(&mut self, block: Block, costs: BlockCosts<&Square, &WideSquare>) {
+        let (next, slot) = (u8::try_from(self.noted.len()).ok(), self.state(block).noted);
+        match (costs, slot.map(usize::from)) {
+            (BlockCosts::Narrow { base, offsets }, Some(slot)) => {
+                (self.noted[slot], self.bases[slot]) = (*offsets, base);
+            }
+            (BlockCosts::Narrow { base, offsets }, None) if next.is_some() => {
+                self.noted.push(*offsets);
+                self.bases.push(base);
+                self.state(block).noted = next;
+            }
+            _ => self.state(block).noted = None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn noted(&self, block: Block) -> Option<(u64, &Square)> {
+        let slot = usize::from(self.states.get(self.tiling.index(block))?.noted?);
+        Some((self.bases[slot], &self.noted[slot]))
+    }
+
     /// How many blocks the search has come to.
     pub fn count(&self) -> usize {
         self.states.count()
+    }
+
+    /// How many of them have their costs noted.
+    pub fn noted_count(&self) -> usize {
+        self.noted.len()
     }
 
     /// Makes room for keeping so many blocks, if it can. They may never be needed.
