@@ -163,8 +163,8 @@ impl Kernel {
         });
     }
 
-    /// Finds the cheapest costs in the loaded block, from its `edges` and `seeds`. The side of
-    /// `entry` makes no difference but to the work.
+    /// Finds the cheapest costs in the loaded block, from its `seeds` and from `edges` that visits
+    /// have written. The side of `entry` makes no difference but to the work.
     #[inline(always)]
     pub fn relax(&mut self, edges: [&Edge; 4], seeds: &Seeds, entry: Side) {
         self.base = edges.iter().fold(seeds.least(), |least, edge| least.min(edge.base()));
@@ -174,7 +174,7 @@ impl Kernel {
         }
     }
 
-    /// The same from narrow edges. Costs that do not fit in a narrow sum come out too high.
+    /// The same from any narrow edges. Costs that do not fit in a narrow sum come out too high.
     #[inline(always)]
     pub fn relax_lines(&mut self, edges: [Line; 4], seeds: &Seeds, entry: Side) {
         (self.base, self.entered) = (0, edges);
@@ -198,9 +198,13 @@ impl Kernel {
             }
             let face = entry.row().0;
             self.costs[face as usize].0.fill([UNREACHED; SIDE]);
-            if seeds.least() != NONE {
+            let has_seeds = seeds.least() != NONE;
+            if has_seeds {
                 self.plant(seeds, face);
             }
+            let opposite = edges.map(|edges| edges[entry.opposite() as usize].base());
+            let entry =
+                sweep::Entry { side: entry, is_alone: !has_seeds && opposite == Some(NONE) };
             let (entered, costs) = (&self.entered, &mut self.costs);
             let pairs = with_steps!(self, |steps| sweep::relax(simd, steps, entered, entry, costs));
             self.improved = sweep::improved_sides(simd, entered, costs);

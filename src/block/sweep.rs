@@ -14,6 +14,15 @@ const LAST: usize = SIDE - 1;
 /// Rows that lie closer together than this are swept from by themselves.
 const NARROW_SPAN: usize = 9;
 
+/// Where the first sweep begins.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub side: Side,
+    /// Whether no path needs a straight step towards that side before it has taken another: there is
+    /// no seed, the opposite edge is not reached, and other blocks have evened out the two between.
+    pub is_alone: bool,
+}
+
 /// Finds the cheapest cost of every position from the `edges` and from the `costs` on the face of
 /// `entry`, and leaves it on both. The first sweep runs away from `entry`. Returns the pairs of sweeps.
 #[inline(always)]
@@ -21,13 +30,13 @@ pub(super) fn relax<S: Simd, P: Steps>(
     simd: S,
     steps: &P,
     edges: &[Line; 4],
-    entry: Side,
+    Entry { side, is_alone }: Entry,
     costs: &mut [Square; 2],
 ) -> u32 {
-    let (face, first_row) = entry.row();
+    let (face, first_row) = side.row();
     match P::SETTLING {
         Settling::AtOnce => relax_at_once(simd, steps, edges, face, costs),
-        Settling::ByPairs => relax_by_pairs(simd, steps, edges, (face, first_row), costs),
+        Settling::ByPairs => relax_by_pairs(simd, steps, edges, (face, first_row), is_alone, costs),
         Settling::BySweeps => relax_by_sweeps(simd, steps, edges, (face, first_row), costs),
     }
 }
@@ -57,13 +66,14 @@ fn relax_by_pairs<S: Simd, P: Steps>(
     steps: &P,
     edges: &[Line; 4],
     (mut face, first_row): (Face, usize),
+    is_alone: bool,
     costs: &mut [Square; 2],
 ) -> u32 {
     let square = &mut costs[face as usize];
     take_columns(edges, face, square);
     take_rows(simd, edges, face, square);
-    for down in [first_row == 0, first_row != 0] {
-        sweep_whole(simd, steps, face, down, square);
+    for turn in 0..2 - usize::from(is_alone) {
+        sweep_whole(simd, steps, face, (first_row == 0) == (turn == 0), square);
     }
     // The rows of the next face in which a cost has fallen.
     let (mut pairs, mut fallen) = (1, u16::MAX);

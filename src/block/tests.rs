@@ -45,10 +45,9 @@ impl Case {
             .then_some((from, (weight * (length * 262_144.0) + 0.5) as u64))
     }
 
-    fn costs(&self) -> [[Option<u64>; SIDE]; SIDE] {
+    fn costs(&self, starts: impl Iterator<Item = (u64, InBlock)>) -> [[Option<u64>; SIDE]; SIDE] {
         let mut costs = [[None; SIDE]; SIDE];
-        let mut open: std::collections::BTreeSet<_> =
-            self.seeds.iter().map(|&seed| (0, seed)).collect();
+        let mut open: std::collections::BTreeSet<_> = starts.collect();
         while let Some((cost, (column, row))) = open.pop_first() {
             if costs[row][column].is_some() {
                 continue;
@@ -72,7 +71,8 @@ impl Case {
         let rules = (self.corners, Metric::Octile);
         let pricing =
             Pricing::new(frame, Some(&weights), rules, self.charge, Scale::for_search(1.0));
-        let (mut seeds, expected) = (Seeds::default(), self.costs());
+        let (mut seeds, expected) =
+            (Seeds::default(), self.costs(self.seeds.iter().map(|&seed| (0, seed))));
         self.seeds.iter().for_each(|&seed| seeds.free.set(seed));
         kernel.load(&pricing, BLOCK, self.open);
         kernel.relax([&Edge::UNREACHED; 4], &seeds, self.entry);
@@ -103,6 +103,16 @@ impl Case {
             }
             self.compare(&kernel.settled(), &expected);
             assert_eq!(kernel.improved_sides().next(), None);
+        } // With nothing behind the edge opposite the entry, a sweep is left out.
+        edges[self.entry.opposite() as usize] = Edge::UNREACHED;
+        let starts = Side::ALL.into_iter().flat_map(|side| {
+            let local = move |along| BLOCK.locate(BLOCK.edge(side).pos(along)).unwrap();
+            edges[side as usize].reached().map(move |(along, units)| (units, local(along)))
+        });
+        let expected = self.costs(starts);
+        if expected.as_flattened().iter().any(Option::is_some) {
+            kernel.relax(edges.each_ref(), &Seeds::default(), self.entry);
+            self.compare(&kernel.settled(), &expected);
         }
     }
 
