@@ -13,7 +13,7 @@ use crate::route::Outcome;
 use crate::status::Status;
 
 /// Checking a path cannot pause, so one with more steps is left to a search.
-const MOST_CHECKED: u64 = 12_000;
+const MOST_CHECKED: u32 = 12_000;
 
 impl Driver {
     /// Answers a request for one position by the labels, and says whether it could.
@@ -37,23 +37,18 @@ impl Driver {
         let (scratch, effort) =
             (&mut self.arena.labels, &mut self.arena.scratch.search.tally.effort);
         let is_open = view.can_stand(start) && view.can_stand(goal);
-        (may_hold && is_open && labels.find([start, goal], scratch, &mut effort.scanned))
-            .then_some(())?;
-        let (mut steps, mut diagonal) = (0, 0);
-        for &[from, to] in scratch.path.array_windows() {
-            let (dx, dy) = (from.x().abs_diff(to.x()), from.y().abs_diff(to.y()));
-            (steps, diagonal) = (steps + u64::from(dx.max(dy)), diagonal + u64::from(dx.min(dy)));
-        }
+        (may_hold && is_open).then_some(())?;
+        let counts = labels.find([start, goal], scratch, &mut effort.scanned)?;
         let costs = StepCosts::new(weight, view.mover.metric.diagonal());
-        let parts = [(costs.straight, steps - diagonal), (costs.diagonal, diagonal)];
+        let parts = [(costs.straight, counts.straight), (costs.diagonal, counts.diagonal)];
         let [straight, diagonal] =
-            parts.map(|(step, count)| Cost(step.0.saturating_mul(count)).min(Cost::CEILING));
+            parts.map(|(step, count)| Cost(step.0.saturating_mul(count.into())).min(Cost::CEILING));
         let is_inside =
             |area: Rect| scratch.path.iter().all(|&pos| area.contains(view.frame.cell(pos)));
         let holds = straight + diagonal < cap(request.options.max_cost)
             && request.options.area.is_none_or(is_inside)
             && (view.is_even() && view.is_ground_of(labels)
-                || steps <= MOST_CHECKED
+                || counts.straight + counts.diagonal <= MOST_CHECKED
                     && can_walk(view, &scratch.path, weight, &mut effort.scanned));
         holds.then_some(straight + diagonal)
     }

@@ -8,6 +8,7 @@
 mod bounds;
 mod build;
 mod corners;
+mod draw;
 mod query;
 mod samples;
 mod table;

@@ -9,9 +9,9 @@
 //! 3. a line from each end to a jump point of its own, and the labels' path between those two.
 
 use super::corners::Stop;
+use super::draw::{StepCounts, draw};
 use super::{FAR, HubLabels, Length, Waypoint};
 use crate::cpu::{prefetch, with_best_instructions};
-use crate::geometry::Direction;
 use crate::raster::Pos;
 
 /// The effort of taking up a jump point, of reading an entry and of a corner on the path, in cells
@@ -56,10 +56,15 @@ impl LabelScratch {
 }
 
 impl HubLabels {
-    /// Leaves a shortest path between two open positions in `scratch`, and says so. It does not if
-    /// there is none, or if that would take too long. The effort is added to `scanned`.
+    /// Leaves a shortest path between two open positions in `scratch`, unless there is none or
+    /// if that would take too long. The effort is added to `scanned`.
     #[inline(never)]
-    pub fn find(&self, ends: [Pos; 2], scratch: &mut LabelScratch, scanned: &mut u64) -> bool {
+    pub fn find(
+        &self,
+        ends: [Pos; 2],
+        scratch: &mut LabelScratch,
+        scanned: &mut u64,
+    ) -> Option<StepCounts> {
         with_best_instructions(
             #[inline(always)]
             || {
@@ -67,11 +72,9 @@ impl HubLabels {
                 scratch.corners.clear();
                 let found = self.corners.is_clear(ends[0], ends[1])
                     || self.join(ends, scratch, &mut effort).is_some();
-                if found {
-                    self.draw(ends, scratch);
-                }
                 *scanned += effort.min(MOST_EFFORT) + JUMP_EFFORT;
-                found
+                found.then_some(())?;
+                Some(draw(self.corners.rule, ends, &mut scratch.corners, &mut scratch.path))
             },
         )
     }
@@ -242,32 +245,5 @@ impl HubLabels {
             }
             slot = next;
         }
-    }
-
-    /// Joins the corners by lines. Those at the ends have their sweep at the end, as they were
-    /// scanned. Any other goes on in the direction of the last if it can.
-    #[inline(always)]
-    fn draw(&self, [start, goal]: [Pos; 2], LabelScratch { corners, path, .. }: &mut LabelScratch) {
-        const NO_HEADING: u8 = Direction::ALL.len() as u8;
-        let last = corners.len();
-        corners.push(goal);
-        path.clear();
-        path.resize(2 * corners.len() + 1, start);
-        let (mut at, mut heading, mut count) = (start, NO_HEADING, 0);
-        for (number, &corner) in corners.iter().enumerate() {
-            let [sweep, ray] = self.corners.line(at, corner);
-            let is_ray_first = (number > 0) & ((number == last) | (ray.0 as u8 == heading));
-            let legs = std::hint::select_unpredictable(is_ray_first, [ray, sweep], [sweep, ray]);
-            // Turns cannot be predicted, so each is written, and kept only by counting it.
-            for (direction, steps) in legs {
-                path[count] = at;
-                count += usize::from((steps > 0) & (direction as u8 != heading));
-                heading = std::hint::select_unpredictable(steps > 0, direction as u8, heading);
-                at = at.ahead(direction, steps);
-            }
-            at = corner;
-        }
-        path[count] = goal;
-        path.truncate(count + 1);
     }
 }
