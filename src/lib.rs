@@ -112,7 +112,7 @@ pub use status::{Limit, Status};
 pub use vocabulary::Edit;
 
 /// Changes whenever the choice among equally cheap paths, or the count of work, does. Peers in a
-/// lockstep game must agree on it. Statuses and costs are the same in every version.
+/// lockstep game must agree on it. Exact searches give the same statuses and costs in every version.
 pub const ALGORITHM_VERSION: u32 = 3;
 
 /// The pages of the manual, so that their Rust samples run as doctests.

@@ -1,4 +1,4 @@
-//! The costs along one edge, which are all that a search keeps of a block.
+//! The costs along one edge, which are all that a search must keep of a block.
 
 use fearless_simd::prelude::*;
 

@@ -217,7 +217,7 @@ impl Kernel {
         })
     }
 
-    /// Takes `costs` that a visit has found, as if it had just found them. Its block must be loaded too.
+    /// Takes the `costs` of an earlier visit, to be [settled](Self::settled) once its block is loaded.
     #[inline(never)]
     pub fn recall(&mut self, base: u64, costs: &Square) {
         (self.base, self.costs[0], self.is_wide) = (base, *costs, false);

@@ -103,7 +103,8 @@ impl Case {
             }
             self.compare(&kernel.settled(), &expected);
             assert_eq!(kernel.improved_sides().next(), None);
-        } // With nothing behind the edge opposite the entry, a sweep is left out.
+        }
+        // With nothing behind the edge opposite the entry, a sweep is left out.
         edges[self.entry.opposite() as usize] = Edge::UNREACHED;
         let starts = Side::ALL.into_iter().flat_map(|side| {
             let local = move |along| BLOCK.locate(BLOCK.edge(side).pos(along)).unwrap();

@@ -32,6 +32,7 @@ pub(super) fn from_next<S: Simd>(row: Row<S>, fill: u32) -> Row<S> {
     }
     row.slide::<1>(fill)
 }
+
 #[cfg(all(feature = "simd", target_arch = "x86_64"))]
 #[inline(always)]
 fn only_avx2<S: Simd>(simd: S) -> Option<fearless_simd::Avx2> {
@@ -40,8 +41,8 @@ fn only_avx2<S: Simd>(simd: S) -> Option<fearless_simd::Avx2> {
 
 #[cfg(all(feature = "simd", target_arch = "x86_64"))]
 fearless_simd::kernel!(
-    /// Both shifts. The quarters at either end move by an insertion and an extraction, which are
-    /// several times as quick as a permutation of halves on some processors, and no slower on any.
+    /// Both shifts. The quarters at either end move by an insertion and an extraction, which on
+    /// some processors are several times as quick as a permutation of halves.
     #[inline(always)]
     fn shift_both_ways(
         avx2: Avx2,

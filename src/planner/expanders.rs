@@ -92,8 +92,10 @@ impl SearchPhase {
             Successors::Blocks => {
                 let ground = &BlockView::new(view, request, self.start, heading);
                 let is_greedy = self.plan.method == Method::BestFirst;
-                // Only the cheapest hop to a position is known, which old costs may not have come by.
-                let keeps = if ground.has_links() { Keeps::Edges } else { Keeps::SomeCosts };
+                // Noted costs may have come by a hop that is no longer known. Best-first puts visits off
+                // for good, and finds a cheaper path if tracing makes them.
+                let keeps =
+                    if ground.has_links() || is_greedy { Keeps::Edges } else { Keeps::SomeCosts };
                 let expander = Blocks { ground, kernel: kernel.get(), keeps, is_greedy };
                 search.run_at_best(blocks, expander, AtBlocks(goal), pause_at)
             }

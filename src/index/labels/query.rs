@@ -57,7 +57,7 @@ impl LabelScratch {
 
 impl HubLabels {
     /// Leaves a shortest path between two open positions in `scratch`, unless there is none or
-    /// if that would take too long. The effort is added to `scanned`.
+    /// finding it would take too long. The effort is added to `scanned`.
     #[inline(never)]
     pub fn find(
         &self,
