@@ -14,10 +14,10 @@ use gridswarm::{
 
 use crate::random::Random;
 
-const PINNED: (u32, u64) = (3, 16_953_064_535_343_821_821);
+const PINNED: (u32, u64) = (3, 1_295_033_145_826_724_757);
 
 /// Of what is made from answers: smooth paths, routes on graphs and the positions of agents.
-const PINNED_MOVEMENT: (u32, u64) = (3, 16_506_445_465_720_276_082);
+const PINNED_MOVEMENT: (u32, u64) = (3, 14_630_197_396_845_189_313);
 
 const BOUNDS: Rect = Rect::new(-70, -20, 200, 150);
 

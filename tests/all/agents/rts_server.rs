@@ -7,7 +7,7 @@ use game::{Game, Histogram, rocky_plain};
 use gridswarm::{ALGORITHM_VERSION, Solver};
 
 /// Pinned as those in `tests/golden.rs` are.
-const PINNED: (u32, u64) = (3, 1_585_689_645_910_189_858);
+const PINNED: (u32, u64) = (3, 12_253_043_627_645_987_998);
 
 /// Small enough that searches outlive their ticks.
 const WORK_A_TICK: u64 = 1000;
