@@ -5,11 +5,14 @@
 //! cheapest blocks that wait, first those on the black squares of a chessboard and then those on the
 //! white. Blocks of one colour share no edge.
 
+use std::slice::from_ref;
+
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::BlockView;
 use crate::block::{Block, Edge, EdgeId, Kernel, Mask, Seeds, Settled, Side, Tiling};
-use crate::cpu::with_best_instructions;
+use crate::cpu::{prefetch_part, with_best_instructions};
 use crate::error::Error;
 use crate::raster::{Pos, ensure_memory};
 
@@ -17,24 +20,24 @@ use crate::raster::{Pos, ensure_memory};
 const ROUND_SHARE: usize = 3;
 /// Fewer visits than this are not worth handing to another thread.
 const LEAST_JOB: usize = 12;
-const IDLE: u64 = u64::MAX;
 
-#[derive(Clone)]
+/// The units that a block waits under, and the side that called for it.
+type Call = (u64, Side);
+const IDLE: Call = (u64::MAX, Side::Top);
+
+/// What the threads share of a block. No two ever want one edge, so none waits for a lock.
 struct State {
     /// Its top and left edges.
-    edges: [Edge; 2],
-    /// The units that it waits under, and the side that called for it.
-    call: (u64, Side),
+    edges: [Mutex<Edge>; 2],
     seeds: Mask,
 }
-
-/// An edge that a visit has improved: the block, its side, the edge and its least improved cost.
-type News = (Block, Side, Edge, u64);
 
 struct Flood<'a, 'b> {
     ground: &'a BlockView<'b>,
     tiling: Tiling,
     states: Vec<State>,
+    /// They are apart from the states, so that they stay in the cache of the thread that leads.
+    calls: Vec<Call>,
     waiting: Vec<Block>,
 }
 
@@ -45,10 +48,11 @@ pub(crate) fn flood_in_parallel(
     seeds: &[Pos],
 ) -> Result<Vec<(Block, Settled)>, Error> {
     let tiling = Tiling::new(ground.view.frame);
-    ensure_memory(tiling.len() as u64 * size_of::<State>() as u64)?;
-    let idle = State { edges: [Edge::UNREACHED; 2], call: (IDLE, Side::Top), seeds: Mask::EMPTY };
-    let states = rayon::iter::repeat_n(idle, tiling.len()).collect();
-    let mut flood = Flood { ground, tiling, states, waiting: Vec::new() };
+    ensure_memory(tiling.len() as u64 * size_of::<(State, Call)>() as u64)?;
+    let unreached = |_| State { edges: [Edge::UNREACHED; 2].map(Mutex::new), seeds: Mask::EMPTY };
+    let (states, calls) =
+        ((0..tiling.len()).into_par_iter().map(unreached).collect(), vec![IDLE; tiling.len()]);
+    let mut flood = Flood { ground, tiling, states, calls, waiting: Vec::new() };
     for &seed in seeds {
         let block = Block::owning(seed);
         let local = block.locate(seed).expect("a block holds what it owns");
@@ -63,16 +67,14 @@ pub(crate) fn flood_in_parallel(
     ensure_memory(blocks.len() as u64 * size_of::<(Block, Settled)>() as u64)?;
     let mut kept: Vec<_> = blocks.par_iter().map(|&block| (block, Settled::UNREACHED)).collect();
     let mut is_reached = vec![false; kept.len()];
+    let kernels =
+        Vec::from_iter((0..rayon::current_num_threads()).map(|_| Mutex::new(Kernel::new())));
     while !flood.waiting.is_empty() {
         let round = flood.take_round();
         for colour in 0..2 {
             let (mut visits, mut rest, mut next) = (Vec::new(), kept.iter_mut(), 0);
             for &block in round.iter().filter(|block| (block.x + block.y) % 2 == colour) {
-                let entry = std::mem::replace(
-                    &mut flood.states[tiling.index(block)].call,
-                    (IDLE, Side::Top),
-                )
-                .1;
+                let (_, entry) = std::mem::replace(&mut flood.calls[tiling.index(block)], IDLE);
                 // A block past the grid's last column or row has nothing of its own.
                 let Some(slot) = slots[tiling.index(block)].map(|slot| slot as usize) else {
                     continue;
@@ -80,17 +82,13 @@ pub(crate) fn flood_in_parallel(
                 visits.extend(rest.nth(slot - next).map(|kept| (kept, entry)));
                 (is_reached[slot], next) = (true, slot + 1);
             }
-            let job = visits.len().div_ceil(4 * rayon::current_num_threads()).max(LEAST_JOB);
-            let news = visits
-                .par_chunks_mut(job)
-                .map_init(Kernel::new, |kernel, visits| flood.visit(visits, kernel));
-            for (block, side, edge, least) in news.collect::<Vec<_>>().into_iter().flatten() {
-                let EdgeId { owner, is_vertical } = block.edge(side);
-                flood.states[tiling.index(owner)].edges[usize::from(is_vertical)] = edge;
-                block
-                    .beyond(side)
-                    .into_iter()
-                    .for_each(|next| flood.call(next, (least, side.opposite())));
+            let job = visits.len().div_ceil(4 * kernels.len()).max(LEAST_JOB);
+            let calls = visits.par_chunks_mut(job).map(|visits| {
+                let thread = rayon::current_thread_index().unwrap_or(0);
+                flood.visit(visits, &mut kernels[thread].lock())
+            });
+            for (block, call) in calls.collect::<Vec<_>>().into_iter().flatten() {
+                flood.call(block, call);
             }
         }
     }
@@ -100,9 +98,9 @@ pub(crate) fn flood_in_parallel(
 }
 
 impl Flood<'_, '_> {
-    fn call(&mut self, block: Block, call: (u64, Side)) {
-        let known = &mut self.states[self.tiling.index(block)].call;
-        self.waiting.extend((known.0 == IDLE).then_some(block));
+    fn call(&mut self, block: Block, call: Call) {
+        let known = &mut self.calls[self.tiling.index(block)];
+        self.waiting.extend((known.0 == IDLE.0).then_some(block));
         if call.0 < known.0 {
             *known = call;
         }
@@ -110,7 +108,7 @@ impl Flood<'_, '_> {
 
     /// The blocks of the next round, row by row.
     fn take_round(&mut self) -> Vec<Block> {
-        let key = |&block: &Block| (self.states[self.tiling.index(block)].call.0, block);
+        let key = |&block: &Block| (self.calls[self.tiling.index(block)].0, block);
         let mut keys: Vec<_> = self.waiting.iter().map(key).collect();
         let last = keys.len() / ROUND_SHARE;
         keys.select_nth_unstable(last);
@@ -120,39 +118,50 @@ impl Flood<'_, '_> {
         round
     }
 
+    #[inline(always)]
+    fn edge(&self, EdgeId { owner, is_vertical }: EdgeId) -> &Mutex<Edge> {
+        &self.states[self.tiling.index(owner)].edges[usize::from(is_vertical)]
+    }
+
+    /// Returns the calls on the neighbours whose edges have become cheaper.
     fn visit(
         &self,
         visits: &mut [(&mut (Block, Settled), Side)],
         kernel: &mut Kernel,
-    ) -> Vec<News> {
-        let mut news = Vec::with_capacity(3 * visits.len());
+    ) -> Vec<(Block, Call)> {
+        let mut calls = Vec::with_capacity(3 * visits.len());
         with_best_instructions(
             #[inline(always)]
             || {
                 for at in 0..visits.len() {
-                    visits
-                        .get(at + 1)
-                        .into_iter()
-                        .for_each(|(next, _)| self.ground.prefetch(next.0));
+                    if let Some((next, _)) = visits.get(at + 1) {
+                        self.prefetch(next);
+                    }
                     let (&mut (block, ref mut settled), entry) = (&mut *visits[at].0, visits[at].1);
-                    let edges = Side::ALL.map(|side| {
-                        let EdgeId { owner, is_vertical } = block.edge(side);
-                        &self.states[self.tiling.index(owner)].edges[usize::from(is_vertical)]
-                    });
+                    let mut edges = Side::ALL.map(|side| self.edge(block.edge(side)).lock());
                     let seeds =
                         Seeds { free: self.states[self.tiling.index(block)].seeds, priced: &[] };
                     kernel.load(&self.ground.pricing, block, self.ground.open(block));
-                    kernel.relax(edges, &seeds, entry);
+                    kernel.relax(edges.each_ref().map(|edge| &**edge), &seeds, entry);
                     *settled = kernel.settled();
                     kernel.take_work();
                     for side in kernel.improved_sides() {
-                        let mut edge = Edge::UNREACHED;
-                        kernel.write_edge(side, &mut edge);
-                        news.push((block, side, edge, kernel.improvement(side).least()));
+                        kernel.write_edge(side, &mut edges[side as usize]);
+                        let call = (kernel.improvement(side).least(), side.opposite());
+                        calls.extend(block.beyond(side).map(|next| (next, call)));
                     }
                 }
             },
         );
-        news
+        calls
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, kept: &(Block, Settled)) {
+        self.ground.prefetch(kept.0);
+        prefetch_part(from_ref(kept), 0, size_of_val(kept));
+        for side in Side::ALL {
+            prefetch_part(from_ref(self.edge(kept.0.edge(side))), 0, size_of::<Mutex<Edge>>());
+        }
     }
 }
