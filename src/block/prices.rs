@@ -35,7 +35,8 @@ pub(super) enum Settling {
 
 /// The steps of a block, as a sweep takes them.
 pub(super) trait Steps {
-    const SETTLING: Settling;
+    /// Sweeps settle any steps, so only those that need less say so.
+    const SETTLING: Settling = Settling::BySweeps;
 
     /// What row `to` would cost by a step from each [`Column`] of row `from`, which has `costs`.
     fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3];
@@ -193,8 +194,6 @@ impl Steps for Even {
 pub(super) struct Straight<'a, P>(pub &'a P);
 
 impl<P: Steps> Steps for Straight<'_, P> {
-    const SETTLING: Settling = Settling::BySweeps;
-
     #[inline(always)]
     fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {
         let none = Row::splat(costs.simd, u32::MAX);
@@ -324,8 +323,6 @@ impl StepTable {
 }
 
 impl Steps for StepTable {
-    const SETTLING: Settling = Settling::BySweeps;
-
     #[inline(always)]
     fn arrivals<S: Simd>(&self, face: Face, costs: Row<S>, from: usize, to: usize) -> [Row<S>; 3] {
         let [same, previous, next] = &self.0[face as usize][usize::from(from < to)];

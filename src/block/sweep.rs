@@ -72,8 +72,8 @@ fn relax_by_pairs<S: Simd, P: Steps>(
     let square = &mut costs[face as usize];
     take_columns(edges, face, square);
     take_rows(simd, edges, face, square);
-    for turn in 0..2 - usize::from(is_alone) {
-        sweep_whole(simd, steps, face, (first_row == 0) == (turn == 0), square);
+    for sweep in 0..2 - usize::from(is_alone) {
+        sweep_whole(simd, steps, face, (first_row == 0) == (sweep == 0), square);
     }
     // The rows of the next face in which a cost has fallen.
     let (mut pairs, mut fallen) = (1, u16::MAX);
@@ -81,7 +81,6 @@ fn relax_by_pairs<S: Simd, P: Steps>(
         turn(simd, face, costs);
         face = face.other();
         let square = &mut costs[face as usize];
-
         let (first, last) = (fallen.trailing_zeros() as usize, fallen.ilog2() as usize);
         let changes = if last - first < NARROW_SPAN {
             sweep_from::<S, P, true>(simd, steps, face, first..=last, square)
@@ -107,7 +106,7 @@ fn relax_by_sweeps<S: Simd, P: Steps>(
     loop {
         let square = &mut costs[face as usize];
         // Each face brings two of the edges in, which the other face must then see.
-        if pairs < 2 && take_rows(simd, edges, face, square) != 0 {
+        if pairs < 2 && take_rows(simd, edges, face, square) {
             quiet = 0;
         }
         for down in [first_row == 0, first_row != 0] {
@@ -131,17 +130,17 @@ fn turn<S: Simd>(simd: S, face: Face, [upright, transposed]: &mut [Square; 2]) {
     transpose(simd, from, to);
 }
 
-/// Brings in the edges that are rows of `face`, and returns the columns in which a cost fell.
+/// Brings in the edges that are rows of `face`, and says whether a cost fell.
 #[inline(always)]
-fn take_rows<S: Simd>(simd: S, edges: &[Line; 4], face: Face, costs: &mut Square) -> u16 {
-    let mut fallen = 0;
+fn take_rows<S: Simd>(simd: S, edges: &[Line; 4], face: Face, costs: &mut Square) -> bool {
+    let mut has_fallen = false;
     for side in face.ends() {
         let line = &mut costs.0[side.row().1];
         let (old, edge) = (load(simd, line), load(simd, &edges[side as usize]));
         old.min(edge).store_array(line);
-        fallen |= edge.cast_signed().simd_lt(old.cast_signed()).to_bitmask() as u16;
+        has_fallen |= edge.cast_signed().simd_lt(old.cast_signed()).any_true();
     }
-    fallen
+    has_fallen
 }
 
 /// Brings in the other two.
@@ -193,12 +192,12 @@ fn sweep_from<S: Simd, P: Steps, const DOWN: bool>(
     rows: RangeInclusive<usize>,
     costs: &mut Square,
 ) -> Row<S> {
-    let row_at = |turn: usize| if DOWN { turn } else { LAST - turn };
+    let row_at = |nth: usize| if DOWN { nth } else { LAST - nth };
     let (mut last, mut changes) =
         (load(simd, &costs.0[row_at(*rows.start())]), Row::splat(simd, 0));
-    for turn in *rows.start()..LAST {
-        let change = advance(steps, face, (row_at(turn), row_at(turn + 1)), &mut last, costs);
-        if turn >= *rows.end() && change.simd_eq(0).all_true() {
+    for nth in *rows.start()..LAST {
+        let change = advance(steps, face, (row_at(nth), row_at(nth + 1)), &mut last, costs);
+        if nth >= *rows.end() && change.simd_eq(0).all_true() {
             break;
         }
         changes |= change;
@@ -217,9 +216,9 @@ fn sweep_both_ways<S: Simd, P: Steps>(
 ) -> Row<S> {
     let (mut above, mut below) = (load(simd, &costs.0[0]), load(simd, &costs.0[LAST]));
     let mut changes = Row::splat(simd, 0);
-    for turn in 1..SIDE {
-        changes |= advance(steps, face, (turn - 1, turn), &mut above, costs);
-        changes |= advance(steps, face, (SIDE - turn, LAST - turn), &mut below, costs);
+    for nth in 1..SIDE {
+        changes |= advance(steps, face, (nth - 1, nth), &mut above, costs);
+        changes |= advance(steps, face, (SIDE - nth, LAST - nth), &mut below, costs);
     }
     changes
 }

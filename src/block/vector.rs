@@ -41,8 +41,9 @@ fn only_avx2<S: Simd>(simd: S) -> Option<fearless_simd::Avx2> {
 
 #[cfg(all(feature = "simd", target_arch = "x86_64"))]
 fearless_simd::kernel!(
-    /// Both shifts. The quarters at either end move by an insertion and an extraction, which on
-    /// some processors are several times as quick as a permutation of halves.
+    /// Both shifts, of which inlining keeps the one that is used. The quarters at either end move by
+    /// an insertion and an extraction, which on some processors are several times as quick as a
+    /// permutation of halves.
     #[inline(always)]
     fn shift_both_ways(
         avx2: Avx2,
