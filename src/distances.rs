@@ -12,6 +12,7 @@ use crate::raster::{Pos, ensure_memory};
 use crate::request::{Goal, Request, Starts};
 use crate::search::grid::{BlockView, Scratch, flood_to};
 use crate::solver::Solver;
+use crate::sorting::sort_by_number;
 
 /// Up to so many searches are quicker than one flood.
 const MOST_SEARCHES: usize = 8;
@@ -180,7 +181,7 @@ impl Solver {
             ends.iter().zip(0..).filter_map(|(&pos, number)| Some((pos?, number))).collect()
         };
         let (mut others, cap) = (numbered(others), block_cap(request.options.max_cost));
-        others.sort_unstable_by_key(|&(pos, _)| Block::owning(pos));
+        sort_by_number(&mut others, |&(pos, _)| Block::owning(pos).number().into());
         // One that a flood cannot come to would keep it going to the end of its region.
         let regions = view.passages().is_none().then(|| view.region_map());
         let flood = |&(seed, _): &(Pos, usize), scratch: &mut Scratch| {

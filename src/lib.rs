@@ -63,6 +63,7 @@ mod search;
 mod simulation;
 mod snapshot;
 mod solver;
+mod sorting;
 mod status;
 mod text;
 mod union_find;

@@ -17,6 +17,12 @@ pub(crate) struct Block {
 }
 
 impl Block {
+    /// A number that orders as blocks do.
+    #[inline(always)]
+    pub fn number(self) -> u32 {
+        u32::from(self.y) << 16 | u32::from(self.x)
+    }
+
     /// The one block that owns `pos`.
     #[inline]
     pub fn owning(pos: Pos) -> Self {

@@ -8,6 +8,7 @@ use crate::geometry::Rect;
 use crate::grid::{Cells, Grid, Link, Revision};
 use crate::limits::MAX_SIDE;
 use crate::raster::SECTOR;
+use crate::sorting::{inserted, sort_by_number};
 
 /// Chunks that are connected by sides or corners, and fit one grid.
 #[derive(Clone, Debug)]
@@ -38,9 +39,9 @@ impl Shape {
                 return Err(ChunkError::ClusterTooLarge(first));
             }
             let hull = Rect { width, height, ..tiling.rect(low) };
-            shapes.push(Self { chunks: members.into_iter().collect(), hull });
+            shapes.push(Self { chunks: inserted(members), hull });
         }
-        shapes.sort_by_key(|shape| std::cmp::Reverse(shape.chunks.len()));
+        sort_by_number(&mut shapes, |shape| u64::MAX - shape.chunks.len() as u64);
         Ok(shapes)
     }
 

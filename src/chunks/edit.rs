@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::geometry::{Cell, Rect};
 use crate::grid::{CostMapId, Grid, LayerId, Link, Tile, checked_weight};
 use crate::limits::MAX_LINKS;
+use crate::sorting::inserted;
 use crate::vocabulary::Edit;
 
 /// Writes the values of a rectangle to a grid.
@@ -181,7 +182,7 @@ impl ChunkWorld {
     fn gather<T>(&self, rect: Rect, mut value: impl FnMut(Cell) -> T) -> BTreeMap<Cell, Vec<T>> {
         let parts = self.loaded.keys().map(|&chunk| rect.intersection(self.tiling.rect(chunk)));
         let with_values = |part: Rect| (part.origin(), part.cells().map(&mut value).collect());
-        parts.filter(|part| !part.is_empty()).map(with_values).collect()
+        inserted(parts.filter(|part| !part.is_empty()).map(with_values))
     }
 
     fn each_gathered<T>(

@@ -8,6 +8,7 @@ use super::{Chunk, ChunkCoord, ChunkError, ChunkSource, ChunkWorld, LeaseChanges
 use crate::geometry::Rect;
 use crate::grid::{Cells, MoverMap, Revision};
 use crate::raster::{Frame, ensure_memory};
+use crate::sorting::inserted;
 
 /// Where a shape's grid comes from.
 enum Origin {
@@ -33,10 +34,10 @@ impl ChunkWorld {
         let near =
             loaded.iter().flat_map(|chunk| chunk.neighbours()).chain(retired.iter().copied());
         let affected: BTreeSet<_> =
-            near.filter_map(|chunk| Some(self.loaded.get(&chunk)?.cluster)).collect();
+            inserted(near.filter_map(|chunk| Some(self.loaded.get(&chunk)?.cluster)));
         let staying = (affected.iter().flat_map(|cluster| &self.clusters[cluster].chunks))
             .filter(|chunk| retired.binary_search(chunk).is_err());
-        let shapes = Shape::divide(staying.chain(loaded).copied().collect(), self.tiling)?;
+        let shapes = Shape::divide(inserted(staying.chain(loaded).copied()), self.tiling)?;
         let mut unclaimed = affected.clone();
         let origins: Vec<_> =
             shapes.iter().map(|shape| self.origin(shape, &mut unclaimed)).collect();
@@ -127,7 +128,7 @@ impl ChunkWorld {
             arrivals.extend(moving.map(|&chunk| (chunk, self.copy(chunk))));
         }
         let mut old: BTreeMap<_, _> =
-            affected.iter().filter_map(|id| self.clusters.remove_entry(id)).collect();
+            inserted(affected.iter().filter_map(|id| self.clusters.remove_entry(id)));
         let newest =
             old.values().map(|cluster| cluster.grid.revision()).fold(self.revision, Ord::max);
         self.revision = Revision(newest.0 + 1);

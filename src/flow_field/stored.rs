@@ -13,6 +13,7 @@ use crate::grid::{LayerId, MoverId, Payment, Revision, open_cells};
 use crate::raster::{Frame, Pos, Span};
 use crate::search::grid::Way;
 use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
+use crate::sorting::{inserted, sort_by_number};
 
 /// The steps towards the source that have a number. Those of [`Run::steps`] beyond them are none.
 const STEPS: [Direction; 8] = {
@@ -67,7 +68,7 @@ impl FlowField {
     fn stored(&self) -> Stored {
         let (mut runs, mut links, mut next) = (Vec::<Run>::new(), Vec::new(), None);
         let mut costs: Vec<_> = self.ways.costs().collect();
-        costs.sort_unstable();
+        sort_by_number(&mut costs, |(pos, _)| pos.0.into());
         for (pos, cost) in costs {
             let cell = self.frame.cell(pos);
             let run = match runs.last_mut() {
@@ -111,7 +112,7 @@ impl Stored {
         let inside =
             |cell| frame.pos(cell).ok_or(SnapshotError::Malformed("a position is outside"));
         let links = links.into_iter().map(|[to, from]| Ok((inside(to)?, inside(from)?)));
-        let links = links.collect::<Result<BTreeMap<_, _>, SnapshotError>>()?;
+        let links: BTreeMap<_, _> = inserted(links.collect::<Result<Vec<_>, SnapshotError>>()?);
         let mut positions = Vec::new();
         for Run { first, costs, steps } in runs {
             let first = inside(first)?;

@@ -7,6 +7,7 @@ use crate::cost::Cost;
 use crate::geometry::Direction;
 use crate::raster::{Frame, Pos, Span};
 use crate::search::grid::{BlockView, Hop, Way};
+use crate::sorting::{inserted, sort_by_number};
 
 /// How a flood first came to a position, where costs alone do not tell.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +48,7 @@ impl Ways {
         }
         let mut ways = Self::over(blocks, ground.scale(), cap);
         let cheapest = hops.into_iter().filter(|&(to, hop)| ways.units(to) == Some(hop.units));
-        ways.hops = cheapest.map(|(to, hop)| (to, hop.from)).collect();
+        ways.hops = inserted(cheapest.map(|(to, hop)| (to, hop.from)));
         for source in sources {
             ways.hops.remove(source);
         }
@@ -59,7 +60,7 @@ impl Ways {
 
     /// Each of these positions, which are distinct, with its cost and its way.
     pub fn from_positions(mut positions: Vec<(Pos, Cost, Option<Way>)>) -> Self {
-        positions.sort_unstable_by_key(|&(pos, ..)| Block::owning(pos));
+        sort_by_number(&mut positions, |&(pos, ..)| Block::owning(pos).number().into());
         let (mut blocks, mut arrivals, mut hops) = (Vec::new(), Vec::new(), BTreeMap::new());
         for owned in positions.chunk_by(|one, next| Block::owning(one.0) == Block::owning(next.0)) {
             let (block, square) =
@@ -84,7 +85,7 @@ impl Ways {
 
     fn over(blocks: Vec<(Block, Settled)>, scale: Scale, cap: Cost) -> Self {
         let mut order: Vec<_> = blocks.iter().map(|kept| kept.0).zip(0..).collect();
-        order.sort_unstable_by_key(|(block, _)| u32::from(block.y) << 16 | u32::from(block.x));
+        order.sort_unstable_by_key(|(block, _)| block.number());
         let span =
             order.first().zip(order.last()).map_or(0..0, |(first, last)| first.0.y..last.0.y + 2);
         let rows = span.map(|y| order.partition_point(|(block, _)| block.y < y) as u32).collect();

@@ -7,6 +7,7 @@ use crate::error::{Error, SnapshotError};
 use crate::geometry::Point;
 use crate::ids::PointId;
 use crate::snapshot::{self, Kind, ensure};
+use crate::sorting::sort_by_number;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,7 +49,7 @@ impl Graph {
 
     fn stored(&self) -> Stored {
         let mut slots: Vec<_> = self.slots.values().copied().collect();
-        slots.sort_unstable_by_key(|slot| self.records[slot.index()].rank);
+        sort_by_number(&mut slots, |slot| self.records[slot.index()].rank);
         let points = slots.into_iter().map(|slot| {
             let (id, point) = (self.id(slot), &self.points[slot.index()]);
             let (position, weight, enabled) = (point.position, point.weight, !point.disabled);

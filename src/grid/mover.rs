@@ -58,7 +58,7 @@ mod as_pairs {
     }
 
     pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Costs, D::Error> {
-        Vec::<(LayerId, f32)>::deserialize(deserializer).map(Costs::from_iter)
+        Vec::<(LayerId, f32)>::deserialize(deserializer).map(crate::sorting::inserted)
     }
 }
 

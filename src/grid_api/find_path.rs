@@ -12,6 +12,7 @@ use crate::raster::Pos;
 use crate::request::{Goal, Method, Request};
 use crate::route::{Outcome, Route};
 use crate::solver::{Worker, with_worker};
+use crate::sorting::inserted;
 
 /// Searches on the calling thread, which keeps their memory for its next one. For many requests
 /// at once, use a [`Solver`](crate::Solver).
@@ -38,7 +39,7 @@ impl Grid {
                 (worker.driver.arena.scratch.search.open.vertices(), Vec::new());
             match (route.stats().method, self.view(request.options.mover)) {
                 (Some(Method::Blocks | Method::BestFirst), Ok(view)) => {
-                    for block in vertices.map(Block::from).collect::<BTreeSet<_>>() {
+                    for block in inserted::<_, BTreeSet<_>>(vertices.map(Block::from)) {
                         let open = Mask::of_plane(block, &view.planes.stand).ones();
                         touched.extend(open.map(|(column, row)| block.pos(column, row)));
                     }

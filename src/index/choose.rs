@@ -7,6 +7,7 @@ use super::landmarks::Lane;
 use super::{Basis, Design, FAR, Landmarks, MoverIndex};
 use crate::block::{Charge, STRIDE, Scale, UNREACHED};
 use crate::raster::{Pos, SECTOR, ones};
+use crate::sorting::{rising, sort_by_number};
 
 /// About how many positions landmarks are chosen from.
 const CANDIDATES: usize = 4096;
@@ -96,7 +97,7 @@ fn candidates<R: Ord>(basis: &Basis, region: impl Fn(Pos) -> R) -> Vec<Vec<Candi
     // In the order of their first positions: what names a region may follow from history.
     let mut regions: Vec<_> =
         regions.into_values().filter(|region| region.len() >= LEAST_CANDIDATES).collect();
-    regions.sort_unstable_by_key(|region| region[0].pos);
+    sort_by_number(&mut regions, |region| region[0].pos.0.into());
     regions
 }
 
@@ -114,7 +115,7 @@ fn keep_largest_two_way_part<R: Ord>(region: &mut Vec<Candidate>, two_way_part: 
 fn typical_weight(basis: &Basis, regions: &[Vec<Candidate>]) -> f32 {
     let weights = regions.iter().flatten().map(|candidate| basis.weight(candidate.pos));
     let mut weights: Vec<_> = weights.filter(|&weight| weight > 0.0).collect();
-    weights.sort_unstable_by(f32::total_cmp);
+    sort_by_number(&mut weights, |&weight| rising(weight.into()));
     weights.get(weights.len() / 2).copied().unwrap_or(1.0)
 }
 

@@ -1,9 +1,9 @@
 //! A number for each connected region.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::NO_LABEL;
+use crate::sorting::sort_by_number;
 use crate::{Grid, MoverId, Raster};
 
 /// The region of each position, or [`NO_LABEL`] where the mover cannot stand.
@@ -24,7 +24,7 @@ pub fn regions(grid: &Grid, mover: MoverId) -> Raster<i32> {
         number as i32
     });
     let mut by_size: Vec<_> = (0..sizes.len()).collect();
-    by_size.sort_by_key(|&number| Reverse(sizes[number]));
+    sort_by_number(&mut by_size, |&number| u64::MAX - sizes[number]);
     let mut ranks = vec![NO_LABEL; sizes.len()];
     by_size.into_iter().zip(0..).for_each(|(number, rank)| ranks[number] = rank);
     for label in labels.values_mut().iter_mut().filter(|label| **label != NO_LABEL) {

@@ -5,13 +5,13 @@ use super::driver::{Driver, Job, Stage};
 use super::search_goal::Purpose;
 use super::surveys::SurveyPhase;
 use super::tracing::Tracing;
-use crate::geometry::Cell;
 use crate::goal_set::{GoalSet, Pocket, Reachable};
 use crate::grid::Heading;
 use crate::raster::Pos;
 use crate::request::StepRules;
 use crate::route::{Outcome, Stats};
 use crate::search::Effort;
+use crate::sorting::{find_in_rows, sort_in_rows};
 use crate::status::Status;
 
 /// A goal with more positions than this is near wherever one starts, so sharing gains little.
@@ -86,8 +86,7 @@ impl Driver {
         }
         let members = &mut self.arena.members;
         self.arena.scratch.search.tally.effort.scanned += SORTING_EFFORT * members.len() as u64;
-        members.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        members.dedup();
+        sort_in_rows(members);
         self.enlisted.reverse();
         self.search_backwards(job, leader);
     }
@@ -118,8 +117,8 @@ impl Driver {
     /// Begins on the path of the next member of the group whose search has ended, if it has one.
     pub(super) fn take_up_member(&mut self, job: &mut Job) {
         let slot = *self.enlisted.last().expect("a member is left");
-        let (start, order) = (job.request.starts()[slot], |cell: &Cell| (cell.y, cell.x));
-        let member = self.arena.members.partition_point(|cell| order(cell) < order(&start));
+        let start = job.request.starts()[slot];
+        let member = find_in_rows(&self.arena.members, start).expect("it was enlisted");
         *self.arena.scanned() += ENLISTING_EFFORT;
         match self.arena.findings.ends[member] {
             Some(end) => self.open_trace(job, end, None),

@@ -2,6 +2,7 @@
 
 use super::block_goal::Verdicts;
 use crate::cost::Cost;
+use crate::sorting::find_in_rows;
 
 use crate::geometry::{Cell, Direction};
 use crate::goal_set::{Approach, GoalSet, Masks, Outline, Shortfall};
@@ -167,8 +168,8 @@ impl GoalCheck<'_> {
     /// Notes the cost of `pos` if a member of the group starts there, and says whether one does.
     pub fn note_member(&mut self, id: NodeId, pos: Pos, cost: Cost) -> bool {
         let cell = self.view.frame.cell(pos);
-        let route = self.members.binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x));
-        route.map(|route| self.findings.note(route, (id, pos), cost, (cost.0, 0))).is_ok()
+        let route = find_in_rows(self.members, cell);
+        route.map(|route| self.findings.note(route, (id, pos), cost, (cost.0, 0))).is_some()
     }
 
     #[inline(never)]

@@ -37,6 +37,7 @@ pub use crate::budget::Budget;
 use crate::error::Error;
 use crate::grid::Revision;
 use crate::route::{Outcome, Route};
+use crate::sorting::sort_by_number;
 use crate::status::Status;
 
 /// Answers requests a budget at a time, with the same results on the same ticks at any thread
@@ -153,7 +154,7 @@ impl RequestQueue {
     /// Takes every result that is ready, in the order of delivery, and frees their slots.
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Finished> + use<> {
         let mut results: Vec<_> = std::mem::take(&mut self.finished).into_values().collect();
-        results.sort_unstable_by_key(|&(number, _)| number);
+        sort_by_number(&mut results, |&(number, _)| number);
         self.free(results.len());
         results.into_iter().map(|(_, result)| result.into_inner())
     }

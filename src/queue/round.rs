@@ -9,6 +9,7 @@ use super::Budget;
 use super::backlog::{Backlog, Rank};
 use super::round_budget::Quota;
 use super::submission::Tier;
+use crate::sorting::sort_by_number;
 
 /// A request is long once this much work has not finished it.
 pub(super) const SHORT_WORK: u64 = 2048;
@@ -132,7 +133,7 @@ fn long_round(backlog: &Backlog, ranks: impl Iterator<Item = Rank>, limit: u64) 
     };
     let slots = backlog.options.suspend_slots() - 1;
     let mut ranks: Vec<_> = ranks.take(MOST_LISTED).filter(may_run).take(slots).collect();
-    ranks.sort_by_key(|rank| backlog.searches.get(rank).map(|search| search.turn));
+    sort_by_number(&mut ranks, |rank| backlog.searches.get(rank).map_or(0, |it| it.turn + 1));
     let share = limit / ranks.len() as u64;
     let allowance = match ranks.len() {
         1 => limit,

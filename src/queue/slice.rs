@@ -241,6 +241,9 @@ impl Attempt {
         let before = worker.driver.work();
         let done = worker.advance(view, request, pause_at.saturating_sub(self.spent));
         self.spent += worker.driver.work() - before;
+        let credited =
+            || worker.answers.list.iter().map(|one| one.outcome.stats.work()).sum::<u64>();
+        debug_assert!(!done || worker.driver.work() == credited(), "routes tell all the work");
         done
     }
 

@@ -14,6 +14,7 @@ use crate::error::{Error, SnapshotError};
 use crate::limits::MAX_SIDE;
 use crate::route::{Leg, Outcome, Route};
 use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
+use crate::sorting::{inserted, sort_by_number};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -79,7 +80,7 @@ impl RequestQueue {
     /// Those not yet taken, in the order of their delivery.
     fn results(&self) -> Vec<&Shared<Finished>> {
         let mut finished: Vec<_> = self.finished.values().collect();
-        finished.sort_unstable_by_key(|(number, _)| number);
+        sort_by_number(&mut finished, |&&(number, _)| number);
         finished.into_iter().map(|(_, result)| result).collect()
     }
 
@@ -92,7 +93,7 @@ impl RequestQueue {
             work: self.work,
             short_lead: self.short_lead,
             issued: Cow::Borrowed(&inbox.issued),
-            pending: BTreeMap::from_iter(pending).into_iter().collect(),
+            pending: inserted::<_, BTreeMap<_, _>>(pending).into_iter().collect(),
             finished: self.results().into_iter().cloned().collect(),
         }
     }

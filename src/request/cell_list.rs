@@ -8,6 +8,7 @@ use std::ops::Deref;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::geometry::Cell;
+use crate::sorting::sort_in_rows;
 
 /// Distinct cells, sorted row by row.
 #[derive(Debug, Deserialize)]
@@ -28,8 +29,7 @@ pub(crate) struct Branch {
 
 impl CellList {
     pub fn new(mut cells: Vec<Cell>) -> Self {
-        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        cells.dedup();
+        sort_in_rows(&mut cells);
         let mut branches = Vec::new();
         branch_out(&mut cells.clone(), &mut branches);
         Self { cells, branches }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Cell;
 use crate::raster::{Frame, Pos, Span};
+use crate::sorting::{find_in_rows, sort_in_rows};
 
 /// Distinct cells, sorted row by row. An empty set allocates nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ impl CellSet {
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
-        self.cells().binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x)).is_ok()
+        find_in_rows(self.cells(), cell).is_some()
     }
 
     /// These cells and `more`.
@@ -66,8 +67,7 @@ pub(crate) fn sorted_cells_in(
 
 impl From<Vec<Cell>> for CellSet {
     fn from(mut cells: Vec<Cell>) -> Self {
-        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        cells.dedup();
+        sort_in_rows(&mut cells);
         Self((!cells.is_empty()).then(|| cells.into()))
     }
 }

@@ -140,12 +140,6 @@ impl Table {
         discard(std::mem::take(&mut self.other), bytes);
         (self.steps, self.nominal_size) = (0, 2 * self.nominal_size);
     }
-
-    /// Lets only `resets` more resets pass before the stamp wraps round.
-    #[cfg(test)]
-    pub fn age(&mut self, resets: u32) {
-        self.stamp = u32::MAX - resets;
-    }
 }
 
 impl BestCosts for Table {
@@ -202,6 +196,21 @@ impl BestCosts for Table {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_cost_outlives_a_reset_when_the_stamps_come_round_again() {
+        let mut table = Table::default();
+        table.reset();
+        (0..100).for_each(|vertex| *table.slot(Vertex(vertex)) = Cost::ZERO);
+        table.stamp = u32::MAX - 1;
+        for round in 0..4 {
+            table.reset();
+            for vertex in (round..100).step_by(4).map(Vertex) {
+                assert_eq!(std::mem::replace(table.slot(vertex), Cost(7)), Cost::NONE);
+                assert_eq!(*table.slot(vertex), Cost(7));
+            }
+        }
+    }
 
     #[test]
     fn doubling_in_steps_keeps_the_costs_and_is_the_same_effort_in_a_used_table() {

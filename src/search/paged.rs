@@ -65,10 +65,22 @@ impl<T: Clone + Send + 'static> Paged<T> {
     pub fn memory(&self) -> usize {
         size_of_val(&*self.slots) + self.pages.capacity() * size_of::<T>()
     }
+}
 
-    /// Lets only `resets` more resets pass before the stamp wraps round.
-    #[cfg(test)]
-    pub fn age(&mut self, resets: u32) {
-        self.stamp = u32::MAX - resets;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_page_outlives_a_reset_when_the_stamps_come_round_again() {
+        let mut paged = Paged::default();
+        paged.reset(8);
+        paged.page(0, || 0);
+        paged.stamp = u32::MAX - 1;
+        for round in 1..5 {
+            paged.reset(8);
+            assert!((0..8).all(|slot| paged.get(slot).is_none()), "round {round}");
+            assert_eq!(*paged.page(round, || round), round);
+        }
     }
 }

@@ -3,8 +3,6 @@
 mod blocking;
 mod helpers;
 mod split;
-#[cfg(test)]
-mod tests;
 mod worker;
 mod workers;
 

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
+use crate::sorting::inserted;
 use crate::{Cell, Charge, Corners, Method, Metric, Rect};
 
 /// Reads JSON as option values are read: a whole number may be written `3.0` or `1e6`, as some
@@ -230,6 +231,6 @@ impl Value for BTreeMap<String, f32> {
             let (name, factor) = text.rsplit_once('=')?;
             Some((name.trim().to_owned(), factor.trim().parse().ok()?))
         };
-        texts.iter().map(pair).collect()
+        texts.iter().map(pair).collect::<Option<Vec<_>>>().map(inserted)
     }
 }

@@ -12,6 +12,7 @@ use crate::layout::{CellShape, Layout};
 use crate::queue::StoredRequest;
 use crate::raster::{BitPlane, SECTOR, Span};
 use crate::request::{Goal, Target};
+use crate::sorting::find_in_rows;
 
 /// The longest line that is trusted to keep to rules that only a context knows, in cells.
 const LONGEST_RULED_LINE: f64 = 2.1;
@@ -237,7 +238,7 @@ impl<'a> Ground<'a> {
             cells.is_some_and(|(cells, pos)| cells.plane().get(pos))
         };
         covered.cells().any(|cell| {
-            self.avoided_cells.binary_search_by_key(&(cell.y, cell.x), |one| (one.y, one.x)).is_ok()
+            find_in_rows(self.avoided_cells, cell).is_some()
                 || self.avoided_layers.iter().any(|&layer| in_layer(cell, layer))
         })
     }

@@ -18,6 +18,7 @@ pub(super) use self::shapes::{Lattice, Rings, Shape, blob_radius};
 use super::ground::Ground;
 use crate::crowd::{Bodies, Slot, Vector};
 use crate::geometry::{Cell, Rect};
+use crate::sorting::{rising, sort_by_number};
 
 /// Matching looks this far along the row of seekers for one to swap with, and goes over it this often.
 const MATCHED_WITHIN: usize = 96;
@@ -214,7 +215,7 @@ impl Deal<'_> {
 /// Gives the seekers the farthest of the spots, such that the sum of their squared distances is
 /// about the least. Then no two ways cross, and those in front go farthest.
 fn matched(seekers: &[Seeker], mut spots: Vec<Spot>) -> impl Iterator<Item = (Slot, Vector)> {
-    spots.sort_by(|one, other| other.walk.total_cmp(&one.walk));
+    sort_by_number(&mut spots, |spot| rising(-spot.walk));
     spots.truncate(seekers.len());
     for _ in 0..MATCHING_ROUNDS {
         for one in 0..spots.len() {

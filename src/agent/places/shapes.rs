@@ -9,6 +9,7 @@ use super::ledger::Tenure;
 use super::{Deal, Picker, Seeker};
 use crate::crowd::{Vector, Walls, floor};
 use crate::geometry::Cell;
+use crate::sorting::{rising, sort_by_number};
 
 /// The room between the edges of neighbours, in cells.
 pub(super) const ELBOW_ROOM: f64 = 0.1;
@@ -121,7 +122,7 @@ pub(super) struct Survey<'a> {
 type Priced = Vec<(f64, Vector, f64)>;
 
 fn offer_cheapest(spots: &mut Priced, elbow_room: f64, picker: &mut Picker) {
-    spots.sort_by(|one, other| one.0.total_cmp(&other.0));
+    sort_by_number(spots, |spot| rising(spot.0));
     spots.iter().all(|&(_, point, walk)| picker.offer(point, walk, elbow_room));
 }
 

@@ -15,6 +15,7 @@ use crate::geometry::{Cell, Rect};
 use crate::grid::{Grid, LayerId};
 use crate::queue::StoredRequest;
 use crate::request::{CellSet, Goal, Request, Target};
+use crate::sorting::{find_in_rows, rising, sort_by_number};
 
 /// How far from a contested target others are dealt out, in cells.
 const FARTHEST_DEALT: i32 = 24;
@@ -98,7 +99,7 @@ impl Claims {
             Some((trail.length(), slot, trail.target.filter(|_| agent.task.claim.is_none())?))
         };
         let mut bids: Vec<_> = bidders.iter().filter_map(bid).collect();
-        bids.sort_by(|one, other| one.0.total_cmp(&other.0));
+        sort_by_number(&mut bids, |bid| rising(bid.0));
         bids.retain(|&(_, slot, target)| {
             let is_free = self.claim(step.roster, slot, target);
             step.roster.describe(slot);
@@ -157,9 +158,7 @@ fn is_at_hand(agent: &Agent, goal: &Goal, grid: &Grid, cell: Cell) -> bool {
 /// Whether `cell` is one of the goal's. A predicate's cells are never dealt out.
 fn is_target(goal: &Goal, grid: &Grid, cell: Cell) -> bool {
     match &goal.target {
-        Target::Cells(cells) => {
-            cells.binary_search_by_key(&(cell.y, cell.x), |one| (one.y, one.x)).is_ok()
-        }
+        Target::Cells(cells) => find_in_rows(cells, cell).is_some(),
         Target::Layer(layer) => grid.in_layer(*layer, cell),
         Target::Cell(_) | Target::Rect(_) | Target::Predicate { .. } => false,
     }

@@ -1,7 +1,10 @@
 //! Asking for a way round other bodies when steering will not find one, and giving up.
 
+use std::collections::BTreeSet;
+
 use super::context::Step;
 use crate::agent::course::Mode;
+use crate::sorting::{inserted, sort_in_rows};
 
 use crate::agent::roster::Roster;
 use crate::agent::route::{Asking, Detour, Target};
@@ -95,7 +98,7 @@ pub(super) fn ask(step: &mut Step, slot: Slot, by_jam: bool) {
     let is_one_cell =
         agent.task.place.is_some() || !order.is_for_area() && agent.task.chase().is_none();
     cells.retain(|&cell| !is_one_cell || middle(cell).distance(course.finish) > radius + 0.5);
-    in_rows(&mut cells);
+    sort_in_rows(&mut cells);
     let jam_work = agent.trip.last_work.saturating_mul(2).saturating_add(JAM_WORK);
     let is_local = by_jam || agent.task.place.is_some();
     let detour = Detour { cells: cells.into(), max_work: is_local.then_some(jam_work) };
@@ -130,13 +133,8 @@ pub(super) fn cells_under(
     slots.for_each(|slot| {
         cover(bodies.position[slot], bodies.build[slot].radius + margin, &mut cells)
     });
-    in_rows(&mut cells);
+    sort_in_rows(&mut cells);
     cells
-}
-
-fn in_rows(cells: &mut Vec<Cell>) {
-    cells.sort_unstable_by_key(|cell| (i64::from(cell.y) << 32) + i64::from(cell.x));
-    cells.dedup();
 }
 
 /// Adds the cells whose middle is within `radius` of `centre`, and the one under it.
@@ -186,7 +184,7 @@ pub(super) fn middle(cell: Cell) -> Vector {
 /// on their way to the same site would only find the same in turn, so they give up with it.
 pub(super) fn give_up(step: &mut Step, slot: Slot) {
     let (roster, mut jam) = (&*step.roster, vec![slot]);
-    let (bodies, mut seen) = (&roster.bodies, std::collections::BTreeSet::from([slot]));
+    let (bodies, mut seen) = (&roster.bodies, inserted::<_, BTreeSet<_>>([slot]));
     let (mut done, site) = (0, bodies.build[slot].site);
     while let Some(&member) = jam.get(done).filter(|_| roster.courses[slot].is_under_way()) {
         let reach = 2.0 * bodies.build[member].radius + 1.5;

@@ -6,6 +6,7 @@ use crate::agent::order::{Order, Phase};
 use crate::agent::places::{Role, Seeker, blob_radius};
 use crate::agent::roster::Roster;
 use crate::crowd::{Slot, Stance, Vector};
+use crate::sorting::{rising, sort_by_number};
 
 /// Places are dealt this many cells before the edge of a site, and to those this much farther too.
 const DEALT_BEFORE: f64 = 4.0;
@@ -200,7 +201,7 @@ impl Gathering {
             seekers.dedup();
         }
         let mut seekers: Vec<_> = seekers.into_iter().map(|slot| leader.seeker(slot)).collect();
-        seekers.sort_by(|one, other| one.remaining.total_cmp(&other.remaining));
+        sort_by_number(&mut seekers, |seeker| rising(seeker.remaining));
 
         for seeker in &seekers {
             step.roster.courses[seeker.slot].progress.seeks_within = (within + DEALT_ALONG) as f32;

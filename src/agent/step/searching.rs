@@ -16,6 +16,7 @@ use crate::request::{Goal, Request, Starts};
 use crate::route::Route;
 use crate::snapshot;
 use crate::solver::Solver;
+use crate::sorting::sort_by_number;
 use crate::status::{Limit, Status};
 
 /// An agent's requests have its id, with this bit set, as their key.
@@ -127,7 +128,7 @@ pub(super) fn submit(
             queue.release(ticket);
         }
     }
-    asks.sort_by_key(|ask| {
+    sort_by_number(&mut asks, |ask| {
         if let Asking::Due(due) = agents[ask.members[0]].trip.asking { due } else { 0 }
     });
     for Ask { members, request } in asks {

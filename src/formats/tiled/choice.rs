@@ -7,6 +7,7 @@ use super::sheets::Sheet;
 use super::tile::{ID_BITS, TileRef};
 use crate::formats::MapOptions;
 use crate::formats::error::{FormatErrorKind, malformed};
+use crate::sorting::inserted;
 
 /// It notes what it is shown, since a name that matches nothing would leave walls open.
 pub(super) struct Choice<'a> {
@@ -76,7 +77,7 @@ impl<'a> Choice<'a> {
             ("class", &self.options.solid_classes, &self.classes),
         ] {
             if let Some(name) = wanted.iter().find(|&name| !found.contains(name)) {
-                let found: BTreeSet<_> = found.iter().filter(|name| !name.is_empty()).collect();
+                let found: BTreeSet<_> = inserted(found.iter().filter(|name| !name.is_empty()));
                 let found = Vec::from_iter(found);
                 return Err(malformed!(
                     "nothing in the map has the {what} {name:?}; there are {found:?}"

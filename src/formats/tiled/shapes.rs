@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::document::Point;
+use crate::sorting::{rising, sort_by_number};
 
 /// A linear map of the plane: where it takes (1, 0), and where it takes (0, 1).
 #[derive(Clone, Copy)]
@@ -117,7 +118,7 @@ impl Shape {
         match self {
             Self::Polygon(corners) => {
                 xs.extend(corners.iter().zip(corners.iter().cycle().skip(1)).filter_map(crossing));
-                xs.sort_unstable_by(f64::total_cmp);
+                sort_by_number(xs, |&x| rising(x));
             }
             Self::Polyline(corners) => {
                 let edges = corners.iter().zip(corners.iter().skip(1));

@@ -13,6 +13,7 @@ use super::distances::{Spot, WallDistances};
 use crate::Direction::{
     self, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West,
 };
+use crate::sorting::sort_by_number;
 use crate::union_find::UnionFind;
 
 /// The greatest clearance of a saddle, as a share of the lower of its two peaks.
@@ -54,7 +55,7 @@ pub(super) fn find(distances: &WallDistances) -> Vec<Saddle> {
         }
         // No position is a pit, since a step towards its nearest wall leads down.
         debug_assert!(dry.contains(&None));
-        peaks.sort_by_key(|&peak| Reverse(squares[peak]));
+        sort_by_number(&mut peaks, |&peak| (u32::MAX - squares[peak]).into());
         if let Some(&lower) = peaks.get(1) {
             let (own, peak) = (clearance(index), clearance(lower));
             if own <= MAX_SHARE_OF_PEAK * peak && own + MIN_DEPTH <= peak {

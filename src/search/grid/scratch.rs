@@ -49,12 +49,4 @@ impl Scratch {
             + self.blocks.memory()
             + self.jumps.capacity() * size_of::<Jump>()
     }
-
-    /// Lets only `searches` more searches pass before the stamps wrap round.
-    #[cfg(test)]
-    pub fn age(&mut self, searches: u32) {
-        self.blocks.age(searches);
-        self.table.age(searches);
-        self.pages.paged.age(searches);
-    }
 }

@@ -1,9 +1,10 @@
 //! A scratch folder in which to run the binary, and what a run gave.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
-use assert_cmd::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -63,8 +64,13 @@ impl Folder {
 
     pub fn pipe(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gridswarm"));
-        command.current_dir(self.path()).args(arguments.split_whitespace()).write_stdin(input);
-        let output = command.output().unwrap();
+        command.current_dir(self.path()).args(arguments.split_whitespace());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, input) = (command.spawn().unwrap(), input.into());
+        let mut pipe = child.stdin.take().unwrap();
+        // A run that is refused need not read its input.
+        std::thread::spawn(move || _ = pipe.write_all(&input));
+        let output = child.wait_with_output().unwrap();
         Run {
             status: output.status.code().unwrap(),
             out: String::from_utf8(output.stdout).unwrap(),

@@ -6,6 +6,7 @@ mod even_ticks;
 mod lockstep;
 mod model;
 mod order;
+mod slices;
 mod tickets;
 
 use gridswarm::{

@@ -241,7 +241,9 @@ impl Descent {
         let pos = self.frontier.pop_front().unwrap_or(self.at);
         let (level, heading) = (costs.least(self.at), self.last.map(|last| last.0));
         let mut ways: SmallVec<[Way; 9]> = costs.ways(pos).into_iter().map(|way| way.0).collect();
-        ways.sort_by_key(|&way| Some(way) != heading);
+        if let Some(straight_on) = ways.iter().position(|&way| Some(way) == heading) {
+            ways[..=straight_on].rotate_right(1);
+        }
         let down = ways.iter().copied().find(|way| costs.least(way.origin(pos)) < level);
         if down.is_some() || costs.store.is_seed(pos) {
             self.crossing.extend(down);

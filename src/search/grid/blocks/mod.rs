@@ -91,7 +91,7 @@ impl<G: BlockGoal> SearchGoal for AtBlocks<G> {
 impl From<Block> for Vertex {
     #[inline(always)]
     fn from(block: Block) -> Self {
-        Self(u32::from(block.y) << 16 | u32::from(block.x))
+        Self(block.number())
     }
 }
 

@@ -54,6 +54,7 @@ pub(crate) struct BlockStore {
     /// The costs that the first 256 blocks were last found to have, each above its base. Edges may
     /// have become cheaper since, but every cost is still that of a path.
     noted: Vec<Square>,
+    /// Apart from `noted`, since a square is aligned to 64 bytes and a base would take that many.
     bases: Vec<u64>,
     hops: BTreeMap<Pos, Hop>,
 }
@@ -190,12 +191,6 @@ impl BlockStore {
     /// Ends the search, and hands over the blocks that were kept and the hops.
     pub fn take(&mut self) -> (Vec<(Block, Settled)>, BTreeMap<Pos, Hop>) {
         (std::mem::take(&mut self.kept), std::mem::take(&mut self.hops))
-    }
-
-    /// Lets only `resets` more resets pass before the stamp wraps round.
-    #[cfg(test)]
-    pub fn age(&mut self, resets: u32) {
-        self.states.age(resets);
     }
 }
 
