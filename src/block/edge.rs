@@ -24,12 +24,11 @@ impl Edge {
     /// Takes `costs` above `base`, of which some position is reached.
     #[inline(always)]
     pub(super) fn set_narrow(&mut self, base: u64, costs: &Line) {
-        (self.base, self.offsets) = vectorized!(Vectors::widest(), |simd| {
+        // They are written in place, since copying a value that was stored in other pieces stalls.
+        vectorized!(Vectors::widest(), |simd| {
             let (costs, least) = (load(simd, costs), load(simd, costs).reduce_min());
-            (
-                base + u64::from(least),
-                costs.simd_eq(UNREACHED).select(costs, costs - least).to_array(),
-            )
+            self.base = base + u64::from(least);
+            costs.simd_eq(UNREACHED).select(costs, costs - least).store_array(&mut self.offsets);
         });
         self.wide = None;
     }

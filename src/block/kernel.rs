@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::prices::{CellPrices, Even, StepTable};
-use super::settled::Arrivals;
 use super::tile::Tile;
 use super::vector::transpose;
 use super::wide::{NONE, WideLine, WideSquare, WideSteps};
@@ -134,20 +133,20 @@ impl Kernel {
         self.work += LOADING_WORK;
         let has_heights =
             pricing.slopes.is_some() || pricing.cliffs.is_some_and(|all| all.may_lie_in(block));
-        self.form = vectorized!(self.vectors, |simd| {
+        vectorized!(self.vectors, |simd| {
             self.tile.load(simd, pricing, block, &open);
             if has_heights {
                 self.work += NARROW_WORK;
                 self.tile.load_heights(simd, pricing, block);
             }
-            match (self.tile.even_weight(), self.tile.short_form()) {
+            self.form = match (self.tile.even_weight(), self.tile.short_form()) {
                 (Some(weight), _) => Form::Even(Even::new(&self.tile, weight)),
                 (None, Some(charge)) => {
                     self.cell_prices.fill(simd, &self.tile);
                     if charge == Charge::Entered { Form::ByEntered } else { Form::ByLeft }
                 }
                 (None, None) => Form::Table,
-            }
+            };
         });
         if matches!(self.form, Form::Table) {
             self.tabulate_steps();
@@ -334,26 +333,20 @@ impl Kernel {
         }
     }
 
-    /// The costs, with the steps that they come by.
-    #[inline(always)]
-    pub fn settled(&mut self) -> Settled {
-        self.work += if self.is_wide { WIDE_WORK } else { 2 * NARROW_WORK };
-        let arrivals = self.arrivals();
-        let costs = match self.wide() {
-            Some(wide) => BlockCosts::Wide(Box::new(wide.costs)),
-            None => BlockCosts::Narrow { base: self.base, offsets: self.costs[0] },
-        };
-        Settled { costs, arrivals }
-    }
-
+    /// Writes the costs, and the steps that they come by, over those in `settled`.
     #[inline(never)]
-    fn arrivals(&self) -> Arrivals {
-        match self.wide() {
-            Some(wide) => wide.steps.arrivals(&wide.costs),
-            None => vectorized!(self.vectors, |simd| {
-                with_steps!(self, |steps| sweep::arrivals(simd, steps, &self.costs))
-            }),
+    pub fn settle(&mut self, settled: &mut Settled) {
+        self.work += if self.is_wide { WIDE_WORK } else { 2 * NARROW_WORK };
+        if let Some(wide) = self.wide() {
+            settled.costs = BlockCosts::Wide(Box::new(wide.costs));
+            settled.arrivals = wide.steps.arrivals(&wide.costs);
+            return;
         }
+        vectorized!(self.vectors, |simd| {
+            settled.costs.set_narrow(self.base, &self.costs[0]);
+            let found = &mut settled.arrivals;
+            with_steps!(self, |steps| sweep::arrivals(simd, steps, &self.costs, found))
+        });
     }
 
     /// The work done since this was last asked.

@@ -1,5 +1,7 @@
 //! The ground that blocks are cut from, and the unit that they count in.
 
+use std::borrow::Borrow;
+
 use smallvec::SmallVec;
 
 use super::{Block, Cliffs, Mask, SIDE, Square};
@@ -212,29 +214,41 @@ pub(super) fn load_values(frame: Frame, plane: &ValuePlane, block: Block, square
 
 /// The bits of `block`, cut from those of the up to four sectors that it lies in.
 #[inline(always)]
-pub(crate) fn window<B: std::borrow::Borrow<SectorBits>>(
+pub(crate) fn window<B: Borrow<SectorBits>>(
     block: Block,
     mut bits_of: impl FnMut(Sector) -> B,
 ) -> Mask {
-    let (origin, mut mask) = (block.origin(), Mask::EMPTY);
+    let origin = block.origin();
     let (first, column, row) =
         (origin.sector(), origin.x() % SECTOR, (origin.y() % SECTOR) as usize);
-    let (upper, lower) = mask.0.split_at_mut((SECTOR as usize - row).min(SIDE));
-    for (part, y, top) in [(upper, first.y, row), (lower, first.y + 1, 0)] {
-        if part.is_empty() {
-            break;
-        }
-        for (bits, word) in part.iter_mut().zip(&bits_of(Sector { y, ..first }).borrow()[top..]) {
-            *bits = (word >> column) as u16;
-        }
-        if column + SIDE as u32 > SECTOR {
-            let right = bits_of(Sector { x: first.x + 1, y });
-            for (bits, word) in part.iter_mut().zip(&right.borrow()[top..]) {
-                *bits |= (word << (SECTOR - column)) as u16;
-            }
+    let top = row.min(SECTOR as usize - SIDE);
+    let upper = cut(&mut bits_of, first, (column, top));
+    if top == row {
+        return Mask(upper);
+    }
+    let both = [upper, cut(&mut bits_of, Sector { y: first.y + 1, ..first }, (column, 0))];
+    Mask(*both.as_flattened()[row - top..].first_chunk().expect("it begins in the upper"))
+}
+
+/// A block's worth of bits from `sector` and the one to its right. There are always as many rows, so
+/// no loop has a length to mispredict.
+#[inline(always)]
+fn cut<B: Borrow<SectorBits>>(
+    bits_of: &mut impl FnMut(Sector) -> B,
+    sector: Sector,
+    (column, top): (u32, usize),
+) -> [u16; SIDE] {
+    let mut rows = [0; SIDE];
+    for (bits, word) in rows.iter_mut().zip(&bits_of(sector).borrow()[top..top + SIDE]) {
+        *bits = (word >> column) as u16;
+    }
+    if column + SIDE as u32 > SECTOR {
+        let right = bits_of(Sector { x: sector.x + 1, ..sector });
+        for (bits, word) in rows.iter_mut().zip(&right.borrow()[top..top + SIDE]) {
+            *bits |= (word << (SECTOR - column)) as u16;
         }
     }
-    mask
+    rows
 }
 
 impl Mask {

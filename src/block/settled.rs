@@ -59,6 +59,20 @@ impl<N: std::borrow::Borrow<Square>, W: std::ops::Deref<Target = WideSquare>> Bl
     }
 }
 
+impl BlockCosts {
+    /// Assigning a whole value would copy the square twice.
+    #[inline(always)]
+    pub(super) fn set_narrow(&mut self, new_base: u64, square: &Square) {
+        match self {
+            Self::Narrow { base, offsets } => {
+                *base = new_base;
+                *offsets = *square;
+            }
+            Self::Wide(_) => *self = Self::Narrow { base: new_base, offsets: *square },
+        }
+    }
+}
+
 /// For each direction, the positions that a step that way reaches at their cheapest cost. The
 /// masks for east and west are transposed, as their sweeps are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -49,7 +49,7 @@ fn relax_at_once<S: Simd, P: Steps>(
     face: Face,
     costs: &mut [Square; 2],
 ) -> u32 {
-    take_columns(edges, face, &mut costs[face as usize]);
+    take_columns(simd, edges, face, &mut costs[face as usize]);
     take_rows(simd, edges, face, &mut costs[face as usize]);
     sweep_both_ways(simd, steps, face, &mut costs[face as usize]);
     turn(simd, face, costs);
@@ -70,7 +70,7 @@ fn relax_by_pairs<S: Simd, P: Steps>(
     costs: &mut [Square; 2],
 ) -> u32 {
     let square = &mut costs[face as usize];
-    take_columns(edges, face, square);
+    take_columns(simd, edges, face, square);
     take_rows(simd, edges, face, square);
     for sweep in 0..2 - usize::from(is_alone) {
         sweep_whole(simd, steps, face, (first_row == 0) == (sweep == 0), square);
@@ -143,13 +143,15 @@ fn take_rows<S: Simd>(simd: S, edges: &[Line; 4], face: Face, costs: &mut Square
     has_fallen
 }
 
-/// Brings in the other two.
+/// Brings in the other two. It writes whole rows, since a sweep would wait to load a patched one.
 #[inline(always)]
-fn take_columns(edges: &[Line; 4], face: Face, costs: &mut Square) {
-    for side in face.other().ends() {
-        for (line, &cost) in costs.0.iter_mut().zip(&edges[side as usize]) {
-            line[side.row().1] = line[side.row().1].min(cost);
-        }
+fn take_columns<S: Simd>(simd: S, edges: &[Line; 4], face: Face, costs: &mut Square) {
+    let [first, last] = face.other().ends().map(|side| &edges[side as usize]);
+    let (mut but_first, mut but_last) = ([u32::MAX; SIDE], [u32::MAX; SIDE]);
+    (but_first[0], but_last[LAST]) = (0, 0);
+    for (row, line) in costs.0.iter_mut().enumerate() {
+        let ends = (load(simd, &but_first) | first[row]).min(load(simd, &but_last) | last[row]);
+        load(simd, line).min(ends).store_array(line);
     }
 }
 
@@ -256,31 +258,21 @@ pub(super) fn below<S: Simd>(simd: S, costs: &Square, limit: u32) -> Mask {
     mask
 }
 
-/// The steps by which relaxed `costs` are reached.
+/// Writes the steps by which relaxed `costs` are reached.
 #[inline(always)]
-pub(super) fn arrivals<S: Simd, P: Steps>(simd: S, steps: &P, costs: &[Square; 2]) -> Arrivals {
+pub(super) fn arrivals<S: Simd, P: Steps>(
+    simd: S,
+    steps: &P,
+    costs: &[Square; 2],
+    found: &mut Arrivals,
+) {
     use Direction::*;
-    let mut found = Arrivals::default();
+    use Face::*;
     // Four short loops, each of which has all that it needs in registers.
-    arrive::<S, P, true, 3>(
-        simd,
-        steps,
-        Face::Upright,
-        costs,
-        [South, SouthEast, SouthWest],
-        &mut found,
-    );
-    arrive::<S, P, false, 3>(
-        simd,
-        steps,
-        Face::Upright,
-        costs,
-        [North, NorthEast, NorthWest],
-        &mut found,
-    );
-    arrive::<S, P, true, 1>(simd, steps, Face::Transposed, costs, [East], &mut found);
-    arrive::<S, P, false, 1>(simd, steps, Face::Transposed, costs, [West], &mut found);
-    found
+    arrive::<S, P, true, 3>(simd, steps, Upright, costs, [South, SouthEast, SouthWest], found);
+    arrive::<S, P, false, 3>(simd, steps, Upright, costs, [North, NorthEast, NorthWest], found);
+    arrive::<S, P, true, 1>(simd, steps, Transposed, costs, [East], found);
+    arrive::<S, P, false, 1>(simd, steps, Transposed, costs, [West], found);
 }
 
 /// Notes the arrivals of one sweep, whose steps from the first few columns go in these `directions`.
@@ -293,16 +285,16 @@ fn arrive<S: Simd, P: Steps, const DOWN: bool, const N: usize>(
     directions: [Direction; N],
     found: &mut Arrivals,
 ) {
-    let (rows, mut masks) = (&costs[face as usize].0, [Mask::EMPTY; N]);
+    let rows = &costs[face as usize].0;
+    for direction in directions {
+        found.0[direction as usize].0[if DOWN { 0 } else { LAST }] = 0;
+    }
     for upper in 0..SIDE - 1 {
         let (from, to) = if DOWN { (upper, upper + 1) } else { (upper + 1, upper) };
         let by_step = steps.arrivals(face, load(simd, &rows[from]), from, to);
         for column in 0..N {
-            masks[column].0[to] =
+            found.0[directions[column] as usize].0[to] =
                 by_step[column].simd_eq(load(simd, &rows[to])).to_bitmask() as u16;
         }
-    }
-    for column in 0..N {
-        found.0[directions[column] as usize] = masks[column];
     }
 }

@@ -74,9 +74,11 @@ impl Case {
         let (mut seeds, expected) =
             (Seeds::default(), self.costs(self.seeds.iter().map(|&seed| (0, seed))));
         self.seeds.iter().for_each(|&seed| seeds.free.set(seed));
+        let mut settled = Settled::UNREACHED;
+        settled.arrivals.0 = [Mask([u16::MAX; SIDE]); 8];
         kernel.load(&pricing, BLOCK, self.open);
         kernel.relax([&Edge::UNREACHED; 4], &seeds, self.entry);
-        self.compare(&kernel.settled(), &expected);
+        self.compare(kernel, &mut settled, &expected);
         // Seeds on the edges may as well come as edges that no other block has evened out.
         let mut lines = [[UNREACHED; SIDE]; 4];
         for &(column, row) in &self.seeds {
@@ -88,7 +90,7 @@ impl Case {
                 lines[side][on[side].1] = 0;
                 seeds.free.0[row] &= !(1 << column);
                 kernel.relax_lines(lines, &seeds, self.entry);
-                self.compare(&kernel.settled(), &expected);
+                self.compare(kernel, &mut settled, &expected);
             }
         }
         self.seeds.iter().for_each(|&seed| seeds.free.set(seed));
@@ -101,7 +103,7 @@ impl Case {
                 false => kernel.relax(edges.each_ref(), &seeds, self.entry),
                 true => kernel.relax_widely(edges.each_ref(), &seeds),
             }
-            self.compare(&kernel.settled(), &expected);
+            self.compare(kernel, &mut settled, &expected);
             assert_eq!(kernel.improved_sides().next(), None);
         }
         // With nothing behind the edge opposite the entry, a sweep is left out.
@@ -113,11 +115,18 @@ impl Case {
         let expected = self.costs(starts);
         if expected.as_flattened().iter().any(Option::is_some) {
             kernel.relax(edges.each_ref(), &Seeds::default(), self.entry);
-            self.compare(&kernel.settled(), &expected);
+            self.compare(kernel, &mut settled, &expected);
         }
     }
 
-    fn compare(&self, settled: &Settled, expected: &[[Option<u64>; SIDE]; SIDE]) {
+    /// What `settled` held before must not show.
+    fn compare(
+        &self,
+        kernel: &mut Kernel,
+        settled: &mut Settled,
+        expected: &[[Option<u64>; SIDE]; SIDE],
+    ) {
+        kernel.settle(settled);
         let cheap = settled.costs.below(5 << 18);
         for local in Mask([u16::MAX; SIDE]).ones() {
             let cost = expected[local.1][local.0];

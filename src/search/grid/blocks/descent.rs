@@ -123,7 +123,7 @@ impl Costs<'_, '_> {
                 || self.ground.relax(block, entry, self.store, self.kernel),
             );
         }
-        self.store.keep(block, self.kernel.settled());
+        self.store.keep(block, self.kernel);
     }
 
     /// The least that any block says `pos` costs.

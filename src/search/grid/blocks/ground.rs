@@ -3,11 +3,14 @@
 use smallvec::SmallVec;
 
 use super::BlockStore;
-use crate::block::{Block, Charge, Cliffs, Kernel, Mask, Pricing, Scale, Seeds, Side, Slopes};
+use crate::block::{
+    Block, Charge, Cliffs, Kernel, Mask, Pricing, SIDE, Scale, Seeds, Side, Slopes,
+};
+use crate::cpu::prefetch_part;
 use crate::grid::{Heading, View};
 use crate::movement;
 use crate::profile::part;
-use crate::raster::{Pos, Span};
+use crate::raster::{Pos, SECTOR, Span};
 use crate::request::{Request, StepRules};
 
 pub(crate) struct BlockView<'a> {
@@ -62,6 +65,9 @@ impl<'a> BlockView<'a> {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, block: Block) {
+        let origin = block.origin();
+        let rows = self.view.planes.stand.sector(origin.sector());
+        prefetch_part(rows, (origin.y() % SECTOR) as usize, SIDE * size_of::<u64>());
         self.pricing.prefetch(block);
     }
 

@@ -170,11 +170,14 @@ impl<G: BlockGoal> Expander<AtBlocks<G>> for Blocks<'_, '_> {
     fn expand(&mut self, node: &Node, frontier: &mut Frontier<BlockStore, AtBlocks<G>>) {
         let (block, scale) = (Block::from(node.vertex), self.ground.scale());
         *frontier.costs.slot(node.vertex) = Cost::NONE;
+        if self.keeps == Keeps::All {
+            frontier.costs.prefetch_kept(block);
+        }
         self.ground.relax(block, entry_side(node), frontier.costs, self.kernel);
         match self.keeps {
             Keeps::Edges => {}
             Keeps::SomeCosts => frontier.costs.note(block, self.kernel.costs()),
-            Keeps::All => frontier.costs.keep(block, self.kernel.settled()),
+            Keeps::All => frontier.costs.keep(block, self.kernel),
         }
         let (limit, scanned) = (frontier.limit(), &mut frontier.tally.effort.scanned);
         *scanned += self.kernel.take_work() * Effort::CELLS_PER_WORK;

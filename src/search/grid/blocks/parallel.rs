@@ -143,7 +143,7 @@ impl Flood<'_, '_> {
                         Seeds { free: self.states[self.tiling.index(block)].seeds, priced: &[] };
                     kernel.load(&self.ground.pricing, block, self.ground.open(block));
                     kernel.relax(edges.each_ref().map(|edge| &**edge), &seeds, entry);
-                    *settled = kernel.settled();
+                    kernel.settle(settled);
                     kernel.take_work();
                     for side in kernel.improved_sides() {
                         kernel.write_edge(side, &mut edges[side as usize]);

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::AtBlocks;
 use super::flood::Watched;
 use crate::block::{
-    Block, BlockCosts, Edge, EdgeId, Mask, Settled, Side, Square, Tiling, WideSquare,
+    Block, BlockCosts, Edge, EdgeId, Kernel, Mask, Settled, Side, Square, Tiling, WideSquare,
 };
 use crate::cost::Cost;
+use crate::cpu::prefetch_part;
 use crate::error::Error;
 use crate::raster::{Frame, Pos, ensure_memory};
 use crate::search::{BestCosts, Node, Paged, Search, Vertex};
@@ -126,14 +127,22 @@ impl BlockStore {
         is_cheaper
     }
 
+    /// Starts loading the memory in which `block` will be kept, which a large flood has not in cache.
     #[inline(always)]
-    pub(super) fn keep(&mut self, block: Block, settled: Settled) {
+    pub(super) fn prefetch_kept(&mut self, block: Block) {
+        let slot = self.state(block).kept.map_or(self.kept.len(), |slot| slot as usize);
+        prefetch_part(&self.kept, slot, size_of::<(Block, Settled)>());
+    }
+
+    /// Keeps what `kernel` has found in `block`.
+    #[inline(always)]
+    pub(super) fn keep(&mut self, block: Block, kernel: &mut Kernel) {
         let next = self.kept.len() as u32;
         let slot = *self.state(block).kept.get_or_insert(next);
-        match self.kept.get_mut(slot as usize) {
-            Some(kept) => kept.1 = settled,
-            None => self.kept.push((block, settled)),
+        if slot == next {
+            self.kept.extend(std::iter::once_with(|| (block, Settled::UNREACHED)));
         }
+        kernel.settle(&mut self.kept[slot as usize].1);
     }
 
     #[inline]
