@@ -1,7 +1,7 @@
 //! What is known of a block once it is relaxed.
 
 use super::wide::{NONE, WideSquare};
-use super::{InBlock, Mask, Square, UNREACHED, sweep};
+use super::{InBlock, Mask, SIDE, Square, UNREACHED, sweep};
 use crate::cpu::{Vectors, vectorized};
 use crate::geometry::Direction;
 
@@ -24,9 +24,10 @@ impl<N: std::borrow::Borrow<Square>, W: std::ops::Deref<Target = WideSquare>> Bl
         }
     }
 
-    /// Writes what the first positions of a row cost, at so much a `unit`, or infinity from `limit` on.
+    /// What the positions of a row cost, at so much a `unit`, or infinity from `limit` on.
     #[inline(always)]
-    pub fn write_row(&self, row: usize, limit: u64, unit: f64, line: &mut [f64]) {
+    pub fn row(&self, row: usize, limit: u64, unit: f64) -> [f64; SIDE] {
+        let mut line = [f64::INFINITY; SIDE];
         match self {
             Self::Narrow { base, offsets } => {
                 let limit = limit.saturating_sub(*base).min(UNREACHED.into()) as i32;
@@ -41,6 +42,7 @@ impl<N: std::borrow::Borrow<Square>, W: std::ops::Deref<Target = WideSquare>> Bl
                 }
             }
         }
+        line
     }
 
     /// The positions that cost less than `limit`.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use crate::block::{Block, InBlock, Mask, SIDE, STRIDE, Scale, Settled};
 use crate::cost::Cost;
+use crate::cpu::prefetch_part;
 use crate::geometry::Direction;
 use crate::raster::{Frame, Pos, Span};
 use crate::search::grid::{BlockView, Hop, Way};
@@ -129,11 +130,22 @@ impl Ways {
     pub fn write_band(&self, y: u16, width: usize, band: &mut [f64]) {
         let (unit, first) =
             (self.scale.cost(1).to_f64(), self.order.partition_point(|it| it.0.y < y));
-        for &(block, slot) in self.order[first..].iter().take_while(|it| it.0.y == y) {
+        for (at, &(block, slot)) in
+            (first..).zip(&self.order[first..]).take_while(|it| it.1.0.y == y)
+        {
+            // Blocks lie in the order of the flood, which is not that of rows.
+            if let Some(&(_, next)) = self.order.get(at + 1) {
+                prefetch_part(&self.blocks, next as usize, size_of::<(Block, Settled)>());
+            }
             let (left, costs) = (block.origin().x() as usize, &self.blocks[slot as usize].1.costs);
             for (row, line) in band.chunks_mut(width).enumerate() {
-                let line = &mut line[left.min(width)..width.min(left + STRIDE as usize)];
-                costs.write_row(row, self.limit, unit, line);
+                let (line, costs) =
+                    (&mut line[left.min(width)..], costs.row(row, self.limit, unit));
+                // Only the last block is cut short, and a copy of known length is several times as quick.
+                match line.first_chunk_mut::<{ STRIDE as usize }>() {
+                    Some(owned) => *owned = std::array::from_fn(|column| costs[column]),
+                    None => line.iter_mut().zip(costs).for_each(|(slot, cost)| *slot = cost),
+                }
             }
         }
     }
