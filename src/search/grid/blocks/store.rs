@@ -140,6 +140,7 @@ impl BlockStore {
         let next = self.kept.len() as u32;
         let slot = *self.state(block).kept.get_or_insert(next);
         if slot == next {
+            // Unlike a push, this makes the value where it will lie.
             self.kept.extend(std::iter::once_with(|| (block, Settled::UNREACHED)));
         }
         kernel.settle(&mut self.kept[slot as usize].1);
