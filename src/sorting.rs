@@ -1,7 +1,8 @@
 //! Sorts that are compiled once.
 //!
 //! A standard sort is compiled anew for each type and each order, at about 10 kB, and so is the one
-//! within collecting into a `BTreeMap`. Only a hot loop is worth that.
+//! within collecting into a `BTreeMap`. Only a hot loop is worth that, or a list as long as a grid,
+//! which is sorted in place.
 
 use crate::geometry::Cell;
 

@@ -13,7 +13,7 @@ use crate::grid::{LayerId, MoverId, Payment, Revision, open_cells};
 use crate::raster::{Frame, Pos, Span};
 use crate::search::grid::Way;
 use crate::snapshot::{self, Kind, MAX_COUNT, ensure};
-use crate::sorting::{inserted, sort_by_number};
+use crate::sorting::inserted;
 
 /// The steps towards the source that have a number. Those of [`Run::steps`] beyond them are none.
 const STEPS: [Direction; 8] = {
@@ -68,7 +68,7 @@ impl FlowField {
     fn stored(&self) -> Stored {
         let (mut runs, mut links, mut next) = (Vec::<Run>::new(), Vec::new(), None);
         let mut costs: Vec<_> = self.ways.costs().collect();
-        sort_by_number(&mut costs, |(pos, _)| pos.0.into());
+        costs.sort_unstable();
         for (pos, cost) in costs {
             let cell = self.frame.cell(pos);
             let run = match runs.last_mut() {

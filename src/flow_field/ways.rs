@@ -8,7 +8,7 @@ use crate::cpu::prefetch_part;
 use crate::geometry::Direction;
 use crate::raster::{Frame, Pos, Span};
 use crate::search::grid::{BlockView, Hop, Way};
-use crate::sorting::{inserted, sort_by_number};
+use crate::sorting::inserted;
 
 /// How a flood first came to a position, where costs alone do not tell.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +61,7 @@ impl Ways {
 
     /// Each of these positions, which are distinct, with its cost and its way.
     pub fn from_positions(mut positions: Vec<(Pos, Cost, Option<Way>)>) -> Self {
-        sort_by_number(&mut positions, |&(pos, ..)| Block::owning(pos).number().into());
+        positions.sort_unstable_by_key(|&(pos, ..)| Block::owning(pos));
         let (mut blocks, mut arrivals, mut hops) = (Vec::new(), Vec::new(), BTreeMap::new());
         for owned in positions.chunk_by(|one, next| Block::owning(one.0) == Block::owning(next.0)) {
             let (block, square) =

@@ -2,11 +2,10 @@
 
 use super::block_goal::Verdicts;
 use crate::cost::Cost;
-use crate::sorting::find_in_rows;
-
 use crate::geometry::{Cell, Direction};
 use crate::goal_set::{Approach, GoalSet, Masks, Outline, Shortfall};
 use crate::grid::View;
+use crate::sorting::find_in_rows;
 
 use crate::raster::{Pos, Span};
 use crate::request::{Goal, Request, Target};

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use super::context::Step;
 use crate::agent::course::Mode;
-use crate::sorting::{inserted, sort_in_rows};
-
 use crate::agent::roster::Roster;
 use crate::agent::route::{Asking, Detour, Target};
 use crate::crowd::{Slot, Vector, floor};
 use crate::geometry::Cell;
+use crate::sorting::sort_in_rows;
 use crate::status::Status;
 
 /// How far from a body, in cells, those who stand in its way are taken into account.
@@ -184,7 +183,7 @@ pub(super) fn middle(cell: Cell) -> Vector {
 /// on their way to the same site would only find the same in turn, so they give up with it.
 pub(super) fn give_up(step: &mut Step, slot: Slot) {
     let (roster, mut jam) = (&*step.roster, vec![slot]);
-    let (bodies, mut seen) = (&roster.bodies, inserted::<_, BTreeSet<_>>([slot]));
+    let (bodies, mut seen) = (&roster.bodies, BTreeSet::from([slot]));
     let (mut done, site) = (0, bodies.build[slot].site);
     while let Some(&member) = jam.get(done).filter(|_| roster.courses[slot].is_under_way()) {
         let reach = 2.0 * bodies.build[member].radius + 1.5;
